@@ -13,10 +13,8 @@ LIBRARY_LIBS := -lgmp -lutf8proc -ljansson -lcsv
 # Loading eight shared libraries would take longer than answering most questions.
 COMMAND_LIBS ?= -Wl,-Bstatic $(LIBRARY_LIBS) -lsqlite3 -ledit -ltinfo -lbsd -lmd -Wl,-Bdynamic
 
-LIBRARY_FOLDERS := lang/base lang/syntax lang/analysis lang/bytecode \
-	interp/vm interp/odds interp/sim interp/game interp/design interp/report interp/api
-sources = $(sort $(wildcard $(1:=/*.c) $(1:=/*/*.c)))
-LIBRARY_SOURCES := $(call sources,$(LIBRARY_FOLDERS))
+sources = $(sort $(wildcard $(1:=/*.c) $(1:=/*/*.c) $(1:=/*/*/*.c)))
+LIBRARY_SOURCES := $(call sources,lang $(filter-out interp/cli interp/web interp/muster.h,$(wildcard interp/*)))
 COMMAND_SOURCES := $(call sources,interp/cli)
 SUPPORT_SOURCES := $(call sources,tests/support)
 BUNDLED := $(sort $(wildcard rulesets/*.rules)) $(sort $(wildcard stdlib/*.rules))

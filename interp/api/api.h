@@ -5,7 +5,7 @@
 #include "interp/muster.h"
 #include "interp/report/report.h"
 #include "lang/analysis/analyse.h"
-#include "lang/bytecode/compile.h"
+#include "lang/compile/compile.h"
 
 struct muster_problems {
     problems list;

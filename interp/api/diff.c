@@ -1,6 +1,6 @@
-#include "interp/report/diff.h"
+#include "interp/report/design/diff.h"
 #include "interp/api/question.h"
-#include "interp/report/summary.h"
+#include "interp/report/show/summary.h"
 
 #include <string.h>
 

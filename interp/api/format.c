@@ -1,4 +1,4 @@
-#include "lang/syntax/format.h"
+#include "lang/format/format.h"
 #include "interp/api/api.h"
 
 muster_status muster_format(const char *name, const char *text, size_t length, const muster_output *output,

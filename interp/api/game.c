@@ -1,7 +1,7 @@
 /* Playing a game. game_host.c joins it to whoever saves it. */
 #include "interp/api/game.h"
 
-#include "interp/report/play.h"
+#include "interp/report/game/play.h"
 
 enum { JOURNAL_WIDTH = 72 };
 

@@ -1,4 +1,4 @@
-#include "interp/design/import/import.h"
+#include "interp/import/import.h"
 #include "interp/api/api.h"
 
 /* The importer checks what it can trace to a cell. The compiler has the last word on the rest, such as limits. */

@@ -1,5 +1,5 @@
 #include "interp/api/question.h"
-#include "interp/report/cases.h"
+#include "interp/report/odds/cases.h"
 
 static void write_cases(const void *table, report *out) {
     report_cases(table, out);

@@ -1,8 +1,8 @@
 /* Reads the figures in odds, a simulation or a roll. */
 #include "interp/api/api.h"
 
-#include "interp/report/cases.h"
-#include "interp/report/roll.h"
+#include "interp/report/odds/cases.h"
+#include "interp/report/roll/roll.h"
 #include "interp/vm/inputs.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #define MUSTER_API_QUESTION_H
 
 #include "interp/api/api.h"
-#include "interp/design/sweep.h"
+#include "interp/question/sweep.h"
 
 typedef struct {
     sweep cases;

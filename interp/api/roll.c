@@ -1,7 +1,7 @@
 #include "interp/api/question.h"
 
-#include "interp/report/cases.h"
-#include "interp/report/roll.h"
+#include "interp/report/odds/cases.h"
+#include "interp/report/roll/roll.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "interp/api/api.h"
 
 #include "interp/api/bundled.h"
-#include "interp/report/summary.h"
+#include "interp/report/show/summary.h"
 
 status api_compile(const analysis_request *request, compile_scope scope, problems *found, muster_ruleset *out) {
     problems own = {0};

@@ -1,4 +1,4 @@
-#include "interp/report/sheet.h"
+#include "interp/report/sheet/sheet.h"
 #include "interp/api/api.h"
 
 /* Making a sheet adds to the model, and a ruleset never changes. So it is made from a copy. */

@@ -1,8 +1,8 @@
 /* Describes what is bundled, and what is in a ruleset. */
 #include "interp/api/bundled.h"
 #include "interp/api/question.h"
-#include "interp/report/catalogue.h"
-#include "interp/report/summary.h"
+#include "interp/report/show/catalogue.h"
+#include "interp/report/show/summary.h"
 #include "lang/base/suggest.h"
 #include "lang/base/unicode.h"
 

@@ -1,5 +1,5 @@
 #include "interp/api/question.h"
-#include "interp/report/diff.h"
+#include "interp/report/design/diff.h"
 #include "lang/base/suggest.h"
 
 static void write_tune(const void *found, report *out) {

@@ -2,7 +2,7 @@
 #ifndef MUSTER_GAME_JOURNAL_H
 #define MUSTER_GAME_JOURNAL_H
 
-#include "interp/game/shelf.h"
+#include "interp/game/record_store.h"
 
 typedef struct {
     uint64_t number;

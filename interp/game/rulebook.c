@@ -1,6 +1,6 @@
 #include "interp/game/rulebook.h"
 
-#include "lang/bytecode/compile.h"
+#include "lang/compile/compile.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef MUSTER_GAME_RULEBOOK_H
 #define MUSTER_GAME_RULEBOOK_H
 
-#include "interp/game/shelf.h"
+#include "interp/game/record_store.h"
 #include "interp/vm/inputs.h"
 #include "lang/analysis/analyse.h"
 

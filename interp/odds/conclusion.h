@@ -2,7 +2,7 @@
 #ifndef MUSTER_ODDS_CONCLUSION_H
 #define MUSTER_ODDS_CONCLUSION_H
 
-#include "interp/odds/distribution.h"
+#include "interp/odds/weights/distribution.h"
 
 typedef struct conclusion conclusion;
 

@@ -1,6 +1,6 @@
 #include "interp/odds/engine.h"
 
-#include "interp/odds/tally.h"
+#include "interp/odds/weights/tally.h"
 
 #include <math.h>
 

@@ -5,9 +5,9 @@
 #ifndef MUSTER_ODDS_ENGINE_H
 #define MUSTER_ODDS_ENGINE_H
 
+#include "interp/odds/flow/symbolic.h"
 #include "interp/odds/odds.h"
-#include "interp/odds/weight.h"
-#include "interp/odds/words.h"
+#include "interp/odds/weights/weight.h"
 
 typedef struct distribution distribution;
 typedef struct plan plan;

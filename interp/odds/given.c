@@ -1,6 +1,6 @@
 #include "interp/odds/given.h"
 
-#include "interp/odds/call.h"
+#include "interp/odds/markov/call.h"
 
 /* Adds the outcome's weight, times the chance that the condition holds, to `kept`, and times the chance that it does
  * not to `failed`. */

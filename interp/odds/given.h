@@ -2,7 +2,7 @@
 #ifndef MUSTER_ODDS_GIVEN_H
 #define MUSTER_ODDS_GIVEN_H
 
-#include "interp/odds/distribution.h"
+#include "interp/odds/weights/distribution.h"
 
 /* The function `given` takes `arguments` and then the outcome. It is an error if it can never give yes. */
 const distribution *distribution_given(odds_engine *engine, const distribution *spread, int32_t given,

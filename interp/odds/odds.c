@@ -1,12 +1,12 @@
 #include "interp/odds/odds.h"
 
-#include "interp/odds/call.h"
 #include "interp/odds/conclusion.h"
-#include "interp/odds/evaluate.h"
-#include "interp/odds/flow.h"
+#include "interp/odds/flow/evaluate.h"
+#include "interp/odds/flow/flow.h"
 #include "interp/odds/given.h"
+#include "interp/odds/markov/call.h"
 #include "interp/odds/scenario/scenario.h"
-#include "lang/bytecode/compile.h"
+#include "lang/compile/compile.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef MUSTER_SIM_LOWERING_H
 #define MUSTER_SIM_LOWERING_H
 
-#include "interp/sim/quick.h"
+#include "interp/sim/lowered.h"
 
 enum { NO_FOLD = -1 };
 

@@ -2,7 +2,7 @@
 #ifndef MUSTER_SIM_RUNNER_H
 #define MUSTER_SIM_RUNNER_H
 
-#include "interp/sim/quick.h"
+#include "interp/sim/lowered.h"
 
 typedef struct {
     const quick_op *op;

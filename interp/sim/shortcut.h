@@ -7,7 +7,7 @@
 
 #include "interp/odds/odds.h"
 #include "interp/sim/alias.h"
-#include "interp/sim/stretches.h"
+#include "interp/sim/regions.h"
 
 typedef struct {
     alias_link table; /* 0 for an empty place. */

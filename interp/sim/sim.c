@@ -1,5 +1,5 @@
 /* Lowers the question, learns its shortcuts from the first trials, and hands the rest to the threads. */
-#include "interp/sim/crew.h"
+#include "interp/sim/threads.h"
 
 enum {
     WARM_UP_SHARE = 16, /* At most one trial in so many. */

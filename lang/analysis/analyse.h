@@ -2,8 +2,8 @@
 #ifndef MUSTER_ANALYSIS_ANALYSE_H
 #define MUSTER_ANALYSIS_ANALYSE_H
 
-#include "lang/analysis/model.h"
 #include "lang/base/problems.h"
+#include "lang/model/model.h"
 
 typedef struct {
     const char *name; /* "ww2" */

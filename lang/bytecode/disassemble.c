@@ -1,5 +1,5 @@
 /* A program as text. It shows no places, so rules that differ only in their layout read the same. */
-#include "lang/bytecode/compile.h"
+#include "lang/compile/compile.h"
 
 #include <inttypes.h>
 

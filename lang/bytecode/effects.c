@@ -1,5 +1,5 @@
 /* What follows from who calls whom: effects, recursion and tail calls. */
-#include "lang/bytecode/compiler.h"
+#include "lang/compile/compiler.h"
 
 typedef struct {
     int32_t caller, callee;

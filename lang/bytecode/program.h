@@ -6,10 +6,10 @@
 #ifndef MUSTER_BYTECODE_PROGRAM_H
 #define MUSTER_BYTECODE_PROGRAM_H
 
-#include "lang/analysis/model.h"
 #include "lang/bytecode/entries.h"
 #include "lang/bytecode/instructions.h"
 #include "lang/bytecode/slots.h"
+#include "lang/model/model.h"
 
 typedef struct {
     const model_rule *rule; /* The rule that messages name; NULL for the order of play. */

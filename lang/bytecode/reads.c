@@ -1,6 +1,6 @@
 /* The slots, fields and rules that a function can reach, itself or through what it calls. */
-#include "lang/bytecode/compile.h"
-#include "lang/bytecode/compiler.h"
+#include "lang/compile/compile.h"
+#include "lang/compile/compiler.h"
 
 typedef struct {
     const program *code;

@@ -2,7 +2,7 @@
 #ifndef MUSTER_BYTECODE_SLOTS_H
 #define MUSTER_BYTECODE_SLOTS_H
 
-#include "lang/analysis/model.h"
+#include "lang/model/model.h"
 
 /* The machine keeps these slots, which come first. */
 enum { GAME_UNIT_COUNT, GAME_HELD, GAME_BUILT_IN };

@@ -2,7 +2,7 @@
 
 #include "interp/api/bundled.h"
 #include "lang/analysis/analyse.h"
-#include "lang/bytecode/compile.h"
+#include "lang/compile/compile.h"
 #include "tests/support/suite.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* The shapes of code that the odds engine and the simulator count on, and the verifier. */
 #include "interp/api/bundled.h"
 #include "lang/analysis/analyse.h"
-#include "lang/bytecode/compile.h"
 #include "lang/bytecode/liveness.h"
+#include "lang/compile/compile.h"
 #include "tests/support/suite.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "lang/syntax/format.h"
+#include "lang/format/format.h"
 #include "tests/support/suite.h"
 
 #include <stdio.h>

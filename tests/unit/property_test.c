@@ -4,7 +4,7 @@
 #include "interp/sim/sim.h"
 #include "interp/vm/setup.h"
 #include "lang/analysis/analyse.h"
-#include "lang/bytecode/compile.h"
+#include "lang/compile/compile.h"
 #include "tests/support/invent.h"
 #include "tests/support/suite.h"
 #include "tests/support/walker.h"

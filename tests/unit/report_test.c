@@ -1,4 +1,4 @@
-#include "interp/design/cases.h"
+#include "interp/question/cases.h"
 #include "interp/report/svg.h"
 #include "tests/support/suite.h"
 

@@ -2,7 +2,7 @@
 #ifndef MUSTER_DESIGN_DIFF_H
 #define MUSTER_DESIGN_DIFF_H
 
-#include "interp/design/sweep.h"
+#include "interp/question/sweep.h"
 
 typedef enum { BEFORE, AFTER, SIDES } diff_side;
 

@@ -2,7 +2,7 @@
 #ifndef MUSTER_DESIGN_OUTLINE_H
 #define MUSTER_DESIGN_OUTLINE_H
 
-#include "lang/analysis/model.h"
+#include "lang/model/model.h"
 
 typedef struct {
     const char *section, *text;

@@ -1,6 +1,6 @@
 /* Looks for the inputs at which two rulesets differ most. Where there are too many sets to try, it climbs from the
  * defaults and from random starts, whose seed is fixed so that the answer is always the same. */
-#include "interp/design/diff/dials.h"
+#include "interp/design/diff/varying_inputs.h"
 #include "interp/vm/generator.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #include "interp/design/sheet/writer.h"
 #include "interp/odds/odds.h"
 #include "interp/vm/setup.h"
-#include "lang/bytecode/compile.h"
+#include "lang/compile/compile.h"
 
 enum { MOST_OUTCOMES_SHOWN = 8, MOST_ROWS_WITH_CHANCES = 1000, MOST_REFUSALS = 10 };
 

@@ -2,8 +2,8 @@
 #ifndef MUSTER_DESIGN_SHEET_H
 #define MUSTER_DESIGN_SHEET_H
 
-#include "lang/analysis/model.h"
 #include "lang/base/problems.h"
+#include "lang/model/model.h"
 
 /* These bytes enclose the name of something that the rules define. No other control character is in a sheet's text. */
 #define TERM_OPEN "\001"

@@ -5,7 +5,7 @@
  * few, it tries them all. Each is compiled and answered exactly. */
 #include "interp/design/tune/layouts.h"
 
-#include "lang/bytecode/compile.h"
+#include "lang/compile/compile.h"
 
 #include <math.h>
 #include <string.h>

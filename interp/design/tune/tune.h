@@ -2,7 +2,7 @@
 #ifndef MUSTER_DESIGN_TUNE_H
 #define MUSTER_DESIGN_TUNE_H
 
-#include "interp/design/sweep.h"
+#include "interp/question/sweep.h"
 
 enum { MOST_WANTS = 8, MOST_SUGGESTIONS = 5 };
 

@@ -7,8 +7,8 @@
 #ifndef MUSTER_ODDS_CLUSTER_H
 #define MUSTER_ODDS_CLUSTER_H
 
-#include "interp/odds/plan.h"
-#include "interp/odds/tally.h"
+#include "interp/odds/flow/plan.h"
+#include "interp/odds/weights/tally.h"
 
 typedef struct {
     word value;

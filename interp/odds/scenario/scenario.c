@@ -1,7 +1,7 @@
 #include "interp/odds/scenario/scenario.h"
 
-#include "interp/odds/call.h"
-#include "interp/odds/flow.h"
+#include "interp/odds/flow/flow.h"
+#include "interp/odds/markov/call.h"
 #include "interp/odds/scenario/step.h"
 
 enum {

@@ -6,7 +6,7 @@
 #ifndef MUSTER_ODDS_SCENARIO_H
 #define MUSTER_ODDS_SCENARIO_H
 
-#include "interp/odds/distribution.h"
+#include "interp/odds/weights/distribution.h"
 
 const distribution *scenario_odds(odds_engine *engine, int32_t function_index, const word *arguments);
 

@@ -1,8 +1,8 @@
 #include "interp/odds/scenario/step.h"
 
-#include "interp/odds/flow.h"
-#include "interp/odds/loop.h"
-#include "interp/odds/overlay.h"
+#include "interp/odds/flow/flow.h"
+#include "interp/odds/flow/overlay.h"
+#include "interp/odds/markov/loop.h"
 
 enum { DEEPEST_TREE = 4000 };
 

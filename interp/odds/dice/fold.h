@@ -1,0 +1,13 @@
+/* FOLD_ROLL and FOLD_RANGE. Each die or number gives an independent piece, and pieces that are alike make a power. */
+#ifndef MUSTER_ODDS_DICE_FOLD_H
+#define MUSTER_ODDS_DICE_FOLD_H
+
+#include "interp/odds/dice/pool.h"
+#include "interp/odds/flow/plan.h"
+
+result fold_all(odds_engine *engine, const moment *now);
+
+/* A FOLD_RANGE whose upper end is drawn from `highs`. NULL if it must be done for each in turn. */
+const distribution *fold_some(odds_engine *engine, const moment *now, const distribution *highs);
+
+#endif

@@ -1,0 +1,246 @@
+#include "interp/odds/dice/order_statistics.h"
+
+#include "interp/odds/weights/total.h"
+
+static bool borrow_bigs(odds_engine *engine, scratch **first, mpz_ptr *bigs, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        scratch *space = borrow(engine, 0);
+        if (!space) {
+            return false;
+        }
+        *first = i == 0 ? space : *first;
+        bigs[i] = space->share.count;
+        mpz_set_ui(bigs[i], 0);
+    }
+    return true;
+}
+
+/* The weight of the ways in which fewer than `few` of `count` draws hit, where few <= count. */
+static void fewer_than(mpz_t out, mpz_t ways, word count, word few, const mpz_t hit, const mpz_t miss) {
+    mpz_set_ui(out, 0);
+    mpz_pow_ui(ways, miss, (unsigned long)count);
+    for (word hits = 0; hits < few && mpz_sgn(ways); hits++) {
+        mpz_add(out, out, ways);
+        mpz_mul(ways, ways, hit);
+        mpz_mul_ui(ways, ways, (unsigned long)(count - hits));
+        mpz_divexact(ways, ways, miss);
+        mpz_divexact_ui(ways, ways, (unsigned long)hits + 1);
+    }
+}
+
+static bool at_least(odds_engine *engine, mpz_t out, word count, word least, const mpz_t hit, const mpz_t miss) {
+    scratch *space = NULL;
+    mpz_ptr big[2];
+    if (!borrow_bigs(engine, &space, big, COUNT_OF(big))) {
+        return false;
+    }
+    mpz_add(big[0], hit, miss);
+    double size = (double)mpz_sizeinbase(big[0], 2) * (double)count / 64;
+    word terms = least <= count - least ? least : count - least + 1;
+    double cost = 2 * product_cost(size, size) + 8 * (double)terms * product_cost(size, (double)big_size(big[0]));
+    if (!afford(engine, cost, 64 * size)) {
+        return false;
+    }
+    if (terms == least) {
+        mpz_pow_ui(big[0], big[0], (unsigned long)count);
+        fewer_than(out, big[1], count, terms, hit, miss);
+        mpz_sub(out, big[0], out);
+    } else {
+        fewer_than(out, big[1], count, terms, miss, hit); /* NOLINT(readability-suspicious-call-argument) */
+    }
+    give_back(engine, space);
+    return true;
+}
+
+const distribution *rank_of_many(odds_engine *engine, const distribution *each, word count, word rank) {
+    if (count == 1 || distribution_is_certain(each)) {
+        return each;
+    }
+    scratch *space = NULL;
+    mpz_ptr big[4];
+    int32_t over = denominator_power(engine, each->over, count);
+    distribution *made = distribution_start(engine, each->rows, 1, over);
+    if (!made || !borrow_bigs(engine, &space, big, COUNT_OF(big))) {
+        return NULL;
+    }
+    mpz_ptr above = big[0];
+    mpz_ptr below = big[1];
+    mpz_ptr higher = big[2];
+    mpz_ptr as_high = big[3];
+    distribution_mass(each, below);
+    for (size_t i = each->rows; i-- > 0;) {
+        mpz_add(above, above, each->weights[i]);
+        mpz_sub(below, below, each->weights[i]);
+        if (!at_least(engine, as_high, count, rank, above, below)) {
+            return NULL;
+        }
+        mpz_sub(higher, as_high, higher);
+        made->cells[i] = each->cells[i];
+        distribution_set_weight(engine, made, i, higher);
+        mpz_swap(higher, as_high);
+    }
+    give_back(engine, space);
+    return distribution_finish(engine, made);
+}
+
+bool rank_can_total(const distribution *each) {
+    ruler along;
+    return ruler_of(each, &along);
+}
+
+typedef struct {
+    word count, keep;
+    series faces, total, above, nested;
+    multiplier by;
+} keeping;
+
+/* Adds the rolls whose lowest kept die is `face`. Some kept dice are above it, and Horner's rule nests their number. */
+static bool add_threshold(odds_engine *engine, keeping *roll, size_t face, const mpz_t below) {
+    size_t width = roll->faces.length - face;
+    roll->above.length = roll->nested.length = 0;
+    scratch *space = NULL;
+    mpz_ptr big[2];
+    if (!borrow_bigs(engine, &space, big, COUNT_OF(big)) || !series_resize(engine, &roll->above, width)) {
+        return false;
+    }
+    for (size_t i = 1; i < width; i++) {
+        mpz_set(term(&roll->above, i), term(&roll->faces, face + i));
+    }
+    mpz_ptr choices = big[0];
+    mpz_ptr ways = big[1];
+    word most = width > 1 ? roll->keep - 1 : 0;
+    if (!multiplier_set(engine, &roll->by, &roll->above) || !afford(engine, (double)most * (double)most / 200, 0)) {
+        return false;
+    }
+    mpz_bin_uiui(choices, (unsigned long)roll->count, (unsigned long)most);
+    for (word higher = most; higher >= 0; higher--) {
+        if (!(higher == most ? series_resize(engine, &roll->nested, 1)
+                             : series_scale(engine, &roll->nested, &roll->by)) ||
+            !at_least(engine, ways, roll->count - higher, roll->keep - higher, term(&roll->faces, face), below)) {
+            return false;
+        }
+        mpz_addmul(term(&roll->nested, 0), choices, ways);
+        mpz_mul_ui(choices, choices, (unsigned long)higher);
+        mpz_divexact_ui(choices, choices, (unsigned long)(roll->count - higher + 1));
+    }
+    for (size_t i = 0; i < roll->nested.length; i++) {
+        mpz_ptr sum = term(&roll->total, face * (size_t)roll->keep + i);
+        mpz_add(sum, sum, term(&roll->nested, i));
+    }
+    give_back(engine, space);
+    return spend(engine, 2 * roll->nested.length);
+}
+
+static bool total_highest(odds_engine *engine, keeping *roll) {
+    scratch *below = borrow(engine, 0);
+    double length = (double)(roll->faces.length - 1) * (double)roll->keep + 1;
+    if (!below || !afford(engine, length, 64 * length) || !series_resize(engine, &roll->total, (size_t)length)) {
+        return false;
+    }
+    mpz_set_ui(below->share.count, 0);
+    for (size_t face = 0; face < roll->faces.length; face++) {
+        if (mpz_sgn(term(&roll->faces, face)) && !add_threshold(engine, roll, face, below->share.count)) {
+            return false;
+        }
+        mpz_add(below->share.count, below->share.count, term(&roll->faces, face));
+    }
+    give_back(engine, below);
+    return true;
+}
+
+const distribution *rank_total(odds_engine *engine, const distribution *each, word count, word keep) {
+    keeping roll = {.count = count, .keep = keep < 0 ? -keep : keep};
+    ruler along;
+    ruler whole;
+    const distribution *made = NULL;
+    int32_t over = denominator_power(engine, each->over, count);
+    if (ruler_of(each, &along) && ruler_times(engine, along, roll.keep, &whole) &&
+        total_to_series(engine, each, along, &roll.faces)) {
+        if (keep < 0) {
+            series_reverse(&roll.faces);
+        }
+        if (total_highest(engine, &roll)) {
+            if (keep < 0) {
+                series_reverse(&roll.total);
+            }
+            made = total_from_series(engine, &roll.total, whole, over, denominator_value(engine, over));
+        }
+    }
+    series_free(&roll.faces);
+    series_free(&roll.total);
+    series_free(&roll.above);
+    series_free(&roll.nested);
+    multiplier_free(&roll.by);
+    return made;
+}
+
+const distribution *rank_doubles(odds_engine *engine, const distribution *each, word count) {
+    if (count < 2 || count > (word)each->rows) {
+        return distribution_certain(engine, count >= 2);
+    }
+    series unlike = {0}; /* Term k is the weight of k draws that all differ. */
+    int32_t over = denominator_power(engine, each->over, count);
+    tally *rows = tally_take(engine);
+    double size = engine_ok(engine) ? (double)big_size(denominator_value(engine, over)) : 0;
+    if (rows && afford(engine, (double)each->rows * (double)count * 2 * product_cost(size, 1), 0) &&
+        series_resize(engine, &unlike, (size_t)count + 2)) {
+        mpz_ptr spare = term(&unlike, (size_t)count + 1);
+        mpz_set_ui(term(&unlike, 0), 1);
+        for (size_t face = 0; face < each->rows; face++) {
+            for (size_t k = (size_t)count; k > 0; k--) {
+                mpz_mul_ui(spare, each->weights[face], (unsigned long)k);
+                mpz_addmul(term(&unlike, k), term(&unlike, k - 1), spare);
+            }
+        }
+        mpz_sub(spare, denominator_value(engine, over), term(&unlike, (size_t)count));
+        tally_add_result(engine, rows, (result){.value = 0}, term(&unlike, (size_t)count), over);
+        tally_add_result(engine, rows, (result){.value = 1}, spare, over);
+    }
+    series_free(&unlike);
+    return rows && engine_ok(engine) ? distribution_from(engine, rows, 1) : NULL;
+}
+
+static void add_pairs(odds_engine *engine, tally *rows, word value, const mpz_t a, const mpz_t b, int32_t over) {
+    scratch *both = mpz_sgn(a) && mpz_sgn(b) ? borrow(engine, 0) : NULL;
+    if (both) {
+        weight first = {.count = {*a}, .over = over};
+        weight_multiply(engine, &both->share, &first, b, OVER_ONE);
+        tally_add(engine, rows, &value, 1, both->share.count, over);
+        give_back(engine, both);
+    }
+}
+
+const distribution *rank_two(odds_engine *engine, opcode op, const distribution *a, const distribution *b) {
+    tally *rows = tally_take(engine);
+    scratch *space = NULL;
+    mpz_ptr rest[2]; /* Of each, the weight that the value in hand outranks. */
+    int32_t over = denominator_product(engine, a->over, b->over);
+    if (!rows || !borrow_bigs(engine, &space, rest, COUNT_OF(rest))) {
+        return NULL;
+    }
+    word way = op == OP_MIN ? -1 : 1;
+    for (size_t i = 0, j = 0; (i < a->rows || j < b->rows) && engine_ok(engine);) {
+        size_t in_a = way > 0 ? i : a->rows - 1 - i;
+        size_t in_b = way > 0 ? j : b->rows - 1 - j;
+        bool from_a = i < a->rows && (j == b->rows || a->cells[in_a] * way <= b->cells[in_b] * way);
+        bool from_b = j < b->rows && (i == a->rows || b->cells[in_b] * way <= a->cells[in_a] * way);
+        word value = from_a ? a->cells[in_a] : b->cells[in_b];
+        if (from_a && from_b) {
+            add_pairs(engine, rows, instruction_compare(op, value, value), a->weights[in_a], b->weights[in_b], over);
+        }
+        if (from_a) {
+            add_pairs(engine, rows, instruction_compare(op, value, value - way), a->weights[in_a], rest[1], over);
+        }
+        if (from_b) {
+            add_pairs(engine, rows, instruction_compare(op, value - way, value), rest[0], b->weights[in_b], over);
+            mpz_add(rest[1], rest[1], b->weights[in_b]);
+            j++;
+        }
+        if (from_a) {
+            mpz_add(rest[0], rest[0], a->weights[in_a]);
+            i++;
+        }
+    }
+    give_back(engine, space);
+    return distribution_from(engine, rows, 1);
+}

@@ -1,0 +1,130 @@
+#include "interp/odds/dice/throw.h"
+
+#include "interp/odds/dice/hand.h"
+#include "interp/odds/dice/pool.h"
+#include "interp/odds/markov/tail.h"
+#include "interp/odds/weights/sum.h"
+#include "lang/base/fraction.h"
+
+#include <math.h>
+
+enum { D66_SIDES = 6, D66_TENS = 10 };
+
+static distribution *start_die(odds_engine *engine, size_t rows, word sides, mpz_t spare) {
+    big_set_word(spare, sides);
+    return distribution_start(engine, rows, 1, denominator_of(engine, spare));
+}
+
+static distribution *fair_die(odds_engine *engine, word sides, bool d66, mpz_t spare) {
+    distribution *die = start_die(engine, (size_t)sides, sides, spare);
+    for (word i = 0; die && i < sides; i++) {
+        die->cells[i] = d66 ? (i / D66_SIDES + 1) * D66_TENS + i % D66_SIDES + 1 : i + 1;
+        die->weights[i][0] = *denominator_value(engine, OVER_ONE);
+    }
+    return die;
+}
+
+static distribution *custom_die(odds_engine *engine, const model_die *declared, mpz_t spare) {
+    distribution *die = start_die(engine, declared->faces.count, declared->sides, spare);
+    for (size_t i = 0; die && i < die->rows; i++) {
+        die->cells[i] = declared->faces.items[i].value;
+        big_set_word(spare, declared->faces.items[i].copies);
+        distribution_set_weight(engine, die, i, spare);
+    }
+    return die;
+}
+
+static distribution *exploding_die(odds_engine *engine, word sides, mpz_t spare) {
+    word throws = (word)ceil(engine->reach / log2((double)sides));
+    double rows = (double)throws * (double)(sides - 1) + 1;
+    if (!afford(engine, rows, rows * 32)) {
+        return NULL;
+    }
+    big_set_word(spare, sides);
+    int32_t over = denominator_power(engine, denominator_of(engine, spare), throws);
+    distribution *die = distribution_start(engine, (size_t)rows, 1, over);
+    if (!die) {
+        return NULL;
+    }
+    size_t row = die->rows - 1;
+    mpz_set_ui(spare, 1);
+    die->cells[row] = tail_at_least(throws * sides + 1);
+    distribution_set_weight(engine, die, row, spare);
+    for (word tops = throws - 1; tops >= 0; tops--) {
+        size_t first = row - 1;
+        distribution_set_weight(engine, die, first, spare);
+        for (word face = sides - 1; face >= 1; face--) {
+            die->cells[--row] = tops * sides + face;
+            die->weights[row][0] = *die->weights[first];
+        }
+        mpz_mul_ui(spare, spare, (unsigned long)sides);
+    }
+    return die;
+}
+
+static const distribution *die_of(odds_engine *engine, throw_form form, word sides) {
+    bool custom = form.style == THROW_CUSTOM || form.style == THROW_DRAWN;
+    const word key[] = {KEY_DIE, form.style, custom ? (word)form.die->index : sides};
+    const distribution *known = memo_find(&engine->timeless, key, COUNT_OF(key));
+    scratch *spare = known ? NULL : borrow(engine, 0);
+    if (!spare) {
+        return known;
+    }
+    distribution *die = NULL;
+    if (custom) {
+        die = custom_die(engine, form.die, spare->share.count);
+    } else if (form.style == THROW_EXPLODING) {
+        die = exploding_die(engine, sides, spare->share.count);
+    } else {
+        bool d66 = form.style == THROW_D66;
+        die = fair_die(engine, d66 ? (word)D66_SIDES * D66_SIDES : sides, d66, spare->share.count);
+    }
+    give_back(engine, spare);
+    known = die ? distribution_finish(engine, die) : NULL;
+    return known ? memo_keep(engine, &engine->timeless, key, COUNT_OF(key), known) : NULL;
+}
+
+static bool can_throw(odds_engine *engine, const moment *now, word count) {
+    word sides = operand_at(engine, now, instruction_at(now)->c);
+    return engine_fail(engine, machine_check_throw(engine->vm, now->map->body, now->at, count, sides));
+}
+
+result throw_dice(odds_engine *engine, const moment *now) {
+    const instruction *step = instruction_at(now);
+    throw_form form = engine->code->throws.items[step->d];
+    word count = operand_at(engine, now, step->b);
+    word sides = operand_at(engine, now, step->c);
+    if (is_tail(count) || is_tail(sides)) {
+        return (result){.spread = distribution_cut(engine, CUT_ALWAYS)};
+    }
+    if (!can_throw(engine, now, count) || count == 0) {
+        return (result){.value = 0};
+    }
+    bool is_hand = form.style == THROW_DRAWN && count > 1;
+    if (is_hand && step->op == OP_THROW_TOTAL) {
+        return result_of(hand_total(engine, form.die, count));
+    }
+    const distribution *die = die_of(engine, form, sides);
+    if (!die || step->op == OP_THROW_TOTAL) {
+        return result_of(sum_of_many(engine, die, count));
+    }
+    pool_part part = {die->id, count};
+    pool dice = {.deck = is_hand ? form.die : NULL, .count = 1, .parts = &part};
+    return (result){.value = pool_word(engine, &dice)};
+}
+
+const distribution *throw_some(odds_engine *engine, const moment *now, const distribution *counts) {
+    const instruction *step = instruction_at(now);
+    throw_form form = engine->code->throws.items[step->d];
+    word sides = operand_at(engine, now, step->c);
+    if (form.style == THROW_DRAWN || !is_known(sides) || distribution_has_tail(counts) ||
+        !can_throw(engine, now, counts->cells[0]) || !can_throw(engine, now, counts->cells[counts->rows - 1])) {
+        return NULL;
+    }
+    const distribution *die = die_of(engine, form, sides);
+    if (!die || step->op == OP_THROW_TOTAL) {
+        return sum_of_some(engine, die, counts);
+    }
+    pool_part part = {die->id, 1};
+    return distribution_certain(engine, pool_word(engine, &(pool){.counts = counts, .count = 1, .parts = &part}));
+}

@@ -1,0 +1,13 @@
+/* THROW and THROW_TOTAL: the one place where chance enters. */
+#ifndef MUSTER_ODDS_DICE_THROW_H
+#define MUSTER_ODDS_DICE_THROW_H
+
+#include "interp/odds/flow/plan.h"
+#include "interp/odds/weights/distribution.h"
+
+result throw_dice(odds_engine *engine, const moment *now);
+
+/* The same when the number of dice is drawn from `counts`. NULL if it must be done count by count. */
+const distribution *throw_some(odds_engine *engine, const moment *now, const distribution *counts);
+
+#endif

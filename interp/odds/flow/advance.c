@@ -1,0 +1,168 @@
+#include "interp/odds/flow/advance.h"
+
+#include "interp/odds/dice/pool_reveal.h"
+#include "interp/odds/flow/evaluate.h"
+
+enum { MISSES_ALLOWED = 48 };
+
+typedef struct {
+    odds_engine *engine;
+    const moment *now;
+    int32_t *columns; /* The registers that may change and are wanted afterwards. The one written comes last. */
+    size_t width;
+    bool written;
+    word *row;
+    tally *rows;
+} expansion;
+
+bool advance_pays(const moment *now) {
+    const step_plan *about = &now->map->steps[now->at];
+    return about->misses <= MISSES_ALLOWED + about->hits;
+}
+
+/* A fold's roll is listed first and looked at last, since how it is sorted depends on the rest. */
+static const distribution *next_division(odds_engine *engine, const moment *now, const int32_t **columns) {
+    register_list reads = now->map->steps[now->at].reads;
+    for (size_t i = 0; i < reads.count; i++) {
+        if (is_group(now->registers[reads.items[i]])) {
+            const group *joint = group_of(engine, now->registers[reads.items[i]]);
+            *columns = joint->registers;
+            return joint->spread;
+        }
+    }
+    for (size_t i = reads.count; i-- > 0;) {
+        const distribution *rolls =
+            is_pool(now->registers[reads.items[i]]) ? look_closer(engine, now, reads.items[i]) : NULL;
+        if (rolls) {
+            *columns = &reads.items[i];
+            return rolls;
+        }
+    }
+    return NULL;
+}
+
+static bool add_row(void *user, const weight *share) {
+    expansion *work = user;
+    return tally_add(work->engine, work->rows, work->row, work->width, share->count, share->over);
+}
+
+static bool expand(void *user, const weight *share) {
+    expansion *work = user;
+    odds_engine *engine = work->engine;
+    const int32_t *columns = NULL;
+    const distribution *division = next_division(engine, work->now, &columns);
+    if (division) {
+        return each_row(engine, division, columns, work->now->registers, share, expand, work);
+    }
+    result found = engine_ok(engine) ? evaluate(engine, work->now) : (result){0};
+    size_t kept = work->width - work->written;
+    for (size_t i = 0; i < kept; i++) {
+        work->row[i] = work->now->registers[work->columns[i]];
+    }
+    work->row[kept] = found.value;
+    if (!found.spread || (!work->written && found.spread->whole)) {
+        return add_row(work, share);
+    }
+    const int32_t last = (int32_t)kept;
+    return each_row(engine, found.spread, &last, work->row, share, add_row, work);
+}
+
+static void add_column(expansion *work, int32_t reg) {
+    for (size_t i = 0; i < work->width; i++) {
+        if (work->columns[i] == reg) {
+            return;
+        }
+    }
+    if (outlives(work->now, reg)) {
+        work->columns[work->width++] = reg;
+    }
+}
+
+static void find_columns(expansion *work) {
+    const moment *now = work->now;
+    const step_plan *about = &now->map->steps[now->at];
+    for (size_t i = 0; i < about->reads.count; i++) {
+        word value = now->registers[about->reads.items[i]];
+        const group *joint = is_group(value) ? group_of(work->engine, value) : NULL;
+        for (size_t j = 0; joint && j < joint->spread->width; j++) {
+            add_column(work, joint->registers[j]);
+        }
+        if (is_pool(value)) {
+            add_column(work, about->reads.items[i]);
+        }
+    }
+    work->written = about->writes >= 0 && is_live(&now->map->live, now->at + 1, about->writes);
+    if (work->written) {
+        work->columns[work->width++] = about->writes;
+    }
+}
+
+static const change *row_by_row(odds_engine *engine, const moment *now) {
+    size_t most = (size_t)now->map->body->register_count + 1;
+    scratch *row = borrow(engine, most);
+    scratch *columns = borrow(engine, most);
+    expansion work = {.engine = engine, .now = now, .rows = tally_take(engine)};
+    if (!row || !columns || !work.rows) {
+        return NULL;
+    }
+    work.row = row->words.items;
+    work.columns = (int32_t *)columns->words.items;
+    find_columns(&work);
+    weight_set_one(&row->share);
+    const change *made = NULL;
+    if (expand(&work, &row->share)) {
+        made = change_from(engine, distribution_from(engine, work.rows, work.width), work.columns);
+    }
+    give_back(engine, row);
+    return made;
+}
+
+/* Looking at the ends alone leaves the group as it is, and so still known to be a power. */
+static bool passes_range(odds_engine *engine, const moment *now) {
+    const instruction *step = instruction_at(now);
+    if (step->op != OP_CHECK_RANGE || engine->code->ranges.items[step->b].type.tag != TYPE_NUMBER) {
+        return false;
+    }
+    word value = now->registers[step->a];
+    const distribution *spread = is_group(value) ? group_of(engine, value)->spread : NULL;
+    model_type type = engine->code->ranges.items[step->b].type;
+    return spread && spread->width == 1 && spread->cells[0] >= type.low && spread->cells[spread->rows - 1] <= type.high;
+}
+
+static const change *advance_afresh(odds_engine *engine, const moment *now) {
+    static const change nothing = {0};
+    engine->place = now->map->body->places[now->at];
+    if (passes_range(engine, now)) {
+        return &nothing;
+    }
+    const int32_t *columns = NULL;
+    const int32_t *written = &now->map->steps[now->at].writes;
+    const distribution *spread = NULL;
+    if (*written >= 0) {
+        spread =
+            next_division(engine, now, &columns) ? shortcut(engine, now) : result_spread(engine, evaluate(engine, now));
+    }
+    if (!engine_ok(engine)) {
+        return NULL;
+    }
+    return spread ? change_from(engine, spread, written) : row_by_row(engine, now);
+}
+
+const change *advance(odds_engine *engine, const moment *now) {
+    memo *known = NULL;
+    scratch *key = step_key(engine, now, KEY_CHANGE, &known);
+    if (!key) {
+        return NULL;
+    }
+    step_plan *about = &now->map->steps[now->at];
+    const change *made = memo_find(known, key->words.items, key->words.count);
+    if (made) {
+        about->hits++;
+    } else {
+        about->misses++;
+        made = advance_afresh(engine, now);
+        made = made ? memo_keep(engine, known, key->words.items, key->words.count, made) : NULL;
+    }
+    give_back(engine, key);
+    return made;
+}

@@ -1,0 +1,17 @@
+/* Carries out an instruction that changes nothing, on operands that may be groups and pools. */
+#ifndef MUSTER_ODDS_FLOW_ADVANCE_H
+#define MUSTER_ODDS_FLOW_ADVANCE_H
+
+#include "interp/odds/flow/group.h"
+
+/* Its groups have been trimmed. */
+const change *advance(odds_engine *engine, const moment *now);
+
+/* Whether remembering this instruction's work has paid so far. If not, its groups are better divided into paths. */
+bool advance_pays(const moment *now);
+
+/* What the instruction gives, if each group that it reads is one register, used for the last time, and there is a
+ * quicker way than row by row. Otherwise NULL. */
+const distribution *shortcut(odds_engine *engine, const moment *now);
+
+#endif

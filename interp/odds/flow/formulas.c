@@ -1,0 +1,108 @@
+#include "interp/odds/flow/advance.h"
+
+#include "interp/odds/dice/fold.h"
+#include "interp/odds/dice/order_statistics.h"
+#include "interp/odds/dice/throw.h"
+#include "interp/odds/markov/call.h"
+#include "interp/odds/weights/sum.h"
+
+/* With fewer rows than these, a call is better made for each, since each is then remembered. */
+enum { ROWS_WORTH_PASSING = 12, DICELESS_ROWS_WORTH_PASSING = 2048 };
+
+/* The rows that the operands make together, or 0 if any is unfit for a shortcut. */
+static double rows_if_alone(const odds_engine *engine, const moment *now) {
+    register_list reads = now->map->steps[now->at].reads;
+    double rows = 1;
+    for (size_t i = 0; i < reads.count; i++) {
+        word value = now->registers[reads.items[i]];
+        const distribution *spread = is_group(value) ? group_of(engine, value)->spread : NULL;
+        if ((spread || is_pool(value)) && !is_last_use(now, reads.items[i])) {
+            return 0;
+        }
+        rows *= spread ? (double)(spread->width == 1) * (double)spread->rows : 1;
+    }
+    return rows;
+}
+
+static const distribution *group_operand(const odds_engine *engine, const moment *now, int32_t operand) {
+    word value = operand_at(engine, now, operand);
+    return is_group(value) ? group_of(engine, value)->spread : NULL;
+}
+
+static const distribution *spread_operand(odds_engine *engine, const moment *now, int32_t operand) {
+    const distribution *spread = group_operand(engine, now, operand);
+    return spread ? spread : distribution_certain(engine, operand_at(engine, now, operand));
+}
+
+static const distribution *of_two(odds_engine *engine, const moment *now) {
+    const instruction *step = instruction_at(now);
+    const distribution *left = spread_operand(engine, now, step->b);
+    const distribution *right = spread_operand(engine, now, step->c);
+    if (!left || !right || step->op == OP_ADD) {
+        return sum_of_two(engine, left, right);
+    }
+    if (left->rows == 1 || right->rows == 1 || distribution_has_tail(left) || distribution_has_tail(right)) {
+        return NULL;
+    }
+    if (step->op == OP_SUBTRACT) {
+        return sum_of_two(engine, left, combine_each(engine, OP_SUBTRACT, distribution_certain(engine, 0), right));
+    }
+    return rank_two(engine, step->op, left, right);
+}
+
+/* The rule that is called keeps its arguments apart, just as if it were written out here. */
+static const distribution *call_with_groups(odds_engine *engine, const moment *now, double rows) {
+    const instruction *step = instruction_at(now);
+    unsigned effects = engine->code->functions.items[step->b].effects;
+    if ((effects & EFFECT_RECURS) ||
+        rows < (effects & EFFECT_THROWS ? ROWS_WORTH_PASSING : DICELESS_ROWS_WORTH_PASSING)) {
+        return NULL;
+    }
+    scratch *arguments = arguments_at(engine, now, step->c);
+    if (!arguments) {
+        return NULL;
+    }
+    word *values = arguments->words.items;
+    for (int32_t i = 0; (size_t)i < arguments->words.count; i++) {
+        const group *renamed = is_group(values[i]) ? group_make(engine, group_of(engine, values[i])->spread, &i) : NULL;
+        values[i] = renamed ? renamed->name : values[i];
+    }
+    const distribution *spread =
+        engine_ok(engine) ? result_spread(engine, call_function(engine, step->b, values)) : NULL;
+    give_back(engine, arguments);
+    return spread;
+}
+
+const distribution *shortcut(odds_engine *engine, const moment *now) {
+    const instruction *step = instruction_at(now);
+    double rows = rows_if_alone(engine, now);
+    const distribution *counts = NULL;
+    int32_t count = 0;
+    if (rows <= 1) {
+        return NULL;
+    }
+    switch (step->op) {
+    case OP_MOVE:
+        return group_operand(engine, now, step->b);
+    case OP_ADD:
+    case OP_SUBTRACT:
+    case OP_MIN:
+    case OP_MAX:
+    case OP_EQUAL:
+    case OP_UNEQUAL:
+    case OP_LESS:
+    case OP_AT_MOST:
+        return of_two(engine, now);
+    case OP_THROW:
+    case OP_THROW_TOTAL:
+        counts = group_operand(engine, now, step->b);
+        return counts ? throw_some(engine, now, counts) : NULL;
+    case OP_FOLD_RANGE:
+        counts = group_operand(engine, now, operand_list(engine->code, step->c, &count)[1]);
+        return counts ? fold_some(engine, now, counts) : NULL;
+    case OP_CALL:
+        return call_with_groups(engine, now, rows);
+    default:
+        return NULL;
+    }
+}

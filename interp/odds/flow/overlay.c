@@ -1,0 +1,86 @@
+#include "interp/odds/flow/overlay.h"
+
+typedef struct {
+    word cell, order, before;
+} logged;
+
+static int by_cell_then_order(const void *a, const void *b) {
+    const logged *left = a;
+    const logged *right = b;
+    word difference = left->cell != right->cell ? left->cell - right->cell : left->order - right->order;
+    return (difference > 0) - (difference < 0);
+}
+
+/* Most of a log is an overlay that was written in order, which suits insertion. */
+static void sort_log(logged *writes, size_t count) {
+    enum { SHORT_LOG = 96 };
+    if (count > SHORT_LOG) {
+        qsort(writes, count, sizeof *writes, by_cell_then_order);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        logged next = writes[i];
+        size_t place = i;
+        for (; place > 0 && writes[place - 1].cell > next.cell; place--) {
+            writes[place] = writes[place - 1];
+        }
+        writes[place] = next;
+    }
+}
+
+int32_t overlay_current(odds_engine *engine) {
+    const world *state = &engine->vm->state;
+    if (state->log.count == engine->log_seen) {
+        return engine->overlay;
+    }
+    size_t count = state->log.count - engine->log_base;
+    scratch *space = borrow(engine, 5 * count);
+    if (!space || !spend(engine, 8 + 3 * count)) {
+        return 0;
+    }
+    logged *writes = (logged *)(space->words.items + 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        world_change change = state->log.items[engine->log_base + i];
+        writes[i] = (logged){(word)change.cell, (word)i, change.before};
+    }
+    sort_log(writes, count);
+    word *pairs = space->words.items;
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++) {
+        word value = state->cells.items[writes[i].cell];
+        if ((i == 0 || writes[i - 1].cell != writes[i].cell) && value != writes[i].before) {
+            pairs[length++] = writes[i].cell;
+            pairs[length++] = value;
+        }
+    }
+    int32_t number = length ? intern(&engine->overlays, pairs, length * sizeof *pairs, NULL) : 0;
+    give_back(engine, space);
+    if (!allocated(engine, number != NOT_INTERNED)) {
+        return 0;
+    }
+    engine->log_seen = state->log.count;
+    engine->overlay = length ? number + 1 : 0;
+    return engine->overlay;
+}
+
+const word *overlay_pairs(const odds_engine *engine, word overlay, size_t *count) {
+    *count = overlay ? intern_length(&engine->overlays, (int32_t)overlay - 1) / (2 * sizeof(word)) : 0;
+    return overlay ? intern_key(&engine->overlays, (int32_t)overlay - 1) : NULL;
+}
+
+bool overlay_apply(odds_engine *engine, word overlay) {
+    world *state = &engine->vm->state;
+    if (state->log.count == engine->log_seen && overlay == engine->overlay) {
+        return engine_ok(engine);
+    }
+    size_t count = 0;
+    const word *pairs = overlay_pairs(engine, overlay, &count);
+    spend(engine, 2 + count + state->log.count - engine->log_base);
+    world_roll_back(state, engine->log_base);
+    for (size_t i = 0; i < count; i++) {
+        allocated(engine, world_write(state, (size_t)pairs[2 * i], pairs[2 * i + 1]));
+    }
+    engine->log_seen = state->log.count;
+    engine->overlay = (int32_t)overlay;
+    return engine_ok(engine);
+}

@@ -1,0 +1,263 @@
+/* Moves one state, instruction by instruction, for as long as it stays one. */
+#include "interp/odds/flow/flow.h"
+
+#include "interp/odds/dice/pool_reveal.h"
+#include "interp/odds/flow/advance.h"
+#include "interp/odds/flow/branch.h"
+#include "interp/odds/flow/overlay.h"
+#include "interp/odds/markov/call.h"
+
+#include <string.h>
+
+enum { STOPPED = -1 };
+
+/* Each of these gives the next instruction, or STOPPED when the state has waited, ended, divided or failed. */
+
+static bool is_alone(const flow *run) {
+    return !run->waiting && !run->crowded;
+}
+
+static int32_t divide(flow *run, word name, const weight *share) {
+    const group *joint = group_of(run->engine, name);
+    if (arms_suit(run, joint, share)) {
+        run->divided = run->now.at + 1;
+        arms_divide(run, joint, share);
+    } else {
+        flow_divide(run, joint->spread, joint->registers, run->now.at, false, share);
+    }
+    return STOPPED;
+}
+
+static int32_t end_with(flow *run, word where, const word *values, size_t count, const weight *share) {
+    scratch *row = borrow(run->engine, STATE_REGISTERS + count);
+    if (row) {
+        row->words.items[STATE_WHERE] = where;
+        row->words.items[STATE_OVERLAY] = overlay_current(run->engine);
+        memcpy(row->words.items + STATE_REGISTERS, values, count * sizeof *values);
+        tally_add(run->engine, run->ends, row->words.items, STATE_REGISTERS + count, share->count, share->over);
+        give_back(run->engine, row);
+    }
+    return STOPPED;
+}
+
+static bool return_row(void *user, const weight *share) {
+    flow *run = user;
+    end_with(run, WHERE_RETURNED, &run->now.registers[instruction_at(&run->now)->a], 1, share);
+    return engine_ok(run->engine);
+}
+
+static int32_t return_group(flow *run, word name, const weight *share) {
+    odds_engine *engine = run->engine;
+    const group *joint = group_of(engine, name);
+    if (run->sole && mpz_cmp(share->count, denominator_value(engine, share->over)) == 0) {
+        *run->sole = joint->spread;
+    } else {
+        each_row(engine, joint->spread, joint->registers, run->now.registers, share, return_row, run);
+    }
+    return STOPPED;
+}
+
+static int32_t tail_call(flow *run, const weight *share) {
+    const instruction *step = instruction_at(&run->now);
+    scratch *call = arguments_at(run->engine, &run->now, step->c);
+    if (call) {
+        memmove(call->words.items + 1, call->words.items, call->words.count * sizeof(word));
+        call->words.items[0] = step->b;
+        end_with(run, WHERE_TAIL_CALL, call->words.items, call->words.count + 1, share);
+        give_back(run->engine, call);
+    }
+    return STOPPED;
+}
+
+_Static_assert(STEERING_INSTRUCTIONS == 16, "an instruction that steers needs a case below, or in evaluate.c");
+
+int32_t branch_target(const program *code, const moment *now) {
+    const instruction *step = instruction_at(now);
+    int32_t count = 0;
+    switch (step->op) {
+    case OP_JUMP_IF:
+        return operand_value(code, now->registers, step->a) ? step->b : now->at + 1;
+    case OP_JUMP_UNLESS:
+        return operand_value(code, now->registers, step->a) ? now->at + 1 : step->b;
+    case OP_SWITCH:
+        return operand_list(code, step->b, &count)[operand_value(code, now->registers, step->a)];
+    case OP_WHILE:
+        return now->at + 1;
+    default:
+        return step->b;
+    }
+}
+
+static int32_t control(flow *run, const weight *share) {
+    odds_engine *engine = run->engine;
+    const instruction *step = instruction_at(&run->now);
+    word value = 0;
+    switch (step->op) {
+    case OP_RETURN:
+        value = operand_at(engine, &run->now, step->a);
+        return end_with(run, WHERE_RETURNED, &value, 1, share);
+    case OP_TAIL_CALL:
+        return tail_call(run, share);
+    case OP_FAIL:
+    case OP_REFUSE:
+        value = tail_end(operand_at(engine, &run->now, step->a));
+        engine_fail(engine, machine_fail(engine->vm, run->now.map->body, run->now.at, value));
+        return STOPPED;
+    default:
+        return branch_target(engine->code, &run->now);
+    }
+}
+
+typedef struct {
+    flow *run;
+    word outcome[2]; /* A value and an overlay. */
+} changed;
+
+static bool go_on_changed(void *user, const weight *share) {
+    changed *work = user;
+    flow *run = work->run;
+    run->now.registers[instruction_at(&run->now)->a] = work->outcome[0];
+    return overlay_apply(run->engine, work->outcome[1]) && flow_arrive(run, run->now.at + 1, share);
+}
+
+static int32_t call_and_change(flow *run, const weight *share) {
+    odds_engine *engine = run->engine;
+    const instruction *step = instruction_at(&run->now);
+    scratch *arguments = arguments_at(engine, &run->now, step->c);
+    if (!arguments) {
+        return STOPPED;
+    }
+    int32_t next = run->now.at + 1;
+    if (call_is_diceless(engine, step->b, arguments->words.items)) {
+        call_machine(engine, step->b, arguments->words.items, &run->now.registers[step->a]);
+    } else {
+        static const int32_t columns[] = {0, 1};
+        changed work = {.run = run};
+        const distribution *ways = call_changer(engine, step->b, arguments->words.items);
+        if (ways && distribution_is_certain(ways)) {
+            run->now.registers[step->a] = ways->cells[0];
+            overlay_apply(engine, ways->cells[1]);
+        } else if (ways) {
+            each_row(engine, ways, columns, work.outcome, share, go_on_changed, &work);
+            next = STOPPED;
+        }
+    }
+    give_back(engine, arguments);
+    return next;
+}
+
+static int32_t advance_state(flow *run, const weight *share) {
+    const change *made = advance(run->engine, &run->now);
+    if (!made) {
+        return STOPPED;
+    }
+    change_apply(made, run->now.registers);
+    if (made->unsettled) {
+        flow_divide(run, made->unsettled->spread, made->unsettled->registers, run->now.at + 1, true, share);
+        return STOPPED;
+    }
+    return run->now.at + 1;
+}
+
+static int32_t call_or_advance(flow *run, const weight *share) {
+    odds_engine *engine = run->engine;
+    const instruction *step = instruction_at(&run->now);
+    if (step->op != OP_CALL || (engine->code->functions.items[step->b].effects & (EFFECT_THROWS | EFFECT_ODDS))) {
+        return advance_state(run, share);
+    }
+    return call_and_change(run, share);
+}
+
+static int32_t step_known(flow *run, const weight *share) {
+    odds_engine *engine = run->engine;
+    switch (run->now.map->steps[run->now.at].role) {
+    case ROLE_PLAIN:
+    case ROLE_WORLD:
+        engine->needed = -1;
+        engine_fail(engine, machine_step(engine->vm, run->now.map->body, run->now.at, run->now.registers));
+        return run->now.at + 1;
+    case ROLE_CHANCY:
+        return call_or_advance(run, share);
+    case ROLE_CHANGER:
+        return call_and_change(run, share);
+    case ROLE_CONTROL:
+        return control(run, share);
+    case ROLE_SILENT:
+        break;
+    }
+    return run->now.at + 1;
+}
+
+/* For an instruction that jumps or touches the world, whose operands are not groups. */
+static int32_t step_exposed(flow *run, const weight *share) {
+    odds_engine *engine = run->engine;
+    const step_plan *about = &run->now.map->steps[run->now.at];
+    opcode op = instruction_at(&run->now)->op;
+    bool carried = op == OP_RETURN || op == OP_TAIL_CALL || op == OP_CALL || op == OP_FAIL;
+    for (size_t i = 0; i < about->reads.count; i++) {
+        const int32_t *reg = &about->reads.items[i];
+        word value = run->now.registers[*reg];
+        const distribution *rolls = is_pool(value) && op != OP_RETURN ? look_closer(engine, &run->now, *reg) : NULL;
+        if (rolls) {
+            flow_divide(run, rolls, reg, run->now.at, false, share);
+            return STOPPED;
+        }
+        if (!is_known(value) && !carried) {
+            engine_cut(engine, CUT_ALWAYS);
+            return STOPPED;
+        }
+    }
+    return engine_ok(engine) ? step_known(run, share) : STOPPED;
+}
+
+static int32_t step_uncertain(flow *run, const weight *share) {
+    const moment *now = &run->now;
+    const step_plan *about = &now->map->steps[now->at];
+    word some_group = 0;
+    for (size_t i = 0; i < about->reads.count; i++) {
+        int32_t reg = about->reads.items[i];
+        if (now->registers[reg] == WORD_UNKNOWN) {
+            run->engine->needed = reg;
+            engine_fail(run->engine, RUN_NEEDS_CELL);
+            return STOPPED;
+        }
+        if (is_group(now->registers[reg]) && !group_trim(run->engine, now, reg)) {
+            return STOPPED;
+        }
+        some_group = is_group(now->registers[reg]) ? now->registers[reg] : some_group;
+    }
+    if (about->role == ROLE_PLAIN || about->role == ROLE_CHANCY) {
+        return some_group && !advance_pays(now) ? divide(run, some_group, share) : advance_state(run, share);
+    }
+    if (some_group) {
+        return instruction_at(now)->op == OP_RETURN ? return_group(run, some_group, share)
+                                                    : divide(run, some_group, share);
+    }
+    return step_exposed(run, share);
+}
+
+static int32_t step(flow *run, const weight *share) {
+    const step_plan *about = &run->now.map->steps[run->now.at];
+    for (size_t i = 0; about->role != ROLE_SILENT && i < about->reads.count; i++) {
+        if (!is_known(run->now.registers[about->reads.items[i]])) {
+            return step_uncertain(run, share);
+        }
+    }
+    return step_known(run, share);
+}
+
+bool flow_walk(flow *run, const weight *share) {
+    const plan *map = run->now.map;
+    bool waits = map->body->code[run->now.at].op == OP_WHILE && run->now.at != run->from;
+    int32_t at = run->now.at;
+    while (!waits) {
+        at = step(run, share);
+        if (!spend(run->engine, 2) || at == STOPPED) {
+            return engine_ok(run->engine);
+        }
+        waits = at <= run->from || at >= run->to ||
+                (map->steps[at].merges && (!is_alone(run) || map->body->code[at].op == OP_WHILE));
+        run->now.at = at;
+    }
+    return flow_arrive(run, at, share);
+}

@@ -1,0 +1,69 @@
+/* Weighted rows that are finished, over one denominator. They never change, and last until the engine forgets. */
+#ifndef MUSTER_ODDS_WEIGHTS_DISTRIBUTION_H
+#define MUSTER_ODDS_WEIGHTS_DISTRIBUTION_H
+
+#include "interp/odds/weights/tally.h"
+
+struct distribution {
+    word id; /* Small distributions that are equal are the same one. */
+    size_t rows, width;
+    word *cells; /* With one column, in rising order. */
+    mpz_t *weights;
+    int32_t over;
+    bool whole; /* Otherwise some of the chance is missing: paths never end, or were cut off. */
+
+    /* If not NULL, this is the sum of `exponent` draws from it. */
+    const distribution *base;
+    word exponent;
+};
+
+/* What an instruction gives: one value for certain, or with `spread` any of several. */
+typedef struct {
+    const distribution *spread;
+    word value;
+} result;
+
+int by_first_word(const void *a, const void *b); /* For qsort, of items that begin with a word. */
+
+/* Returns `rows` to the engine. */
+const distribution *distribution_from(odds_engine *engine, tally *rows, size_t width);
+
+/* To make one by hand: start it, set each row's cells and weight in order, and finish it. */
+distribution *distribution_start(odds_engine *engine, size_t rows, size_t width, int32_t over);
+bool distribution_set_weight(odds_engine *engine, distribution *made, size_t row, const mpz_t count);
+const distribution *distribution_finish(odds_engine *engine, distribution *made);
+
+const distribution *distribution_certain(odds_engine *engine, word value);
+const distribution *distribution_cut(odds_engine *engine, cut_kind kind); /* It has no rows. */
+void distribution_mass(const distribution *spread, mpz_t out);            /* The sum of its weights. */
+
+/* Keeps only these columns, which are in rising order. */
+const distribution *distribution_project(odds_engine *engine, const distribution *spread, const word *columns,
+                                         size_t width);
+
+/* The rows from `first` up to `end`, given that it is one of them. */
+const distribution *distribution_slice(odds_engine *engine, const distribution *spread, size_t first, size_t end);
+
+static inline bool distribution_is_certain(const distribution *spread) {
+    return spread->rows == 1 && spread->whole;
+}
+
+static inline bool distribution_has_tail(const distribution *spread) {
+    return spread->rows && (!is_known(spread->cells[0]) || !is_known(spread->cells[spread->rows - 1]));
+}
+
+static inline result result_of(const distribution *spread) {
+    if (spread && distribution_is_certain(spread) && spread->width == 1) {
+        return (result){.value = spread->cells[0]};
+    }
+    return (result){.spread = spread};
+}
+
+static inline const distribution *result_spread(odds_engine *engine, result given) {
+    return given.spread ? given.spread : distribution_certain(engine, given.value);
+}
+
+/* Adds each value of `given` to `rows`, with its chance times count/over. */
+bool tally_add_result(odds_engine *engine, tally *rows, result given, const mpz_t count, int32_t over);
+
+#endif

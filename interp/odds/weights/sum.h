@@ -1,0 +1,16 @@
+/* Sums of independent whole numbers. Each of these accepts NULL for a distribution, and then gives NULL. */
+#ifndef MUSTER_ODDS_WEIGHTS_SUM_H
+#define MUSTER_ODDS_WEIGHTS_SUM_H
+
+#include "interp/odds/weights/distribution.h"
+
+/* `op` of one draw from each, pair by pair. It is OP_ADD, OP_SUBTRACT, OP_MIN or OP_MAX. */
+const distribution *combine_each(odds_engine *engine, opcode op, const distribution *a, const distribution *b);
+
+const distribution *sum_of_two(odds_engine *engine, const distribution *a, const distribution *b);
+const distribution *sum_of_many(odds_engine *engine, const distribution *each, word count);
+
+/* The count is itself drawn, from `counts`, which has no tail and nothing below 0. */
+const distribution *sum_of_some(odds_engine *engine, const distribution *each, const distribution *counts);
+
+#endif

@@ -1,0 +1,128 @@
+#include "interp/odds/weights/tally.h"
+
+enum {
+    ROW_OVERHEAD = 112, /* Bytes of index, weight and allocator for each row, allowing for lists that double. */
+    KEPT_WHEN_SPARE = 1 << 20,
+    CACHED_ROWS = 1 << 15, /* Beyond this many, each look-up waits on main memory. */
+};
+
+tally *tally_take(odds_engine *engine) {
+    tally *rows = engine->spare_tallies;
+    if (rows) {
+        engine->spare_tallies = rows->next;
+        rows->next = NULL;
+        return rows;
+    }
+    rows = calloc(1, sizeof *rows);
+    if (!rows || !LIST_PUSH(&engine->tallies, rows)) {
+        free(rows);
+        engine_fail(engine, RUN_NO_MEMORY);
+        return NULL;
+    }
+    return rows;
+}
+
+void tally_free(odds_engine *engine, tally *rows) {
+    for (size_t i = 0; i < rows->weights.count; i++) {
+        mpz_clear(rows->weights.items[i].count);
+    }
+    LIST_FREE(&rows->weights);
+    intern_free(&rows->rows);
+    engine->bytes -= rows->bytes;
+    rows->bytes = 0;
+}
+
+void tally_return(odds_engine *engine, tally *rows) {
+    if (rows->bytes > KEPT_WHEN_SPARE) {
+        tally_free(engine, rows);
+    }
+    intern_clear(&rows->rows);
+    engine->bytes -= rows->bytes;
+    rows->bytes = 0;
+    rows->next = engine->spare_tallies;
+    engine->spare_tallies = rows;
+}
+
+void tallies_reclaim(odds_engine *engine) {
+    engine->spare_tallies = NULL;
+    for (size_t i = 0; i < engine->tallies.count; i++) {
+        tally_return(engine, engine->tallies.items[i]);
+    }
+}
+
+void tallies_free(odds_engine *engine) {
+    for (size_t i = 0; i < engine->tallies.count; i++) {
+        tally_free(engine, engine->tallies.items[i]);
+        free(engine->tallies.items[i]);
+    }
+    LIST_FREE(&engine->tallies);
+}
+
+static void charge(odds_engine *engine, tally *rows, size_t bytes) {
+    rows->bytes += bytes;
+    engine->bytes += bytes;
+}
+
+int32_t tally_find(odds_engine *engine, tally *rows, const word *row, size_t width) {
+    size_t count = tally_count(rows);
+    if (!spend(engine, (count > CACHED_ROWS ? 24 : 4) + width / 2) ||
+        !allocated(engine, LIST_RESERVE(&rows->weights, count + 1))) {
+        return NOT_INTERNED;
+    }
+    bool added = false;
+    int32_t number = intern(&rows->rows, row, width * sizeof *row, &added);
+    if (!allocated(engine, number != NOT_INTERNED) || !added) {
+        return number;
+    }
+    weight *share = &rows->weights.items[number];
+    if (count == rows->weights.count) {
+        mpz_init(share->count);
+        rows->weights.count++;
+        engine->work += 8;
+    } else {
+        mpz_set_ui(share->count, 0);
+    }
+    share->over = OVER_ONE;
+    charge(engine, rows, ROW_OVERHEAD + 3 * width * sizeof *row / 2);
+    return number;
+}
+
+bool tally_add(odds_engine *engine, tally *rows, const word *row, size_t width, const mpz_t count, int32_t over) {
+    int32_t number = tally_find(engine, rows, row, width);
+    if (number == NOT_INTERNED) {
+        return false;
+    }
+    weight *sum = &rows->weights.items[number];
+    size_t size = big_size(sum->count);
+    weight_add(engine, sum, count, over);
+    charge(engine, rows, (big_size(sum->count) - size) * sizeof(word));
+    return engine_ok(engine);
+}
+
+int32_t tally_level(odds_engine *engine, tally *rows) {
+    size_t count = tally_count(rows);
+    int32_t over = count ? rows->weights.items[0].over : OVER_ONE;
+    for (size_t i = 1; i < count && engine_ok(engine); i++) {
+        over = denominator_common(engine, over, rows->weights.items[i].over);
+    }
+    for (size_t i = 0; i < count && engine_ok(engine); i++) {
+        weight *share = &rows->weights.items[i];
+        size_t size = big_size(share->count);
+        weight_raise(engine, share, over);
+        charge(engine, rows, (big_size(share->count) - size) * sizeof(word));
+    }
+    return over;
+}
+
+void tally_mass(const tally *rows, mpz_t out) {
+    mpz_set_ui(out, 0);
+    for (size_t i = 0; i < tally_count(rows); i++) {
+        mpz_add(out, out, rows->weights.items[i].count);
+    }
+}
+
+void tally_put_over(tally *rows, int32_t over) {
+    for (size_t i = 0; i < tally_count(rows); i++) {
+        rows->weights.items[i].over = over;
+    }
+}

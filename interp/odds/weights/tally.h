@@ -1,0 +1,46 @@
+/* Weighted rows of words, still being gathered. Equal rows merge. */
+#ifndef MUSTER_ODDS_WEIGHTS_TALLY_H
+#define MUSTER_ODDS_WEIGHTS_TALLY_H
+
+#include "interp/odds/engine.h"
+
+/* A zeroed tally is empty. */
+struct tally {
+    interner rows;
+    LIST(weight) weights; /* Those beyond the rows are kept for their memory. */
+    size_t bytes;
+    tally *next; /* In a list of spare tallies, or of states that wait at instructions. */
+    int32_t at;
+};
+
+/* One of the engine's, which are used again and again. */
+tally *tally_take(odds_engine *engine);
+void tally_return(odds_engine *engine, tally *rows);
+void tallies_reclaim(odds_engine *engine);
+void tallies_free(odds_engine *engine);
+
+void tally_free(odds_engine *engine, tally *rows); /* For one that is not the engine's. Leaves it empty. */
+
+/* Gives the row's number, adding it with no weight if it is new; or NOT_INTERNED. */
+int32_t tally_find(odds_engine *engine, tally *rows, const word *row, size_t width);
+bool tally_add(odds_engine *engine, tally *rows, const word *row, size_t width, const mpz_t count, int32_t over);
+
+/* Puts every weight over one denominator, and gives that. */
+int32_t tally_level(odds_engine *engine, tally *rows);
+
+void tally_mass(const tally *rows, mpz_t out);  /* The sum of its weights, once they are level. */
+void tally_put_over(tally *rows, int32_t over); /* Changes every weight's denominator, and nothing else. */
+
+static inline size_t tally_count(const tally *rows) {
+    return intern_count(&rows->rows);
+}
+
+static inline const word *tally_row(const tally *rows, size_t number) {
+    return intern_key(&rows->rows, (int32_t)number);
+}
+
+static inline size_t tally_width(const tally *rows, size_t number) {
+    return intern_length(&rows->rows, (int32_t)number) / sizeof(word);
+}
+
+#endif

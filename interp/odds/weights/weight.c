@@ -1,0 +1,245 @@
+#include "interp/odds/weights/weight.h"
+
+#include "interp/odds/engine.h"
+
+#include <float.h>
+#include <math.h>
+
+double product_cost(double size, double other_size) {
+    double shorter = fmin(size, other_size);
+    double per_word = shorter <= 32 ? shorter : fmin(sqrt(32 * shorter), 500);
+    return 2 + fmax(size, other_size) * (per_word + 1) / 10;
+}
+
+double divisor_cost(double size) {
+    return 20 + size * 30 + product_cost(size, size) * 10;
+}
+
+static uint64_t cost_of_product(const mpz_t a, const mpz_t b) {
+    size_t size = big_size(a);
+    size_t other_size = big_size(b);
+    if (size <= 32 || other_size <= 32) {
+        return 2 + (size + 1) * (other_size + 1) / 10;
+    }
+    return (uint64_t)product_cost((double)size, (double)other_size);
+}
+
+bool big_freeze(arena *memory, mpz_t view, const mpz_t value) {
+    static const mp_limb_t zero = 0;
+    size_t size = mpz_size(value);
+    const mp_limb_t *limbs = size ? arena_copy(memory, mpz_limbs_read(value), size * sizeof *limbs) : &zero;
+    mpz_roinit_n(view, limbs ? limbs : &zero, limbs ? (mp_size_t)size : 0);
+    return limbs != NULL;
+}
+
+static mpz_srcptr remembered(odds_engine *engine, const mpz_t value) {
+    mpz_ptr copy = engine_array(engine, 1, sizeof(mpz_t));
+    return copy && allocated(engine, big_freeze(&engine->memory, copy, value)) ? copy : NULL;
+}
+
+void denominators_start(odds_engine *engine) {
+    if (engine->denominators.values.count == 0) {
+        static const mp_limb_t limb = 1;
+        mpz_t one;
+        denominator_of(engine, mpz_roinit_n(one, &limb, 1));
+    }
+}
+
+size_t denominators_memory(const denominators *known) {
+    return intern_memory(&known->numbers) + intern_memory(&known->pair_keys) +
+           known->pairs.capacity * sizeof(denominator_pair);
+}
+
+void denominators_free(denominators *known) {
+    intern_free(&known->numbers);
+    intern_free(&known->pair_keys);
+    LIST_FREE(&known->values);
+    LIST_FREE(&known->pairs);
+}
+
+int32_t denominator_of(odds_engine *engine, const mpz_t value) {
+    denominators *known = &engine->denominators;
+    size_t bytes = mpz_size(value) * sizeof(mp_limb_t);
+    int32_t number = intern_find(&known->numbers, mpz_limbs_read(value), bytes);
+    if (!spend(engine, 4 + big_size(value)) || number != NOT_INTERNED) {
+        return engine_ok(engine) ? number : OVER_ONE;
+    }
+    mpz_srcptr copy = remembered(engine, value);
+    if (!copy || !allocated(engine, LIST_PUSH(&known->values, copy))) {
+        return OVER_ONE;
+    }
+    number = intern(&known->numbers, mpz_limbs_read(value), bytes, NULL);
+    return allocated(engine, number != NOT_INTERNED) ? number : OVER_ONE;
+}
+
+mpz_srcptr denominator_value(const odds_engine *engine, int32_t over) {
+    return engine->denominators.values.items[over];
+}
+
+static void find_product(odds_engine *engine, denominator_pair *pair, mpz_t work) {
+    mpz_srcptr a = denominator_value(engine, pair->first);
+    mpz_srcptr b = denominator_value(engine, ~pair->second);
+    if (afford(engine, (double)cost_of_product(a, b), 24.0 * (double)(big_size(a) + big_size(b)))) {
+        mpz_mul(work, a, b);
+        pair->made = denominator_of(engine, work);
+    }
+}
+
+static void find_common(odds_engine *engine, denominator_pair *pair, mpz_t work) {
+    mpz_srcptr a = denominator_value(engine, pair->first);
+    mpz_srcptr b = denominator_value(engine, pair->second);
+    mpz_t divisor;
+    mpz_init(divisor);
+    mpz_gcd(divisor, a, b);
+    /* Euclid's method takes longer, the more that the two do not share. */
+    double apart = (double)(big_size(a) + big_size(b) - 2 * big_size(divisor));
+    spend(engine, (uint64_t)(divisor_cost(apart / 2) + 8 * product_cost((double)big_size(a), apart + 1)));
+    mpz_divexact(work, a, divisor);
+    pair->second_scale = remembered(engine, work);
+    mpz_divexact(work, b, divisor);
+    pair->first_scale = remembered(engine, work);
+    mpz_mul(work, work, a);
+    pair->made = denominator_of(engine, work);
+    mpz_clear(divisor);
+}
+
+/* A product has the complement of its second denominator. */
+static const denominator_pair *pair_of(odds_engine *engine, int32_t first, int32_t second) {
+    denominators *known = &engine->denominators;
+    uint32_t scattered = (uint32_t)first * 29U + (uint32_t)second * 7U; /* So that neighbours seldom collide. */
+    int32_t *recent = &known->recent[scattered % RECENT_PAIRS];
+    if ((size_t)*recent < known->pairs.count) {
+        const denominator_pair *pair = &known->pairs.items[*recent];
+        if (pair->first == first && pair->second == second) {
+            return pair;
+        }
+    }
+    const int32_t key[] = {first, second};
+    int32_t number = intern_find(&known->pair_keys, key, sizeof key);
+    if (number == NOT_INTERNED) {
+        denominator_pair pair = {.first = first, .second = second};
+        scratch *work = borrow(engine, 0);
+        if (!work) {
+            return NULL;
+        }
+        (second < 0 ? find_product : find_common)(engine, &pair, work->share.count);
+        give_back(engine, work);
+        if (!engine_ok(engine) || !allocated(engine, LIST_PUSH(&known->pairs, pair))) {
+            return NULL;
+        }
+        number = intern(&known->pair_keys, key, sizeof key, NULL);
+    }
+    if (!allocated(engine, number != NOT_INTERNED) || !spend(engine, 3)) {
+        return NULL;
+    }
+    *recent = number;
+    return &known->pairs.items[number];
+}
+
+int32_t denominator_product(odds_engine *engine, int32_t a, int32_t b) {
+    if (a == OVER_ONE || b == OVER_ONE) {
+        return a + b;
+    }
+    const denominator_pair *pair = pair_of(engine, a, ~b);
+    return pair ? pair->made : OVER_ONE;
+}
+
+int32_t denominator_common(odds_engine *engine, int32_t a, int32_t b) {
+    if (a == b) {
+        return a;
+    }
+    const denominator_pair *pair = pair_of(engine, a, b);
+    return pair ? pair->made : OVER_ONE;
+}
+
+int32_t denominator_power(odds_engine *engine, int32_t base, word exponent) {
+    if (base == OVER_ONE) {
+        return OVER_ONE;
+    }
+    double size = (double)mpz_sizeinbase(denominator_value(engine, base), 2) * (double)exponent / 64;
+    scratch *work = borrow(engine, 0);
+    if (!work || !afford(engine, product_cost(size, size), 64 * size)) {
+        return OVER_ONE;
+    }
+    mpz_pow_ui(work->share.count, denominator_value(engine, base), (unsigned long)exponent);
+    int32_t over = denominator_of(engine, work->share.count);
+    give_back(engine, work);
+    return over;
+}
+
+void weight_set_one(weight *share) {
+    mpz_set_ui(share->count, 1);
+    share->over = OVER_ONE;
+}
+
+void weight_multiply(odds_engine *engine, weight *out, const weight *share, const mpz_t count, int32_t over) {
+    if (spend(engine, cost_of_product(share->count, count))) {
+        mpz_mul(out->count, share->count, count);
+        out->over = denominator_product(engine, share->over, over);
+    }
+}
+
+void weight_add(odds_engine *engine, weight *sum, const mpz_t count, int32_t over) {
+    if (mpz_sgn(sum->count) == 0 || sum->over == over) {
+        engine->work += 1 + big_size(count) / 8;
+        mpz_add(sum->count, sum->count, count);
+        sum->over = over;
+        return;
+    }
+    const denominator_pair *pair = pair_of(engine, sum->over, over);
+    if (!pair) {
+        return;
+    }
+    if (pair->made != sum->over) {
+        engine->work += cost_of_product(sum->count, pair->first_scale);
+        mpz_mul(sum->count, sum->count, pair->first_scale);
+        sum->over = pair->made;
+    }
+    engine->work += cost_of_product(count, pair->second_scale);
+    mpz_addmul(sum->count, count, pair->second_scale);
+}
+
+void weight_reduce_if_small(odds_engine *engine, weight *share) {
+    enum { SMALL_SIZE = 3 };
+    mpz_srcptr over = denominator_value(engine, share->over);
+    scratch *divisor = big_size(over) <= SMALL_SIZE ? borrow(engine, 0) : NULL;
+    if (!divisor) {
+        return;
+    }
+    mpz_gcd(divisor->share.count, share->count, over);
+    engine->work += 10;
+    if (mpz_cmp_ui(divisor->share.count, 1) != 0) {
+        mpz_divexact(share->count, share->count, divisor->share.count);
+        mpz_divexact(divisor->share.count, over, divisor->share.count);
+        share->over = denominator_of(engine, divisor->share.count);
+    }
+    give_back(engine, divisor);
+}
+
+void weight_raise(odds_engine *engine, weight *share, int32_t over) {
+    const denominator_pair *pair = share->over == over ? NULL : pair_of(engine, share->over, over);
+    if (pair && spend(engine, cost_of_product(share->count, pair->first_scale))) {
+        mpz_mul(share->count, share->count, pair->first_scale);
+        share->over = over;
+    }
+}
+
+static double leading_bits(const mpz_t value, long *dropped, mpz_t work) {
+    size_t bits = mpz_sizeinbase(value, 2);
+    *dropped = bits > DBL_MANT_DIG ? (long)bits - DBL_MANT_DIG : 0;
+    mpz_tdiv_q_2exp(work, value, (mp_bitcnt_t)*dropped);
+    return mpz_get_d(work);
+}
+
+double weight_estimate(odds_engine *engine, const weight *share) {
+    scratch *work = spend(engine, 6) ? borrow(engine, 0) : NULL;
+    if (!work) {
+        return 0;
+    }
+    long from_top = 0;
+    long from_bottom = 0;
+    double top = leading_bits(share->count, &from_top, work->share.count);
+    double bottom = leading_bits(denominator_value(engine, share->over), &from_bottom, work->share.count);
+    give_back(engine, work);
+    return scalbln(top / bottom, from_top - from_bottom);
+}

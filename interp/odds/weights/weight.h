@@ -1,0 +1,57 @@
+/* A weight is a whole number over a denominator. A question has few denominators, so they are numbered, and their
+ * products and common multiples are worked out once. Nothing is put in lowest terms until the end. */
+#ifndef MUSTER_ODDS_WEIGHTS_WEIGHT_H
+#define MUSTER_ODDS_WEIGHTS_WEIGHT_H
+
+#include "interp/odds/odds.h"
+
+enum { OVER_ONE = 0, RECENT_PAIRS = 256 };
+
+typedef struct {
+    mpz_t count;
+    int32_t over;
+} weight;
+
+/* What two denominators make: their product, or their least common multiple and what each is scaled by. */
+typedef struct {
+    int32_t first, second, made;
+    mpz_srcptr first_scale, second_scale;
+} denominator_pair;
+
+typedef struct {
+    interner numbers, pair_keys;
+    LIST(mpz_srcptr) values;
+    LIST(denominator_pair) pairs;
+    int32_t recent[RECENT_PAIRS]; /* Places in `pairs`, to spare most look-ups. */
+} denominators;
+
+void denominators_start(odds_engine *engine);
+size_t denominators_memory(const denominators *known);
+void denominators_free(denominators *known);
+
+/* On failure these give OVER_ONE. */
+int32_t denominator_of(odds_engine *engine, const mpz_t value);
+int32_t denominator_product(odds_engine *engine, int32_t a, int32_t b);
+int32_t denominator_power(odds_engine *engine, int32_t base, word exponent);
+int32_t denominator_common(odds_engine *engine, int32_t a, int32_t b);
+mpz_srcptr denominator_value(const odds_engine *engine, int32_t over);
+
+void weight_set_one(weight *share);
+void weight_multiply(odds_engine *engine, weight *out, const weight *share, const mpz_t count, int32_t over);
+void weight_add(odds_engine *engine, weight *sum, const mpz_t count, int32_t over);
+void weight_reduce_if_small(odds_engine *engine, weight *share);
+void weight_raise(odds_engine *engine, weight *share, int32_t over); /* To a multiple of its denominator. */
+double weight_estimate(odds_engine *engine, const weight *share);    /* 0 if it is too small for a double. */
+
+/* Makes `view` a copy of `value` that lives in `memory`. It is never cleared or written to. */
+bool big_freeze(arena *memory, mpz_t view, const mpz_t value);
+
+/* Sizes are in 64-bit words, and costs in operations, on every platform. */
+static inline size_t big_size(const mpz_t value) {
+    return (mpz_size(value) * sizeof(mp_limb_t) + 7) / 8;
+}
+
+double product_cost(double size, double other_size);
+double divisor_cost(double size); /* Of a greatest common divisor. */
+
+#endif

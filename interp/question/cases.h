@@ -1,0 +1,99 @@
+/* The answer to a question of odds, exact or simulated: for each combination of inputs, the chance of each outcome.
+ * It holds its own copy of everything, so it outlives the machine and the rules that it came from. */
+#ifndef MUSTER_QUESTION_CASES_H
+#define MUSTER_QUESTION_CASES_H
+
+#include "interp/odds/odds.h"
+
+typedef struct {
+    const char *name, *label;
+    const char *figure; /* For programs: the name, but a percentage is a fraction in lowest terms. */
+} named_value;
+
+typedef struct {
+    const char *name, *label;
+    type_tag type;
+    bool swept;
+    LIST(named_value) values;
+    size_t stride; /* The cases from one value to the next. */
+} case_input;
+
+/* A fraction in lowest terms. Its parts are places in the table's `numbers`, so that equal ones are printed once. */
+typedef struct {
+    int32_t numerator, denominator;
+    double decimal; /* It has the fraction's sign, even when it is too small to be anything but 0. */
+} exact;
+
+/* An outcome that some case has. */
+typedef struct {
+    const char *name, *label, *figure;
+    word value; /* In the table's store. */
+    word order; /* Of a text: where the rules wrote it, or the largest word if they built it. */
+} case_column;
+
+typedef struct {
+    size_t column;
+    exact chance;
+    uint64_t count; /* Of trials. */
+} case_outcome;
+
+typedef struct {
+    size_t first, count; /* Among the table's outcomes, in their natural order. */
+    uint64_t trials;
+    bool has_mean, has_left_over, has_never_ends;
+    exact mean, left_over, never_ends; /* With `left_over`, the mean is only near. */
+} case_odds;
+
+typedef struct {
+    arena memory;
+    const char *name, *label; /* Of the check; or both are the expression. */
+    const char *given;        /* NULL without one. */
+    model_type type;          /* Of outcomes. Its scale is only for adding cases. */
+    bool simulated, stopped_early;
+    uint64_t seed;
+    LIST(case_input) inputs; /* In `memory`. */
+    LIST(case_odds) cases;   /* A simulation that was stopped may have fewer than the inputs make. */
+    LIST(case_outcome) outcomes;
+    LIST(case_column) columns;
+    interner numbers, column_of_value;
+    value_store values;
+} case_table;
+
+void cases_free(case_table *table); /* Accepts NULL. */
+
+/* Each adds the next case, and is false when memory runs out. `store` holds the values, which are distinct. */
+bool cases_add_exact(case_table *table, odds_engine *engine, const value_store *store, const odds_answer *answer);
+bool cases_add_counts(case_table *table, const value_store *store, const word *values, const uint64_t *counts,
+                      size_t count);
+
+bool cases_finish(case_table *table); /* Puts columns and outcomes in their natural order. */
+size_t cases_bytes(const case_table *table);
+
+/* A value as it is typed, and as it is read. Both are NULL when memory runs out. */
+named_value name_value(arena *memory, const value_store *store, model_type type, word value);
+
+static inline const case_outcome *outcomes_of(const case_table *table, size_t index) {
+    return table->outcomes.items + table->cases.items[index].first;
+}
+
+static inline size_t input_position(const case_input *axis, size_t index) {
+    return index / axis->stride % axis->values.count;
+}
+
+static inline named_value input_in_case(const case_input *axis, size_t index) {
+    return axis->values.items[input_position(axis, index)];
+}
+
+static inline bool cases_are_numeric(const case_table *table) {
+    return table->type.tag == TYPE_NUMBER || table->type.tag == TYPE_FRACTION;
+}
+
+size_t swept_inputs(const case_table *table);
+mpz_srcptr cases_number(const case_table *table, int32_t place, mpz_t view); /* `view` needs no init or clear. */
+void cases_fraction(const case_table *table, exact fraction, mpq_t out);
+const char *fraction_text(arena *memory, const mpq_t fraction); /* Empty when memory runs out. */
+
+/* The range that holds the true chance 95 times in 100, by Wilson's formula. */
+void trial_interval(uint64_t count, uint64_t trials, double *low, double *high);
+
+#endif

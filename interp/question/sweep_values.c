@@ -1,0 +1,162 @@
+/* The values that one input is given: "3", "1..5", "0..100:10", "a,c,e" or "all". */
+#include "interp/question/sweep.h"
+
+#include "lang/base/fraction.h"
+
+#include <string.h>
+
+enum { STEPS_IN_A_SHARE = 20 };
+
+typedef struct {
+    sweep *cases;
+    sweep_input *out;
+    input_reader reader;
+    double *count;
+} value_reader;
+
+static status keep(const value_reader *read, word value) {
+    return ARENA_PUSH(&read->cases->memory, &read->out->values, value) ? STATUS_DONE : STATUS_NO_MEMORY;
+}
+
+static status add_one(const value_reader *read, const char *typed) {
+    word value;
+    status ended = input_parse(&read->reader, &read->out->what, typed, &value);
+    *read->count += 1;
+    return ended == STATUS_DONE ? keep(read, value) : ended;
+}
+
+static status add_whole_range(const value_reader *read, word low, word high, word step) {
+    uint64_t steps = ((uint64_t)high - (uint64_t)low) / (uint64_t)step;
+    status ended = STATUS_DONE;
+    *read->count += (double)steps + 1;
+    for (uint64_t i = 0; ended == STATUS_DONE && i <= steps && *read->count <= MOST_SWEEP_CASES; i++) {
+        ended = keep(read, (word)((uint64_t)low + i * (uint64_t)step));
+    }
+    return ended;
+}
+
+/* Without a step, shares go up by 5%, and larger fractions by 1. */
+static status add_fraction_range(const value_reader *read, word low, word high, word step) {
+    value_store *store = read->reader.values;
+    word reach = 0;
+    word one = 0;
+    word steps = LARGEST_NUMBER;
+    bool made =
+        !fraction_subtract(store, high, low, &reach) && !fraction_make(store, 1, 1, &one) &&
+        (step || !fraction_make(store, 1, fraction_compare(store, reach, one) > 0 ? 1 : STEPS_IN_A_SHARE, &step)) &&
+        !fraction_divide(store, reach, step, &reach) &&
+        fraction_round(store, reach, ROUND_DOWN, &steps) != VALUE_NO_MEMORY;
+    *read->count += (double)steps + 1;
+    for (word i = 0; made && i <= steps && *read->count <= MOST_SWEEP_CASES; i++) {
+        made = keep(read, low) == STATUS_DONE && !fraction_add(store, low, step, &low);
+    }
+    return made ? STATUS_DONE : STATUS_NO_MEMORY;
+}
+
+static status add_range(const value_reader *read, word low, word high, word step) {
+    if (read->out->what.type.tag == TYPE_FRACTION) {
+        return add_fraction_range(read, low, high, step);
+    }
+    return add_whole_range(read, low, high, step ? step : 1);
+}
+
+static int compare(const value_reader *read, word a, word b) {
+    return type_compare(read->reader.values, &read->out->what.type, a, b);
+}
+
+static status read_step(const value_reader *read, const char *typed, word *out) {
+    input step = read->out->what;
+    step.type = (model_type){.tag = step.type.tag == TYPE_FRACTION ? TYPE_FRACTION : TYPE_NUMBER};
+    status ended = input_parse(&read->reader, &step, typed, out);
+    if (ended == STATUS_DONE && compare(read, *out, 0) <= 0) {
+        problem_error(read->reader.found, (span){0}, "the step of \"%s\" must be more than 0, but is %s", step.name,
+                      typed);
+        return STATUS_FAULT;
+    }
+    return ended;
+}
+
+/* The ".." of a range, or the "-" of "1-5" as a chart's row would have it; or NULL. */
+static char *range_mark(const input *what, const char *item) {
+    const char *after_digits = item + strspn(item, "0123456789");
+    bool dashed = what->type.tag == TYPE_NUMBER && after_digits > item && *after_digits == '-';
+    return strstr(item, "..") ? strstr(item, "..") : dashed ? strchr(item, '-') : NULL;
+}
+
+static status add_item(const value_reader *read, char *item) {
+    const input *what = &read->out->what;
+    char *dots = range_mark(what, item);
+    if (!dots) {
+        return add_one(read, item);
+    }
+    char *top = dots + (*dots == '.' ? 2 : 1);
+    char *colon = strchr(top, ':');
+    word low = 0;
+    word high = 0;
+    word step = 0;
+    *dots = '\0';
+    status ended = STATUS_DONE;
+    if (colon) {
+        *colon = '\0';
+        ended = read_step(read, colon + 1, &step);
+    }
+    ended = ended == STATUS_DONE ? input_parse(&read->reader, what, item, &low) : ended;
+    ended = ended == STATUS_DONE ? input_parse(&read->reader, what, top, &high) : ended;
+    if (ended == STATUS_DONE && compare(read, low, high) > 0) {
+        problem_error(read->reader.found, (span){0}, "the range %s..%s of \"%s\" runs backwards", item, top,
+                      what->name);
+        problem_advice(read->reader.found, "%s=%s..%s", what->name, top, item);
+        return STATUS_FAULT;
+    }
+    return ended == STATUS_DONE ? add_range(read, low, high, step) : ended;
+}
+
+static status add_all(const value_reader *read) {
+    const input *what = &read->out->what;
+    if (what->type.tag == TYPE_FLAG || what->type.tag == TYPE_SCALE) {
+        return add_range(read, 0, what->type.scale ? (word)what->type.scale->values.count - 1 : 1, 0);
+    }
+    if (what->type.ranged) {
+        return add_range(read, what->type.low, what->type.high, 0);
+    }
+    problem_error(read->reader.found, (span){0}, "\"%s\" has no range, so there is no end to all its values",
+                  what->name);
+    problem_advice(read->reader.found, "%s=1..10", what->name);
+    return STATUS_FAULT;
+}
+
+/* A scale may have a value called "all", or a label with a comma in it. */
+static bool is_one_value(const input *what, const char *typed) {
+    if (!typed || what->type.tag == TYPE_TEXT || what->type.tag == TYPE_UNIT || what->type.tag == TYPE_ROLL) {
+        return true;
+    }
+    for (size_t i = 0; what->type.scale && i < what->type.scale->values.count; i++) {
+        const model_scale_value *value = &what->type.scale->values.items[i];
+        if (typed_same(typed, strlen(typed), value->name) || typed_same(typed, strlen(typed), value->label)) {
+            return true;
+        }
+    }
+    return !strchr(typed, ',') && !range_mark(what, typed) && !typed_same(typed, strlen(typed), "all");
+}
+
+status read_sweep_values(sweep *cases, const char *typed, sweep_input *out, double *count) {
+    value_reader read = {cases, out, {.values = &cases->vm->values, .found = cases->vm->found}, count};
+    if (is_one_value(&out->what, typed)) {
+        return add_one(&read, typed);
+    }
+    out->swept = true;
+    if (typed_same(typed, strlen(typed), "all")) {
+        return add_all(&read);
+    }
+    char *item = arena_text(&cases->memory, typed, strlen(typed));
+    status ended = item ? STATUS_DONE : STATUS_NO_MEMORY;
+    while (ended == STATUS_DONE && item) {
+        char *comma = strchr(item, ',');
+        if (comma) {
+            *comma = '\0';
+        }
+        ended = add_item(&read, item);
+        item = comma ? comma + 1 : NULL;
+    }
+    return ended;
+}

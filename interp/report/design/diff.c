@@ -1,0 +1,262 @@
+/* A difference as text. */
+#include "interp/report/design/diff.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MOST_COMPARISONS = 12,
+    MOST_OUTCOMES = 20,
+    MOST_ROWS_SHOWN = 200,
+    PERCENT_COLUMNS = 8,
+    WIDEST_KEY = 24,
+    MOST_PLACES = 9
+};
+
+void put_settings(buffer *out, const setting_list *inputs) {
+    for (size_t i = 0; i < inputs->count; i++) {
+        buffer_format(out, "%s%s=%s", i ? " " : "", inputs->items[i].name, inputs->items[i].value);
+    }
+}
+
+void put_comparison_title(buffer *out, const comparison *compared) {
+    buffer_put(out, compared->label);
+    bool has_inputs = compared->chosen == INPUTS_LARGEST || compared->chosen == INPUTS_USUAL;
+    bool is_question = *compared->label && compared->label[strlen(compared->label) - 1] == '?';
+    if (compared->inputs.count || has_inputs) {
+        buffer_put(out, is_question ? " With " : ", with ");
+        buffer_put(out, compared->inputs.count ? "" : "its defaults");
+    }
+    put_settings(out, &compared->inputs);
+}
+
+void put_points(buffer *out, double shift) {
+    long long tenths = llround(fabs(shift) * 1000);
+    buffer_put(out, shift < 0 ? "-" : "+");
+    if (tenths) {
+        buffer_format(out, "%lld.%lld", tenths / 10, tenths % 10);
+    } else {
+        buffer_put(out, "<0.1");
+    }
+}
+
+static bool has_moved(const figure_shift *figure) {
+    return strcmp(figure->change, "0") != 0;
+}
+
+bool comparison_differs(const comparison *compared) {
+    for (size_t i = 0; i < compared->outcomes.count; i++) {
+        if (has_moved(&compared->outcomes.items[i].chance)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The bytes before a row's first bar, or 0 if it is not such a row. */
+static size_t key_length(const char *row) {
+    const char *bar = strstr(row, " | ");
+    return bar && !strchr(row, '\n') && bar - row <= WIDEST_KEY ? (size_t)(bar - row) : 0;
+}
+
+static void write_changed_row(const changed_row *row, size_t key_columns, buffer *scratch, report *out) {
+    report_style(out, row->side == AFTER ? STYLE_GOOD : STYLE_ERROR);
+    for (const char *line = row->text; *line;) {
+        size_t length = strcspn(line, "\n");
+        size_t key = key_length(row->text);
+        scratch->length = 0;
+        buffer_put(scratch, row->side == AFTER ? "  + " : "  - ");
+        buffer_add(scratch, line, key);
+        buffer_repeat(scratch, ' ', key ? key_columns - key : 0);
+        buffer_add(scratch, line + key, length - key);
+        report_text(out, buffer_text(scratch));
+        report_end_line(out);
+        line += length + (line[length] == '\n');
+    }
+    report_style(out, STYLE_PLAIN);
+}
+
+static void write_changed_rows(const difference *found, buffer *scratch, report *out) {
+    size_t shown = found->rows.count < MOST_ROWS_SHOWN ? found->rows.count : MOST_ROWS_SHOWN;
+    for (size_t first = 0, end; first < shown; first = end) {
+        const char *section = found->rows.items[first].section;
+        size_t key_columns = 0;
+        for (end = first; end < shown && !strcmp(found->rows.items[end].section, section); end++) {
+            size_t key = key_length(found->rows.items[end].text);
+            key_columns = key > key_columns ? key : key_columns;
+        }
+        report_end_line(out);
+        report_styled(out, STYLE_BOLD, section);
+        report_end_line(out);
+        for (size_t i = first; i < end; i++) {
+            write_changed_row(&found->rows.items[i], key_columns, scratch, out);
+        }
+    }
+    if (shown < found->rows.count) {
+        buffer_format(&out->text, "  ... and %zu more rows, which --json lists.\n", found->rows.count - shown);
+    }
+}
+
+typedef struct {
+    size_t name, exact[SIDES];
+} shift_columns;
+
+static shift_columns columns_for(const comparison *compared, size_t shown) {
+    shift_columns columns = {compared->has_mean ? strlen("mean") : 0, {0, 0}};
+    for (size_t i = 0; i < shown; i++) {
+        const outcome_shift *outcome = &compared->outcomes.items[i];
+        columns.name = columns_to_fit(columns.name, outcome->name);
+        for (diff_side side = BEFORE; side < SIDES; side++) {
+            columns.exact[side] = columns_to_fit(columns.exact[side], outcome->chance.exact[side]);
+        }
+    }
+    if (columns.exact[BEFORE] > LONGEST_FRACTION_SHOWN || columns.exact[AFTER] > LONGEST_FRACTION_SHOWN) {
+        columns.exact[BEFORE] = columns.exact[AFTER] = 0;
+    }
+    return columns;
+}
+
+static void write_outcome(const outcome_shift *outcome, shift_columns columns, buffer *scratch, report *out) {
+    char percent[PERCENT_BYTES];
+    report_style(out, has_moved(&outcome->chance) ? STYLE_PLAIN : STYLE_DIM);
+    report_text(out, "  ");
+    report_left(out, outcome->name, columns.name);
+    for (diff_side side = BEFORE; side < SIDES; side++) {
+        report_right(out, columns.exact[side] ? outcome->chance.exact[side] : "", columns.exact[side] + 3);
+        report_right(out, percent_text(percent, outcome->chance.decimal[side], 1), PERCENT_COLUMNS);
+    }
+    scratch->length = 0;
+    if (has_moved(&outcome->chance)) {
+        put_points(scratch, outcome->chance.shift);
+        report_right(out, buffer_text(scratch), PERCENT_COLUMNS + 1);
+    }
+    report_style(out, STYLE_PLAIN);
+    report_end_line(out);
+}
+
+static void write_mean(const figure_shift *mean, report *out) {
+    int places = has_moved(mean) ? (int)fmin(fmax(3, ceil(-log10(fabs(mean->shift)))), MOST_PLACES) : 3;
+    buffer_put(&out->text, has_moved(mean) ? "  The mean goes from " : "  The mean stays at ");
+    put_fixed(&out->text, mean->decimal[BEFORE], places);
+    if (has_moved(mean)) {
+        buffer_put(&out->text, " to ");
+        put_fixed(&out->text, mean->decimal[AFTER], places);
+    }
+    buffer_put(&out->text, ".\n");
+}
+
+static void write_outcomes(const comparison *compared, buffer *scratch, report *out) {
+    size_t shown = compared->outcomes.count < MOST_OUTCOMES ? compared->outcomes.count : MOST_OUTCOMES;
+    shift_columns columns = columns_for(compared, shown);
+    report_style(out, STYLE_DIM);
+    report_right(out, "before", 2 + columns.name + 3 + columns.exact[BEFORE] + PERCENT_COLUMNS);
+    report_right(out, "after", 3 + columns.exact[AFTER] + PERCENT_COLUMNS);
+    report_right(out, "points", PERCENT_COLUMNS + 1);
+    report_style(out, STYLE_PLAIN);
+    report_end_line(out);
+    for (size_t i = 0; i < shown; i++) {
+        write_outcome(&compared->outcomes.items[i], columns, scratch, out);
+    }
+    if (shown < compared->outcomes.count) {
+        buffer_format(&out->text, "  ... and %zu more that move no further.\n", compared->outcomes.count - shown);
+    }
+    if (compared->has_mean) {
+        write_mean(&compared->mean, out);
+    }
+}
+
+static void put_search(buffer *out, const comparison *compared) {
+    if (compared->tried_all) {
+        buffer_put(out, "with any inputs");
+    } else {
+        buffer_put(out, "in the ");
+        put_grouped(out, compared->tried);
+        buffer_put(out, " sets of inputs that were tried");
+    }
+}
+
+static void write_comparison(const comparison *compared, buffer *scratch, report *out) {
+    bool searched = compared->chosen == INPUTS_LARGEST;
+    bool differs = comparison_differs(compared);
+    scratch->length = 0;
+    if (compared->obstacle || (searched && !differs)) {
+        buffer_put(scratch, compared->label);
+    } else {
+        put_comparison_title(scratch, compared);
+    }
+    report_end_line(out);
+    report_style(out, STYLE_BOLD);
+    report_wrapped(out, buffer_text(scratch), 0);
+    report_style(out, STYLE_PLAIN);
+    scratch->length = 0;
+    if (compared->obstacle) {
+        buffer_format(scratch, "Not compared: %s.", compared->obstacle);
+    } else if (searched) {
+        buffer_put(scratch, differs ? "This is the largest shift " : "The odds are the same ");
+        put_search(scratch, compared);
+        buffer_put(scratch, ".");
+    } else if (!differs) {
+        buffer_put(scratch, "The odds are the same.");
+    }
+    if (scratch->length) {
+        report_wrapped(out, buffer_text(scratch), 2);
+    }
+    if (differs || (!searched && !compared->obstacle && compared->chosen == INPUTS_GIVEN)) {
+        write_outcomes(compared, scratch, out);
+    }
+}
+
+static void write_comparisons(const difference *found, buffer *scratch, report *out) {
+    size_t shown = 0;
+    size_t differing = 0;
+    for (size_t i = 0; i < found->comparisons.count; i++) {
+        const comparison *compared = &found->comparisons.items[i];
+        bool differs = comparison_differs(compared);
+        if (compared->chosen != INPUTS_GIVEN || (shown < MOST_COMPARISONS && differs) ||
+            found->comparisons.count == 1) {
+            write_comparison(compared, scratch, out);
+            shown++;
+        } else {
+            differing += differs;
+        }
+    }
+    size_t same = found->comparisons.count - shown - differing;
+    if (differing) {
+        buffer_format(&out->text, "\n%zu more %s no further. --csv lists them all.", differing,
+                      differing == 1 ? "case shifts" : "cases shift");
+    }
+    if (same) {
+        buffer_format(&out->text, "\nThe odds are the same in %s%zu %s%s.", shown ? "" : "all ", same,
+                      shown ? "other " : "", same == 1 ? "case" : "cases");
+    }
+    buffer_put(&out->text, differing || same ? "\n" : "");
+}
+
+static void write_difference(const difference *found, report *out) {
+    buffer scratch = {0};
+    for (diff_side side = BEFORE; side < SIDES; side++) {
+        report_styled(out, STYLE_DIM, side == BEFORE ? "Before  " : "After   ");
+        report_text(out, found->titles[side]);
+        report_end_line(out);
+    }
+    if (found->given) {
+        report_styled(out, STYLE_DIM, "Given   ");
+        report_text(out, found->given);
+        report_end_line(out);
+    }
+    write_changed_rows(found, &scratch, out);
+    if (!found->rows.count) {
+        buffer_put(&out->text, "\nThe rules are the same.\n");
+    } else if (!found->comparisons.count) {
+        buffer_put(&out->text, "\nThis reaches no check or scenario that both rulesets have.\n");
+    }
+    write_comparisons(found, &scratch, out);
+    buffer_free_scratch(&scratch, &out->text);
+}
+
+void report_difference(const difference *found, report *out) {
+    (out->form == FORM_JSON  ? report_difference_json
+     : out->form == FORM_CSV ? report_difference_csv
+     : out->form == FORM_SVG ? draw_difference
+                             : write_difference)(found, out);
+}

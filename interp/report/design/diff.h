@@ -1,0 +1,25 @@
+/* What a house rule changes, and what tuning found, in each form. */
+#ifndef MUSTER_REPORT_DESIGN_DIFF_H
+#define MUSTER_REPORT_DESIGN_DIFF_H
+
+#include "interp/design/diff/diff.h"
+#include "interp/design/tune/tune.h"
+#include "interp/report/report.h"
+
+void report_difference(const difference *found, report *out); /* Text, JSON, CSV, SVG */
+void report_tuned(const tuned *found, report *out);           /* Text, JSON, CSV */
+
+/* ---- What the forms share ---- */
+
+enum { LONGEST_FRACTION_SHOWN = 17 };
+
+void report_difference_json(const difference *found, report *out);
+void report_difference_csv(const difference *found, report *out);
+void draw_difference(const difference *found, report *out);
+
+void put_settings(buffer *out, const setting_list *inputs); /* "stands=3 quality=green" */
+void put_comparison_title(buffer *out, const comparison *compared);
+void put_points(buffer *out, double shift); /* "+6.9" */
+bool comparison_differs(const comparison *compared);
+
+#endif

@@ -1,0 +1,134 @@
+/* A difference as a picture: for each of the largest shifts, a pair of bars for each outcome. */
+#include "interp/report/design/diff.h"
+#include "interp/report/svg.h"
+
+#include <math.h>
+
+enum {
+    PICTURE_WIDTH = 760,
+    MOST_PANELS = 4,
+    MOST_PAIRS = 16,
+    PAIR_HEIGHT = 38,
+    BAR_HEIGHT = 14,
+    LEGEND_HEIGHT = 48,
+    PANEL_HEADING = 34,
+    AXIS_ROOM = 64,
+    WIDEST_LABEL = 240,
+    VALUE_ROOM = 130,
+    SERIES_BEFORE = 3,
+    SERIES_AFTER = 0
+};
+
+typedef struct {
+    const comparison *compared;
+    const outcome_shift *pairs[MOST_PAIRS]; /* Those that move most, in their natural order. */
+    size_t count;
+} panel;
+
+static int in_natural_order(const void *first, const void *second) {
+    const outcome_shift *a = *(const outcome_shift *const *)first;
+    const outcome_shift *b = *(const outcome_shift *const *)second;
+    return a->order != b->order ? (a->order > b->order) - (a->order < b->order) : (a > b) - (a < b);
+}
+
+static size_t choose_panels(const difference *found, panel *panels) {
+    size_t count = 0;
+    for (size_t i = 0; i < found->comparisons.count && count < MOST_PANELS; i++) {
+        const comparison *compared = &found->comparisons.items[i];
+        if (comparison_differs(compared) || (!i && compared->outcomes.count)) {
+            panel *made = &panels[count++];
+            *made = (panel){.compared = compared};
+            for (; made->count < compared->outcomes.count && made->count < MOST_PAIRS; made->count++) {
+                made->pairs[made->count] = &compared->outcomes.items[made->count];
+            }
+            qsort(made->pairs, made->count, sizeof *made->pairs, in_natural_order);
+        }
+    }
+    return count;
+}
+
+static double plot_height(const panel *shown) {
+    return fmax(2, (double)shown->count) * PAIR_HEIGHT;
+}
+
+static void draw_pair(const outcome_shift *outcome, svg_box row, double stretch, buffer *text, report *out) {
+    for (diff_side side = BEFORE; side < SIDES; side++) {
+        char percent[PERCENT_BYTES];
+        double chance = outcome->chance.decimal[side];
+        svg_box bar = {row.x, row.y + row.height / 2 - (side == BEFORE ? BAR_HEIGHT : 0), chance * stretch, BAR_HEIGHT};
+        text->length = 0;
+        buffer_put(text, percent_text(percent, chance, 1));
+        if (side == AFTER && outcome->chance.shift != 0) {
+            buffer_put(text, " (");
+            put_points(text, outcome->chance.shift);
+            buffer_put(text, " points)");
+        }
+        svg_series_rect(out, bar, side == BEFORE ? SERIES_BEFORE : SERIES_AFTER, buffer_text(text));
+        svg_lettering style = {.size = SVG_SMALL_FONT,
+                               .colour = side == BEFORE ? SVG_FAINT_INK : NULL,
+                               .bold = side == AFTER && outcome->chance.shift != 0};
+        svg_text(out, bar.x + bar.width + 6, bar.y + BAR_HEIGHT / 2.0, style, buffer_text(text));
+    }
+}
+
+static void draw_panel(const panel *shown, double top, double labels, buffer *text, report *out) {
+    double left = SVG_MARGIN + SVG_AXIS_TITLE + labels + SVG_LABEL_GAP;
+    svg_box plot = {left, top + PANEL_HEADING, PICTURE_WIDTH - left - SVG_MARGIN - VALUE_ROOM, plot_height(shown)};
+    double largest = 0;
+    for (size_t i = 0; i < shown->count; i++) {
+        largest = fmax(largest, fmax(shown->pairs[i]->chance.decimal[BEFORE], shown->pairs[i]->chance.decimal[AFTER]));
+    }
+    svg_scale scale = svg_chance_scale(largest);
+    text->length = 0;
+    put_comparison_title(text, shown->compared);
+    buffer_put(text, shown->count < shown->compared->outcomes.count ? ": the outcomes that move most" : "");
+    svg_text(out, SVG_MARGIN, top + 14, (svg_lettering){.bold = true, .most_width = PICTURE_WIDTH - 2 * SVG_MARGIN},
+             buffer_text(text));
+    svg_chance_axis(out, plot, scale, false, "Chance");
+    svg_text(out, SVG_MARGIN + 4, plot.y + plot.height / 2, (svg_lettering){.anchor = SVG_MIDDLE, .upright = true},
+             "Outcome");
+    for (size_t i = 0; i < shown->count; i++) {
+        double height = plot.height / (double)shown->count;
+        svg_box row = {plot.x, plot.y + (double)i * height, plot.width, height};
+        svg_text(out, plot.x - SVG_LABEL_GAP, row.y + height / 2,
+                 (svg_lettering){.anchor = SVG_END, .most_width = labels}, shown->pairs[i]->label);
+        draw_pair(shown->pairs[i], row, plot.width / svg_scale_top(scale), text, out);
+    }
+}
+
+static void draw_legend(const difference *found, buffer *text, report *out) {
+    svg_define_series(out, SERIES_BEFORE + 1);
+    for (diff_side side = BEFORE; side < SIDES; side++) {
+        svg_box swatch = {SVG_MARGIN, SVG_HEADING - 6 + 20.0 * side, 22, BAR_HEIGHT};
+        text->length = 0;
+        buffer_format(text, "%s: %s", side == BEFORE ? "Before" : "After", found->titles[side]);
+        svg_series_rect(out, swatch, side == BEFORE ? SERIES_BEFORE : SERIES_AFTER, NULL);
+        svg_text(out, swatch.x + 30, swatch.y + BAR_HEIGHT / 2.0,
+                 (svg_lettering){.most_width = PICTURE_WIDTH - 4 * SVG_MARGIN}, buffer_text(text));
+    }
+}
+
+void draw_difference(const difference *found, report *out) {
+    panel panels[MOST_PANELS];
+    size_t count = choose_panels(found, panels);
+    double height = SVG_HEADING + LEGEND_HEIGHT;
+    double labels = 0;
+    for (size_t i = 0; i < count; i++) {
+        height += PANEL_HEADING + plot_height(&panels[i]) + AXIS_ROOM;
+        for (size_t pair = 0; pair < panels[i].count; pair++) {
+            labels = fmin(WIDEST_LABEL, fmax(labels, svg_text_width(panels[i].pairs[pair]->label)));
+        }
+    }
+    buffer text = {0};
+    bool moves = count && comparison_differs(panels[0].compared);
+    svg_open(out, PICTURE_WIDTH, height, "How the odds change",
+             moves ? "The largest shift comes first" : "No odds change");
+    draw_legend(found, &text, out);
+    double top = SVG_HEADING + LEGEND_HEIGHT;
+    for (size_t i = 0; i < count; i++) {
+        draw_panel(&panels[i], top, labels, &text, out);
+        top += PANEL_HEADING + plot_height(&panels[i]) + AXIS_ROOM;
+    }
+    svg_close(out);
+    buffer_free_scratch(&text, &out->text);
+}

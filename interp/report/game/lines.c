@@ -1,0 +1,40 @@
+/* Lines that wrap between their items, and never within one. */
+#include "interp/report/game/play.h"
+
+#include <string.h>
+
+void flow_item(flow *line, text_style style, report *out) {
+    size_t width = text_width(buffer_text(&line->item));
+    if (line->any && line->column + 1 + width > out->width) {
+        report_end_line(out);
+        buffer_repeat(&out->text, ' ', line->indent);
+        line->column = line->indent;
+        line->any = false;
+    }
+    buffer_add(&out->text, " ", line->any);
+    line->column += line->any + width;
+    line->any = true;
+    out->text.failed |= line->item.failed;
+    if (style == STYLE_PLAIN) {
+        report_text(out, buffer_text(&line->item));
+    } else {
+        report_styled(out, style, buffer_text(&line->item));
+    }
+    line->item.length = 0;
+}
+
+void flow_end(flow *line, report *out) {
+    buffer_free(&line->item);
+    report_end_line(out);
+}
+
+void flow_words(const char *text, size_t indent, size_t column, report *out) {
+    flow line = {.indent = indent, .column = column};
+    while (*(text += strspn(text, " "))) {
+        size_t length = strcspn(text, " ");
+        buffer_add(&line.item, text, length);
+        flow_item(&line, STYLE_PLAIN, out);
+        text += length;
+    }
+    flow_end(&line, out);
+}

@@ -1,0 +1,202 @@
+/* The odds of one case as a picture: columns for numbers, and labelled bars for anything else. */
+#include "interp/report/odds/cases.h"
+
+#include "interp/report/svg.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum {
+    PICTURE_WIDTH = 720,
+    PLOT_HEIGHT = 300,
+    AXIS_ROOM = 64,
+    AXIS_LEFT = 88,
+    ROW_HEIGHT = 32,
+    WIDEST_LABEL = 280,
+    VALUE_ROOM = 56,
+    MOST_COLUMNS = 120,
+    MOST_BARS = 60,
+    LONGEST_TITLE = 64
+};
+
+typedef struct {
+    const char *label;
+    double chance, low, high;
+    double place; /* Of a column, along its axis. */
+} bar;
+
+typedef struct {
+    const case_table *table;
+    band_list bands;
+    LIST(bar) bars;
+    double largest, widest_label;
+    bool keeps_gaps;
+    buffer tip;
+} bar_picture;
+
+static bool add_bar(bar_picture *picture, bar made) {
+    picture->largest = fmax(picture->largest, fmax(made.chance, made.high));
+    picture->widest_label = fmax(picture->widest_label, svg_text_width(made.label));
+    return ARENA_PUSH(&picture->bands.memory, &picture->bars, made);
+}
+
+static bool make_bars(bar_picture *picture, size_t most) {
+    const case_table *table = picture->table;
+    const case_odds *odds = &table->cases.items[0];
+    if (!make_bands(table, most, most, &picture->bands)) {
+        return false;
+    }
+    double *chances = arena_array(&picture->bands.memory, picture->bands.all.count + 1, sizeof *chances);
+    if (!chances) {
+        return false;
+    }
+    band_chances(table, &picture->bands, 0, chances);
+    for (size_t i = 0; i < picture->bands.all.count; i++) {
+        bar made = {.label = picture->bands.all.items[i].label, .chance = chances[i], .place = (double)i};
+        if (table->simulated) {
+            trial_interval((uint64_t)(made.chance * (double)odds->trials + 0.5), odds->trials, &made.low, &made.high);
+        }
+        if (!add_bar(picture, made)) {
+            return false;
+        }
+    }
+    return !odds->has_never_ends ||
+           add_bar(picture, (bar){.label = "Never ends", .chance = shown_chance(odds->never_ends.decimal)});
+}
+
+static const char *tip_of(bar_picture *picture, const bar *shown) {
+    char percent[PERCENT_BYTES];
+    picture->tip.length = 0;
+    buffer_format(&picture->tip, "%s: %s", shown->label, percent_text(percent, shown->chance, 2));
+    return buffer_text(&picture->tip);
+}
+
+static const char *chance_title(const case_table *table) {
+    return table->simulated ? "Chance, with its 95% interval" : "Chance";
+}
+
+static void draw_rows(bar_picture *picture, report *out) {
+    double labels = fmin(picture->widest_label, WIDEST_LABEL);
+    double left = SVG_MARGIN + SVG_AXIS_TITLE + labels + SVG_LABEL_GAP;
+    svg_box plot = {left, SVG_HEADING, PICTURE_WIDTH - left - SVG_MARGIN - VALUE_ROOM,
+                    fmax(2, (double)picture->bars.count) * ROW_HEIGHT};
+    svg_scale scale = svg_chance_scale(picture->largest);
+    double stretch = plot.width / svg_scale_top(scale);
+    open_picture(picture->table, PICTURE_WIDTH, plot.y + plot.height + AXIS_ROOM, out);
+    svg_chance_axis(out, plot, scale, false, chance_title(picture->table));
+    svg_text(out, SVG_MARGIN + 4, plot.y + plot.height / 2, (svg_lettering){.anchor = SVG_MIDDLE, .upright = true},
+             "Outcome");
+    for (size_t i = 0; i < picture->bars.count; i++) {
+        const bar *shown = &picture->bars.items[i];
+        double middle = plot.y + ((double)i + 0.5) * plot.height / (double)picture->bars.count;
+        char percent[PERCENT_BYTES];
+        svg_text(out, plot.x - SVG_LABEL_GAP, middle, (svg_lettering){.anchor = SVG_END, .most_width = labels},
+                 shown->label);
+        svg_rect(out, (svg_box){plot.x, middle - 11, shown->chance * stretch, 22}, SVG_BAR, tip_of(picture, shown));
+        if (picture->table->simulated) {
+            svg_line(out, plot.x + shown->low * stretch, middle, plot.x + shown->high * stretch, middle, SVG_INK);
+        }
+        svg_text(out, plot.x + fmax(shown->chance, shown->high) * stretch + 6, middle, (svg_lettering){0},
+                 percent_text(percent, shown->chance, 1));
+    }
+}
+
+/* Numbers that cannot happen keep their places on the axis, so that a gap looks like one. Gives the places. */
+static size_t leave_gaps(bar_picture *picture) {
+    const case_column *columns = picture->table->columns.items;
+    const band *bands = picture->bands.all.items;
+    word lowest = columns[bands[0].last].value;
+    double reach = (double)columns[bands[picture->bars.count - 1].first].value - (double)lowest;
+    if (picture->table->type.tag != TYPE_NUMBER || picture->bands.width > 1 || reach < 0 || reach >= MOST_COLUMNS) {
+        return picture->bars.count;
+    }
+    for (size_t i = 1; i < picture->bars.count; i++) {
+        picture->bars.items[i].place = (double)(columns[bands[i].first].value - lowest);
+    }
+    picture->keeps_gaps = true;
+    return (size_t)picture->bars.items[picture->bars.count - 1].place + 1;
+}
+
+static bool is_tail(const bar_picture *picture, size_t index) {
+    const band *shown = &picture->bands.all.items[index];
+    return shown->first < shown->last && (!index || index + 1 == picture->bars.count);
+}
+
+/* A group is marked by its first number, and the tails, which have no round start, are not marked. */
+static const char *axis_label(const bar_picture *picture, size_t index) {
+    return is_tail(picture, index) ? "" : picture->table->columns.items[picture->bands.all.items[index].first].label;
+}
+
+/* Counts columns from the number 0 where they are evenly spaced, so that round numbers get the labels. */
+static double axis_count(const bar_picture *picture, size_t index) {
+    const band *shown = &picture->bands.all.items[index];
+    const case_column *columns = picture->table->columns.items;
+    size_t last = picture->table->columns.count - 1;
+    double reach = (double)columns[last].value - (double)columns[0].value;
+    bool even = picture->table->type.tag == TYPE_NUMBER && (picture->keeps_gaps || reach == (double)last);
+    return even ? (double)columns[shown->first].value / (double)picture->bands.width : (double)index;
+}
+
+static void draw_column_labels(const bar_picture *picture, svg_box plot, double breadth, report *out) {
+    static const double round_gaps[] = {1, 2, 5, 10, 20, 50};
+    double widest = 0;
+    for (size_t i = 0; i < picture->bars.count; i++) {
+        widest = fmax(widest, svg_text_width(axis_label(picture, i)) + 8);
+    }
+    size_t choice = 0;
+    while (choice + 1 < COUNT_OF(round_gaps) && round_gaps[choice] * breadth < widest) {
+        choice++;
+    }
+    for (size_t i = 0; i < picture->bars.count; i++) {
+        if (fmod(axis_count(picture, i), round_gaps[choice]) == 0) {
+            svg_text(out, plot.x + (picture->bars.items[i].place + 0.5) * breadth, plot.y + plot.height + 14,
+                     (svg_lettering){.anchor = SVG_MIDDLE}, axis_label(picture, i));
+        }
+    }
+    char title[LONGEST_TITLE] = "Outcome";
+    if (picture->bands.width > 1) {
+        snprintf(title, sizeof title, "Outcome, in groups of %lld", (long long)picture->bands.width);
+    } else if (is_tail(picture, 0) || is_tail(picture, picture->bars.count - 1)) {
+        snprintf(title, sizeof title, "Outcome, with the rarest gathered in the outermost column");
+    }
+    svg_text(out, plot.x + plot.width / 2, plot.y + plot.height + 38, (svg_lettering){.anchor = SVG_MIDDLE}, title);
+}
+
+static void draw_columns(bar_picture *picture, report *out) {
+    svg_box plot = {AXIS_LEFT, SVG_HEADING + 14, PICTURE_WIDTH - AXIS_LEFT - SVG_MARGIN, PLOT_HEIGHT};
+    svg_scale scale = svg_chance_scale(picture->largest);
+    double stretch = plot.height / svg_scale_top(scale);
+    double breadth = plot.width / (double)leave_gaps(picture);
+    double base = plot.y + plot.height;
+    open_picture(picture->table, PICTURE_WIDTH, base + AXIS_ROOM, out);
+    svg_chance_axis(out, plot, scale, true, chance_title(picture->table));
+    for (size_t i = 0; i < picture->bars.count; i++) {
+        const bar *shown = &picture->bars.items[i];
+        double middle = plot.x + (shown->place + 0.5) * breadth;
+        double height = shown->chance * stretch;
+        char percent[PERCENT_BYTES];
+        svg_rect(out, (svg_box){middle - breadth * 0.42, base - height, breadth * 0.84, height}, SVG_BAR,
+                 tip_of(picture, shown));
+        if (picture->table->simulated) {
+            svg_line(out, middle, base - shown->low * stretch, middle, base - shown->high * stretch, SVG_INK);
+        }
+        if (breadth >= 36) {
+            svg_text(out, middle, base - fmax(shown->chance, shown->high) * stretch - 9,
+                     (svg_lettering){.anchor = SVG_MIDDLE, .size = SVG_SMALL_FONT},
+                     percent_text(percent, shown->chance, 1));
+        }
+    }
+    draw_column_labels(picture, plot, breadth, out);
+}
+
+void draw_bars(const case_table *table, report *out) {
+    bool columns = cases_are_numeric(table) && table->columns.count > 2 && !table->cases.items[0].has_never_ends;
+    bar_picture picture = {.table = table};
+    if (make_bars(&picture, columns ? MOST_COLUMNS : MOST_BARS)) {
+        (columns ? draw_columns : draw_rows)(&picture, out);
+        svg_close(out);
+    }
+    out->text.failed |= picture.bands.memory.failed || picture.tip.failed;
+    buffer_free(&picture.tip);
+    arena_free(&picture.bands.memory);
+}

@@ -1,0 +1,37 @@
+/* A stretch of a trace, seen as calls within calls. Places count from the start of the stretch. */
+#ifndef MUSTER_REPORT_ROLL_CALLS_H
+#define MUSTER_REPORT_ROLL_CALLS_H
+
+#include "interp/vm/trace.h"
+
+#define NO_ENTRY SIZE_MAX
+
+typedef struct {
+    size_t caller; /* The CALL that it lies within, or NO_ENTRY. */
+    size_t next;   /* The entry after it; for a CALL, after all that is within it and its RETURN. */
+    bool returned;
+    size_t throws_before, modifiers_before, news_before; /* News is what is said, and each check that is taken. */
+    size_t source; /* Of a term that was thrown for earlier and kept in a variable: that throw or call. */
+    bool is_source;
+} call_links;
+
+typedef struct {
+    const trace_entry *entries;
+    size_t count;
+    call_links *links; /* One more than the entries. The caller frees them. */
+} call_tree;
+
+bool link_calls(const trace_entry *entries, size_t count, call_tree *out); /* False when memory runs out. */
+
+static inline const model_rule *rule_at(const call_tree *tree, size_t at) {
+    return tree->entries[at].body ? tree->entries[at].body->rule : NULL;
+}
+
+static inline bool is_note(const trace_entry *entry, note_tag tag) {
+    return entry->tag == TRACE_NOTE && entry->noted->tag == tag;
+}
+
+/* What a call gave, or a throw came to. False if the trace does not say. */
+bool value_at(const call_tree *tree, size_t at, word *out);
+
+#endif

@@ -1,0 +1,144 @@
+#include "interp/report/roll/step_text.h"
+
+#include "lang/base/roll.h"
+
+#include <string.h>
+
+enum { MOST_STEPS_TOLD = 2000, MOST_FACES_TOLD = 100, MOST_LETS_SEEN = 50, SHORTEST_TELLING_NAME = 3 };
+
+static void add_step(explanation *out, step_kind kind, int depth, const char *amount, const char *label,
+                     const char *ref) {
+    arena *memory = &out->memory;
+    step made = {kind, depth, arena_text(memory, amount, strlen(amount)), arena_text(memory, label, strlen(label)),
+                 arena_text(memory, ref, strlen(ref))};
+    memory->failed |= memory->failed || !ARENA_PUSH(memory, &out->steps, made);
+}
+
+static void cut_short(teller *story) {
+    if (!story->cut_short) {
+        story->cut_short = true;
+        add_step(story->out, STEP_REMARK, 0, "", "The rest of the working is too long to show", "");
+    }
+}
+
+void tell(teller *story, step_kind kind, int depth, const char *ref) {
+    explanation *out = story->out;
+    if (kind == STEP_CHECK && !story->is_question) {
+        story->cut_short &= out->steps.count - story->first_step < MOST_STEPS_TOLD;
+        story->first_step = out->steps.count;
+    }
+    bool has_room = kind == STEP_SAID || out->steps.count - story->first_step < MOST_STEPS_TOLD;
+    if (!has_room) {
+        cut_short(story);
+    }
+    /* However long the working, it ends with the answer: the last of the outermost results. */
+    bool may_be_answer = !has_room && story->is_question && kind == STEP_RESULT && !depth;
+    out->steps.count -= may_be_answer && out->steps.items[out->steps.count - 1].kind == STEP_RESULT;
+    if (has_room || may_be_answer) {
+        add_step(out, kind, depth, buffer_text(&story->amount), buffer_text(&story->label), ref ? ref : "");
+    }
+    story->amount.length = story->label.length = 0;
+    story->in_sum = kind == STEP_AMOUNT;
+}
+
+void tell_outcome(teller *story, const trace_entry *outcome, int depth) {
+    const explanation *out = story->out;
+    bool untraced = outcome - story->record->entries.items >= MOST_TRACE_ENTRIES;
+    if (story->is_question || (!untraced && out->steps.count - story->first_step <= MOST_STEPS_TOLD)) {
+        return;
+    }
+    const step *last = out->steps.count ? &out->steps.items[out->steps.count - 1] : NULL;
+    bool told = last && last->kind == STEP_RESULT && last->depth == depth;
+    story->cut_short &= untraced;
+    if (untraced) {
+        cut_short(story);
+    }
+    if (told) {
+        return;
+    }
+    story->first_step = out->steps.count;
+    word_value(story, outcome->noted->type, outcome->b);
+    tell(story, STEP_RESULT, depth, NULL);
+}
+
+static word as_outcome(const value_store *store, model_type *type, word value) {
+    if (type->tag != TYPE_ROLL) {
+        return value;
+    }
+    uint64_t total = 0;
+    for (size_t i = 0; i < roll_size(store, value) && (!i || !type->scale); i++) {
+        total += (uint64_t)roll_face(store, value, i);
+    }
+    *type = type_as_outcome(*type);
+    return (word)total;
+}
+
+void word_amount(teller *story, model_type type, word value, bool with_sign) {
+    value = as_outcome(&story->vm->values, &type, value);
+    buffer_put(&story->amount, with_sign ? "+" : "");
+    value_write(&story->vm->values, type, value, &story->amount);
+    if (!strncmp(buffer_text(&story->amount), "+-", 2)) {
+        memmove(story->amount.bytes, story->amount.bytes + 1, --story->amount.length);
+    }
+}
+
+void word_value(teller *story, model_type type, word value) {
+    value = as_outcome(&story->vm->values, &type, value);
+    if (type.tag == TYPE_SCALE) {
+        buffer_put(&story->label, type.scale->values.items[value].label);
+    } else if (type.tag == TYPE_FLAG) {
+        buffer_put(&story->label, value ? "Yes" : "No");
+    } else if (type.tag != TYPE_UNIT) {
+        value_write(&story->vm->values, type, value, &story->label);
+    }
+}
+
+void word_purpose(teller *story, size_t thrown) {
+    const model_rule *rule = rule_at(&story->tree, thrown);
+    span where = story->tree.entries[thrown].where;
+    const char *purpose = rule && rule->tag == RULE_EVENT ? rule->label : NULL;
+    for (size_t i = 0; rule && i < rule->body.count && i < MOST_LETS_SEEN; i++) {
+        const model_statement *let = rule->body.items[i];
+        if (let->tag == STATEMENT_SET_LOCAL && let->value->where.start <= where.start &&
+            where.end <= let->value->where.end &&
+            strlen(rule->locals.items[let->local].name) >= SHORTEST_TELLING_NAME) {
+            purpose = rule->locals.items[let->local].label;
+        }
+    }
+    for (const char *at = purpose; at && *at; at++) {
+        char letter = (char)(*at == '_' ? ' ' : at == purpose && *at >= 'a' && *at <= 'z' ? *at - 'a' + 'A' : *at);
+        buffer_add(&story->label, &letter, 1);
+    }
+    buffer_put(&story->label, purpose ? ": " : "");
+}
+
+static void word_face(teller *story, const trace_entry *thrown, word face) {
+    word_value(story, (model_type){.tag = thrown->scale ? TYPE_SCALE : TYPE_NUMBER, .scale = thrown->scale}, face);
+}
+
+/* The same die thrown again and again reads as one throw. */
+void word_throws(teller *story, size_t from, size_t to) {
+    const trace_entry *last = NULL;
+    size_t faces = 0;
+    for (const trace_entry *thrown = story->tree.entries + from; thrown < story->tree.entries + to; thrown++) {
+        if (thrown->tag != TRACE_THROW) {
+            continue;
+        }
+        size_t count = thrown->face_count ? thrown->face_count : 1;
+        if (faces < MOST_FACES_TOLD && last && last->face_count == 1 && !strcmp(last->text, thrown->text)) {
+            buffer_put(&story->label, ", then ");
+        } else if (faces < MOST_FACES_TOLD) {
+            buffer_format(&story->label, "%s%s rolled ", last ? "; " : "", thrown->text);
+        }
+        for (size_t i = 0; i < count && faces + i < MOST_FACES_TOLD; i++) {
+            buffer_put(&story->label, i ? ", " : "");
+            word_face(story, thrown,
+                      thrown->face_count ? story->record->faces.items[thrown->first_face + i] : thrown->a);
+        }
+        faces += count;
+        last = thrown;
+    }
+    if (faces > MOST_FACES_TOLD) {
+        buffer_format(&story->label, " and %zu more", faces - MOST_FACES_TOLD);
+    }
+}

@@ -1,0 +1,26 @@
+/* A quick-reference sheet, to print. */
+#ifndef MUSTER_REPORT_SHEET_SHEET_H
+#define MUSTER_REPORT_SHEET_SHEET_H
+
+#include "interp/design/sheet/sheet.h"
+#include "interp/report/report.h"
+
+#define HOUSE_RULE_MARK "◆"
+
+void report_sheet_html(const rules_sheet *sheet, report *out);
+void report_sheet_markdown(const rules_sheet *sheet, report *out);
+
+/* ---- What the forms share ---- */
+
+typedef struct {
+    void (*escape)(buffer *out, const char *text);
+    const char *term_open, *term_close;
+} sheet_markup;
+
+void put_sheet_text(buffer *out, const char *text, sheet_markup markup);
+
+static inline bool is_table_part(const sheet_part *part) {
+    return part->tag == SHEET_COLUMNS || part->tag == SHEET_ROW;
+}
+
+#endif

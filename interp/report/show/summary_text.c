@@ -1,0 +1,271 @@
+/* A ruleset's summary, or one rule's, to read. */
+#include "interp/report/show/summary.h"
+
+#include "lang/base/unicode.h"
+
+#include <string.h>
+
+enum { WIDEST_NAME = 30, WIDEST_TYPE = 24 };
+
+static void write_heading(const char *title, report *out) {
+    report_end_line(out);
+    report_styled(out, STYLE_BOLD, title);
+    report_end_line(out);
+}
+
+static const char *or_empty(const char *text) {
+    return text ? text : "";
+}
+
+static size_t widen(size_t columns, const char *text, size_t most) {
+    size_t width = text_width(text);
+    return width > columns && width <= most ? width : columns;
+}
+
+static void write_gathered(buffer *words, size_t indent, report *out) {
+    report_wrapped(out, buffer_text(words), indent);
+    buffer_free_scratch(words, &out->text);
+}
+
+static void write_scale(const model_scale *scale, report *out) {
+    buffer words = {0};
+    buffer_format(&words, "%s:", scale->name);
+    for (size_t i = 0; i < scale->values.count; i++) {
+        buffer_format(&words, "%s %s", i ? "," : "", scale->values.items[i].name);
+    }
+    write_gathered(&words, 2, out);
+}
+
+static const char *declaration_of(summary *about, const model_rule *rule, const input *what) {
+    const char *initial = what->type.tag == TYPE_TEXT ? NULL : summary_default(about, rule, what);
+    const char *type = summary_type(about, what->type);
+    if (initial && (what->type.tag != TYPE_FLAG || strcmp(initial, "no") != 0)) {
+        return or_empty(arena_format(&about->memory, "%s = %s", type, initial));
+    }
+    bool derived = what->field && what->field->role == FIELD_DERIVED;
+    const char *remark = derived ? ", worked out" : input_is_required(rule, what) ? ", needed" : "";
+    return or_empty(arena_format(&about->memory, "%s%s", type, remark));
+}
+
+static void write_inputs(summary *about, const model_rule *rule, input_list inputs, report *out) {
+    size_t names = 0;
+    size_t types = 0;
+    for (size_t i = 0; i < inputs.count; i++) {
+        names = widen(names, inputs.items[i].name, WIDEST_NAME);
+        types = widen(types, declaration_of(about, rule, &inputs.items[i]), WIDEST_TYPE);
+    }
+    for (size_t i = 0; i < inputs.count && report_flush(out); i++) {
+        const input *what = &inputs.items[i];
+        buffer_put(&out->text, "  ");
+        report_left(out, what->name, names);
+        buffer_put(&out->text, "  ");
+        report_left(out, declaration_of(about, rule, what), types);
+        buffer_put(&out->text, "  ");
+        report_hanging(out, label_adds_something(what->name, what->label) ? what->label : "", names + types + 6);
+    }
+}
+
+static void write_scales_of(summary *about, const model_rule *rule, input_list inputs, report *out) {
+    bool *shown = arena_array(&about->memory, about->rules->scales.count + 1, sizeof *shown);
+    bool any = false;
+    for (size_t i = 0; shown && i <= inputs.count; i++) {
+        const model_scale *scale = i < inputs.count ? inputs.items[i].type.scale : rule ? rule->result.scale : NULL;
+        if (scale && !shown[scale->index]) {
+            if (!any) {
+                write_heading("Scales", out);
+            }
+            any = shown[scale->index] = true;
+            write_scale(scale, out);
+        }
+    }
+}
+
+static void write_reasons(const model *rules, const model_rule *rule, report *out) {
+    bool any = false;
+    for (size_t i = 0; i < rules->triggers.count; i++) {
+        if (rules->triggers.items[i]->check->family == rule->family) {
+            if (!any) {
+                write_heading("It is called for by", out);
+            }
+            any = true;
+            report_wrapped(out, rules->triggers.items[i]->label, 2);
+        }
+    }
+}
+
+static bool any_amended(const modifier_list *rows) {
+    bool amended = false;
+    for (size_t i = 0; i < rows->count; i++) {
+        amended |= rows->items[i].amended || any_amended(&rows->items[i].first_of);
+    }
+    return amended;
+}
+
+static void write_source(const model_rule *rule, report *out) {
+    const source_file *file = rule->whole.file;
+    bool amended = any_amended(&rule->modifiers);
+    for (size_t i = 0; rule->table && i < rule->table->rows.count; i++) {
+        amended |= rule->table->rows.items[i].amended;
+    }
+    report_end_line(out);
+    report_style(out, STYLE_BOLD);
+    buffer_put(&out->text, "As written in ");
+    report_text(out, file->name);
+    buffer_format(&out->text, ", line %d%s", span_place(rule->whole).line, amended ? ", before it was amended" : "");
+    report_style(out, STYLE_PLAIN);
+    report_end_line(out);
+    unicode_put_printable(&out->text, file->text + rule->whole.start, rule->whole.end - rule->whole.start);
+    report_end_line(out);
+}
+
+static void write_rule(summary *about, const model_rule *rule, report *out) {
+    input_list inputs = summary_rule_inputs(about, rule);
+    buffer words = {0};
+    report_styled(out, STYLE_BOLD, rule->label);
+    report_end_line(out);
+    buffer_format(&words, "The %s %s", rule->tag == RULE_DERIVED ? "derived field" : rule_keyword(rule), rule->name);
+    buffer_format(&words, "%s%s", rule->owner ? ", for " : "", rule->owner ? rule->owner->name : "");
+    if (rule->result.tag != TYPE_NOTHING) {
+        buffer_format(&words, ". Gives: %s", summary_type(about, rule->result));
+    }
+    buffer_format(&words, "%s%s.", rule->ref ? ". Section " : "", or_empty(rule->ref));
+    write_gathered(&words, 0, out);
+    if (inputs.count) {
+        write_heading("Inputs", out);
+        write_inputs(about, rule, inputs, out);
+    }
+    write_scales_of(about, rule, inputs, out);
+    write_reasons(about->rules, rule, out);
+    if (rule->whole.file) {
+        write_source(rule, out);
+    }
+}
+
+typedef enum { MAIN_CHECKS, SCENARIOS, OTHER_RULES, EVENTS } rule_group;
+
+static bool is_in_group(const summary *about, const model_rule *rule, rule_group group) {
+    if (!summary_has_rule(about, rule) || rule != rule->family->members.items[0]) {
+        return false;
+    }
+    return group == (rule->tag == RULE_EVENT               ? EVENTS
+                     : rule->tag == RULE_SCENARIO          ? SCENARIOS
+                     : about->is_main[rule->family->index] ? MAIN_CHECKS
+                                                           : OTHER_RULES);
+}
+
+static void write_rule_row(const model_rule *rule, size_t names, report *out) {
+    buffer words = {0};
+    buffer_format(&words, rule->owner ? "%s (%s)" : "%s%s", rule->label, rule->owner ? rule->owner->name : "");
+    for (size_t i = 0; rule->tag == RULE_EVENT && i < rule->parameter_count; i++) {
+        buffer_format(&words, "%s %s", i ? "," : ":", rule->locals.items[i].name);
+    }
+    buffer_put(&out->text, "  ");
+    report_left(out, rule->name, names);
+    buffer_put(&out->text, "  ");
+    report_hanging(out, buffer_text(&words), names + 4);
+    buffer_free_scratch(&words, &out->text);
+}
+
+static void write_group(const summary *about, rule_group group, const char *title, report *out) {
+    const rule_list *rules = &about->rules->rules;
+    size_t names = 0;
+    buffer words = {0};
+    for (size_t i = 0; i < rules->count; i++) {
+        if (is_in_group(about, rules->items[i], group)) {
+            names = widen(names, rules->items[i]->name, WIDEST_NAME);
+            buffer_format(&words, "%s%s", words.length ? ", " : "", rules->items[i]->name);
+        }
+    }
+    if (words.length) {
+        write_heading(title, out);
+    }
+    if (words.length && group == OTHER_RULES) {
+        write_gathered(&words, 2, out);
+    }
+    for (size_t i = 0; group != OTHER_RULES && i < rules->count && report_flush(out); i++) {
+        if (is_in_group(about, rules->items[i], group)) {
+            write_rule_row(rules->items[i], names, out);
+        }
+    }
+    buffer_free_scratch(&words, &out->text);
+}
+
+/* Fields that it takes on are listed once, with the kind that declares them. */
+static void write_own_fields(summary *about, const model_kind *kind, report *out) {
+    input_list fields = summary_fields(about, kind);
+    size_t own = 0;
+    for (size_t i = 0; i < fields.count; i++) {
+        if (fields.items[i].field->owner == kind) {
+            fields.items[own++] = fields.items[i];
+        }
+    }
+    fields.count = own;
+    const char *title = kind ? arena_format(&about->memory, "Unit %s", kind->name) : "The whole game";
+    for (size_t i = 0; title && kind && i < kind->with.count; i++) {
+        title =
+            arena_format(&about->memory, "%s%s %s", title, i ? "," : ", with the fields of", kind->with.items[i]->name);
+    }
+    if (kind || own) {
+        write_heading(or_empty(title), out);
+        write_inputs(about, NULL, fields, out);
+    }
+}
+
+static void write_ruleset(summary *about, report *out) {
+    const model *rules = about->rules;
+    report_styled(out, STYLE_BOLD, model_title(rules));
+    report_end_line(out);
+    if (rules->files.count && rules->files.items[0]->credit) {
+        report_wrapped(out, rules->files.items[0]->credit, 0);
+    }
+    write_group(about, MAIN_CHECKS, "Checks", out);
+    write_group(about, SCENARIOS, "Scenarios", out);
+    write_group(about, OTHER_RULES, "Other rules that give an answer", out);
+    write_group(about, EVENTS, "Events", out);
+    write_own_fields(about, NULL, out);
+    for (size_t i = 0; i < rules->kinds.count; i++) {
+        write_own_fields(about, rules->kinds.items[i], out);
+    }
+    for (size_t i = 0; i < rules->scales.count && report_flush(out); i++) {
+        if (!i) {
+            write_heading("Scales", out);
+        }
+        write_scale(rules->scales.items[i], out);
+    }
+}
+
+static void write_scale_labels(const model_scale *scale, report *out) {
+    size_t names = 0;
+    for (size_t i = 0; i < scale->values.count; i++) {
+        names = widen(names, scale->values.items[i].name, WIDEST_NAME);
+    }
+    report_styled(out, STYLE_BOLD, scale->name);
+    report_end_line(out);
+    for (size_t i = 0; i < scale->values.count && report_flush(out); i++) {
+        buffer_put(&out->text, "  ");
+        report_left(out, scale->values.items[i].name, names);
+        buffer_put(&out->text, "  ");
+        report_hanging(out, scale->values.items[i].label, names + 4);
+    }
+}
+
+void report_summary_text(summary *about, report *out) {
+    if (about->family) {
+        for (size_t i = 0, written = 0; i < about->family->members.count; i++) {
+            if (summary_has_rule(about, about->family->members.items[i])) {
+                buffer_put(&out->text, written++ ? "\n" : "");
+                write_rule(about, about->family->members.items[i], out);
+            }
+        }
+    } else if (about->kind) {
+        input_list fields = summary_fields(about, about->kind);
+        report_styled(out, STYLE_BOLD, about->kind->label);
+        report_end_line(out);
+        write_inputs(about, NULL, fields, out);
+        write_scales_of(about, NULL, fields, out);
+    } else if (about->scale) {
+        write_scale_labels(about->scale, out);
+    } else {
+        write_ruleset(about, out);
+    }
+}

@@ -1,0 +1,314 @@
+/* Matching arguments to parameters, for a rule or for a new unit. */
+#include "lang/analysis/check/checker.h"
+
+#include <string.h>
+
+bool sets_the_scene(const checker *c) {
+    return c->rule->tag == RULE_EXAMPLE || c->rule->tag == RULE_SCENARIO || c->rule == c->an->rules->expression;
+}
+
+bool can_call_bare(const checker *c, const model_rule *rule) {
+    for (size_t i = 0; i < rule->parameter_count; i++) {
+        if (!rule->locals.items[i].initial.exists) {
+            return false;
+        }
+    }
+    return rule->tag != RULE_SCENARIO || sets_the_scene(c);
+}
+
+model_expr *check_stored(analysis *an, model_expr *value, model_type type, const char *name) {
+    value = need(an, value, type, "\"%s\"", name);
+    if (value->tag == EXPR_CONSTANT && !is_unknown(value) && !type_admits(&an->rules->values, &type, value->value)) {
+        problem_error(an->found, value->where, "\"%s\" can be from %s to %s, but is given %s", name,
+                      value_words(an, type, type.low), value_words(an, type, type.high),
+                      value_words(an, type, value->value));
+        bool lacks_sign = type.percent && !strchr(excerpt(an, value->where), '%');
+        problem_advice(an->found, "%s",
+                       lacks_sign ? "put % after the number." : "give it a value in that range, or widen the range.");
+    }
+    return value;
+}
+
+static const char *parameter_list(analysis *an, const model_rule *rule) {
+    buffer list = {0};
+    for (size_t i = 0; i < rule->parameter_count; i++) {
+        buffer_format(&list, "%s%s", i ? ", " : "", rule->locals.items[i].name);
+    }
+    return buffer_keep(&list, an->memory);
+}
+
+static bool is_plain_argument(analysis *an, const ast_argument *argument) {
+    if (argument->filter || (argument->body && argument->value->kind != AST_NAME)) {
+        problem_error(an->found, argument->value->where,
+                      "only count, sum and their like can run over things with \"in\" and \"where\"");
+        problem_advice(an->found, "give a plain value, or name it as in \"bonus: 2\".");
+        return false;
+    }
+    return true;
+}
+
+/* The parameter that an argument is for, or the count of parameters after a mistake. */
+static size_t parameter_for(analysis *an, const model_rule *rule, const ast_argument *argument, size_t position) {
+    size_t count = rule->parameter_count;
+    if (!is_plain_argument(an, argument)) {
+        return count;
+    }
+    if (!argument->body) {
+        if (position >= count) {
+            problem_error(an->found, argument->value->where, "\"%s\" is given too many values: it takes %s", rule->name,
+                          count ? parameter_list(an, rule) : "none");
+        }
+        return position < count ? position : count;
+    }
+    ast_name name = argument->value->name;
+    for (size_t i = 0; i < count; i++) {
+        if (work_of(rule)->parameter_names[i] == name.id) {
+            return i;
+        }
+    }
+    problem_error(an->found, name.where, "\"%s\" has no parameter called \"%s\"", rule->name, name.text);
+    problem_detail(an->found, "It takes %s.", count ? parameter_list(an, rule) : "none");
+    suggestion guess = {.typed = name.text};
+    for (size_t i = 0; i < count; i++) {
+        suggest_offer(&guess, rule->locals.items[i].name);
+    }
+    advise_guess(an, &guess);
+    if (name_is(an, name, "shift")) {
+        problem_advice(an->found, "only a table with \"across\" has columns to shift.");
+    } else if (rule->owner && field_among(uses_of(an, name.id), rule->owner)) {
+        problem_advice(an->found, "\"%s\" is a field, so set it on the unit.", name.text);
+    }
+    return count;
+}
+
+/* The unit of a call, for a default that reads it. It is worked out only once. */
+static model_expr *unit_again(checker *c, model_expr *call) {
+    model_expr *unit = call->unit;
+    if (unit->tag == EXPR_SELF || unit->tag == EXPR_LOCAL) {
+        return unit;
+    }
+    if (unit->tag != EXPR_KEEP) {
+        call->unit = unary_expr(c->an, EXPR_KEEP, unit->type, unit->where, unit);
+        call->unit->local = declare_local(c, (ast_name){"unit", NOT_INTERNED, unit->where}, unit->type);
+    }
+    return local_expr(c, call->unit->local, unit->where);
+}
+
+static model_expr *default_argument(checker *c, const model_local *parameter, model_expr *outer) {
+    span where = outer->where;
+    if (!parameter->initial.rule) {
+        return constant_expr(c->an, parameter->type, parameter->initial.value, where);
+    }
+    model_expr *call = new_expr(c->an, EXPR_CALL, parameter->type, where, 0);
+    call->rule = parameter->initial.rule;
+    call->unit = call->rule->owner && outer->unit ? unit_again(c, outer) : NULL;
+    return call;
+}
+
+static bool is_inert(const model_expr *value) {
+    return value->tag == EXPR_CONSTANT || value->tag == EXPR_LOCAL || value->tag == EXPR_SELF;
+}
+
+/* Operands are evaluated in the order of the parameters, and dice must be thrown in the order in which they were
+ * written. Where those differ, the first operand works them all out. */
+static void keep_written_order(checker *c, model_expr *call, const size_t *written, size_t count) {
+    bool in_order = true;
+    for (size_t i = 1; i < count; i++) {
+        in_order &= written[i - 1] < written[i];
+    }
+    if (in_order) {
+        return;
+    }
+    model_expr *values[MOST_PARAMETERS + 1];
+    size_t locals[MOST_PARAMETERS + 1];
+    for (size_t i = 0; i < count; i++) {
+        values[i] = call->operands[written[i]];
+        locals[i] = declare_local(
+            c, (ast_name){call->rule->locals.items[written[i]].name, NOT_INTERNED, values[i]->where}, values[i]->type);
+        call->operands[written[i]] = local_expr(c, locals[i], values[i]->where);
+    }
+    for (size_t i = count; i-- > 0;) {
+        model_expr *rest = call->operands[0];
+        call->operands[0] = binary_expr(c->an, EXPR_LET, rest->type, rest->where, values[i], rest);
+        call->operands[0]->local = locals[i];
+    }
+}
+
+/* The command line writes name=value, and people carry the habit into rules. */
+static bool names_with_equals(analysis *an, const ast_argument *argument) {
+    const ast_expr *written = argument->value;
+    if (argument->body || written->kind != AST_EQUAL || written->left->kind != AST_NAME) {
+        return false;
+    }
+    problem_error(an->found, written->where, "between these brackets, \"=\" compares and does not set");
+    problem_advice(an->found, "write %s: %s", written->left->name.text, excerpt(an, written->right->where));
+    return true;
+}
+
+static bool match_arguments(checker *c, model_expr *call, const ast_arguments *arguments) {
+    analysis *an = c->an;
+    const model_rule *rule = call->rule;
+    size_t written[MOST_PARAMETERS + 1];
+    size_t count = 0;
+    for (size_t i = 0; arguments && i < arguments->count; i++) {
+        const ast_argument *argument = &arguments->items[i];
+        size_t at = parameter_for(an, rule, argument, i);
+        if (at == rule->parameter_count) {
+            return false;
+        }
+        model_local parameter = rule->locals.items[at];
+        if (call->operands[at]) {
+            problem_error(an->found, argument->value->where, "\"%s\" is given twice", parameter.name);
+            return false;
+        }
+        if (parameter.type.tag != TYPE_FLAG && parameter.type.tag != TYPE_UNKNOWN && names_with_equals(an, argument)) {
+            return false;
+        }
+        model_expr *value = check_expr(c, argument->body ? argument->body : argument->value);
+        call->operands[at] = check_stored(c->an, value, parameter.type, parameter.name);
+        if (!is_inert(call->operands[at])) {
+            written[count++] = at;
+        }
+    }
+    for (size_t i = 0; i < call->count; i++) {
+        const model_local *parameter = &rule->locals.items[i];
+        if (!call->operands[i] && !parameter->initial.exists) {
+            problem_error(an->found, call->where, "\"%s\" needs to be told \"%s\"", rule->name, parameter->name);
+            problem_advice(an->found, "write %s(%s).", rule->name, parameter_list(an, rule));
+            return false;
+        }
+        call->operands[i] = call->operands[i] ? call->operands[i] : default_argument(c, parameter, call);
+    }
+    keep_written_order(c, call, written, count);
+    return true;
+}
+
+model_expr *call_rule(checker *c, const model_rule *rule, model_expr *unit, const ast_arguments *arguments,
+                      span where) {
+    analysis *an = c->an;
+    if (work_of(rule)->broken) {
+        return unknown_expr(an, where);
+    }
+    model_type result = result_of(c, rule);
+    model_expr *call = new_expr(an, EXPR_CALL, result, where, rule->parameter_count);
+    if (an->memory->failed) {
+        return unknown_expr(an, where);
+    }
+    call->rule = rule;
+    call->unit = unit;
+    return match_arguments(c, call, arguments) ? call : unknown_expr(an, where);
+}
+
+static const model_rule *named_answer(checker *c, const model_rule *table, const ast_expr *member, span where) {
+    analysis *an = c->an;
+    const ast_exprs *heading = &work_of(table)->heading->cells;
+    size_t keys = table->table->keys.count;
+    suggestion guess = {.typed = member ? member->name.text : ""};
+    for (size_t i = 0; member && i < table->table->answers.count; i++) {
+        if (heading->items[keys + i]->name.id == member->name.id) {
+            return table->table->answers.items[i];
+        }
+        suggest_offer(&guess, heading->items[keys + i]->name.text);
+    }
+    if (member) {
+        problem_error(an->found, member->name.where, "the table \"%s\" has no column called \"%s\"", table->name,
+                      member->name.text);
+    } else {
+        problem_error(an->found, where, "the table \"%s\" has several answers, so say which", table->name);
+    }
+    problem_advice(an->found, "write %s.%s", excerpt(an, where),
+                   guess.best ? guess.best : heading->items[keys]->name.text);
+    return NULL;
+}
+
+static bool names_only_answer(const model_rule *rule, const ast_expr *member) {
+    const ast_row *heading = rule->table && !rule->table->across.name ? work_of(rule)->heading : NULL;
+    const ast_expr *last = heading ? heading->cells.items[heading->cells.count - 1] : NULL;
+    return last && last->kind == AST_NAME && last->name.id == member->name.id;
+}
+
+model_expr *check_call(checker *c, const model_rule *rule, model_expr *unit, const ast_arguments *arguments,
+                       span where) {
+    const ast_expr *member =
+        c->column && c->column->left->where.start == where.start && c->column->left->where.end == where.end ? c->column
+                                                                                                            : NULL;
+    if (rule->tag == RULE_SCENARIO && !sets_the_scene(c)) {
+        problem_error(c->an->found, where, "\"%s\" is a scenario, so only an example or another scenario can use it",
+                      rule->name);
+        return unknown_expr(c->an, where);
+    }
+    bool picks = false;
+    if (rule->column == NO_COLUMN && !work_of(rule)->broken) {
+        rule = named_answer(c, rule, member, where);
+        picks = true;
+    } else if (member && !work_of(rule)->broken) {
+        picks = names_only_answer(rule, member);
+    }
+    model_expr *call = rule ? call_rule(c, rule, unit, arguments, where) : unknown_expr(c->an, where);
+    c->answered = picks ? member : NULL;
+    return call;
+}
+
+static const model_field *field_given(checker *c, const model_kind *kind, const ast_argument *argument) {
+    analysis *an = c->an;
+    if (names_with_equals(an, argument)) {
+        return NULL;
+    }
+    if (!argument->body && argument->value->kind != AST_NAME) {
+        problem_error(an->found, argument->value->where, "say which field of %s this is for", kind->name);
+        problem_advice(an->found, "write the field's name first, as in %s(name: \"Alpha\").", kind->name);
+        return NULL;
+    }
+    if (!is_plain_argument(an, argument)) {
+        return NULL;
+    }
+    ast_name name = argument->value->name;
+    const model_field *field = field_among(uses_of(an, name.id), kind);
+    if (!field) {
+        report_unknown_member(c, kind, name);
+    } else if (field->role == FIELD_SUBORDINATES) {
+        problem_error(an->found, name.where,
+                      "a unit's subordinates are not given: they are the units whose parent it is");
+        return NULL;
+    } else if (!argument->body && field->type.tag != TYPE_FLAG && !field->rule && !uses_of(an, name.id)->local) {
+        problem_error(an->found, name.where, "\"%s\" needs a value", name.text);
+        problem_advice(an->found, "write it after a colon: %s: ...", name.text);
+        return NULL;
+    }
+    return field;
+}
+
+model_expr *check_creation(checker *c, const model_kind *kind, const ast_arguments *arguments, span where) {
+    analysis *an = c->an;
+    if (!sets_the_scene(c)) {
+        problem_error(an->found, where, "only an example or a scenario can create a unit");
+        return unknown_expr(an, where);
+    }
+    model_expr *expr = new_expr(an, EXPR_NEW, (model_type){.tag = TYPE_UNIT, .kind = kind}, where, arguments->count);
+    const model_field **fields = arena_array(an->memory, arguments->count + 1, sizeof *fields);
+    if (an->memory->failed) {
+        return unknown_expr(an, where);
+    }
+    expr->fields = fields;
+    for (size_t i = 0; i < arguments->count; i++) {
+        const ast_argument *argument = &arguments->items[i];
+        const model_field *field = field_given(c, kind, argument);
+        for (size_t earlier = 0; field && earlier < i; earlier++) {
+            if (fields[earlier] == field->first) {
+                problem_error(an->found, argument->value->where, "\"%s\" is given twice", field->name);
+                field = NULL;
+            }
+        }
+        if (!field) {
+            return unknown_expr(an, where);
+        }
+        /* A flag's name alone sets it, as it does on the command line, unless a variable has that name. */
+        bool sets_flag = !argument->body && !uses_of(an, argument->value->name.id)->local;
+        model_expr *value = sets_flag ? constant_expr(an, plain_type(TYPE_FLAG), 1, argument->value->where)
+                                      : check_expr(c, argument->body ? argument->body : argument->value);
+        fields[i] = field->first;
+        expr->operands[i] =
+            check_stored(c->an, value, field->rule ? result_of(c, field->rule) : field->type, field->name);
+    }
+    return expr;
+}

@@ -1,0 +1,132 @@
+/* Resolving and typing the code of one rule. No function here gives NULL for an expression. */
+#ifndef MUSTER_ANALYSIS_CHECK_CHECKER_H
+#define MUSTER_ANALYSIS_CHECK_CHECKER_H
+
+#include "lang/analysis/analysis.h"
+
+typedef struct {
+    name_uses *uses;
+    size_t hidden; /* Its `local` before this. */
+    bool hidden_is_fixed;
+} binding;
+
+typedef struct {
+    analysis *an;
+    rule_work *work;
+    model_rule *rule;
+    LIST(binding) scope;
+    size_t next_local;
+    bool widened;             /* A variable's type grew after it was read, so the rule must be checked again. */
+    const ast_expr *column;   /* The member whose left side is being checked: it may name a table's column. */
+    const ast_expr *answered; /* That member, if it did. */
+    LIST(expr_work *) undecided;
+    LIST(int32_t) unknown; /* Names that it has reported. */
+    bool lacks_unit;       /* It has said that the rule needs a `for`. */
+    rule_list awaited;     /* Rules whose results are needed, and which have not been looked at. */
+    bool tentative;        /* It used a result that may yet grow. */
+} checker;
+
+static inline expr_work *work_of_expr(const model_expr *expr) {
+    return (expr_work *)expr;
+}
+
+static inline bool is_unknown(const model_expr *expr) {
+    return expr->type.tag == TYPE_UNKNOWN;
+}
+
+/* nodes.c. A node with constant operands is worked out. One with an unknown operand is itself unknown, except while
+ * `guessing`: so `total is lost + sum(s in subordinates: s.total)` is found to be a number. */
+model_expr *new_expr(analysis *an, expr_tag tag, model_type type, span where, size_t count);
+model_expr *unknown_expr(analysis *an, span where);
+model_expr *constant_expr(analysis *an, model_type type, word value, span where);
+model_expr *node_expr(analysis *an, expr_tag tag, model_type type, span where, model_expr *const *operands,
+                      size_t count);
+model_expr *worked_out(analysis *an, value_status result, model_type type, word value, span where);
+model_expr *unary_expr(analysis *an, expr_tag tag, model_type type, span where, model_expr *a);
+model_expr *binary_expr(analysis *an, expr_tag tag, model_type type, span where, model_expr *a, model_expr *b);
+model_expr *balanced_expr(analysis *an, expr_tag tag, model_expr **items, size_t count);
+model_expr *text_expr(analysis *an, const char *text, span where);
+model_expr *local_expr(checker *c, size_t local, span where);
+
+/* convert.c */
+bool join_types(const analysis *an, model_type a, model_type b, model_type *out);
+bool expect_scale(analysis *an, model_expr *expr, const model_scale *scale); /* Reads a bare name as its value. */
+model_expr *convert(analysis *an, model_expr *expr, model_type type);        /* NULL if it is not of that type. */
+model_expr *need(analysis *an, model_expr *expr, model_type type, const char *role, ...) PRINTF_LIKE(4, 5);
+model_expr *as_outcome(analysis *an, model_expr *expr);
+model_expr *as_text(analysis *an, model_expr *expr);
+model_expr *as_quantity(analysis *an, model_expr *expr); /* A number or a fraction. */
+model_expr *as_condition(analysis *an, model_expr *expr);
+/* The type that all of them fit, starting from `so_far`. `whole` says what they are, for a message. */
+model_type common_type(analysis *an, model_expr **const *slots, size_t count, model_type so_far, const char *whole);
+void convert_slots(analysis *an, model_expr **const *slots, size_t count, model_type type);
+model_type make_alike(analysis *an, model_expr **items, size_t count, const char *whole); /* Rolls become outcomes. */
+
+/* expressions.c */
+model_expr *check_expr(checker *c, const ast_expr *ast);
+model_expr *check_as(checker *c, const ast_expr *ast, model_type type, const char *role);
+model_expr *arithmetic_expr(analysis *an, expr_tag tag, span where, model_expr *left, model_expr *right);
+bool is_literal(analysis *an, const ast_expr *ast, model_type type);
+model_expr *check_literal(analysis *an, const ast_expr *ast, model_type type,
+                          const char *role); /* type may be unknown */
+bool is_ordered(analysis *an, model_type type, span where);
+
+/* conditions.c */
+const model_kind *kind_meant(checker *c, const ast_expr *ast); /* After `is`; or NULL. */
+model_expr *check_chain(checker *c, const ast_expr *ast);
+model_expr *check_comparison(checker *c, const ast_expr *ast);
+model_expr *check_within(checker *c, const ast_expr *ast);
+model_expr *check_because(checker *c, const ast_expr *ast);
+
+/* references.c. `arguments` is NULL without parentheses. */
+model_expr *check_reference(checker *c, const ast_expr *ast, const ast_arguments *arguments, span where);
+model_expr *check_place(checker *c, const ast_expr *ast);              /* A local or a field, to be assigned to. */
+model_expr *check_action(checker *c, const ast_expr *ast, int wanted); /* The call after `do` or `take`. */
+model_expr *subordinates_named(checker *c, const ast_expr *ast); /* An EXPR_FIELD, or NULL if it is something else. */
+bool is_bound(checker *c, ast_name name); /* To a local, a field or a rule that gives an answer. */
+
+/* unknown.c */
+void report_unknown_name(checker *c, ast_name name);
+void report_unknown_place(checker *c, ast_name name); /* On the left of = */
+void report_unknown_member(checker *c, const model_kind *kind, ast_name name);
+void report_out_of_reach(checker *c, const model_kind *kind, ast_name name, const model_kind *owner);
+void report_undecided(checker *c);
+
+/* calls.c */
+model_expr *check_call(checker *c, const model_rule *rule, model_expr *unit, const ast_arguments *arguments,
+                       span where);
+model_expr *check_creation(checker *c, const model_kind *kind, const ast_arguments *arguments, span where);
+model_expr *call_rule(checker *c, const model_rule *rule, model_expr *unit, const ast_arguments *arguments, span where);
+model_expr *check_stored(analysis *an, model_expr *value, model_type type, const char *name);
+bool can_call_bare(const checker *c, const model_rule *rule);
+bool sets_the_scene(const checker *c); /* It is an example, a scenario or a lone expression. */
+
+/* builtins.c */
+bool is_builtin_call(checker *c, ast_name name, const ast_arguments *arguments, bool has_rule);
+model_expr *check_builtin(checker *c, ast_name name, const ast_arguments *arguments, span where);
+void offer_builtins(suggestion *guess);
+
+/* dice.c */
+model_expr *check_dice(checker *c, const ast_expr *ast);
+model_expr *check_roll_member(checker *c, model_expr *roll, ast_name name, const ast_arguments *arguments, span where);
+model_expr *throw_die(checker *c, expr_tag tag, const model_die *die, model_expr *count, span where);
+
+/* loops.c. The loop's name stays in scope until the caller leaves it. */
+model_loop *open_loop(checker *c, ast_name name, const ast_expr *source, const ast_expr *filter);
+model_expr *check_gathering(checker *c, expr_tag tag, const ast_argument *argument, span where);
+
+/* statements.c */
+size_t declare_local(checker *c, ast_name name, model_type type);
+void bind_local(checker *c, int32_t id, size_t local, bool fixed);
+void leave_scope(checker *c, size_t depth);
+void check_body(checker *c, const ast_statements *body);
+void check_formula(checker *c);
+
+/* rows.c */
+void check_table(checker *c);
+void check_modifiers(checker *c);
+
+/* infer.c */
+model_type result_of(checker *c, const model_rule *rule);
+
+#endif

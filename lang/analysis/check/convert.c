@@ -1,0 +1,302 @@
+/* Making a value fit where it is used, and finding the one type that several values share. */
+#include "lang/analysis/check/checker.h"
+
+static bool is_quantity(model_type type) {
+    return type.tag == TYPE_NUMBER || type.tag == TYPE_FRACTION || (type.tag == TYPE_ROLL && !type.scale);
+}
+
+/* The nearest kind that both take on. */
+static const model_kind *shared_kind(const analysis *an, const model_kind *a, const model_kind *b) {
+    const model_kind *best = NULL;
+    for (size_t i = 0; i < an->rules->kinds.count; i++) {
+        const model_kind *kind = an->rules->kinds.items[i];
+        if (kind_takes_on(a, kind) && kind_takes_on(b, kind) && (!best || kind_takes_on(kind, best))) {
+            best = kind;
+        }
+    }
+    return best;
+}
+
+bool join_types(const analysis *an, model_type a, model_type b, model_type *out) {
+    if (a.tag == TYPE_UNKNOWN || b.tag == TYPE_UNKNOWN) {
+        a = b = a.tag == TYPE_UNKNOWN ? b : a;
+    }
+    model_type joined = {a.tag, .percent = a.percent || b.percent, .scale = a.scale, .kind = a.kind};
+    if (type_same(a, b)) {
+        *out = joined;
+        return true;
+    }
+    if (is_quantity(a) && is_quantity(b)) {
+        joined.tag = a.tag == TYPE_FRACTION || b.tag == TYPE_FRACTION ? TYPE_FRACTION : TYPE_NUMBER;
+    } else if (a.scale && a.scale == b.scale) {
+        joined.tag = TYPE_SCALE;
+    } else if (!a.kind || !b.kind || !(joined.kind = shared_kind(an, a.kind, b.kind))) {
+        return false;
+    }
+    *out = joined;
+    return true;
+}
+
+static bool could_be(analysis *an, const model_expr *expr, const model_scale *scale) {
+    const ast_name *bare = work_of_expr(expr)->bare;
+    word position;
+    if (expr->type.scale == scale || (bare && scale_position(an, scale, bare->id, &position))) {
+        return true;
+    }
+    return expr->tag == EXPR_IF && could_be(an, expr->operands[1], scale) && could_be(an, expr->operands[2], scale);
+}
+
+static void become_constant(model_expr *expr, model_type type, word value) {
+    *work_of_expr(expr) =
+        (expr_work){.expr = {.tag = EXPR_CONSTANT, .where = expr->where, .type = type, .value = value}};
+}
+
+bool expect_scale(analysis *an, model_expr *expr, const model_scale *scale) {
+    expr_work *work = work_of_expr(expr);
+    model_type type = {.tag = TYPE_SCALE, .scale = scale};
+    word position;
+    if (expr->type.scale == scale) {
+        return true;
+    }
+    if (work->bare && scale_position(an, scale, work->bare->id, &position)) {
+        become_constant(expr, type, position);
+        return true;
+    }
+    if (expr->tag == EXPR_IF && (work->undecided || could_be(an, expr, scale))) {
+        bool fits = expect_scale(an, expr->operands[1], scale);
+        fits &= expect_scale(an, expr->operands[2], scale);
+        expr->operands[1] = as_outcome(an, expr->operands[1]);
+        expr->operands[2] = as_outcome(an, expr->operands[2]);
+        expr->type = fits ? type : plain_type(TYPE_UNKNOWN);
+        work->undecided = false;
+        return fits;
+    }
+    if (work->undecided && work->bare) {
+        report_not_a_value(an, *work->bare, scale);
+        work->undecided = false;
+    }
+    return false;
+}
+
+static void expect_type(analysis *an, model_expr *expr, model_type type) {
+    const ast_name *bare = work_of_expr(expr)->bare;
+    if (type.scale) {
+        expect_scale(an, expr, type.scale);
+    } else if (type.kind && bare && !expr->type.kind && name_is(an, *bare, "none")) {
+        become_constant(expr, type, 0);
+    }
+}
+
+model_expr *as_outcome(analysis *an, model_expr *expr) {
+    if (expr->type.tag != TYPE_ROLL) {
+        return expr;
+    }
+    return unary_expr(an, expr->type.scale ? EXPR_FACE : EXPR_TOTAL, type_as_outcome(expr->type), expr->where, expr);
+}
+
+static const ast_name *first_undecided(const model_expr *expr) {
+    while (expr->tag == EXPR_IF) {
+        expr = expr->operands[work_of_expr(expr->operands[1])->undecided ? 1 : 2];
+    }
+    return work_of_expr(expr)->bare;
+}
+
+model_expr *convert(analysis *an, model_expr *expr, model_type type) {
+    expect_type(an, expr, type);
+    if (work_of_expr(expr)->undecided && type.tag != TYPE_UNKNOWN) {
+        return uses_of(an, first_undecided(expr)->id)->values.count ? NULL : expr;
+    }
+    if (is_unknown(expr) || type.tag == TYPE_UNKNOWN || type_same(expr->type, type)) {
+        return expr;
+    }
+    if (type.tag == TYPE_UNIT) {
+        return expr->type.kind && kind_takes_on(expr->type.kind, type.kind) ? expr : NULL;
+    }
+    model_type outcome = type_as_outcome(expr->type);
+    if (type.tag == TYPE_FRACTION && outcome.tag == TYPE_NUMBER) {
+        return unary_expr(an, EXPR_TO_FRACTION, type, expr->where, as_outcome(an, expr));
+    }
+    return type_same(outcome, type) ? as_outcome(an, expr) : NULL;
+}
+
+/* Without the parentheses around all of it, as in (n / 2)d6. */
+static span unbracketed(span where) {
+    const char *text = where.file ? where.file->text : NULL;
+    if (!text || where.end - where.start < 2 || text[where.start] != '(') {
+        return where;
+    }
+    uint32_t at = where.start + 1;
+    for (int depth = 1; depth && at < where.end; at++) {
+        depth += (text[at] == '(') - (text[at] == ')');
+    }
+    return at == where.end ? (span){where.file, where.start + 1, where.end - 1} : where;
+}
+
+static const char *words_for(analysis *an, const model_expr *expr) {
+    return work_of_expr(expr)->undecided ? "a scale's value" : type_words(an, expr->type);
+}
+
+/* The value that a text spells, or else the first. */
+static const char *value_quoted(analysis *an, const model_expr *text, const model_scale *scale) {
+    suggestion guess = {.typed = text->tag == EXPR_CONSTANT ? store_bytes(&an->rules->values, text->value, NULL) : ""};
+    for (size_t i = 0; i < scale->values.count && worth_guessing(an); i++) {
+        suggest_offer(&guess, scale->values.items[i].name);
+    }
+    return guess.best ? guess.best : scale->values.items[0].name;
+}
+
+static void advise_conversion(analysis *an, const model_expr *expr, model_type type) {
+    const char *text = excerpt(an, unbracketed(expr->where));
+    if (type.tag == TYPE_NUMBER && expr->type.tag == TYPE_FRACTION) {
+        problem_detail(an->found, "Dividing gives an exact fraction, and a rule must say how it rounds.");
+        problem_advice(an->found, "write round_down(%s), round_up(%s) or round(%s).", text, text, text);
+    } else if (type.tag == TYPE_FLAG && is_quantity(expr->type)) {
+        problem_advice(an->found, "compare it with something, as in %s > 0.", text);
+    } else if (type.tag == TYPE_FLAG && expr->tag == EXPR_CONSTANT && (expr->type.scale || is_unknown(expr))) {
+        problem_advice(an->found, "say what has this value, with \"is\": state is %s.", text);
+    } else if (type.tag == TYPE_FLAG && expr->type.tag == TYPE_SCALE) {
+        problem_advice(an->found, "test it, as in %s is %s.", text, expr->type.scale->values.items[0].name);
+    } else if (is_quantity(type) && expr->type.tag == TYPE_FLAG) {
+        problem_advice(an->found, "write if %s { 1 } else { 0 }.", text);
+    } else if (is_quantity(type) && expr->type.scale) {
+        problem_advice(an->found, "give each value its number in a table, or move along the scale with step(%s, 1).",
+                       text);
+    } else if (type.tag == TYPE_TEXT && expr->tag == EXPR_CONSTANT && expr->type.scale) {
+        problem_advice(an->found, "write every value of %s without quotes, as %s is; or put them all in quotes.",
+                       expr->type.scale->name, text);
+    } else if (type.tag == TYPE_TEXT && expr->tag == EXPR_CONSTANT) {
+        problem_advice(an->found, "put it in quotes: \"%s\".", text);
+    } else if (type.tag == TYPE_TEXT) {
+        problem_advice(an->found, "put it in quotes: \"{%s}\".", text);
+    } else if (type.tag == TYPE_SCALE && expr->type.tag == TYPE_TEXT) {
+        problem_advice(an->found, "write the value without quotes, as in %s.", value_quoted(an, expr, type.scale));
+    } else if (is_quantity(type) && expr->type.tag == TYPE_TEXT) {
+        problem_advice(an->found, "write a number, without quotes.");
+    }
+}
+
+model_expr *need(analysis *an, model_expr *expr, model_type type, const char *role, ...) {
+    model_expr *converted = convert(an, expr, type);
+    if (converted) {
+        return converted;
+    }
+    const ast_name *bare = work_of_expr(expr)->bare;
+    if (type.tag == TYPE_SCALE && bare && expr->tag == EXPR_CONSTANT) {
+        report_not_a_value(an, *bare, type.scale);
+        return unknown_expr(an, expr->where);
+    }
+    va_list arguments;
+    va_start(arguments, role);
+    const char *subject = arena_vformat(an->memory, role, arguments);
+    va_end(arguments);
+    problem_error(an->found, expr->where, "%s must be %s, but %s is %s", subject ? subject : "this",
+                  type_words(an, type), excerpt(an, unbracketed(expr->where)), words_for(an, expr));
+    advise_conversion(an, expr, type);
+    return unknown_expr(an, expr->where);
+}
+
+model_expr *as_text(analysis *an, model_expr *expr) {
+    if (expr->type.tag == TYPE_TEXT) {
+        return expr;
+    }
+    return unary_expr(an, EXPR_TO_TEXT, plain_type(TYPE_TEXT), expr->where, as_outcome(an, expr));
+}
+
+model_expr *as_quantity(analysis *an, model_expr *expr) {
+    if (is_quantity(expr->type) || (is_unknown(expr) && !work_of_expr(expr)->undecided)) {
+        return as_outcome(an, expr);
+    }
+    if (convert(an, expr, plain_type(TYPE_NUMBER))) {
+        return expr;
+    }
+    problem_error(an->found, expr->where, "a number is needed here, but %s is %s", excerpt(an, expr->where),
+                  words_for(an, expr));
+    advise_conversion(an, expr, plain_type(TYPE_NUMBER));
+    return unknown_expr(an, expr->where);
+}
+
+model_expr *as_condition(analysis *an, model_expr *expr) {
+    return need(an, expr, plain_type(TYPE_FLAG), "a condition");
+}
+
+/* The one scale that has all the values named, if there is exactly one. */
+static const model_scale *only_scale(analysis *an, model_expr **const *slots, size_t count,
+                                     const model_expr *undecided) {
+    const name_uses *uses = uses_of(an, first_undecided(undecided)->id);
+    const model_scale *only = NULL;
+    for (size_t i = 0; i < uses->values.count; i++) {
+        const model_scale *scale = uses->values.items[i].scale;
+        size_t fitting = 0;
+        while (fitting < count && could_be(an, *slots[fitting], scale)) {
+            fitting++;
+        }
+        if (fitting == count && only) {
+            return NULL;
+        }
+        only = fitting == count ? scale : only;
+    }
+    return only;
+}
+
+static model_type expected_among(analysis *an, model_expr **const *slots, size_t count, model_type so_far) {
+    const model_expr *undecided = NULL;
+    for (size_t i = 0; i < count && !so_far.scale && !so_far.kind; i++) {
+        so_far = (*slots[i])->type;
+        undecided = work_of_expr(*slots[i])->undecided ? *slots[i] : undecided;
+    }
+    if (!so_far.scale && !so_far.kind && undecided) {
+        return (model_type){.tag = TYPE_SCALE, .scale = only_scale(an, slots, count, undecided)};
+    }
+    return so_far;
+}
+
+static void report_mismatch(analysis *an, const model_expr *expr, model_type so_far, const model_expr *first,
+                            const char *whole) {
+    const ast_name *bare = work_of_expr(expr)->bare;
+    if (so_far.scale && bare && expr->tag == EXPR_CONSTANT) {
+        report_not_a_value(an, *bare, so_far.scale);
+        return;
+    }
+    problem_error(an->found, expr->where, "%s must be alike, but %s is %s and %s is %s", whole,
+                  first ? excerpt(an, first->where) : "that of the rule it overrides", type_words(an, so_far),
+                  excerpt(an, expr->where), words_for(an, expr));
+    advise_conversion(an, expr, type_as_outcome(so_far));
+}
+
+model_type common_type(analysis *an, model_expr **const *slots, size_t count, model_type so_far, const char *whole) {
+    model_type expected = expected_among(an, slots, count, so_far);
+    const model_expr *first = NULL;
+    bool reported = false;
+    for (size_t i = 0; i < count; i++) {
+        model_expr *expr = *slots[i];
+        expect_type(an, expr, expected);
+        first = so_far.tag == TYPE_UNKNOWN ? expr : first;
+        if (!join_types(an, so_far, expr->type, &so_far)) {
+            if (!reported) {
+                report_mismatch(an, expr, so_far, first, whole);
+            }
+            reported = true;
+            *slots[i] = unknown_expr(an, expr->where);
+        }
+    }
+    return so_far;
+}
+
+void convert_slots(analysis *an, model_expr **const *slots, size_t count, model_type type) {
+    for (size_t i = 0; i < count && type.tag != TYPE_UNKNOWN; i++) {
+        *slots[i] = need(an, *slots[i], type, "this");
+    }
+}
+
+model_type make_alike(analysis *an, model_expr **items, size_t count, const char *whole) {
+    model_expr ***slots = arena_array(an->memory, count, sizeof *slots);
+    if (!slots) {
+        return plain_type(TYPE_UNKNOWN);
+    }
+    for (size_t i = 0; i < count; i++) {
+        slots[i] = &items[i];
+    }
+    model_type type = type_as_outcome(common_type(an, slots, count, plain_type(TYPE_UNKNOWN), whole));
+    convert_slots(an, slots, count, type);
+    return type;
+}

@@ -1,0 +1,237 @@
+/* Messages about a name that means nothing where it is used. */
+#include "lang/analysis/check/checker.h"
+#include "lang/base/limits.h"
+
+static void offer_members(const analysis *an, const model_kind *kind, suggestion *guess) {
+    const field_list *fields = kind ? &kind->fields : &an->rules->game_fields;
+    for (size_t i = 0; i < fields->count; i++) {
+        suggest_offer(guess, fields->items[i]->name);
+    }
+    for (size_t i = 0; i < an->rules->families.count; i++) {
+        const model_rule *rule = family_version(an->rules->families.items[i], kind);
+        if (rule && rule->tag != RULE_EVENT && !rule->owner == !kind) {
+            suggest_offer(guess, rule->name);
+        }
+    }
+}
+
+static void offer_everything(const checker *c, suggestion *guess) {
+    const model *rules = c->an->rules;
+    for (size_t i = 0; i < c->scope.count; i++) {
+        size_t local = c->scope.items[i].uses->local;
+        if (local && local <= c->rule->locals.count) {
+            suggest_offer(guess, c->rule->locals.items[local - 1].name);
+        }
+    }
+    if (c->rule->owner) {
+        offer_members(c->an, c->rule->owner, guess);
+    }
+    offer_members(c->an, NULL, guess);
+    for (size_t i = 0; i < rules->scales.count; i++) {
+        for (size_t value = 0; value < rules->scales.items[i]->values.count; value++) {
+            suggest_offer(guess, rules->scales.items[i]->values.items[value].name);
+        }
+    }
+    for (size_t i = 0; i < rules->kinds.count; i++) {
+        suggest_offer(guess, rules->kinds.items[i]->name);
+    }
+    offer_builtins(guess);
+}
+
+void report_out_of_reach(checker *c, const model_kind *kind, ast_name name, const model_kind *owner) {
+    problems *found = c->an->found;
+    if (kind) {
+        problem_error(found, name.where, "\"%s\" belongs to %s, and %s does not have it", name.text, owner->name,
+                      kind->name);
+        problem_advice(found, "move it to a kind that both take on, or write \"unit %s with %s\".", kind->name,
+                       owner->name);
+        if (kind_takes_on(owner, kind)) {
+            problem_advice(found, "declare it for %s, or use a unit of kind %s here.", kind->name, owner->name);
+        }
+        return;
+    }
+    if (c->lacks_unit) {
+        return;
+    }
+    c->lacks_unit = !sets_the_scene(c);
+    problem_error(found, name.where, "\"%s\" belongs to a unit of kind %s, and nothing here says which", name.text,
+                  owner->name);
+    if (sets_the_scene(c)) {
+        problem_advice(found, "make one and ask it, as in %s().%s", owner->name, name.text);
+    } else {
+        problem_advice(found, "add \"for %s\" after the name of this rule.", owner->name);
+    }
+}
+
+/* False if the name is not declared anywhere. */
+static bool report_misplaced(checker *c, const model_kind *kind, ast_name name) {
+    const name_uses *uses = uses_of(c->an, name.id);
+    const model_rule *rule = uses->family && uses->family->members.count ? uses->family->members.items[0] : NULL;
+    const model_kind *owner = uses->fields.count ? uses->fields.items[0]->owner : rule ? rule->owner : NULL;
+    if (rule && rule->tag == RULE_EVENT && !uses->fields.count) {
+        problem_error(c->an->found, name.where, "\"%s\" is an event, so it has no value", name.text);
+        problem_advice(c->an->found, "%s %s\", or have it set a flag that can be tested.",
+                       c->rule->tag == RULE_CONDITION ? "fire the trigger with \"on" : "raise it with \"do", name.text);
+    } else if (owner) {
+        report_out_of_reach(c, kind, name, owner);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool report_special(checker *c, ast_name name) {
+    analysis *an = c->an;
+    const name_uses *uses = uses_of(an, name.id);
+    if (uses->kind) {
+        problem_error(an->found, name.where, "\"%s\" is a kind of unit, and one value is needed here", name.text);
+        problem_advice(an->found, "%s, or run over them all with u in %s.",
+                       c->rule->owner ? "name this unit's own fields alone"
+                                      : words(an, "make one with %s()", uses->kind->name),
+                       uses->kind->name);
+    } else if (uses->scale) {
+        problem_error(an->found, name.where, "\"%s\" is a scale, and one value is needed here", name.text);
+        problem_advice(an->found, "name one of its values, such as %s.", uses->scale->values.items[0].name);
+    } else if (uses->die || uses->values.count) {
+        problem_error(an->found, name.where, "\"%s\" is not a rule, so it takes no parentheses", name.text);
+        if (uses->die) {
+            problem_advice(an->found, "throw two of them with roll(%s, 2).", uses->die->name);
+        }
+    } else if (name_is(an, name, "self") || name_is(an, name, "name")) {
+        problem_error(an->found, name.where, "there is no unit here for \"%s\" to mean", name.text);
+        problem_advice(an->found, "add \"for\" and a kind of unit after the name of this rule.");
+    } else if (name_is(an, name, "outcome")) {
+        problem_error(an->found, name.where, "\"outcome\" is known only in the \"after\" block of a check");
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool report_out_of_scope(checker *c, ast_name name) {
+    for (size_t i = c->rule->parameter_count; i < c->next_local && i < c->rule->locals.count && !c->an->found->skipping;
+         i++) {
+        const model_local *local = &c->rule->locals.items[i];
+        if (same_wording(local->where, name.where)) {
+            problem_detail(c->an->found, "The one made %s lasts only to the end of its block.",
+                           place_words(c->an, local->where, name.where));
+            problem_advice(c->an->found,
+                           "make it with \"let\" before that block, and change it inside without \"let\".");
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What to write for a word that other languages, or rulebooks, have. */
+static const char *our_way(const analysis *an, ast_name name) {
+    static const char *const ways[][2] = {
+        {"true", "yes"},
+        {"false", "no"},
+        {"floor", "round_down(figures / 2)"},
+        {"ceil", "round_up(figures / 2)"},
+        {"ceiling", "round_up(figures / 2)"},
+        {"mod", "remainder(a, b)"},
+        {"average", "mean(2d6)"},
+        {"probability", "chance(2d6 >= 7)"},
+        {"random", "dice, such as d6"},
+        {"half", "50%, or figures / 2"},
+        {"doubles", "r.doubles, after: let r = 2d6"},
+        {"reroll", "\"use rerolls\" at the top, and then such as reroll_ones"},
+    };
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        if (name_is(an, name, ways[i][0])) {
+            return ways[i][1];
+        }
+    }
+    return NULL;
+}
+
+/* A rule says once that it does not know a name, however often it uses it. */
+static bool is_repeat(checker *c, ast_name name) {
+    for (size_t i = 0; i < c->unknown.count; i++) {
+        if (c->unknown.items[i] == name.id) {
+            return true;
+        }
+    }
+    if (c->unknown.count < MOST_PROBLEMS) {
+        PUSH(c->an, &c->unknown, name.id);
+    }
+    return false;
+}
+
+static bool is_in_cell(const checker *c, ast_name name) {
+    const ast_expr *on = c->rule->table ? c->work->declaration->ast->on : NULL;
+    return c->rule->table && (!on || on->where.file != name.where.file || on->where.end < name.where.end);
+}
+
+static void report_unknown(checker *c, ast_name name, bool is_assigned) {
+    if (is_repeat(c, name) || report_misplaced(c, c->rule->owner, name) || report_special(c, name)) {
+        return;
+    }
+    problem_error(c->an->found, name.where, "there is nothing called \"%s\"", name.text);
+    if (c->an->found->skipping || report_out_of_scope(c, name)) {
+        return;
+    }
+    suggestion guess = {.typed = name.text};
+    if (worth_guessing(c->an)) {
+        offer_everything(c, &guess);
+    }
+    if (guess.best && make_name(c->an, guess.best).id == name.id) {
+        problem_advice(c->an->found, "follow it with parentheses: %s(...)", guess.best);
+    } else if (!is_assigned && our_way(c->an, name)) {
+        problem_advice(c->an->found, "write %s.", our_way(c->an, name));
+    } else if (guess.best) {
+        advise_guess(c->an, &guess);
+    } else if (is_assigned) {
+        problem_advice(c->an->found, "declare a field of that name, or make a variable: let %s = ...", name.text);
+    } else if (is_in_cell(c, name)) {
+        problem_advice(c->an->found,
+                       "declare it as a field or in a scale, or put it in quotes to make it text: \"%s\".", name.text);
+    } else if (c->rule->owner) {
+        problem_advice(c->an->found, "give %s a field such as \"%s: flag\".", c->rule->owner->name, name.text);
+    } else if (c->rule->tag <= RULE_CHECK && c->rule != c->an->rules->expression) {
+        problem_advice(c->an->found, "make it a parameter, by writing (%s: 0..10) after the name of this rule.",
+                       name.text);
+    }
+}
+
+void report_unknown_name(checker *c, ast_name name) {
+    report_unknown(c, name, false);
+}
+
+void report_unknown_place(checker *c, ast_name name) {
+    report_unknown(c, name, true);
+}
+
+void report_unknown_member(checker *c, const model_kind *kind, ast_name name) {
+    if (report_misplaced(c, kind, name)) {
+        return;
+    }
+    problem_error(c->an->found, name.where, "%s has nothing called \"%s\"", kind ? kind->name : "the game", name.text);
+    if (field_among(uses_of(c->an, name.id), NULL)) {
+        problem_advice(c->an->found, "it belongs to the game, so write just %s.", name.text);
+    } else if (worth_guessing(c->an)) {
+        suggestion guess = {.typed = name.text};
+        offer_members(c->an, kind, &guess);
+        advise_guess(c->an, &guess);
+    }
+}
+
+void report_undecided(checker *c) {
+    /* After another mistake, the scale that would have been expected may simply be unknown. */
+    for (size_t i = 0; i < c->undecided.count && !has_errors(c->an) && !c->an->memory->failed; i++) {
+        const expr_work *work = c->undecided.items[i];
+        const name_uses *uses = work->undecided ? uses_of(c->an, work->bare->id) : NULL;
+        if (uses && uses->values.count > 1) {
+            const char *first = uses->values.items[0].scale->name;
+            const char *second = uses->values.items[1].scale->name;
+            const char *name = work->bare->text;
+            problem_error(c->an->found, work->expr.where,
+                          "\"%s\" is a value of both %s and %s, and nothing here says which", name, first, second);
+            problem_advice(c->an->found, "write %s.%s or %s.%s.", first, name, second, name);
+        } else if (uses) {
+            report_unknown_name(c, *work->bare);
+        }
+    }
+}

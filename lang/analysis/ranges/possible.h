@@ -1,0 +1,51 @@
+/* Forecasting the values that code can give. A forecast may hold values that cannot happen, and lacks none that can. */
+#ifndef MUSTER_ANALYSIS_RANGES_POSSIBLE_H
+#define MUSTER_ANALYSIS_RANGES_POSSIBLE_H
+
+#include "lang/analysis/ranges/sets.h"
+
+typedef struct {
+    value_set values;        /* Of a roll, its totals. */
+    value_set faces, counts; /* Of a roll. */
+} possible;
+
+typedef struct {
+    enum { RESULT_UNSOUGHT, RESULT_SOUGHT, RESULT_KNOWN } state;
+    bool recurs;
+    possible result; /* Whatever its arguments. */
+} known_result;
+
+typedef struct {
+    set_space sets;
+    known_result *results;  /* By rule index. */
+    value_set natural_keys; /* What a chart's natural rows take away from its dice. */
+    value_set natural_dice; /* What those dice could show. */
+    size_t most_work, depth, calls;
+    size_t guesses; /* Rules whose unfinished results have been used. Until none has, nothing is remembered. */
+    bool cut_short; /* Some statements of the rule being followed were passed over. */
+} forecaster;
+
+/* A rule at one point in its code. */
+typedef struct {
+    const model_rule *rule;
+    possible *locals; /* NULL where the code cannot be reached. */
+} forecast_frame;
+
+bool forecaster_start(forecaster *f, analysis *an);
+void forecaster_end(forecaster *f);
+value_set possible_values(forecaster *f, const model_rule *rule, const model_expr *expr); /* Of a key or a row. */
+value_set possible_outcomes(forecaster *f, const model_rule *rule);
+
+/* possible.c */
+possible forecast_expr(forecaster *f, forecast_frame *frame, const model_expr *expr);
+possible forecast_loop(forecaster *f, forecast_frame *frame, const model_loop *loop); /* Its faces and counts. */
+possible anything_of(forecaster *f, model_type type);
+possible either_of(forecaster *f, possible a, possible b);
+bool is_exhausted(const forecaster *f);
+
+/* possible_flow.c */
+possible forecast_call(forecaster *f, forecast_frame *frame, const model_rule *rule, const model_expr *call);
+forecast_frame assuming(forecaster *f, const forecast_frame *frame, const model_expr *condition, bool holds);
+value_set values_that_pass(set_space *space, expr_tag comparison, value_set other); /* Each x with x < other, say. */
+
+#endif

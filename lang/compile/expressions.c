@@ -1,0 +1,268 @@
+/* Expressions. Only the last instruction of one writes its destination, so that may be a local which it reads. */
+#include "lang/base/fraction.h"
+#include "lang/compile/compiler.h"
+
+int32_t value_by(compiler *c, evaluator *how, const model_expr *expr) {
+    int32_t top = c->now.top;
+    int32_t most = c->now.most;
+    size_t length = c->pending.count;
+    int32_t value = how(c, expr, new_register(c));
+    c->now.top = value == top ? top + 1 : top;
+    if (length == c->pending.count) {
+        c->now.most = most;
+    }
+    return value;
+}
+
+void into_by(compiler *c, evaluator *how, const model_expr *expr, int32_t to) {
+    int32_t top = c->now.top;
+    move(c, to, how(c, expr, to));
+    c->now.top = top;
+}
+
+int32_t value_of(compiler *c, const model_expr *expr) {
+    return value_by(c, evaluate_expr, expr);
+}
+
+int32_t evaluate_if(compiler *c, evaluator *how, const model_expr *expr, int32_t to) {
+    label otherwise = new_label(c);
+    label end = new_label(c);
+    branch(c, expr->operands[0], false, otherwise, end);
+    into_by(c, how, expr->operands[1], to);
+    jump(c, end);
+    place_label(c, otherwise);
+    into_by(c, how, expr->operands[2], to);
+    place_label(c, end);
+    return to;
+}
+
+int32_t arithmetic(compiler *c, expr_tag tag, model_type type, int32_t to, int32_t left, int32_t right) {
+    bool whole = type.tag != TYPE_FRACTION;
+    opcode op = tag == EXPR_ADD         ? (whole ? OP_ADD : OP_FRACTION_ADD)
+                : tag == EXPR_SUBTRACT  ? (whole ? OP_SUBTRACT : OP_FRACTION_SUBTRACT)
+                : tag == EXPR_MULTIPLY  ? (whole ? OP_MULTIPLY : OP_FRACTION_MULTIPLY)
+                : tag == EXPR_REMAINDER ? OP_REMAINDER
+                                        : OP_FRACTION_DIVIDE;
+    return operate(c, op, to, left, right);
+}
+
+int32_t extreme(compiler *c, bool highest, model_type type, int32_t to, int32_t left, int32_t right) {
+    if (type.tag != TYPE_FRACTION) {
+        return operate(c, highest ? OP_MAX : OP_MIN, to, left, right);
+    }
+    int32_t order = operate(c, OP_FRACTION_COMPARE, ANY_REGISTER, left, right);
+    label otherwise = new_label(c);
+    label end = new_label(c);
+    jump_when(c, operate(c, OP_LESS, order, order, ZERO), highest, otherwise, end);
+    move(c, to, left);
+    jump(c, end);
+    place_label(c, otherwise);
+    move(c, to, right);
+    place_label(c, end);
+    return to;
+}
+
+int32_t clamp(compiler *c, int32_t to, int32_t value, word last) {
+    int32_t raised = operate(c, OP_MAX, ANY_REGISTER, value, ZERO);
+    return operate(c, OP_MIN, to, raised, constant(c, last));
+}
+
+int32_t text_of(compiler *c, int32_t to, int32_t value, model_type type) {
+    if (type.tag == TYPE_TEXT) {
+        return value;
+    }
+    if (type.tag == TYPE_UNIT) {
+        size_t base = c->operands.count;
+        push_operand(c, value);
+        return call_pushed(c, to, function_for(c, PART_NAME, NULL), base);
+    }
+    KEEP(c, &c->code->types, type);
+    emit_step(c, (instruction){.op = OP_TO_TEXT, .a = to, .b = value, .c = (int32_t)c->code->types.count - 1});
+    return to;
+}
+
+static int32_t evaluate_join(compiler *c, const model_expr *expr, int32_t to) {
+    size_t base = c->operands.count;
+    for (size_t i = 0; i < expr->count; i++) {
+        push_operand(c, value_of(c, expr->operands[i]));
+    }
+    c->where = expr->where;
+    emit_step(c, (instruction){.op = OP_JOIN, .a = to, .b = pop_list(c, base)});
+    return to;
+}
+
+static int32_t evaluate_unary(compiler *c, const model_expr *expr, int32_t to) {
+    int32_t value = value_of(c, expr->operands[0]);
+    c->where = expr->where;
+    if (expr->tag == EXPR_TO_FRACTION) {
+        return operate(c, OP_TO_FRACTION, to, value, ZERO);
+    }
+    if (expr->tag == EXPR_TO_TEXT) {
+        return text_of(c, to, value, expr->operands[0]->type);
+    }
+    if (expr->tag == EXPR_NEGATE) {
+        return arithmetic(c, EXPR_SUBTRACT, expr->type, to, ZERO, value);
+    }
+    if (expr->tag == EXPR_ABS) {
+        return extreme(c, true, expr->type, to, value,
+                       arithmetic(c, EXPR_SUBTRACT, expr->type, ANY_REGISTER, ZERO, value));
+    }
+    rounding way = expr->tag == EXPR_ROUND_DOWN ? ROUND_DOWN : expr->tag == EXPR_ROUND_UP ? ROUND_UP : ROUND_NEAREST;
+    emit_step(c, (instruction){.op = OP_ROUND, .a = to, .b = value, .c = (int32_t)way});
+    return to;
+}
+
+static int32_t evaluate_binary(compiler *c, const model_expr *expr, int32_t to) {
+    int32_t left = value_of(c, expr->operands[0]);
+    int32_t right = value_of(c, expr->operands[1]);
+    c->where = expr->where;
+    if (expr->tag == EXPR_MIN || expr->tag == EXPR_MAX) {
+        return extreme(c, expr->tag == EXPR_MAX, expr->type, to, left, right);
+    }
+    if (expr->tag == EXPR_STEP) {
+        return clamp(c, to, operate(c, OP_ADD, ANY_REGISTER, left, right), (word)expr->type.scale->values.count - 1);
+    }
+    return arithmetic(c, expr->tag, expr->type, to, left, right);
+}
+
+static int32_t evaluate_because(compiler *c, size_t reason, int32_t to) {
+    if (c->passing.because[reason] == NO_SLOT) {
+        c->passing.because[reason] = add_slot(c, true, (slot){.role = SLOT_PASSING, .key = "because"});
+    }
+    return load(c, to, THE_GAME, c->passing.because[reason]);
+}
+
+int32_t evaluate_expr(compiler *c, const model_expr *expr, int32_t to) {
+    c->where = expr->where;
+    switch (expr->tag) {
+    case EXPR_CONSTANT:
+        return constant(c, expr->value);
+    case EXPR_LOCAL:
+        return c->locals.items[expr->local].place;
+    case EXPR_SELF:
+        return c->now.self;
+    case EXPR_FIELD:
+        return evaluate_field(c, expr, to);
+    case EXPR_CALL:
+        return evaluate_call(c, expr, to, PART_RULE);
+    case EXPR_NEW:
+        return evaluate_new(c, expr, to);
+    case EXPR_BECAUSE:
+        return evaluate_because(c, (size_t)expr->value, to);
+    case EXPR_LET:
+        into_by(c, evaluate_expr, expr->operands[0], c->locals.items[expr->local].place);
+        return evaluate_expr(c, expr->operands[1], to);
+    case EXPR_KEEP:
+        into_by(c, evaluate_expr, expr->operands[0], c->locals.items[expr->local].place);
+        return c->locals.items[expr->local].place;
+    case EXPR_TOTAL:
+    case EXPR_FACE:
+        return evaluate_outcome(c, expr->operands[0], to);
+    case EXPR_JOIN:
+        return evaluate_join(c, expr, to);
+    case EXPR_TO_FRACTION:
+    case EXPR_TO_TEXT:
+    case EXPR_NEGATE:
+    case EXPR_ABS:
+    case EXPR_ROUND_DOWN:
+    case EXPR_ROUND_UP:
+    case EXPR_ROUND:
+        return evaluate_unary(c, expr, to);
+    case EXPR_ADD:
+    case EXPR_SUBTRACT:
+    case EXPR_MULTIPLY:
+    case EXPR_DIVIDE:
+    case EXPR_REMAINDER:
+    case EXPR_MIN:
+    case EXPR_MAX:
+    case EXPR_STEP:
+        return evaluate_binary(c, expr, to);
+    case EXPR_HAS:
+    case EXPR_IS_KIND:
+    case EXPR_EQUAL:
+    case EXPR_NOT_EQUAL:
+    case EXPR_LESS:
+    case EXPR_LESS_EQUAL:
+    case EXPR_GREATER:
+    case EXPR_GREATER_EQUAL:
+    case EXPR_ONE_OF:
+    case EXPR_BETWEEN:
+    case EXPR_AND:
+    case EXPR_OR:
+    case EXPR_NOT:
+        return evaluate_condition(c, expr, to);
+    case EXPR_IF:
+        return evaluate_if(c, evaluate_expr, expr, to);
+    case EXPR_DICE:
+    case EXPR_D66:
+    case EXPR_ROLL:
+    case EXPR_DRAW:
+    case EXPR_KEEP_HIGHEST:
+    case EXPR_KEEP_LOWEST:
+    case EXPR_TOGETHER:
+    case EXPR_DICE_COUNT:
+    case EXPR_HIGHEST_DIE:
+    case EXPR_LOWEST_DIE:
+    case EXPR_DOUBLES:
+    case EXPR_SORTED:
+        return evaluate_dice(c, expr, to);
+    case EXPR_COUNT:
+    case EXPR_THOSE:
+    case EXPR_ANY:
+    case EXPR_ALL:
+    case EXPR_SUM:
+    case EXPR_HIGHEST:
+    case EXPR_LOWEST:
+        return evaluate_over_loop(c, expr, to);
+    case EXPR_CHANCE:
+    case EXPR_MEAN:
+        return evaluate_chance_or_mean(c, expr, to);
+    }
+    return ZERO;
+}
+
+static bool is_arithmetic_on_constants(const model_expr *expr) {
+    bool folds = expr->tag == EXPR_TO_FRACTION || (expr->tag >= EXPR_ADD && expr->tag <= EXPR_NEGATE);
+    for (size_t i = 0; folds && i < expr->count; i++) {
+        folds = is_arithmetic_on_constants(expr->operands[i]);
+    }
+    return folds || expr->tag == EXPR_CONSTANT;
+}
+
+bool is_constant(compiler *c, const model_expr *expr, word *out) {
+    if (expr->tag == EXPR_CONSTANT) {
+        *out = expr->value;
+        return true;
+    }
+    if (!is_arithmetic_on_constants(expr)) {
+        return false;
+    }
+    frame before = c->now;
+    size_t length = c->pending.count;
+    int32_t value = value_of(c, expr);
+    c->pending.count = c->places.count = length;
+    c->now = before;
+    *out = value < 0 ? constant_value(c, value) : 0;
+    return value < 0;
+}
+
+/* Each arm returns for itself, so that a call that comes last is followed by its RETURN. */
+void return_expr(compiler *c, const model_expr *expr) {
+    int32_t top = c->now.top;
+    if (expr->tag != EXPR_IF && expr->tag != EXPR_AND && expr->tag != EXPR_OR) {
+        return_value(c, value_by(c, c->now.as_outcome ? evaluate_outcome : evaluate_expr, expr));
+        c->now.top = top;
+        return;
+    }
+    label otherwise = new_label(c);
+    label end = new_label(c);
+    branch(c, expr->operands[0], expr->tag == EXPR_OR, otherwise, end);
+    return_expr(c, expr->operands[1]);
+    place_label(c, otherwise);
+    if (expr->tag == EXPR_IF) {
+        return_expr(c, expr->operands[2]);
+    } else {
+        return_value(c, expr->tag == EXPR_OR ? ONE : ZERO);
+    }
+    place_label(c, end);
+}

@@ -1,0 +1,258 @@
+/* Reading and setting fields, and making units. */
+#include "lang/compile/compiler.h"
+
+static const field_entries *entries_of(const compiler *c, const model_field *field) {
+    return &c->code->entries.fields[field->index];
+}
+
+static unsigned watchers_of(const compiler *c, const model_field *field) {
+    return field->role == FIELD_PARENT ? c->parent_watchers : c->watchers[field->first->index];
+}
+
+static int32_t holder_of(compiler *c, const model_expr *field) {
+    return field->unit ? unit_of(c, field->unit) : THE_GAME;
+}
+
+static bool is_asked(const compiler *c, const model_expr *expr) {
+    if (c->passing.acting == NO_SLOT || expr->field->asked || !expr->unit || expr->type.tag != TYPE_FLAG) {
+        return expr->field->asked;
+    }
+    const model_field *version = model_find_field(c->rules, expr->unit->type.kind, expr->field->name);
+    return version && version->asked;
+}
+
+static void ask(compiler *c, const model_field *field, int32_t unit) {
+    label heard = open_aside(c);
+    label acting = open_if(c, load(c, ANY_REGISTER, THE_GAME, c->passing.acting), true);
+    emit_step(c, (instruction){.op = OP_ASK, .a = unit == THE_GAME ? ZERO : unit, .c = (int32_t)field->index});
+    stir(c, watchers_of(c, field), unit);
+    place_label(c, acting);
+    place_label(c, heard);
+}
+
+int32_t evaluate_field(compiler *c, const model_expr *expr, int32_t to) {
+    const model_field *field = expr->field;
+    int32_t unit = holder_of(c, expr);
+    c->where = expr->where;
+    if (field->role == FIELD_NAME) {
+        return text_of(c, to, unit, expr->unit->type);
+    }
+    if (field->role == FIELD_DERIVED) {
+        size_t base = c->operands.count;
+        if (expr->unit) {
+            push_operand(c, unit);
+        }
+        return call_pushed(c, to, version_for(c, PART_RULE, field->rule, expr->unit ? expr->unit->type.kind : NULL),
+                           base);
+    }
+    if (is_asked(c, expr)) {
+        ask(c, field, unit);
+    }
+    return load(c, to, unit, entries_of(c, field)->slot);
+}
+
+void return_if_given(compiler *c, const model_field *field) {
+    int32_t unit = field->owner ? c->now.self : THE_GAME;
+    int32_t given = load(c, ANY_REGISTER, unit, entries_of(c, field)->given);
+    label worked_out = open_if(c, given, true);
+    return_value(c, load(c, given, unit, entries_of(c, field)->slot));
+    place_label(c, worked_out);
+    c->now.top = given;
+}
+
+static void put_field(compiler *c, const model_field *field, int32_t unit, int32_t value) {
+    if (field->role == FIELD_PARENT) {
+        emit_step(c, (instruction){.op = OP_SET_PARENT, .a = value, .b = unit});
+        return;
+    }
+    if (field->role == FIELD_DERIVED) {
+        store(c, unit, entries_of(c, field)->given, ONE);
+    } else {
+        check_range(c, value, field->type, field->name);
+    }
+    store(c, unit, entries_of(c, field)->slot, value);
+}
+
+static void set_field(compiler *c, const model_field *field, int32_t unit, int32_t value) {
+    unsigned watchers = watchers_of(c, field);
+    int32_t changed = ONE;
+    if (field->role == FIELD_PARENT) {
+        stir(c, watchers, unit); /* Those whom it leaves. */
+    } else if (field->role != FIELD_DERIVED && watchers >= 1U << WATCHER_EVERYONE) {
+        /* Such a look is dear, so it is only for a real change. */
+        changed = load(c, ANY_REGISTER, unit, entries_of(c, field)->slot);
+        operate(c, OP_UNEQUAL, changed, changed, value);
+    }
+    put_field(c, field, unit, value);
+    label end = open_if(c, changed, true);
+    stir(c, watchers, unit);
+    place_label(c, end);
+}
+
+static bool is_same_holder(const model_expr *a, const model_expr *b) {
+    return a == b ||
+           (a && b && a->tag == b->tag && (a->tag == EXPR_SELF || (a->tag == EXPR_LOCAL && a->local == b->local)));
+}
+
+/* Whether it is a `+=` or `-=` that cannot go out of range. */
+static bool only_counts(const model_statement *statement) {
+    const model_expr *target = statement->target;
+    const model_expr *value = statement->value;
+    const model_expr *old = value->tag == EXPR_ADD || value->tag == EXPR_SUBTRACT ? value->operands[0] : NULL;
+    return old && old->tag == EXPR_FIELD && old->field == target->field && is_same_holder(old->unit, target->unit) &&
+           old->field->role == FIELD_STORED && !old->field->type.ranged;
+}
+
+static int32_t counted_on(compiler *c, const model_expr *sum, int32_t unit) {
+    int32_t old = load(c, ANY_REGISTER, unit, entries_of(c, sum->operands[0]->field)->slot);
+    if (!c->failed) {
+        c->pending.items[c->pending.count - 1].d = ONLY_TO_COUNT;
+    }
+    int32_t amount = value_of(c, sum->operands[1]);
+    c->where = sum->where;
+    return arithmetic(c, sum->tag, sum->type, old, old, amount);
+}
+
+void assign_field(compiler *c, const model_statement *statement) {
+    int32_t unit = holder_of(c, statement->target);
+    int32_t value = only_counts(statement) ? counted_on(c, statement->value, unit) : value_of(c, statement->value);
+    c->where = statement->where;
+    set_field(c, statement->target->field, unit, value);
+    if (is_playing(c) && watchers_of(c, statement->target->field)) {
+        call_with(c, function_for(c, PART_AFTER_EDIT, NULL), 0, NULL);
+    }
+}
+
+static int32_t holder_in_entry(const model_field *field) {
+    return field_is_the_games(field) ? THE_GAME : 0;
+}
+
+void compile_setter(compiler *c, const model_field *field) {
+    set_field(c, field, holder_in_entry(field), 1);
+}
+
+void compile_field_reset(compiler *c, const model_field *field) {
+    set_field(c, field, holder_in_entry(field), default_of(c, &field->initial, 0));
+}
+
+static const field_list *setup_of(const compiler *c, const model_kind *kind) {
+    return kind ? &kind->setup : &c->rules->game_setup;
+}
+
+static bool is_given(const model_expr *making, const model_field *field) {
+    for (size_t i = 0; making && i < making->count; i++) {
+        if (making->fields[i]->first == field->first) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void work_out_defaults(compiler *c, const model_kind *kind, const model_expr *making, int32_t unit) {
+    const field_list *setup = setup_of(c, kind);
+    for (size_t i = 0; i < setup->count; i++) {
+        if (setup->items[i]->initial.rule && !is_given(making, setup->items[i])) {
+            call_with(c, function_for(c, PART_RESET_FIELD, setup->items[i]), 1, &unit);
+        }
+    }
+}
+
+int32_t evaluate_new(compiler *c, const model_expr *expr, int32_t to) {
+    size_t base = c->operands.count;
+    for (size_t i = 0; i < expr->count; i++) {
+        push_operand(c, value_of(c, expr->operands[i]));
+    }
+    c->where = expr->where;
+    int32_t unit = call_with(c, function_for(c, PART_CREATE, expr->type.kind), 0, NULL);
+    for (size_t i = 0; i < expr->count && !c->failed; i++) {
+        c->where = expr->operands[i]->where;
+        set_field(c, expr->fields[i], unit, c->operands.items[base + i]);
+    }
+    c->operands.count = base;
+    c->where = expr->where;
+    work_out_defaults(c, expr->type.kind, expr, unit);
+    /* Within an event, other units may have been stirred by changes that must still fire their triggers. */
+    if (c->has_when && is_playing(c)) {
+        call_with(c, function_for(c, PART_SETTLE, NULL), 0, NULL);
+    } else if (c->passing.stirred != NO_SLOT) {
+        call_with(c, function_for(c, PART_LOOK_AT, NULL), 2, (int32_t[]){unit, ZERO});
+    }
+    move(c, to, unit);
+    return to;
+}
+
+void compile_create(compiler *c, const model_kind *kind) {
+    int32_t unit = kind ? new_register(c) : THE_GAME;
+    if (kind) {
+        emit_step(c, (instruction){.op = OP_NEW_UNIT, .a = unit, .b = (int32_t)kind->index});
+    } else {
+        store(c, unit, entries_of(c, c->rules->turn)->slot, ONE);
+        store(c, unit, entries_of(c, c->rules->battle)->slot, ONE);
+    }
+    const field_list *setup = setup_of(c, kind);
+    for (size_t i = 0; i < setup->count; i++) {
+        const model_field *field = setup->items[i];
+        if (!field->initial.rule && field->initial.value) {
+            put_field(c, field, unit, constant(c, field->initial.value));
+        }
+    }
+    bool watches = (kind ? c->passing.stirred : c->passing.game_stirred) != NO_SLOT;
+    stir(c, (kind ? c->unit_watchers : 0) | (unsigned)watches << (kind ? WATCHER_SELF : WATCHER_GAME), unit);
+    return_value(c, kind ? unit : ZERO);
+}
+
+/* It stirs nobody: its caller stirs everyone at once. */
+void compile_reset(compiler *c, const model_kind *kind, field_reset when) {
+    const field_list *setup = setup_of(c, kind);
+    int32_t unit = kind ? 0 : THE_GAME;
+    for (size_t i = 0; i < setup->count; i++) {
+        const model_field *field = setup->items[i];
+        int32_t top = c->now.top;
+        if (field->reset == when) {
+            c->where = field->where;
+            put_field(c, field, unit, default_of(c, &field->initial, 0));
+        }
+        c->now.top = top;
+    }
+    for (size_t i = 0; when == RESET_EACH_BATTLE && i < c->rules->triggers.count; i++) {
+        const model_trigger *trigger = c->rules->triggers.items[i];
+        if (trigger->once && (trigger->owner ? answer_takes_on(trigger->owner, kind) : !kind)) {
+            store(c, unit, c->triggers[i].once, ZERO);
+        }
+    }
+}
+
+/* A unit that was given no name goes by its kind, and by its number too if it is not alone. */
+void compile_name(compiler *c) {
+    label some = open_if(c, 0, false);
+    return_value(c, text_constant(c, "none"));
+    place_label(c, some);
+    int32_t name = load(c, ANY_REGISTER, 0, entries_of(c, c->rules->name_field)->slot);
+    label unnamed = open_if(c, name, true);
+    return_value(c, name);
+    place_label(c, unnamed);
+
+    load(c, name, 0, UNIT_KIND);
+    for (size_t i = 0; i < c->rules->kinds.count; i++) {
+        word kind_name = constant_value(c, text_constant(c, c->rules->kinds.items[i]->label));
+        add_arm(c, (lookup_arm){.from = (word)i + 1, .gives = kind_name});
+    }
+    int32_t kind = emit_lookup(c, name, name, (lookup){0});
+    int32_t alone = load(c, ANY_REGISTER, THE_GAME, GAME_UNIT_COUNT);
+    label numbered = open_if(c, operate(c, OP_EQUAL, alone, alone, ONE), true);
+    return_value(c, kind);
+    place_label(c, numbered);
+
+    size_t base = c->operands.count;
+    push_operand(c, kind);
+    push_operand(c, text_constant(c, " "));
+    push_operand(c, text_of(c, alone, 0, (model_type){.tag = TYPE_NUMBER}));
+    emit_step(c, (instruction){.op = OP_JOIN, .a = name, .b = pop_list(c, base)});
+    return_value(c, name);
+}
+
+void compile_begin(compiler *c) {
+    call_with(c, function_for(c, PART_CREATE, NULL), 0, NULL);
+    work_out_defaults(c, NULL, NULL, ZERO);
+    call_with(c, function_for(c, PART_SETTLE, NULL), 0, NULL);
+}

@@ -1,0 +1,124 @@
+/* Gives a rule's locals their registers, and passes them on to its closures. */
+#include "lang/compile/compiler.h"
+
+#include <string.h>
+
+void statements_walk(const model_block *block, statement_visitor *visit, void *user) {
+    for (size_t i = 0; i < block->count; i++) {
+        visit(user, block->items[i]);
+        statements_walk(&block->items[i]->body, visit, user);
+        statements_walk(&block->items[i]->otherwise, visit, user);
+    }
+}
+
+static void count_outcome_read(compiler *c, const model_expr *roll) {
+    if (roll && roll->tag == EXPR_LOCAL) {
+        c->locals.items[roll->local].outcome_reads++;
+    }
+}
+
+static bool survey_expr(void *user, const model_expr *expr) {
+    compiler *c = user;
+    if (expr->tag == EXPR_LOCAL || expr->tag == EXPR_KEEP) { /* What is kept is then read from its local. */
+        c->locals.items[expr->local].reads++;
+    } else if (expr->tag == EXPR_TOTAL || expr->tag == EXPR_FACE) {
+        count_outcome_read(c, expr->operands[0]);
+    } else if (tag_loops(expr->tag)) {
+        c->locals.items[expr->loop->local].of_loop = true;
+    }
+    return true;
+}
+
+static void survey_statement(void *user, const model_statement *statement) {
+    compiler *c = user;
+    if (statement->tag == STATEMENT_FOR) {
+        c->locals.items[statement->loop->local].of_loop = true;
+    } else if (statement->tag == STATEMENT_SET_LOCAL) {
+        c->locals.items[statement->local].writes++;
+    } else if (statement->tag == STATEMENT_RETURN && c->now.as_outcome) {
+        count_outcome_read(c, statement->value);
+    }
+}
+
+/* A loop's local has a register only while its loop is being compiled. */
+void place_locals(compiler *c) {
+    const model_rule *rule = c->now.rule;
+    if (!LIST_RESERVE(&c->locals, rule->locals.count + 1)) {
+        c->failed = true;
+        return;
+    }
+    memset(c->locals.items, 0, rule->locals.count * sizeof *c->locals.items);
+    if (rule->locals.count) {
+        rule_walk(rule, survey_expr, c);
+        statements_walk(&rule->body, survey_statement, c);
+    }
+    c->now.self = rule->owner ? 0 : ZERO;
+    for (size_t i = 0; i < rule->locals.count; i++) {
+        local_state *local = &c->locals.items[i];
+        if (i < rule->parameter_count) {
+            local->place = (int32_t)i + (rule->owner != NULL);
+        } else {
+            local->place = local->of_loop ? NO_PLACE : new_register(c);
+            local->reduced = rule->locals.items[i].type.tag == TYPE_ROLL && local->reads == local->outcome_reads;
+        }
+    }
+}
+
+typedef struct {
+    compiler *c;
+    closure *made;
+} capturing;
+
+static bool capture_expr(void *user, const model_expr *expr) {
+    compiler *c = ((capturing *)user)->c;
+    closure *made = ((capturing *)user)->made;
+    made->uses_self |= expr->tag == EXPR_SELF;
+    made->changes |= expr->tag == EXPR_NEW || (expr->tag == EXPR_CALL && expr->rule->changes);
+    if (expr->tag == EXPR_LOCAL) {
+        local_state *local = &c->locals.items[expr->local];
+        if (local->place != NO_PLACE && !local->captured) {
+            local->captured = STACK(c, &made->places, local->place) && STACK(c, &made->locals, expr->local);
+        }
+    }
+    return true;
+}
+
+void capture(compiler *c, closure *made, const model_expr *expr) {
+    expr_walk(expr, capture_expr, &(capturing){c, made});
+}
+
+void capture_block(compiler *c, closure *made, const model_block *block) {
+    rule_walk(&(model_rule){.body = *block}, capture_expr, &(capturing){c, made});
+}
+
+void open_closure(compiler *c, closure *made, size_t own_parameters) {
+    int32_t self = c->now.self;
+    made->function = closure_function(c);
+    made->outside = open_function(c, c->now.rule, own_parameters + made->uses_self + made->locals.count);
+    int32_t next = (int32_t)own_parameters;
+    if (made->uses_self) {
+        push_operand(c, self);
+        c->now.self = next++;
+    }
+    for (size_t i = 0; i < made->locals.count; i++) {
+        local_state *local = &c->locals.items[made->locals.items[i]];
+        push_operand(c, local->place);
+        local->place = next++;
+        local->captured = false;
+    }
+}
+
+void drop_closure(compiler *c, closure *made) {
+    for (size_t i = 0; i < made->locals.count; i++) {
+        local_state *local = &c->locals.items[made->locals.items[i]];
+        local->place = made->places.items[i];
+        local->captured = false;
+    }
+    LIST_FREE(&made->locals);
+    LIST_FREE(&made->places);
+}
+
+void close_closure(compiler *c, closure *made, const char *name) {
+    close_function(c, made->function, name, made->outside);
+    drop_closure(c, made);
+}

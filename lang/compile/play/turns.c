@@ -1,0 +1,199 @@
+/* The order in which due checks are taken, and the ends of turns and battles. */
+#include "lang/compile/compiler.h"
+
+static int32_t slot_for(const due_check *check, mark which) {
+    return which == MARK_DUE ? check->due : check->urgent;
+}
+
+static size_t count_dues(const compiler *c, bool of_game, mark which) {
+    size_t count = 0;
+    for (size_t i = 0; i < c->dues.count; i++) {
+        count += c->dues.items[i]->of_game == of_game && slot_for(c->dues.items[i], which) != NO_SLOT;
+    }
+    return count;
+}
+
+static void take_due(compiler *c, const due_check *check, int32_t unit, mark which) {
+    int32_t top = c->now.top;
+    const model_family *family = check->family;
+    request wanted = {.what = PART_TAKE_DUE, .subject = family->general};
+    if (!check->of_game) {
+        wanted.by_kind = family->members.count > 1;
+        wanted.subject = family->members.items[0];
+    }
+    c->where = ((const model_rule *)wanted.subject)->where;
+    int32_t urgent = call_with(c, function_of(c, wanted), 1, &unit);
+    if (which == MARK_DUE) {
+        take_urgent_if(c, urgent);
+    }
+    c->now.top = top;
+}
+
+static void take_marked_slot(compiler *c, int32_t unit, mark which) {
+    bool several = count_dues(c, false, which) > 1;
+    int32_t marked = new_register(c);
+    int32_t test = new_register(c);
+    if (several) {
+        emit_step(c, (instruction){.op = OP_MARKED_SLOT, .a = marked, .b = unit, .c = (int32_t)which});
+    }
+    for (size_t i = 0; i < c->dues.count; i++) {
+        const due_check *check = c->dues.items[i];
+        int32_t at = slot_for(check, which);
+        if (!check->of_game && at != NO_SLOT) {
+            label next = open_if(c, several ? operate(c, OP_EQUAL, test, marked, constant(c, at)) : ONE, true);
+            jump_when(c, load(c, test, unit, at), false, next, next);
+            take_due(c, check, unit, which);
+            place_label(c, next);
+        }
+    }
+}
+
+static void take_units_checks(compiler *c, mark which) {
+    if (!count_dues(c, false, which)) {
+        return;
+    }
+    int32_t unit = new_register(c);
+    loop_labels loop = open_while(c);
+    emit_step(c, (instruction){.op = OP_NEXT_MARKED, .a = unit, .b = (int32_t)which});
+    jump_when(c, unit, false, loop.end, loop.end);
+    take_marked_slot(c, unit, which);
+    close_loop(c, loop);
+}
+
+/* Gives whether there was one. */
+static int32_t take_one_of_games_checks(compiler *c, mark which) {
+    int32_t taken = new_register(c);
+    label end = new_label(c);
+    for (size_t i = 0; i < c->dues.count; i++) {
+        const due_check *check = c->dues.items[i];
+        if (check->of_game && slot_for(check, which) != NO_SLOT) {
+            label next = new_label(c);
+            jump_when(c, load(c, taken, THE_GAME, slot_for(check, which)), false, next, end);
+            take_due(c, check, ZERO, which);
+            jump(c, end);
+            place_label(c, next);
+        }
+    }
+    place_label(c, end);
+    return taken;
+}
+
+/* The game is above every unit, so each of its own checks waits until no unit has one. */
+static void take_all(compiler *c, mark which) {
+    if (!count_dues(c, true, which)) {
+        take_units_checks(c, which);
+        return;
+    }
+    loop_labels loop = open_while(c);
+    take_units_checks(c, which);
+    jump_when(c, take_one_of_games_checks(c, which), false, loop.end, loop.end);
+    close_loop(c, loop);
+}
+
+static void take_all_unless_only_rolling(compiler *c, mark which) {
+    label end = open_if(c, load(c, ANY_REGISTER, THE_GAME, c->passing.only_rolling), false);
+    take_all(c, which);
+    place_label(c, end);
+}
+
+void compile_take_urgent(compiler *c) {
+    take_all_unless_only_rolling(c, MARK_URGENT);
+}
+
+void compile_resolve(compiler *c) {
+    take_all_unless_only_rolling(c, MARK_DUE);
+}
+
+static word answer_resets(const void *when, const model_kind *kind) {
+    for (size_t i = 0; i < kind->setup.count; i++) {
+        if (kind->setup.items[i]->reset == *(const field_reset *)when) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static word answer_is(const void *wanted, const model_kind *kind) {
+    return kind == wanted;
+}
+
+static bool kind_resets(const compiler *c, const model_kind *kind, field_reset when) {
+    return answer_resets(&when, kind) || (when == RESET_EACH_BATTLE && c->rules->triggers.count);
+}
+
+static void reset_units(compiler *c, field_reset when, part what) {
+    bool any = false;
+    for (size_t i = 0; i < c->rules->kinds.count; i++) {
+        any |= kind_resets(c, c->rules->kinds.items[i], when);
+    }
+    if (!any) {
+        return;
+    }
+    running_loop units = open_every_unit(c);
+    for (size_t i = 0; i < c->rules->kinds.count; i++) {
+        const model_kind *kind = c->rules->kinds.items[i];
+        unit_view who = {.unit = units.counter, .may_be_removed = true};
+        label end;
+        if (kind_resets(c, kind, when) && open_for_kinds(c, who, answer_is, kind, &end)) {
+            c->now.top = call_with(c, function_for(c, what, kind), 1, &units.counter);
+            place_label(c, end);
+        }
+    }
+    end_loop(c, units);
+}
+
+static bool is_reset_watched(const compiler *c, field_reset when) {
+    for (size_t i = 0; i < c->rules->fields.count; i++) {
+        const model_field *field = c->rules->fields.items[i];
+        bool changes = field->reset == when || field->role == FIELD_TURN ||
+                       (field->role == FIELD_BATTLE && when == RESET_EACH_BATTLE);
+        if (changes && (field->role == FIELD_PARENT ? c->parent_watchers : c->watchers[field->first->index])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void count_on(compiler *c, const model_field *counter) {
+    int32_t at = c->code->entries.fields[counter->index].slot;
+    int32_t count = load(c, ANY_REGISTER, THE_GAME, at);
+    if (!c->failed) {
+        c->pending.items[c->pending.count - 1].d = ONLY_TO_COUNT;
+    }
+    store(c, THE_GAME, at, operate(c, OP_ADD, count, count, ONE));
+}
+
+static void reset(compiler *c, field_reset when) {
+    part what = when == RESET_EACH_TURN ? PART_RESET_TURN : PART_RESET_BATTLE;
+    call_with(c, function_for(c, what, NULL), 1, (int32_t[]){ZERO});
+    reset_units(c, when, what);
+}
+
+static void look_after_reset(compiler *c, field_reset when) {
+    if (is_reset_watched(c, when)) {
+        compile_stir_all(c);
+        compile_after_edit(c);
+    }
+}
+
+static void raise_built_in(compiler *c, const model_rule *event) {
+    call_with(c, function_for(c, PART_RAISE, event), 1, (int32_t[]){ZERO});
+}
+
+void compile_end_turn(compiler *c) {
+    call_with(c, function_for(c, PART_RESOLVE, NULL), 0, NULL);
+    raise_built_in(c, c->rules->turn_ends);
+    call_with(c, function_for(c, PART_RESOLVE, NULL), 0, NULL);
+    reset(c, RESET_EACH_TURN);
+    count_on(c, c->rules->turn);
+    look_after_reset(c, RESET_EACH_TURN);
+}
+
+void compile_end_battle(compiler *c) {
+    call_with(c, function_for(c, PART_END_TURN, NULL), 0, NULL);
+    raise_built_in(c, c->rules->battle_ends);
+    reset(c, RESET_EACH_BATTLE);
+    store(c, THE_GAME, c->code->entries.fields[c->rules->turn->index].slot, ONE);
+    count_on(c, c->rules->battle);
+    look_after_reset(c, RESET_EACH_BATTLE);
+}

@@ -1,0 +1,163 @@
+/* Statements, and the body of a rule. */
+#include "lang/compile/compiler.h"
+
+bool is_playing(const compiler *c) {
+    return c->now.rule->tag == RULE_EXAMPLE || c->now.rule->tag == RULE_SCENARIO;
+}
+
+static void assign_local(compiler *c, const model_statement *statement) {
+    const local_state *local = &c->locals.items[statement->local];
+    into_by(c, local->reduced ? evaluate_outcome : evaluate_expr, statement->value, local->place);
+    if (statement->local < c->now.rule->parameter_count) {
+        const model_local *parameter = &c->now.rule->locals.items[statement->local];
+        c->where = statement->where;
+        check_range(c, local->place, parameter->type, parameter->name);
+    }
+}
+
+static void compile_if(compiler *c, const model_statement *statement) {
+    label end = new_label(c);
+    label otherwise = statement->otherwise.count ? new_label(c) : end;
+    branch(c, statement->value, false, otherwise, end);
+    compile_block(c, &statement->body);
+    if (statement->otherwise.count) {
+        jump(c, end);
+        place_label(c, otherwise);
+        compile_block(c, &statement->otherwise);
+    }
+    place_label(c, end);
+}
+
+static void compile_while(compiler *c, const model_statement *statement) {
+    loop_labels loop = open_while(c);
+    if (statement->value->tag == EXPR_CONSTANT) {
+        int32_t test = value_of(c, statement->value); /* Every loop has its test, even `while yes`. */
+        emit_step(c, (instruction){.op = OP_JUMP_UNLESS, .a = test, .b = loop.end, .c = loop.end});
+    } else {
+        branch(c, statement->value, false, loop.end, loop.end);
+    }
+    compile_block(c, &statement->body);
+    c->where = statement->where;
+    close_loop(c, loop);
+}
+
+static void compile_for(compiler *c, const model_statement *statement) {
+    if (compile_as_sum(c, statement)) {
+        return;
+    }
+    running_loop loop = begin_loop(c, statement->loop, ONE, c->now.rule->changes);
+    compile_block(c, &statement->body);
+    c->where = statement->where;
+    end_loop(c, loop);
+}
+
+static void emit_with_text(compiler *c, opcode op, const model_statement *statement) {
+    int32_t text = value_of(c, statement->value);
+    c->where = statement->where;
+    emit_step(c, (instruction){.op = op, .a = text});
+}
+
+static void compile_say(compiler *c, const model_statement *statement) {
+    label end = open_aside(c);
+    emit_with_text(c, OP_SAY, statement);
+    place_label(c, end);
+}
+
+/* A result gives 0, or one more than the value that it becomes. A `before` gives whether it cancels. */
+static void compile_become(compiler *c, const model_statement *statement) {
+    c->facts[c->now.rule->index].becomes = true;
+    return_value(c, operate(c, OP_ADD, ANY_REGISTER, value_of(c, statement->value), ONE));
+}
+
+static void compile_return(compiler *c, const model_statement *statement) {
+    if (statement->value) {
+        return_expr(c, statement->value);
+    } else {
+        return_value(c, ZERO);
+    }
+}
+
+static void compile_statement(compiler *c, const model_statement *statement) {
+    switch (statement->tag) {
+    case STATEMENT_SET_LOCAL:
+        assign_local(c, statement);
+        break;
+    case STATEMENT_SET_FIELD:
+        assign_field(c, statement);
+        break;
+    case STATEMENT_IF:
+        compile_if(c, statement);
+        break;
+    case STATEMENT_WHILE:
+        compile_while(c, statement);
+        break;
+    case STATEMENT_FOR:
+        compile_for(c, statement);
+        break;
+    case STATEMENT_RETURN:
+        compile_return(c, statement);
+        break;
+    case STATEMENT_EVALUATE:
+        value_of(c, statement->value);
+        break;
+    case STATEMENT_SAY:
+        compile_say(c, statement);
+        break;
+    case STATEMENT_REFUSE:
+        emit_with_text(c, OP_REFUSE, statement);
+        break;
+    case STATEMENT_DO:
+    case STATEMENT_TAKE:
+        evaluate_call(c, statement->value, ANY_REGISTER, statement->tag == STATEMENT_DO ? PART_RAISE : PART_TAKE);
+        break;
+    case STATEMENT_CANCEL:
+        return_value(c, ONE);
+        break;
+    case STATEMENT_BECOME:
+        compile_become(c, statement);
+        break;
+    case STATEMENT_RESOLVE:
+        call_with(c, function_for(c, PART_RESOLVE, NULL), 0, NULL);
+        break;
+    case STATEMENT_END_TURN:
+        call_with(c, function_for(c, PART_END_TURN, NULL), 0, NULL);
+        break;
+    case STATEMENT_END_BATTLE:
+        call_with(c, function_for(c, PART_END_BATTLE, NULL), 0, NULL);
+        break;
+    case STATEMENT_EXPECT:
+        compile_expect(c, statement);
+        break;
+    case STATEMENT_WITH_DICE:
+        compile_with_dice(c, statement);
+        break;
+    }
+}
+
+void compile_block(compiler *c, const model_block *block) {
+    for (size_t i = 0; i < block->count; i++) {
+        int32_t top = c->now.top;
+        c->where = block->items[i]->where;
+        compile_statement(c, block->items[i]);
+        c->now.top = top;
+    }
+}
+
+void compile_rule(compiler *c, const model_rule *rule) {
+    place_locals(c);
+    if (c->failed) {
+        return;
+    }
+    if (rule->tag == RULE_DERIVED) {
+        return_if_given(c, rule->field);
+    } else if (rule->tag == RULE_EXAMPLE) {
+        call_with(c, function_for(c, PART_BEGIN, NULL), 0, NULL);
+    }
+    if (rule->table) {
+        compile_table(c, rule);
+    } else if (rule->tag == RULE_MODIFIERS) {
+        compile_modifiers(c, rule);
+    } else {
+        compile_block(c, &rule->body);
+    }
+}
