@@ -32,8 +32,12 @@ void put_json(buffer *out, const char *text) {
     while (text[plain] >= ' ' && text[plain] <= '~' && text[plain] != '"' && text[plain] != '\\') {
         plain++;
     }
-    buffer_add(out, "\"", 1);
-    buffer_add(out, text, plain);
+    char *room = buffer_room(out, plain + 1);
+    if (room) {
+        *room = '"';
+        memcpy(room + 1, text, plain);
+        out->length += plain + 1;
+    }
     put_replaced(out, text + plain, "\"\\\n\r\t", in_json);
     buffer_add(out, "\"", 1);
 }
@@ -60,6 +64,13 @@ void put_csv(buffer *out, const char *text) {
     buffer_put(out, starts_a_formula(text) ? "'" : "");
     put_replaced(out, text, "\"\r", in_csv);
     buffer_put(out, quote);
+}
+
+void put_csv_line(buffer *out, const char *const *cells, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        put_csv(out, cells[i] ? cells[i] : "");
+        buffer_put(out, i + 1 < count ? "," : "\n");
+    }
 }
 
 static const char *in_markup(char byte) {

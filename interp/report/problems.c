@@ -1,5 +1,6 @@
 #include "interp/report/problems.h"
 
+#include "interp/report/json.h"
 #include "lang/base/unicode.h"
 
 #include <string.h>
@@ -98,15 +99,17 @@ static void write_text(const problem *found, report *out) {
     }
 }
 
-static void write_json(const problem *found, buffer *text) {
-    buffer_format(text, "{\"severity\": \"%s\", \"file\": ", level_name(found));
-    put_json(text, found->file);
-    buffer_format(text, ", \"line\": %d, \"column\": %d, \"length\": %zu, \"message\": ", found->line, found->column,
-                  problem_marked_characters(found));
-    put_json(text, found->message);
-    put_json_after(text, ", \"detail\": ", found->detail);
-    put_json_after(text, ", \"advice\": ", found->advice);
-    buffer_put(text, "}");
+static void write_json(const problem *found, report *out) {
+    json_open_object(out, NULL);
+    json_text(out, "severity", level_name(found));
+    json_text(out, "file", found->file);
+    json_whole(out, "line", found->line);
+    json_whole(out, "column", found->column);
+    json_whole(out, "length", (long long)problem_marked_characters(found));
+    json_text(out, "message", found->message);
+    json_text(out, "detail", found->detail);
+    json_text(out, "advice", found->advice);
+    json_close(out);
 }
 
 static void write_csv(const problem *found, buffer *text) {
@@ -123,15 +126,15 @@ static void write_csv(const problem *found, buffer *text) {
 
 void report_problems(const problems *list, report *out) {
     if (out->form == FORM_JSON) {
-        buffer_put(&out->text, JSON_OPENING ", \"problems\": [");
+        json_begin(out);
+        json_open_rows(out, "problems");
     } else if (out->form == FORM_CSV) {
         buffer_put(&out->text, "severity,file,line,column,message,detail,advice\n");
     }
     for (size_t i = 0; i < list->found.count && report_flush(out); i++) {
         const problem *found = &list->found.items[i];
         if (out->form == FORM_JSON) {
-            buffer_put(&out->text, i ? ",\n  " : "\n  ");
-            write_json(found, &out->text);
+            write_json(found, out);
         } else if (out->form == FORM_CSV) {
             write_csv(found, &out->text);
         } else {
@@ -140,7 +143,9 @@ void report_problems(const problems *list, report *out) {
         }
     }
     if (out->form == FORM_JSON) {
-        buffer_format(&out->text, "], \"left_out\": %zu}\n", list->left_out);
+        json_close(out);
+        json_whole(out, "left_out", (long long)list->left_out);
+        json_end(out);
     } else if (out->form == FORM_TEXT && list->left_out) {
         buffer_format(&out->text, "\nThere are %zu more, which are not shown.\n", list->left_out);
     }

@@ -4,9 +4,18 @@
 
 #include "lang/base/buffer.h"
 
+#include <stdint.h>
+
 typedef enum { FORM_TEXT, FORM_JSON, FORM_CSV, FORM_SVG, FORM_HTML, FORM_MARKDOWN } report_form;
 #define FORM_BIT(form) (1U << (form))
 enum { USUAL_FORMS = FORM_BIT(FORM_TEXT) | FORM_BIT(FORM_JSON) | FORM_BIT(FORM_CSV) };
+
+/* What json.h has open. Bit 0 of `arrays` and `rows` is for the innermost. */
+typedef struct {
+    uint32_t arrays, rows;
+    unsigned depth, indent;
+    bool follows; /* The next member or item needs a comma. */
+} json_nesting;
 
 /* A writer that runs out of memory sets `text.failed`. */
 typedef struct {
@@ -17,6 +26,7 @@ typedef struct {
     bool (*write)(void *user, const char *bytes, size_t length);
     void *user;
     bool refused; /* By `write`. */
+    json_nesting json;
 } report;
 
 bool report_flush(report *out);  /* Sends the text if there is plenty. False once writing has failed. */
@@ -46,6 +56,8 @@ void put_json(buffer *out, const char *text);     /* With its quotes. NULL is nu
 void put_csv(buffer *out, const char *text);      /* One cell. What a spreadsheet would run gets a ' before it. */
 void put_markup(buffer *out, const char *text);   /* For HTML and SVG, in an element or a quoted attribute. */
 void put_markdown(buffer *out, const char *text); /* On one line, and safe in a table's cell. */
+
+void put_csv_line(buffer *out, const char *const *cells, size_t count); /* A whole line. NULL is an empty cell. */
 
 /* Every answer in JSON begins so. */
 #define JSON_OPENING "{\"format\": 1"
