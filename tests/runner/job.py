@@ -13,6 +13,9 @@ SECONDS = 900  # Only a hang takes this long.
 SANITIZER_STATUS = 99  # A sanitizer's usual status is 1, which would pass for an expected error.
 SANITIZERS = {name: f"exitcode={SANITIZER_STATUS}:halt_on_error=1:{os.environ.get(name, '')}"
               for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS")}
+HAS_EXAMPLES = re.compile(r"^example\b", re.MULTILINE)
+# A place that is not inside a word, nor inside a number such as -1, 1/2, 0.5, 1,000 or 50%.
+WHOLE = r"(?!(?<=\w)\w|(?<=\d)(?:[/.,]\d|%)|(?<=\d[/.,])\d|(?<=(?<!\w)-)\d)"
 
 
 @dataclass
@@ -47,6 +50,11 @@ def call(words: Sequence[str | Path], folder: Path = ROOT, env: dict[str, str] |
 
 def squeezed(text: str) -> str:
     return re.sub(r"[ \t]+", " ", text)
+
+
+def holds_whole(wanted: str, text: str) -> bool:
+    """Whether `wanted` is in `text` without splitting a word or a number: "yes 1" is not in "yes 1/2"."""
+    return re.search(WHOLE + re.escape(squeezed(wanted)) + WHOLE, squeezed(text)) is not None
 
 
 def tally_of_summary(done: subprocess.CompletedProcess[str]) -> Tally:

@@ -1,12 +1,13 @@
 """The examples in the manual. Each page runs in a folder of its own, which has a copy of examples/.
 
-    ```rules          must pass "muster check"
+    ```rules          must pass "muster check", and "muster test" if it has examples
     ```rules NAME     is also saved as NAME; so is a fence of any other kind with a name
     ```rules broken NAME    is saved and not checked
     ```rules more NAME      is added to the end of NAME, which must then pass
     ```console        each "$ " line goes to the shell, and must print what follows it
 
-In expected output, runs of spaces and blank lines are ignored, and "..." stands for any lines, or any part of one.
+In expected output, runs of spaces and blank lines are ignored, and "..." stands for any lines, or any part of one
+that splits no word or number.
 """
 from __future__ import annotations
 
@@ -18,7 +19,7 @@ from functools import partial
 from pathlib import Path
 from typing import Iterator
 
-from .job import ROOT, SANITIZER_STATUS, Job, Tally, call, name_of, squeezed
+from .job import HAS_EXAMPLES, ROOT, SANITIZER_STATUS, WHOLE, Job, Tally, call, name_of, squeezed
 
 FENCE = re.compile(r"^```(\w+)([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 STEP = re.compile(r"^\$ ((?:[^\n]*\\\n)*[^\n]*)\n((?:(?!\$ )[^\n]*\n)*)", re.MULTILINE)
@@ -31,7 +32,8 @@ def lines_of(text: str) -> list[str]:
 
 
 def matches(expected: str, got: str) -> bool:
-    pattern = "".join(r"(?:.*\n)*?" if line == "..." else ".*".join(map(re.escape, line.split("..."))) + "\n"
+    gap = f"{WHOLE}.*{WHOLE}"
+    pattern = "".join(r"(?:.*\n)*?" if line == "..." else gap.join(map(re.escape, line.split("..."))) + "\n"
                       for line in lines_of(expected))
     return re.fullmatch(pattern, "".join(line + "\n" for line in lines_of(got))) is not None
 
@@ -54,9 +56,9 @@ def run_fence(muster: Path, folder: Path, fence: re.Match[str], tally: Tally) ->
     earlier = (folder / name).read_text(encoding="utf-8") + "\n" if "more" in words else ""
     (folder / name).write_text(earlier + text, encoding="utf-8")
     if kind == "rules" and "broken" not in words:
-        done = call([muster, "check", name], folder)
+        done = call([muster, "test" if HAS_EXAMPLES.search(earlier + text) else "check", name], folder, merged=True)
         line = fence.string.count("\n", 0, fence.start()) + 1
-        tally.record([f"the rules at line {line}:\n{done.stderr}"] if done.returncode else [])
+        tally.record([f"the rules at line {line}:\n{done.stdout}"] if done.returncode else [])
 
 
 def run_page(muster: Path, path: Path) -> Tally:

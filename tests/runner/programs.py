@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Iterator
 
-from .job import ROOT, Job, Tally, call, name_of, tally_of_summary
+from .job import HAS_EXAMPLES, ROOT, Job, Tally, call, name_of, tally_of_summary
 
 
 def run_counted(*words: str | Path) -> Tally:
@@ -28,7 +28,7 @@ def run_module(muster: Path, path: Path) -> Tally:
 def run_ruleset(muster: Path, path: Path) -> Tally:
     """What we ship has no warnings, and its examples pass."""
     checked = call([muster, "check", name_of(path)])
-    has_examples = re.search(r"^example\b", path.read_text(encoding="utf-8"), re.MULTILINE)
+    has_examples = HAS_EXAMPLES.search(path.read_text(encoding="utf-8"))
     tally = run_counted(muster, "test", name_of(path)) if has_examples and not checked.returncode else Tally()
     tally.record([f"check gave status {checked.returncode}\n{checked.stderr}"]
                  if checked.returncode or checked.stderr else [])

@@ -4,9 +4,11 @@
     # out: TEXT                   is in standard output, with runs of spaces ignored
     # error: TEXT                 is in standard error, and the status is 1
     # warning: TEXT               is in standard error
-    # absent: TEXT                is in neither
+    # absent: TEXT                is in neither, not even as a part of a word
     # status: N
 
+TEXT must match whole words and numbers. It may not be a part of the command, which an answer repeats,
+and it is not sought in the lines of the file that a message quotes, unless it starts as they do: "14 | ".
 A file with no "run" is there for others in its folder to use.
 """
 from __future__ import annotations
@@ -18,9 +20,10 @@ from functools import partial
 from pathlib import Path
 from typing import Iterator
 
-from .job import ROOT, Job, Tally, call, name_of, squeezed
+from .job import ROOT, Job, Tally, call, holds_whole, name_of, squeezed
 
 DIRECTIVE = re.compile(r"^\s*# (run|out|error|warning|absent|status): ?(.*?)\s*$")
+QUOTED_LINE = re.compile(r"^ *\d+ \| .*$", re.MULTILINE)
 
 
 @dataclass
@@ -46,13 +49,22 @@ def cases_in(path: Path) -> list[Case]:
     return cases
 
 
+def is_met(kind: str, text: str, out: str, errors: str) -> bool:
+    if kind == "absent":
+        return squeezed(text) not in squeezed(out + errors)
+    if kind == "out":
+        return holds_whole(text, out)
+    return kind == "status" or holds_whole(text, errors if QUOTED_LINE.match(text) else QUOTED_LINE.sub("", errors))
+
+
 def faults_of(muster: Path, path: Path, case: Case) -> list[str]:
     command, *rest = shlex.split(case.command)
     done = call([muster, command, path.name, *rest], path.parent)
-    streams = {"out": done.stdout, "error": done.stderr, "warning": done.stderr, "absent": done.stdout + done.stderr}
     faults = [] if done.returncode == case.status() else [f"status {done.returncode}, not {case.status()}"]
     for kind, text in case.expected:
-        if kind in streams and (squeezed(text) in squeezed(streams[kind])) == (kind == "absent"):
+        if kind == "out" and holds_whole(text, case.command):
+            faults.append(f"cannot fail, since the command has it too: out: {text}")
+        elif not is_met(kind, text, done.stdout, done.stderr):
             faults.append(f"expected {kind}: {text}")
     return ["\n".join([f"run: {case.command}", *faults, "but got:", done.stdout + done.stderr])] if faults else []
 
