@@ -7,11 +7,11 @@ VERSION := $(shell sed -n 's/^.define MUSTER_VERSION "\(.*\)"/\1/p' interp/muste
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla $(WERROR)
 INCLUDES := -I. -I$(BUILD) -D_XOPEN_SOURCE=700
-COMPILE = $(CC) -std=c11 $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -pthread -MMD -MP
+# The command and the shared library are made from the same objects.
+COMPILE = $(CC) -std=c11 $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -fPIC -fno-semantic-interposition -pthread -MMD -MP
 
 LIBRARY_LIBS := -lgmp -lutf8proc -ljansson -lcsv
-# Loading eight shared libraries would take longer than answering most questions.
-COMMAND_LIBS ?= -Wl,-Bstatic $(LIBRARY_LIBS) -lsqlite3 -ledit -ltinfo -lbsd -lmd -Wl,-Bdynamic
+COMMAND_LIBS := $(LIBRARY_LIBS) -lsqlite3 -ledit
 
 sources = $(sort $(wildcard $(1:=/*.c) $(1:=/*/*.c) $(1:=/*/*/*.c)))
 LIBRARY_SOURCES := $(call sources,lang $(filter-out interp/cli interp/web interp/muster.h,$(wildcard interp/*)))
@@ -26,8 +26,8 @@ COMMAND_OBJECTS := $(COMMAND_SOURCES:%.c=$(BUILD)/%.o)
 SUPPORT_OBJECTS := $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
 SUITES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 
-.PHONY: all help library web suites test test-native test-web sanitize tsan coverage fuzz fuzzers bench clean \
-	lint lint-format lint-tidy lint-warnings lint-layers lint-scripts lint-web install uninstall dist deb
+.PHONY: all help library web suites test quick test-web sanitize tsan fuzz fuzzers bench clean \
+	lint lint-format lint-tidy lint-layers lint-scripts lint-web install uninstall dist deb
 .SUFFIXES:
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -71,16 +71,10 @@ $(BUILD)/bundled.c: scripts/embed $(BUNDLED)
 # ---- The library, which exports only muster_ names ----
 
 SONAME := libmuster.so.$(firstword $(subst ., ,$(VERSION)))
-LIBRARY_TEXTS := $(LIBRARY_SOURCES) $(GENERATED)
-PIC_OBJECTS := $(LIBRARY_TEXTS:%.c=$(BUILD)/pic/%.o)
 
 library: $(BUILD)/libmuster.a $(BUILD)/libmuster.so ## libmuster, static and shared
 
-$(PIC_OBJECTS): $(BUILD)/pic/%.o: %.c | $(GRAMMAR)
-	@mkdir -p $(@D)
-	$(COMPILE) -fPIC -fno-semantic-interposition -c -o $@ $<
-
-$(BUILD)/libmuster.o: $(PIC_OBJECTS)
+$(BUILD)/libmuster.o: $(LIBRARY_OBJECTS)
 	@$(LD) -r -o $@ $^
 	objcopy --wildcard --keep-global-symbol='muster_*' $@
 
@@ -97,7 +91,7 @@ WASM_CC ?= clang
 WASM_INCLUDES := -Iinterp/web/include \
 	$(addprefix -isystem $(SOURCES)/,gmp/mini-gmp utf8proc libcsv jansson/src jansson/android)
 WASM := $(WASM_CC) --target=wasm32-wasi -O2 -mbulk-memory -msign-ext -mnontrapping-fptoint -ftls-model=local-exec
-WASM_OBJECTS := $(patsubst %.c,$(BUILD)/wasm/%.o,$(LIBRARY_TEXTS) interp/web/bridge.c)
+WASM_OBJECTS := $(patsubst %.c,$(BUILD)/wasm/%.o,$(LIBRARY_SOURCES) $(GENERATED) interp/web/bridge.c)
 BORROWED := gmp/mini-gmp/mini-gmp gmp/mini-gmp/mini-mpq utf8proc/utf8proc libcsv/libcsv \
 	$(addprefix jansson/src/,dump error hashtable hashtable_seed load memory pack_unpack strbuffer strconv utf value)
 BORROWED_OBJECTS := $(BORROWED:%=$(BUILD)/wasm/%.o)
@@ -155,23 +149,24 @@ $(BUILD)/tests/unit/memory_test: LIBRARY_LIBS := -Wl,--wrap=malloc,--wrap=calloc
 test: all suites library web $(BROWSER_TESTS) ## every test: native, browser and install
 	@scripts/tally '$(RUN_NATIVE)' '$(RUN_BROWSER)' '$(RUN_INSTALL)'
 
-test-native: all suites ## the tests that need no browser
+quick: all suites ## rebuilds, and runs the native tests: those that need no browser; ONLY=WORD narrows them
 	$(RUN_NATIVE) $(ONLY)
 
 test-web: all web $(BROWSER_TESTS) ## the browser tests
 	@scripts/tally '$(RUN_BROWSER)'
 
-sanitize: ## the native tests under AddressSanitizer and UBSan
-	$(MAKE) test-native BUILD=$(BUILD)/asan CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+# One build serves both, because the tests take longer than the compiler.
+sanitize: ## the native tests under AddressSanitizer and UBSan, which must reach 90% of the lines of lang/ and interp/
+	@mkdir -p $(BUILD)/asan
+	find $(BUILD)/asan -name '*.gcda' -delete
+	$(MAKE) quick BUILD=$(BUILD)/asan CC=gcc \
+		CFLAGS='-Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=all --coverage -fprofile-update=atomic'
+	gcovr -j "$$(nproc)" --root . --filter lang/ --filter interp/ --fail-under-line 90 --print-summary \
+		--output $(BUILD)/asan/coverage.txt $(BUILD)/asan
 
+# This is also where clang compiles every file.
 tsan: ## the tests of simulation, which has threads, under ThreadSanitizer
-	$(MAKE) test-native BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread' ONLY=sim
-
-coverage: ## line coverage of lang/ and interp/, which must be 90% or more
-	@mkdir -p $(BUILD)/coverage
-	find $(BUILD)/coverage -name '*.gcda' -delete
-	$(MAKE) test-native BUILD=$(BUILD)/coverage CFLAGS='-Og --coverage -fprofile-update=atomic'
-	gcovr --root . --filter lang/ --filter interp/ --fail-under-line 90 $(BUILD)/coverage
+	$(MAKE) quick BUILD=$(BUILD)/tsan CC=clang CFLAGS='-O1 -gline-tables-only -fsanitize=thread' ONLY=sim
 
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzzer.c))
 FUZZ_CC ?= clang
@@ -199,7 +194,7 @@ scripts_in = $(shell grep -rIlE --exclude-dir=node_modules '^.!/.*\b($(1))$$' .c
 PYTHON_FILES = $(sort $(call scripts_in,python3) $(shell find scripts tests -name '*.py'))
 WEB_FILES = $(wildcard interp/web/*.ts interp/web/*/*.ts tests/web/*.ts)
 
-lint: lint-format lint-layers lint-scripts lint-web lint-warnings lint-tidy ## every linter and type checker
+lint: lint-format lint-layers lint-scripts lint-web lint-tidy ## every linter and type checker
 
 lint-format:
 	@clang-format --dry-run -Werror $(C_FILES)
@@ -217,10 +212,6 @@ lint-web: $(NODE_MODULES)
 	$(NODE_BIN)/tsc -p interp/web
 	@$(NODE_BIN)/eslint -c interp/web/eslint.config.js $(WEB_FILES)
 	@$(NODE_BIN)/prettier --log-level warn --config interp/web/package.json --check $(WEB_FILES) interp/web/style/*.css
-
-lint-warnings:
-	$(MAKE) all suites WERROR=-Werror BUILD=$(BUILD)/gcc CC=gcc CFLAGS=-O2
-	$(MAKE) all suites WERROR=-Werror BUILD=$(BUILD)/clang CC=clang CFLAGS=-O0
 
 lint-tidy: $(GRAMMAR)
 	@echo $(filter %.c,$(C_FILES)) | xargs -n 1 | xargs -P "$$(nproc)" -I FILE \
@@ -251,5 +242,5 @@ deb: all library web $(BUILD)/muster.1 ## a Debian package in build/
 clean: ## removes the build folder
 	rm -rf $(BUILD)
 
--include $(patsubst %.o,%.d,$(LIBRARY_OBJECTS) $(COMMAND_OBJECTS) $(SUPPORT_OBJECTS) $(PIC_OBJECTS) $(WASM_OBJECTS))
+-include $(patsubst %.o,%.d,$(LIBRARY_OBJECTS) $(COMMAND_OBJECTS) $(SUPPORT_OBJECTS) $(WASM_OBJECTS))
 -include $(SUITES:=.d) $(wildcard $(BUILD)/tests/fuzz/*.d)

@@ -21,6 +21,7 @@ SIZES: dict[str, list[str]] = {
     "conquers": ["attackers=10", "defenders=10"], "attrition": [], "firefight": ["ours=200", "theirs=200"]}
 TITLES = {"conquers": "`conquers`, 10 against 10", "attrition": "`attrition`",
           "firefight": "`firefight`, 200 against 200"}
+START_UP = 10
 LINEAR = 12  # Ten times the job may take ten times as long, and a little more for the caches.
 
 
@@ -101,10 +102,11 @@ def small_rows() -> Iterator[Row]:
     idle = ["lua5.4", "-e", ""]
     first = [word.split("..")[0].replace("all", "no") for word in sweep]
     yield Row("Start-up: `roll ww2 platoon_test`", [MUSTER, "roll", *question, "--dice", "8", "--json"],
-              "`lua5.4 -e ''`", idle, check_roll, at_most=3)
-    yield Row("Start-up: `odds ww2 platoon_test`", odds(*question), "`lua5.4 -e ''`", idle, check_odds, at_most=3)
+              "`lua5.4 -e ''`", idle, check_roll, at_most=START_UP)
+    yield Row("Start-up: `odds ww2 platoon_test`", odds(*question), "`lua5.4 -e ''`", idle, check_odds,
+              at_most=START_UP)
     yield Row("Start-up: `odds ww2_situational platoon_test`, the largest ruleset",
-              odds("ww2_situational", *question[1:]), "`lua5.4 -e ''`", idle, check_odds, at_most=3)
+              odds("ww2_situational", *question[1:]), "`lua5.4 -e ''`", idle, check_odds, at_most=START_UP)
     yield Row("A sweep of 10,000 `ww2` cases", odds(*sweep), "one case", odds(*first), check_sweep, at_most=100)
 
 

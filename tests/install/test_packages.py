@@ -13,14 +13,15 @@ class Packages(FolderTest):
     def test_the_debian_package_installs_runs_and_is_removed(self):
         make("deb")
         package, root = newest("muster_*.deb"), self.folder / "root"
-        self.assertIn("libc6", run("dpkg-deb", "--field", package, "Depends"))
+        for library in ("libc6", "libgmp10", "libcsv3", "libsqlite3-0", "libedit2"):
+            self.assertIn(library, run("dpkg-deb", "--field", package, "Depends"))
         (root / "var/lib/dpkg").mkdir(parents=True)
         # This root is empty, so the libraries that the package depends on are the machine's.
         dpkg = ["dpkg", f"--root={root}", "--force-depends,not-root,bad-path", "--log=/dev/null"]
         run(*dpkg, "--install", package)
         self.assertRolls(root / "usr/bin/muster")
-        self.assertLessEqual({"share/muster/muster.html", "share/man/man1/muster.1.gz", "include/muster.h"},
-                             files_under(root / "usr"))
+        self.assertLessEqual({"share/muster/muster.html", "share/man/man1/muster.1.gz", "include/muster.h",
+                              "share/doc/muster/copyright"}, files_under(root / "usr"))
         run(*dpkg, "--remove", "muster")
         self.assertEqual(files_under(root / "usr"), set())
 
