@@ -1,6 +1,5 @@
 /* GMP cannot go on after a failed allocation, and by itself aborts. Only a program may replace its allocator. */
 #include "interp/cli/command.h"
-#include "interp/cli/heap.h"
 
 #include <gmp.h>
 #include <stdlib.h>

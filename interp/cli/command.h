@@ -98,11 +98,15 @@ exit_status conclude(invocation *call, muster_status status);
 /* The same, after writing and freeing the answer if the status is MUSTER_OK. */
 exit_status conclude_with_answer(invocation *call, muster_status status, muster_answer *answer);
 
-/* ---- slips.c ---- */
+/* ---- big_numbers.c ---- */
+
+void watch_big_numbers(void); /* From now on, if GMP runs out of memory the command says so and ends. */
+
+/* ---- usage_hints.c ---- */
 
 bool is_spreadsheet(const char *path);
 
-/* Each is true if it finds its slip, and has then said so. */
+/* Each is true if it finds its mistake, and has then said so. */
 bool spills_over(const char *option_name, const char *value, const char *next); /* Into the next argument. */
 bool gives_dice_without_dashes(const muster_question *question);
 bool splits_a_file_name(const invocation *call);

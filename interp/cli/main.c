@@ -1,6 +1,5 @@
 /* Finds the command, and runs it. */
 #include "interp/cli/command.h"
-#include "interp/cli/heap.h"
 #include "interp/cli/terminal.h"
 
 #include <errno.h>
@@ -93,7 +92,6 @@ int main(int count, char **arguments) {
     /* A failed write should be an error that a command can clean up after, and not sudden death. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    heap_prepare();
     watch_big_numbers();
     exit_status status = dispatch(count, arguments);
     int failure = flush_output();

@@ -1,4 +1,4 @@
-/* Recognises the slips that are easily made on a command line, and says what to type instead. */
+/* Recognises the mistakes that are easily made on a command line, and says what to type instead. */
 #include "interp/cli/command.h"
 
 #include <limits.h>

@@ -12,20 +12,20 @@ typedef struct {
     sweep_input *out;
     input_reader reader;
     double *count;
-} value_reader;
+} list_reader;
 
-static status keep(const value_reader *read, word value) {
+static status keep(const list_reader *read, word value) {
     return ARENA_PUSH(&read->cases->memory, &read->out->values, value) ? STATUS_DONE : STATUS_NO_MEMORY;
 }
 
-static status add_one(const value_reader *read, const char *typed) {
+static status add_one(const list_reader *read, const char *typed) {
     word value;
     status ended = input_parse(&read->reader, &read->out->what, typed, &value);
     *read->count += 1;
     return ended == STATUS_DONE ? keep(read, value) : ended;
 }
 
-static status add_whole_range(const value_reader *read, word low, word high, word step) {
+static status add_whole_range(const list_reader *read, word low, word high, word step) {
     uint64_t steps = ((uint64_t)high - (uint64_t)low) / (uint64_t)step;
     status ended = STATUS_DONE;
     *read->count += (double)steps + 1;
@@ -36,7 +36,7 @@ static status add_whole_range(const value_reader *read, word low, word high, wor
 }
 
 /* Without a step, shares go up by 5%, and larger fractions by 1. */
-static status add_fraction_range(const value_reader *read, word low, word high, word step) {
+static status add_fraction_range(const list_reader *read, word low, word high, word step) {
     value_store *store = read->reader.values;
     word reach = 0;
     word one = 0;
@@ -53,18 +53,18 @@ static status add_fraction_range(const value_reader *read, word low, word high, 
     return made ? STATUS_DONE : STATUS_NO_MEMORY;
 }
 
-static status add_range(const value_reader *read, word low, word high, word step) {
+static status add_range(const list_reader *read, word low, word high, word step) {
     if (read->out->what.type.tag == TYPE_FRACTION) {
         return add_fraction_range(read, low, high, step);
     }
     return add_whole_range(read, low, high, step ? step : 1);
 }
 
-static int compare(const value_reader *read, word a, word b) {
+static int compare(const list_reader *read, word a, word b) {
     return type_compare(read->reader.values, &read->out->what.type, a, b);
 }
 
-static status read_step(const value_reader *read, const char *typed, word *out) {
+static status read_step(const list_reader *read, const char *typed, word *out) {
     input step = read->out->what;
     step.type = (model_type){.tag = step.type.tag == TYPE_FRACTION ? TYPE_FRACTION : TYPE_NUMBER};
     status ended = input_parse(&read->reader, &step, typed, out);
@@ -83,7 +83,7 @@ static char *range_mark(const input *what, const char *item) {
     return strstr(item, "..") ? strstr(item, "..") : dashed ? strchr(item, '-') : NULL;
 }
 
-static status add_item(const value_reader *read, char *item) {
+static status add_item(const list_reader *read, char *item) {
     const input *what = &read->out->what;
     char *dots = range_mark(what, item);
     if (!dots) {
@@ -111,7 +111,7 @@ static status add_item(const value_reader *read, char *item) {
     return ended == STATUS_DONE ? add_range(read, low, high, step) : ended;
 }
 
-static status add_all(const value_reader *read) {
+static status add_all(const list_reader *read) {
     const input *what = &read->out->what;
     if (what->type.tag == TYPE_FLAG || what->type.tag == TYPE_SCALE) {
         return add_range(read, 0, what->type.scale ? (word)what->type.scale->values.count - 1 : 1, 0);
@@ -140,7 +140,7 @@ static bool is_one_value(const input *what, const char *typed) {
 }
 
 status read_sweep_values(sweep *cases, const char *typed, sweep_input *out, double *count) {
-    value_reader read = {cases, out, {.values = &cases->vm->values, .found = cases->vm->found}, count};
+    list_reader read = {cases, out, {.values = &cases->vm->values, .found = cases->vm->found}, count};
     if (is_one_value(&out->what, typed)) {
         return add_one(&read, typed);
     }

@@ -6,7 +6,7 @@
 #include <float.h>
 #include <math.h>
 
-const char *type_name(type_tag type) {
+const char *json_type(type_tag type) {
     static const char *const names[] = {
         [TYPE_UNKNOWN] = "nothing",   [TYPE_NOTHING] = "nothing", [TYPE_NUMBER] = "number",
         [TYPE_FRACTION] = "fraction", [TYPE_FLAG] = "flag",       [TYPE_SCALE] = "scale",

@@ -18,7 +18,7 @@ void draw_bars(const case_table *table, report *out);
 void draw_stacks(const case_table *table, report *out);
 void draw_heat_map(const case_table *table, report *out); /* Two inputs are swept. */
 
-const char *type_name(type_tag type); /* As JSON names it. */
+const char *json_type(type_tag type); /* As JSON names it. */
 void open_picture(const case_table *table, double width, double height, report *out);
 double shown_chance(double chance); /* Of something that can happen: never 0. */
 

@@ -139,7 +139,7 @@ void report_cases_json(const case_table *table, report *out) {
     exact_writer writer = open_writer(table, &out->text);
     put_json_after(&out->text, JSON_OPENING ", \"check\": ", table->name);
     put_json_after(&out->text, ", \"label\": ", table->label);
-    buffer_format(&out->text, ", \"type\": \"%s\"", type_name(table->type.tag));
+    buffer_format(&out->text, ", \"type\": \"%s\"", json_type(table->type.tag));
     if (table->given) {
         put_json_after(&out->text, ", \"given\": ", table->given);
     }

@@ -1,5 +1,7 @@
 #include "interp/report/show/catalogue.h"
 
+#include "interp/report/json.h"
+
 static void write_text(const catalogue_entry *entries, size_t count, report *out) {
     size_t names = 0;
     for (size_t i = 0; i < count; i++) {
@@ -18,23 +20,28 @@ static void write_text(const catalogue_entry *entries, size_t count, report *out
     buffer_put(&out->text, "\n\"muster show NAME\" describes one.\n");
 }
 
+static const char *kind_of(const catalogue_entry *entry) {
+    return entry->is_module ? "module" : "ruleset";
+}
+
 void report_catalogue(const catalogue_entry *entries, size_t count, report *out) {
     if (out->form == FORM_TEXT) {
         write_text(entries, count, out);
-        return;
-    }
-    bool json = out->form == FORM_JSON;
-    buffer_put(&out->text, json ? JSON_OPENING ", \"rulesets\": [" : "name,kind,title\n");
-    for (size_t i = 0; i < count; i++) {
-        const char *kind = entries[i].is_module ? "module" : "ruleset";
-        if (json) {
-            buffer_format(&out->text, "%s\n  {\"name\": \"%s\", \"kind\": \"%s\", \"title\": ", i ? "," : "",
-                          entries[i].name, kind);
-        } else {
-            buffer_format(&out->text, "%s,%s,", entries[i].name, kind);
+    } else if (out->form == FORM_CSV) {
+        buffer_put(&out->text, "name,kind,title\n");
+        for (size_t i = 0; i < count; i++) {
+            put_csv_line(&out->text, (const char *[]){entries[i].name, kind_of(&entries[i]), entries[i].title}, 3);
         }
-        (json ? put_json : put_csv)(&out->text, entries[i].title);
-        buffer_put(&out->text, json ? "}" : "\n");
+    } else {
+        json_begin(out);
+        json_open_rows(out, "rulesets");
+        for (size_t i = 0; i < count; i++) {
+            json_open_object(out, NULL);
+            json_text(out, "name", entries[i].name);
+            json_text(out, "kind", kind_of(&entries[i]));
+            json_text(out, "title", entries[i].title);
+            json_close(out);
+        }
+        json_end(out);
     }
-    buffer_put(&out->text, json ? "]}\n" : "");
 }

@@ -1,26 +1,22 @@
 /* A ruleset's summary as JSON and CSV. */
 #include "interp/report/show/summary.h"
 
+#include "interp/report/json.h"
 #include "interp/report/odds/cases.h"
 
-static void write_flag(buffer *out, const char *key, bool value) {
-    buffer_format(out, ", \"%s\": %s", key, value ? "true" : "false");
+static void open_named(report *out, const char *key, const char *name, const char *label) {
+    json_open_object(out, NULL);
+    json_text(out, key, name);
+    json_text(out, "label", label);
 }
 
-static void open_named(buffer *out, bool first, const char *indent, const char *name, const char *label) {
-    buffer_format(out, "%s\n%s{\"name\": ", first ? "" : ",", indent);
-    put_json(out, name);
-    put_json_after(out, ", \"label\": ", label);
-}
-
-static void write_values(buffer *out, const model_scale *scale) {
-    buffer_put(out, ", \"values\": [");
+static void write_values(report *out, const model_scale *scale) {
+    json_open_array(out, "values");
     for (size_t i = 0; i < scale->values.count; i++) {
-        put_json_after(out, i ? ", {\"value\": " : "{\"value\": ", scale->values.items[i].name);
-        put_json_after(out, ", \"label\": ", scale->values.items[i].label);
-        buffer_put(out, "}");
+        open_named(out, "value", scale->values.items[i].name, scale->values.items[i].label);
+        json_close(out);
     }
-    buffer_put(out, "]");
+    json_close(out);
 }
 
 static const char *place_of(const input *what) {
@@ -30,26 +26,26 @@ static const char *place_of(const input *what) {
     return what->field->role == FIELD_OPTION ? "option" : what->field->owner ? "unit" : "game";
 }
 
-static void write_inputs(summary *about, const char *key, const model_rule *rule, input_list inputs, buffer *out) {
-    buffer_format(out, ", \"%s\": [", key);
+static void write_inputs(summary *about, const char *key, const model_rule *rule, input_list inputs, report *out) {
+    json_open_rows(out, key);
     for (size_t i = 0; i < inputs.count; i++) {
         const input *what = &inputs.items[i];
-        open_named(out, !i, "    ", what->name, what->label);
-        put_json_after(out, ", \"type\": ", type_name(what->type.tag));
-        put_json_after(out, ", \"of\": ", place_of(what));
-        put_json_after(out, ", \"default\": ", summary_default(about, rule, what));
-        write_flag(out, "required", input_is_required(rule, what));
-        write_flag(out, "derived", what->field && what->field->role == FIELD_DERIVED);
+        open_named(out, "name", what->name, what->label);
+        json_text(out, "type", json_type(what->type.tag));
+        json_text(out, "of", place_of(what));
+        json_text(out, "default", summary_default(about, rule, what));
+        json_flag(out, "required", input_is_required(rule, what));
+        json_flag(out, "derived", what->field && what->field->role == FIELD_DERIVED);
         if (what->type.ranged) {
-            put_json_after(out, ", \"low\": ", summary_value(about, what->type, what->type.low));
-            put_json_after(out, ", \"high\": ", summary_value(about, what->type, what->type.high));
+            json_text(out, "low", summary_value(about, what->type, what->type.low));
+            json_text(out, "high", summary_value(about, what->type, what->type.high));
         }
         if (what->type.tag == TYPE_SCALE) {
             write_values(out, what->type.scale);
         }
-        buffer_put(out, "}");
+        json_close(out);
     }
-    buffer_put(out, "]");
+    json_close(out);
 }
 
 static bool is_askable(const model_rule *rule) {
@@ -70,34 +66,32 @@ static input_list action_inputs(summary *about, const model_rule *rule) {
 }
 
 static void write_rules(summary *about, bool events, report *out) {
-    bool first = true;
-    buffer_format(&out->text, ", \"%s\": [", events ? "events" : "checks");
-    for (size_t i = 0; i < about->rules->rules.count && report_flush(out); i++) {
+    json_open_rows(out, events ? "events" : "checks");
+    for (size_t i = 0; i < about->rules->rules.count; i++) {
         const model_rule *rule = about->rules->rules.items[i];
         if (!summary_has_rule(about, rule) || (rule->tag == RULE_EVENT) != events) {
             continue;
         }
-        open_named(&out->text, first, "  ", rule->name, rule->label);
-        put_json_after(&out->text, ", \"kind\": ", rule_keyword(rule));
-        put_json_after(&out->text, ", \"unit\": ", rule->owner ? rule->owner->name : NULL);
-        put_json_after(&out->text, ", \"ref\": ", rule->ref);
+        open_named(out, "name", rule->name, rule->label);
+        json_text(out, "kind", rule_keyword(rule));
+        json_text(out, "unit", rule->owner ? rule->owner->name : NULL);
+        json_text(out, "ref", rule->ref);
         if (!events) {
             model_type type = type_as_outcome(rule->result);
-            write_flag(&out->text, "main", about->is_main[rule->family->index]);
-            write_flag(&out->text, "askable", is_askable(rule));
-            put_json_after(&out->text, ", \"type\": ", type_name(type.tag));
+            json_flag(out, "main", about->is_main[rule->family->index]);
+            json_flag(out, "askable", is_askable(rule));
+            json_text(out, "type", json_type(type.tag));
             if (type.tag == TYPE_SCALE) {
-                write_values(&out->text, type.scale);
+                write_values(out, type.scale);
             }
         }
-        write_inputs(about, "inputs", rule, summary_rule_inputs(about, rule), &out->text);
+        write_inputs(about, "inputs", rule, summary_rule_inputs(about, rule), out);
         if (!events) {
-            write_inputs(about, "action_inputs", rule, action_inputs(about, rule), &out->text);
+            write_inputs(about, "action_inputs", rule, action_inputs(about, rule), out);
         }
-        buffer_put(&out->text, "}");
-        first = false;
+        json_close(out);
     }
-    buffer_put(&out->text, "]");
+    json_close(out);
 }
 
 static bool is_whole(const summary *about) {
@@ -114,42 +108,39 @@ static bool has_scale(const summary *about, const model_scale *scale) {
 
 void report_summary_json(summary *about, report *out) {
     const model *rules = about->rules;
-    buffer *text = &out->text;
-    buffer_put(text, JSON_OPENING);
-    put_json_after(text, ", \"title\": ", model_title(rules));
-    put_json_after(text, ", \"source\": ", rules->files.count ? rules->files.items[0]->credit : NULL);
+    json_begin(out);
+    json_text(out, "title", model_title(rules));
+    json_text(out, "source", rules->files.count ? rules->files.items[0]->credit : NULL);
     write_rules(about, false, out);
     write_rules(about, true, out);
-    buffer_put(text, ", \"units\": [");
-    for (size_t i = 0, written = 0; i < rules->kinds.count && report_flush(out); i++) {
+    json_open_rows(out, "units");
+    for (size_t i = 0; i < rules->kinds.count; i++) {
         const model_kind *kind = rules->kinds.items[i];
         if (has_kind(about, kind)) {
-            open_named(text, !written++, "  ", kind->name, kind->label);
-            write_inputs(about, "inputs", NULL, summary_fields(about, kind), text);
-            buffer_put(text, "}");
+            open_named(out, "name", kind->name, kind->label);
+            write_inputs(about, "inputs", NULL, summary_fields(about, kind), out);
+            json_close(out);
         }
     }
-    buffer_put(text, "], \"scales\": [");
-    for (size_t i = 0, written = 0; i < rules->scales.count && report_flush(out); i++) {
+    json_close(out);
+    json_open_rows(out, "scales");
+    for (size_t i = 0; i < rules->scales.count; i++) {
         const model_scale *scale = rules->scales.items[i];
         if (has_scale(about, scale)) {
-            open_named(text, !written++, "  ", scale->name, scale->name);
-            write_values(text, scale);
-            buffer_put(text, "}");
+            open_named(out, "name", scale->name, scale->name);
+            write_values(out, scale);
+            json_close(out);
         }
     }
-    buffer_put(text, "]");
-    write_inputs(about, "inputs", NULL, is_whole(about) ? summary_fields(about, NULL) : (input_list){0}, text);
-    buffer_put(text, "}\n");
+    json_close(out);
+    write_inputs(about, "inputs", NULL, is_whole(about) ? summary_fields(about, NULL) : (input_list){0}, out);
+    json_end(out);
 }
 
 enum { CSV_COLUMNS = 6 };
 
 static void write_row(report *out, const char *const cells[CSV_COLUMNS]) {
-    for (size_t i = 0; i < CSV_COLUMNS; i++) {
-        put_csv(&out->text, cells[i] ? cells[i] : "");
-        buffer_put(&out->text, i + 1 < CSV_COLUMNS ? "," : "\n");
-    }
+    put_csv_line(&out->text, cells, CSV_COLUMNS);
     report_flush(out);
 }
 

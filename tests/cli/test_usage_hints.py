@@ -1,8 +1,8 @@
-"""The slips of someone who is new to a command line: each gets one message, which says what to type."""
+"""The mistakes of someone who is new to a command line: each gets one message, which says what to type."""
 from support import NerveTest
 
 
-class Slips(NerveTest):
+class UsageHints(NerveTest):
     def says(self, words, advice, status=1):
         message = self.error(*words.split(), status=status)
         self.assertEqual(message.count("error:"), 1, message)
