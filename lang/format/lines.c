@@ -44,17 +44,21 @@ static size_t indent_of(const gatherer *g, const token *first) {
     return g->item + (first->kind != T_OPEN && g->previous != T_CLOSE);
 }
 
+static const token *after_index(const token *name) {
+    return name->kind == T_INDEXED ? token_after_parentheses(name + 1) : name + 1;
+}
+
 static bool declares_fields(const token *here) {
     while (here->kind == T_NAME && here[1].kind == T_COMMA) {
         here += 2;
     }
-    return here->kind == T_NAME && here[1].kind == T_COLON;
+    return (here->kind == T_NAME || here->kind == T_INDEXED) && after_index(here)->kind == T_COLON;
 }
 
 static line_shape shape_in_list(const token *first) {
     bool amends = first->place == PLACE_AMENDMENTS;
-    if (first->kind == T_FIRST || first->kind == T_REMOVE || first->kind == T_ADD ||
-        (first->kind == T_NAME && first[1].kind == T_IS)) {
+    if (first->kind == T_FIRST || first->kind == T_REMOVE || first->kind == T_ADD || first->kind == T_REQUIRE ||
+        after_index(first)->kind == T_IS) {
         return SHAPE_ASIDE;
     }
     if (first->place == PLACE_TRIGGERS || (amends && first->kind == T_TEXT)) {
@@ -101,7 +105,7 @@ static bool starts_cell(const format_line *line, const token *first, const token
         return is_second ? here->kind == T_TEXT && here->place == first->place
                          : line->cell_count == 2 && here[-1].kind == T_TEXT && !closes(here);
     case SHAPE_FIELD:
-        return is_second && here > first && here[-1].kind == T_COLON;
+        return is_second && here > first && here[-1].kind == T_COLON && here[-1].place == first->place;
     case SHAPE_TRIGGER:
     case SHAPE_VALUE:
     case SHAPE_TITLE:

@@ -13,11 +13,13 @@
 
 typedef struct ast_expr ast_expr;
 typedef struct ast_statement ast_statement;
+typedef struct ast_field ast_field;
 typedef struct ast_row ast_row;
 typedef struct ast_declaration ast_declaration;
 
 typedef LIST(ast_expr *) ast_exprs;
 typedef LIST(ast_statement *) ast_statements;
+typedef LIST(ast_field *) ast_fields;
 typedef LIST(ast_row *) ast_rows;
 
 typedef struct {
@@ -43,6 +45,7 @@ typedef enum {
     AST_NAME,     /* name. `self`, `outcome`, `any` and `otherwise` are names like any other. */
     AST_MEMBER,   /* left.name */
     AST_CALL,     /* left(arguments), where left is an AST_NAME or an AST_MEMBER */
+    AST_PARTS,    /* (arguments): `(hits: 2, pins: 1)`. Each has an AST_NAME as its value, and a body. */
     AST_DICE,     /* dice */
     AST_IF,       /* if condition { left } else { right }; after `else if`, right is another AST_IF */
     AST_BECAUSE,  /* because "text" */
@@ -95,13 +98,18 @@ typedef LIST(ast_argument) ast_arguments;
 
 typedef enum { KEEP_ALL, KEEP_HIGHEST, KEEP_LOWEST } dice_keep;
 
+/* `dF` shows -1, 0 or 1, and `dAv` shows 2, 3, 3, 4, 4 or 5. */
+typedef enum { MARKED_PLAIN, MARKED_FUDGE, MARKED_AVERAGE } dice_marking;
+
 typedef struct {
-    ast_expr *count;     /* NULL for one die. */
-    ast_expr *faces;     /* `d%` has the number 100. */
+    ast_expr *count; /* NULL for one die. */
+    ast_expr *faces; /* `d%` has the number 100. Unless the marking is plain, it is the number 0. */
+    dice_marking marking;
     bool tens_and_units; /* `d66`, whose `faces` is 66; never `d(66)`. */
     bool explodes;
     dice_keep keep;
     ast_expr *kept; /* With `keep`: a bare `kh` has the number 1, and `kh(n)` has n. */
+    bool drops;     /* `kept` is how many are not kept, as in `(n)d6dl1`. But `4d6dl1` arrives as `4d6kh3`. */
 } ast_dice;
 
 struct ast_expr {
@@ -127,7 +135,7 @@ struct ast_expr {
 
 typedef enum {
     AST_LET,          /* let name = value */
-    AST_ASSIGN,       /* target = value, where target is an AST_NAME or an AST_MEMBER */
+    AST_ASSIGN,       /* target = value [for turns turns]; target is an AST_NAME, AST_MEMBER or AST_CALL */
     AST_INCREASE,     /* target += value */
     AST_DECREASE,     /* target -= value */
     AST_IF_STATEMENT, /* if value { body } else { otherwise }; after `else if`, otherwise is one AST_IF_STATEMENT */
@@ -139,6 +147,7 @@ typedef enum {
     AST_DO,           /* do value: an AST_NAME, AST_MEMBER or AST_CALL */
     AST_TAKE,         /* take value: the same */
     AST_CREATE,       /* value: an AST_CALL, which should make a unit */
+    AST_REMOVE,       /* remove value */
     AST_BECOME,       /* become value */
     AST_CANCEL,
     AST_RESOLVE,
@@ -152,27 +161,28 @@ struct ast_statement {
     uint16_t depth;
     span where;
     ast_name name;
-    ast_expr *target, *value, *filter;
+    ast_expr *target, *value, *filter, *turns;
     ast_statements body, otherwise;
-    ast_exprs dice; /* `with dice 2, 4`, after any statement that has no block. A face may be any expression. */
+    ast_exprs dice;    /* `with dice 2, 4`, after any statement that has no block. A face may be any expression. */
+    ast_exprs choices; /* `with choices yes, evade`, likewise */
     ast_label ref;
 };
 
 typedef enum { AST_RESET_NEVER, AST_RESET_EACH_TURN, AST_RESET_EACH_BATTLE } ast_reset;
 
-/* A field, an option or a parameter: `name: type [= value]`, then a label, `each turn`, `asked` and `ref` in any
- * order; or `name is value`. `a, b: flag` arrives as two, which share their expressions. */
-typedef struct {
+/* A field, an option or a parameter: `name: type [= value]`, then a label, `each turn`, `asked`, `shown` and `ref`
+ * in any order; or `name is value`. `a, b: flag` arrives as two, which share their expressions. */
+struct ast_field {
     ast_name name;
     span where;
-    ast_expr *type;  /* An AST_NAME (`number`, `flag`, `Quality`) or an AST_RANGE. NULL for a derived field. */
-    ast_expr *value; /* The default, or what a derived field is. */
+    ast_field *index; /* `spot: Spot` in `armour(spot: Spot)`, with only a name and a type. Never in a parameter. */
+    ast_expr *type;   /* An AST_NAME (`number`, `flag`, `Quality`) or an AST_RANGE. NULL for a derived field. */
+    ast_expr *value;  /* The default, or what a derived field is. */
     ast_label label, ref;
     ast_reset reset;
-    bool asked;
-} ast_field;
-
-typedef LIST(ast_field *) ast_fields;
+    bool asked, shown;
+    bool is_pile; /* `pile of Pack`, whose type is the AST_NAME of the die. */
+};
 
 typedef enum {
     /* cells. A row's outer bars and a `|---|` line are dropped, and the row above such a line is `above_line`. With
@@ -182,14 +192,15 @@ typedef enum {
     ROW_MODIFIER, /* amount "label" [per per] [if condition] */
     ROW_FIRST_OF, /* first of ["label"] { rows } */
 
-    /* Triggers, each with `once` and `now`. */
+    /* Triggers, each with `once`, `each_turn` and `now`. */
     ROW_WHEN,           /* "label" when watched [if condition] */
     ROW_ON_EVENT,       /* "label" on name [if condition] */
     ROW_ON_SUBORDINATE, /* "label" on subordinate names [if condition]; several are joined by `or` or commas */
 
-    ROW_FIELD, /* field */
-    ROW_VALUE, /* A scale's value: name ["label"] */
-    ROW_FACE,  /* A die's face: [amount of] face */
+    ROW_FIELD,   /* field */
+    ROW_REQUIRE, /* require condition "label" */
+    ROW_VALUE,   /* A scale's value: name ["label"] */
+    ROW_FACE,    /* A die's face: [amount of] face */
 
     /* Only in `amend`. */
     ROW_ADD,    /* add name ["label"] [after|before neighbour] */
@@ -199,6 +210,7 @@ typedef enum {
 struct ast_row {
     row_kind kind;
     bool above_line, once, now;
+    bool each_turn;   /* `once each turn`, which sets `once` too. */
     bool goes_before; /* Its neighbour, and not after it. */
     span where;
     const ast_declaration *amendment; /* The `amend` that holds it, or NULL. */
@@ -219,13 +231,14 @@ typedef enum {
     DECLARE_USE,     /* use name; `use a, b` arrives as two. In `use "my rules"`, name.text is what the quotes hold. */
     DECLARE_SCALE,   /* rows: ROW_VALUE */
     DECLARE_DIE,     /* rows: ROW_FACE */
-    DECLARE_GAME,    /* rows: ROW_FIELD */
+    DECLARE_GAME,    /* rows: ROW_FIELD and ROW_REQUIRE */
     DECLARE_OPTION,  /* rows: ROW_FIELD. It has no name of its own. */
-    DECLARE_UNIT,    /* with; rows: ROW_FIELD */
+    DECLARE_UNIT,    /* with; rows: ROW_FIELD and ROW_REQUIRE */
     DECLARE_TABLE,   /* rows: ROW_CELLS */
     DECLARE_CHART,   /* on; rows: ROW_CELLS */
     DECLARE_MODIFIERS, /* rows: ROW_MODIFIER and ROW_FIRST_OF */
     DECLARE_CHECK,     /* body; `= value` arrives as one AST_RETURN */
+    DECLARE_CHOICE,    /* [among among.value [where among.filter]] [usually usually] */
     DECLARE_EVENT,     /* body, which may be left out */
     DECLARE_TRIGGERS,  /* name is the check; rows: ROW_WHEN, ROW_ON_EVENT and ROW_ON_SUBORDINATE */
     DECLARE_BEFORE,    /* body */
@@ -246,7 +259,8 @@ struct ast_declaration {
     ast_names with;
     ast_names values; /* Of a result. `yes`, `no`, numbers and 'text' (so quoted) arrive as names here. */
     ast_fields parameters;
-    ast_expr *on;
+    ast_expr *on, *usually;
+    ast_argument among; /* Its value is an AST_RANGE, an AST_IN (`t in Troop`) or anything else, such as a scale. */
     ast_rows rows;
     ast_statements body;
 };

@@ -5,8 +5,8 @@
 typedef struct {
     token *opener;
     token_place place;
-    uint32_t indent;  /* Of the opener's line. */
-    unsigned choices; /* Each `if` that gives a value and still awaits its brace. */
+    uint32_t indent;   /* Of the opener's line. */
+    unsigned open_ifs; /* Each `if` that gives a value and still awaits its brace. */
 } bracket;
 
 typedef struct {
@@ -75,6 +75,9 @@ static bool line_runs_on(const layout *at, const token *next) {
     if (at->in_row || next->kind == T_CLOSE) {
         return next->kind == T_CLOSE && at->depth;
     }
+    if (at->declaration == T_CHOICE && next->kind == T_NAME && (next->word == T_AMONG || next->word == T_USUALLY)) {
+        return true;
+    }
     bool unfinished = at->previous >= T_AND && at->previous <= T_COMMA;
     return unfinished || next->kind == T_ELSE || next->kind == T_OPEN || next->kind == T_AND || next->kind == T_OR;
 }
@@ -125,7 +128,7 @@ static bool settle_ruled_line(token *first) {
 
 static void start_item(layout *at, token *first) {
     token_place place = place_now(at);
-    at->open[at->depth].choices = 0;
+    at->open[at->depth].open_ifs = 0;
     at->in_row = first->kind != T_CLOSE && (place == PLACE_TABLE || (place == PLACE_AMENDMENTS && has_bar(first)));
     first->starts_row = at->in_row && !settle_ruled_line(first);
     if (place == PLACE_TOP) {
@@ -161,12 +164,12 @@ static token_place place_in_brace(layout *at) {
     if (at->previous == T_ELSE && at->last_closed == PLACE_BRANCH) {
         return PLACE_BRANCH;
     }
-    if (!at->open[at->depth].choices) {
+    if (!at->open[at->depth].open_ifs) {
         abandon_parentheses(at);
     }
     bracket *around = &at->open[at->depth];
-    if (around->choices || !holds_lines(around->place)) {
-        around->choices -= around->choices > 0;
+    if (around->open_ifs || !holds_lines(around->place)) {
+        around->open_ifs -= around->open_ifs > 0;
         return PLACE_BRANCH;
     }
     return around->place == PLACE_TOP ? body_of(at->declaration) : around->place;
@@ -232,7 +235,7 @@ static void follow(layout *at, token *here) {
         }
         break;
     case T_IF:
-        at->open[at->depth].choices += gives_value(at);
+        at->open[at->depth].open_ifs += gives_value(at);
         break;
     case T_COMMA: {
         int next = next_with_meaning(here + 1)->kind;

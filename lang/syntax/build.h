@@ -58,6 +58,7 @@ ast_expr *build_fraction(parser *p, span where);
 ast_expr *build_die(parser *p, span where, ast_expr *faces); /* Without `faces`, they are read from the text. */
 void keep_dice(parser *p, ast_dice *dice, span where, ast_expr *kept);
 void explode_dice(parser *p, ast_dice *dice, span where);
+void read_turns(parser *p, span where);
 ast_reset read_period(parser *p, span where, const char *after);
 
 /* nodes.c */
@@ -65,6 +66,7 @@ ast_expr *build_expr(parser *p, const ast_expr *draft);
 ast_expr *finish_dice(parser *p, ast_expr *dice, span where);
 ast_expr *build_chain(parser *p, ast_expr *left, ast_expr *item, bool after_and);
 ast_statement *build_statement(parser *p, const ast_statement *draft);
+void set_list_once(parser *p, ast_exprs *slot, ast_exprs list, span word);
 
 /* declarations.c */
 ast_declaration *build_head(parser *p, const ast_declaration *draft);
@@ -82,6 +84,7 @@ void place_value(ast_row *value, ast_name neighbour, bool goes_before, span wher
 void tidy_table(parser *p, ast_rows *rows);
 ast_field *build_field(parser *p, const ast_field *draft);
 ast_fields build_fields(parser *p, ast_names names, const ast_field *shared, span where);
+void set_index(parser *p, ast_field *field, span name, ast_fields index);
 ast_fields join_fields(parser *p, ast_fields first, ast_fields more);
 ast_rows build_field_rows(parser *p, ast_fields fields);
 void note_remark(parser *p, ast_label *label, ast_label *ref, note remark);

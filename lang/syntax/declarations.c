@@ -23,6 +23,11 @@ void set_parameters(parser *p, ast_declaration *head, ast_fields parameters) {
             problem_advice(p->found, "write \"%s: number\", \"%s: flag\" or the like.", parameter->name.text,
                            parameter->name.text);
         }
+        if (parameter->shown &&
+            parse_error(p, parameter->where, "\"%s\" is a parameter, and only a field can be \"shown\"",
+                        parameter->name.text)) {
+            problem_advice(p->found, "remove \"shown\".");
+        }
     }
     head->parameters = parameters;
 }

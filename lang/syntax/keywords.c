@@ -21,7 +21,7 @@ bool token_spells(const token_list *tokens, const token *word, const char *lower
 /* The grammar declares each of these groups of tokens together. */
 bool token_ends_value(int kind) {
     return (kind >= T_NAME && kind <= T_OR_LESS) || kind == T_ASKED || kind == T_NOW || kind == T_ONCE ||
-           kind == T_CANCEL || kind == T_RESOLVE;
+           kind == T_SHOWN || kind == T_CANCEL || kind == T_RESOLVE;
 }
 
 bool token_is_declaration_word(int kind) {
@@ -33,15 +33,49 @@ static bool is_statement_word(int kind) {
 }
 
 static bool follows_values(int kind) {
-    return kind >= T_ACROSS && kind <= T_WITH;
+    return kind >= T_ACROSS && kind <= T_USUALLY;
 }
 
 static bool is_assigned(const token *next) {
     return next->kind == T_EQUAL || next->kind == T_INCREASE || next->kind == T_DECREASE || next->kind == T_DOT;
 }
 
+/* A name that cannot be the keyword of a row or a statement. The last three that follow values belong to neither. */
 static bool is_plain_name(const token *here) {
-    return here->kind == T_NAME && !follows_values(here->word);
+    return here->kind == T_NAME && !(here->word >= T_ACROSS && here->word <= T_WITH);
+}
+
+const token *token_after_parentheses(const token *opener) {
+    const token *here = opener + 1;
+    for (size_t depth = 1; depth && !token_ends_line(here); here++) {
+        depth += here->kind == T_LEFT;
+        depth -= here->kind == T_RIGHT;
+    }
+    return here;
+}
+
+/* `armour(spot: Spot): 0..9` is a field, but `bonus(shift: 1) "Uphill"` is a modifier. */
+static bool starts_indexed_field(const token *here, int previous) {
+    bool in_fields = here->place == PLACE_FIELDS || (here->place == PLACE_AMENDMENTS && !here->in_row);
+    bool starts_field = in_fields && (previous == T_NEWLINE || previous == T_OPEN || previous == T_COMMA);
+    if (!(starts_field || previous == T_OPTION) || here[1].kind != T_LEFT) {
+        return false;
+    }
+    int after = token_after_parentheses(here + 1)->kind;
+    return after == T_COLON || (after == T_IS && (here->word != T_REQUIRE || here[1].start == here->end));
+}
+
+/* In an amendment, `require(2) "Label"` and `require - 1 "Label"` are modifiers. */
+static bool starts_requirement(const token *here) {
+    const token *next = here + 1;
+    if (here->place == PLACE_FIELDS) {
+        return next->kind != T_COLON && next->kind != T_COMMA && next->kind != T_IS && next->kind != T_EQUAL;
+    }
+    if (next->kind == T_LEFT) {
+        return next->start != here->end && token_after_parentheses(next)->kind != T_TEXT;
+    }
+    return next->kind == T_NAME || next->kind == T_NUMBER || next->kind == T_FRACTION || next->kind == T_NOT ||
+           next->kind == T_IF;
 }
 
 static bool starts_item_as_keyword(const token *here) {
@@ -53,7 +87,9 @@ static bool starts_item_as_keyword(const token *here) {
     case T_ADD:
         return amending && next->kind == T_NAME;
     case T_REMOVE:
-        return amending && (next->kind == T_NAME || next->kind == T_TEXT);
+        return next->kind == T_NAME ? amending || here->place == PLACE_STATEMENTS : amending && next->kind == T_TEXT;
+    case T_REQUIRE:
+        return (amending || here->place == PLACE_FIELDS) && starts_requirement(here);
     default:
         return here->place == PLACE_STATEMENTS && is_statement_word(here->word) && !is_assigned(next);
     }
@@ -61,7 +97,7 @@ static bool starts_item_as_keyword(const token *here) {
 
 static bool serves_as_keyword(const token *here, int previous) {
     const token *next = here + 1;
-    if (token_ends_value(previous) || previous == T_FIRST) {
+    if (token_ends_value(previous) || previous == T_FIRST || previous == T_PILE) {
         return follows_values(here->word) ||
                (here->place == PLACE_AMENDMENTS && (here->word == T_BEFORE || here->word == T_AFTER));
     }
@@ -70,6 +106,9 @@ static bool serves_as_keyword(const token *here, int previous) {
         return next->kind == T_TEXT;
     case T_REFUSED:
         return previous == T_EXPECT && is_plain_name(next);
+    case T_PILE:
+        return previous == T_COLON && next->kind == T_NAME && next->word == T_OF;
+    case T_CHOICES:
     case T_DICE:
         return previous == T_WITH && here->place == PLACE_STATEMENTS;
     case T_SUBORDINATE:
@@ -86,22 +125,28 @@ static bool serves_as_keyword(const token *here, int previous) {
     return (previous == T_NEWLINE || previous == T_OPEN || previous == T_REFUSED) && starts_item_as_keyword(here);
 }
 
-/* `kh3` or `kl`, straight after a die. */
-static bool is_keep(const token_list *tokens, const token *here, int previous) {
+/* `kh3`, `kl`, `k3` or `dl1`, straight after a die. Gives T_KEEP_SOME if it has a number, or else T_KEEP or 0. */
+static int keep_kind(const token_list *tokens, const token *here, int previous) {
     if ((previous != T_FACES && previous != T_RIGHT && previous != T_BANG) || here[-1].end != here->start) {
-        return false;
+        return 0;
     }
     const char *text = tokens->source->text + here->start;
     size_t length = here->end - here->start;
-    return length >= 2 && strchr("kK", text[0]) && strchr("hHlL", text[1]) &&
-           strspn(text + 2, "0123456789") >= length - 2;
+    size_t letters = length >= 2 && strchr("hHlL", text[1]) ? 2 : 1;
+    if (!strchr(letters == 2 ? "kKdD" : "kK", text[0]) || strspn(text + letters, "0123456789") < length - letters) {
+        return 0;
+    }
+    return length == letters ? T_KEEP : T_KEEP_SOME;
 }
 
 void token_settle_word(const token_list *tokens, token *here, int previous) {
-    if (here->word && serves_as_keyword(here, previous)) {
+    int keep = keep_kind(tokens, here, previous);
+    if (keep) {
+        here->kind = (uint8_t)keep;
+    } else if (starts_indexed_field(here, previous)) {
+        here->kind = T_INDEXED;
+    } else if (here->word && serves_as_keyword(here, previous)) {
         here->kind = here->word;
-    } else if (is_keep(tokens, here, previous)) {
-        here->kind = here->end - here->start == 2 ? T_KEEP : T_KEEP_SOME;
     }
 }
 

@@ -70,6 +70,16 @@ static bool end_piece(scan *s, int condition, const char *end) {
     return true;
 }
 
+static bool follows_count(const scan *s, const char *at) {
+    const token *last = s->tokens->all.count ? &s->tokens->all.items[s->tokens->all.count - 1] : NULL;
+    return last && (last->kind == T_NUMBER || last->kind == T_RIGHT) && s->tokens->source->text + last->end == at;
+}
+
+/* Of the `d6` in `d6kh3`, or the `dAv` in `dAvkl1`. */
+static int die_length(const char *text) {
+    return 1 + (int)strspn(text + 1, "0123456789fFaAvV");
+}
+
 #define ADD(kind) add(yyextra, kind, 0, yytext, yytext + yyleng)
 #define WORD(keyword) add(yyextra, T_NAME, keyword, yytext, yytext + yyleng)
 #define FLAW(flaw) add(yyextra, T_FLAW, flaw, yytext, yytext + yyleng)
@@ -138,6 +148,7 @@ option      WORD(T_OPTION);
 unit        WORD(T_UNIT);
 table       WORD(T_TABLE);
 chart       WORD(T_CHART);
+choice      WORD(T_CHOICE);
 modifiers   WORD(T_MODIFIERS);
 check       WORD(T_CHECK);
 event       WORD(T_EVENT);
@@ -173,22 +184,37 @@ ref         WORD(T_REF);
 when        WORD(T_WHEN);
 where       WORD(T_WHERE);
 with        WORD(T_WITH);
+among       WORD(T_AMONG);
+shown       WORD(T_SHOWN);
+usually     WORD(T_USUALLY);
 
 add         WORD(T_ADD);
 because     WORD(T_BECAUSE);
+choices     WORD(T_CHOICES);
 dice        WORD(T_DICE);
 first       WORD(T_FIRST);
 natural     WORD(T_NATURAL);
 over        WORD(T_OVER);
+pile        WORD(T_PILE);
 refused     WORD(T_REFUSED);
 remove      WORD(T_REMOVE);
+require     WORD(T_REQUIRE);
 subordinate WORD(T_SUBORDINATE);
 under       WORD(T_UNDER);
 
 d([0-9]+|%) ADD(T_FACES);
 d[0-9]+k[hl][0-9]* {
-                yyless(1 + (int)strspn(yytext + 1, "0123456789"));
+                yyless(die_length(yytext));
                 ADD(T_FACES);
+            }
+    /* Without a count, these spellings are names. */
+([dw][0-9]+|df|dav)((k[hl]?|d[hl])[0-9]*)? {
+                if (follows_count(yyextra, yytext)) {
+                    yyless(die_length(yytext));
+                    ADD(T_FACES);
+                } else {
+                    WORD(0);
+                }
             }
 d"("        { yyless(1); ADD(T_D); }
 

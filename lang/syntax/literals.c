@@ -166,7 +166,9 @@ ast_expr *build_die(parser *p, span where, ast_expr *faces) {
     ast_dice dice = {.faces = faces};
     if (!faces) {
         span digits = {where.file, where.start + 1, where.end};
-        dice.faces = *text_at(digits) == '%' ? implied_number(p, digits, PERCENT) : build_number(p, digits);
+        char first = *text_at(digits);
+        dice.marking = strchr("fF", first) ? MARKED_FUDGE : strchr("aA", first) ? MARKED_AVERAGE : MARKED_PLAIN;
+        dice.faces = is_digit(first) ? build_number(p, digits) : implied_number(p, digits, first == '%' ? PERCENT : 0);
         dice.tens_and_units = dice.faces && dice.faces->number == 66;
     }
     ast_expr die = {.kind = AST_DICE, .where = where, .dice = arena_copy(p->memory, &dice, sizeof dice)};
@@ -177,11 +179,21 @@ void keep_dice(parser *p, ast_dice *dice, span where, ast_expr *kept) {
     if (dice->keep != KEEP_ALL) {
         parse_error(p, where, "these dice already say which of them to keep");
     }
-    span digits = {where.file, where.start + 2, where.end};
-    dice->keep = strchr("hH", text_at(where)[1]) ? KEEP_HIGHEST : KEEP_LOWEST;
+    const char *text = text_at(where);
+    uint32_t letters = where.end - where.start > 1 && !is_digit(text[1]) ? 2 : 1;
+    span digits = {where.file, where.start + letters, where.end};
+    bool lowest = letters == 2 && strchr("lL", text[1]);
+    dice->drops = strchr("dD", text[0]);
+    dice->keep = lowest == dice->drops ? KEEP_HIGHEST : KEEP_LOWEST;
     dice->kept = kept;
     if (!kept) {
         dice->kept = digits.start == digits.end ? implied_number(p, where, 1) : build_number(p, digits);
+    }
+    if (dice->drops && dice->kept && dice->kept->kind == AST_NUMBER &&
+        (!dice->count || dice->count->kind == AST_NUMBER)) {
+        int64_t left = (dice->count ? dice->count->number : 1) - dice->kept->number;
+        dice->kept = implied_number(p, where, left > 0 ? left : 0);
+        dice->drops = false;
     }
 }
 
@@ -189,7 +201,18 @@ void explode_dice(parser *p, ast_dice *dice, span where) {
     if (dice->explodes && parse_error(p, where, "these dice already explode")) {
         problem_advice(p->found, "write one \"!\": it adds each further throw to the same die.");
     }
+    if (dice->marking != MARKED_PLAIN) {
+        parse_error(p, where, "only dice that are numbered from 1 can explode");
+    }
     dice->explodes = true;
+}
+
+void read_turns(parser *p, span where) {
+    token word = {.start = where.start, .end = where.end};
+    if (!token_spells(p->tokens, &word, "turns") && !token_spells(p->tokens, &word, "turn") &&
+        parse_error(p, where, "a value lasts for a number of turns, not of \"%.*s\"", QUOTED(where))) {
+        problem_advice(p->found, "write it like this: pinned = yes for 2 turns");
+    }
 }
 
 ast_reset read_period(parser *p, span where, const char *after) {

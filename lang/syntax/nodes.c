@@ -18,7 +18,7 @@ static int deepest_part(const ast_expr *node) {
     int depth = deeper(deeper(0, node->left), node->right);
     if (node->kind == AST_IF) {
         depth = deeper(depth, node->condition);
-    } else if (node->kind == AST_CALL) {
+    } else if (node->kind == AST_CALL || node->kind == AST_PARTS) {
         for (size_t i = 0; i < node->arguments.count; i++) {
             const ast_argument *argument = &node->arguments.items[i];
             depth = deeper(deeper(deeper(depth, argument->value), argument->filter), argument->body);
@@ -87,8 +87,15 @@ ast_statement *build_statement(parser *p, const ast_statement *draft) {
     if (node->kind == AST_DO || node->kind == AST_TAKE) {
         check_named(p, node);
     }
-    int depth = deeper(deeper(deeper(0, node->target), node->value), node->filter);
+    int depth = deeper(deeper(deeper(deeper(0, node->target), node->value), node->filter), node->turns);
     depth = deepest_statement(deepest_statement(depth, &node->body), &node->otherwise);
     node->depth = one_more_than(p, depth, node->where);
     return node;
+}
+
+void set_list_once(parser *p, ast_exprs *slot, ast_exprs list, span word) {
+    if (slot->count && parse_error(p, word, "this line already says \"with %.*s\"", QUOTED(word))) {
+        problem_advice(p->found, "list them all after the first, with commas between.");
+    }
+    *slot = list;
 }

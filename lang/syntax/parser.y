@@ -1,4 +1,4 @@
-/* The grammar. It sees the tokens that layout.c leaves: one line end between items, and none before a closing brace.
+/* The grammar. It sees the tokens that brackets.c leaves: one line end between items, and none before a closing brace.
  * An error inside a block costs the rest of its item. Any other ends the parse, and parse.c starts another. */
 %require "3.8"
 %define api.prefix {rules_}
@@ -21,7 +21,7 @@ typedef struct parser parser;
 
 /* Something said about a field or a row, in any order after it. */
 typedef struct {
-    enum { NOTE_LABEL, NOTE_REF, NOTE_EACH, NOTE_ASKED, NOTE_ONCE, NOTE_NOW } kind;
+    enum { NOTE_LABEL, NOTE_REF, NOTE_EACH, NOTE_ASKED, NOTE_SHOWN, NOTE_ONCE, NOTE_NOW } kind;
     ast_label text; /* For every kind, `where` is the note's place. */
 } note;
 }
@@ -72,9 +72,9 @@ void rules_error(const span *where, parser *p, const char *message);
 %initial-action { @$ = (span){.file = p->tokens->source}; (void)yynerrs; }
 
 %token END 0
-%token LONE_EXPRESSION NEWLINE COMMENT FLAW UNCLOSED ROW RULED_LINE
+%token LONE_EXPRESSION NEWLINE COMMENT FLAW UNCLOSED ROW RULED_LINE INDEXED
 
-/* The order within each of the next five groups matters to words.c and layout.c. These can end a value: */
+/* The order within each of the next five groups matters to keywords.c and brackets.c. These can end a value: */
 %token NAME NUMBER FRACTION TEXT TEXT_LAST YES "yes" NO "no" FACES KEEP KEEP_SOME BANG "!" RIGHT ")" CLOSE_BRANCH
 %token AND_UP AND_DOWN OR_MORE OR_LESS
 /* A line runs on after these: */
@@ -85,17 +85,17 @@ void rules_error(const span *where, parser *p, const char *message);
 %token RULESET "ruleset" SOURCE "source" USE "use" SCALE "scale" DIE "die" GAME "game" OPTION "option" UNIT "unit"
 %token TABLE "table" CHART "chart" MODIFIERS "modifiers" CHECK "check" EVENT "event" TRIGGERS "triggers"
 %token BEFORE "before" AFTER "after" RESULT "result" EXAMPLE "example" SCENARIO "scenario" AMEND "amend"
-%token REPLACE "replace" PRIVATE "private"
+%token CHOICE "choice" REPLACE "replace" PRIVATE "private"
 /* These begin a statement: */
 %token SAY "say" REFUSE "refuse" DO "do" TAKE "take" BECOME "become" CANCEL "cancel" RESOLVE "resolve" FINISH "end"
 %token EXPECT "expect"
 /* These follow a value: */
 %token ACROSS "across" ASKED "asked" EACH "each" NOW "now" OF "of" ON "on" ONCE "once" PER "per" REF "ref"
-%token WHEN "when" WHERE "where" WITH "with"
+%token WHEN "when" WHERE "where" WITH "with" AMONG "among" SHOWN "shown" USUALLY "usually"
 
 %token IF "if" FOR "for" WHILE "while" LET "let" RETURN "return"
 %token ADD "add" BECAUSE "because" DICE "dice" FIRST "first" NATURAL "natural" OVER "over" REMOVE "remove"
-%token REFUSED "refused" SUBORDINATE "subordinate" UNDER "under" OR_BOUND
+%token REFUSED "refused" SUBORDINATE "subordinate" UNDER "under" CHOICES "choices" PILE "pile" REQUIRE "require" OR_BOUND
 %token LEFT "(" OPEN "{" CLOSE "}" OPEN_BRANCH DOT "." BAR "|" D TEXT_FIRST TEXT_MIDDLE
 
 %left "and" "or"
@@ -108,22 +108,22 @@ void rules_error(const span *where, parser *p, const char *message);
 %type <ast_name> name outcome module
 %type <ast_names> names outcomes with
 %type <ast_label> label maybe_label ref
-%type <note> remark field_note trigger_note
+%type <note> remark derived_note field_note trigger_note
 %type <ast_declaration *> declaration definition head table_head keyed_head result_head event
-%type <ast_field *> typed defaulted derived
+%type <ast_field *> typed defaulted stored derived
 %type <ast_fields> field_group fields
-%type <ast_row *> value face table_row modifier trigger trigger_start cause change
+%type <ast_row *> value face table_row modifier trigger trigger_start cause change requirement
 %type <ast_rows> value_block values value_line face_block faces face_line field_block field_lines field_line
 %type <ast_rows> table_block table_rows modifier_block modifiers trigger_block triggers
 %type <ast_rows> amend_block amendments amendment
 %type <ast_statement *> statement simple action if_statement
 %type <ast_statements> block statements
-%type <ast_expr *> expr extent sum callee group choice
-%type <ast_expr *> branch text dice die target filter condition per cell key bound
+%type <ast_expr *> expr extent sum callee group conditional usually
+%type <ast_expr *> branch text dice die named call target filter condition per cell key bound
 %type <ast_exprs> cells keys exprs pieces
 %type <expr_kind> comparer
-%type <ast_argument> argument
-%type <ast_arguments> arguments
+%type <ast_argument> argument part among
+%type <ast_arguments> arguments parts
 
 %%
 
@@ -167,6 +167,7 @@ definition
     | "triggers" head trigger_block         { $$ = with_rows($2, DECLARE_TRIGGERS, $3); }
     | "check" head block                    { $$ = with_body($2, DECLARE_CHECK, $3); }
     | "check" head "=" expr ref             { $$ = with_answer(p, $2, $4, $5); }
+    | "choice" head among usually           { $$ = $2; $$->kind = DECLARE_CHOICE; $$->among = $3; $$->usually = $4; }
     | "before" head block                   { $$ = with_body($2, DECLARE_BEFORE, $3); }
     | "after" head block                    { $$ = with_body($2, DECLARE_AFTER, $3); }
     | "result" result_head block            { $$ = with_body($2, DECLARE_RESULT, $3); }
@@ -179,6 +180,14 @@ event
     : "event" head                          { $$ = with_body($2, DECLARE_EVENT, (ast_statements){0}); }
     | "event" head block                    { $$ = with_body($2, DECLARE_EVENT, $3); }
     ;
+
+among
+    : %empty                                { $$ = (ast_argument){0}; }
+    | "among" expr filter                   { $$ = (ast_argument){$2, $3, NULL}; }
+    | "among" sum through sum               { $$ = (ast_argument){.value = BINARY(span_join(@2, @4), AST_RANGE, $2, $4)}; }
+    ;
+
+usually: %empty { $$ = NULL; } | "usually" expr { $$ = $2; };
 
 head
     : name                                  { $$ = HEAD(.name = $1); }
@@ -265,19 +274,27 @@ field_lines: field_line | field_lines NEWLINE field_line { $$ = join_rows(p, $1,
 
 field_line
     : fields                                { $$ = build_field_rows(p, $1); }
+    | requirement                           { START($$, $1); }
     | error                                 { $$ = (ast_rows){0}; RECOVER; }
     ;
+
+requirement: "require" expr label ref       { $$ = ROW(@$, ROW_REQUIRE, .condition = $2, .label = $3, .ref = $4); };
 
 fields: field_group | fields "," field_group { $$ = join_fields(p, $1, $3); };
 
 field_group
-    : names ":" typed                       { $$ = build_fields(p, $1, $3, @$); }
-    | names ":" defaulted                   { $$ = build_fields(p, $1, $3, @$); }
-    | derived                               { $1->where = @1; START($$, $1); }
+    : names ":" stored                      { $$ = build_fields(p, $1, $3, @$); }
+    | INDEXED "(" fields ")" ":" stored     { set_index(p, $6, @1, $3); $6->where = @$; START($$, $6); }
+    | name derived                          { $2->name = $1; $2->where = @$; START($$, $2); }
+    | INDEXED "(" fields ")" derived        { set_index(p, $5, @1, $3); $5->where = @$; START($$, $5); }
     ;
+
+stored: typed | defaulted;
 
 typed
     : extent                                { $$ = build_field(p, &(ast_field){.type = $1}); }
+    | "pile" "of" NAME                      { $$ = build_field(p, &(ast_field){.is_pile = true,
+                                                        .type = EXPR(@3, AST_NAME, .name = build_name(p, @3))}); }
     | typed field_note                      { $$ = $1; note_field(p, $$, $2); }
     ;
 
@@ -287,12 +304,14 @@ defaulted
     ;
 
 derived
-    : name "is" expr                        { $$ = build_field(p, &(ast_field){.name = $1, .value = $3}); }
-    | derived remark                        { $$ = $1; note_field(p, $$, $2); }
+    : "is" expr                             { $$ = build_field(p, &(ast_field){.value = $2}); }
+    | derived derived_note                  { $$ = $1; note_field(p, $$, $2); }
     ;
 
+derived_note: remark | "shown"              { $$ = (note){NOTE_SHOWN, {.where = @1}}; };
+
 field_note
-    : remark
+    : derived_note
     | "each" NAME                           { $$ = (note){NOTE_EACH, {.where = @2}}; }
     | "asked"                               { $$ = (note){NOTE_ASKED, {.where = @1}}; }
     ;
@@ -396,6 +415,7 @@ trigger
 
 trigger_note
     : "once"                                { $$ = (note){NOTE_ONCE, {.where = @1}}; }
+    | "once" "each" NAME                    { $$ = (note){NOTE_EACH, {.where = @3}}; }
     | "now"                                 { $$ = (note){NOTE_NOW, {.where = @1}}; }
     | "ref" label                           { $$ = (note){NOTE_REF, $2}; }
     ;
@@ -414,6 +434,7 @@ change
     : table_row
     | modifier
     | trigger
+    | requirement
     | "add" value                           { $$ = $2; place_value($$, (ast_name){0}, false, @$); }
     | "add" value "after" name              { $$ = $2; place_value($$, $4, false, @$); }
     | "add" value "before" name             { $$ = $2; place_value($$, $4, true, @$); }
@@ -445,17 +466,23 @@ if_statement
                                                              .otherwise = rest); }
     ;
 
-simple: action | action "with" "dice" exprs { $$ = $1; $$->dice = $4; $$->where = @$; };
+simple
+    : action
+    | simple "with" "dice" exprs            { $$ = $1; set_list_once(p, &$$->dice, $4, @3); $$->where = @$; }
+    | simple "with" "choices" exprs         { $$ = $1; set_list_once(p, &$$->choices, $4, @3); $$->where = @$; }
+    ;
+
 exprs: sum { START($$, $1); } | exprs "," sum { $$ = $1; ADD($$, $3); };
 
 action
     : "let" name "=" expr                   { $$ = STATEMENT(@$, AST_LET, .name = $2, .value = $4); }
     | target "=" expr                       { $$ = STATEMENT(@$, AST_ASSIGN, .target = $1, .value = $3); }
+    | target "=" expr "for" sum NAME        { read_turns(p, @6);
+                                              $$ = STATEMENT(@$, AST_ASSIGN, .target = $1, .value = $3, .turns = $5); }
     | target "+=" expr                      { $$ = STATEMENT(@$, AST_INCREASE, .target = $1, .value = $3); }
     | target "-=" expr                      { $$ = STATEMENT(@$, AST_DECREASE, .target = $1, .value = $3); }
-    | target "(" ")"                        { $$ = STATEMENT(@$, AST_CREATE, .value = UNARY(@$, AST_CALL, $1)); }
-    | target "(" arguments ")"              { $$ = STATEMENT(@$, AST_CREATE,
-                                                             .value = EXPR(@$, AST_CALL, .left = $1, .arguments = $3)); }
+    | call                                  { $$ = STATEMENT(@$, AST_CREATE, .value = $1); }
+    | "remove" sum                          { $$ = STATEMENT(@$, AST_REMOVE, .value = $2); }
     | "return"                              { $$ = STATEMENT(@$, AST_RETURN); }
     | "return" expr                         { $$ = STATEMENT(@$, AST_RETURN, .value = $2); }
     | "say" expr                            { $$ = STATEMENT(@$, AST_SAY, .value = $2); }
@@ -473,7 +500,14 @@ action
                                                                      ? AST_END_TURN : AST_END_BATTLE); }
     ;
 
-target
+target: named | call;
+
+call
+    : named "(" ")"                         { $$ = UNARY(@$, AST_CALL, $1); }
+    | named "(" arguments ")"               { $$ = EXPR(@$, AST_CALL, .left = $1, .arguments = $3); }
+    ;
+
+named
     : name                                  { $$ = EXPR(@$, AST_NAME, .name = $1); }
     | target "." name                       { $$ = EXPR(@$, AST_MEMBER, .left = $1, .name = $3); }
     ;
@@ -522,8 +556,12 @@ sum
     | dice                                  { $$ = finish_dice(p, $1, @1); }
     | text
     | group
-    | choice
+    | "(" parts ")"                         { $$ = EXPR(@$, AST_PARTS, .arguments = $2); }
+    | conditional
     ;
+
+parts: part { START($$, $1); } | parts "," part { $$ = $1; ADD($$, $3); };
+part: NAME ":" expr                         { $$ = (ast_argument){EXPR(@1, AST_NAME, .name = build_name(p, @1)), NULL, $3}; };
 
 callee
     : NAME                                  { $$ = EXPR(@$, AST_NAME, .name = build_name(p, @1)); }
@@ -541,9 +579,9 @@ filter: %empty { $$ = NULL; } | "where" expr { $$ = $2; };
 
 group: "(" expr ")"                         { $$ = $2; $$->bracketed = true; $$->where = @$; };
 
-choice
+conditional
     : "if" expr branch "else" branch        { $$ = EXPR(@$, AST_IF, .condition = $2, .left = $3, .right = $5); }
-    | "if" expr branch "else" choice        { $$ = EXPR(@$, AST_IF, .condition = $2, .left = $3, .right = $5); }
+    | "if" expr branch "else" conditional   { $$ = EXPR(@$, AST_IF, .condition = $2, .left = $3, .right = $5); }
     ;
 
 branch: OPEN_BRANCH expr CLOSE_BRANCH       { $$ = $2; };

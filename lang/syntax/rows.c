@@ -99,6 +99,19 @@ ast_fields build_fields(parser *p, ast_names names, const ast_field *shared, spa
     return fields;
 }
 
+void set_index(parser *p, ast_field *field, span name, ast_fields index) {
+    const ast_field *first = index.items[0];
+    field->name = build_name(p, name);
+    field->index = index.items[0];
+    if (index.count > 1 && parse_error(p, index.items[1]->where, "a field can go by only one scale")) {
+        problem_advice(p->found, "make one scale of the pairs, such as left_arm and right_arm.");
+    }
+    if ((first->value || first->is_pile || first->asked || first->shown || first->reset) &&
+        parse_error(p, first->where, "these parentheses hold only a name and a scale")) {
+        problem_advice(p->found, "put the rest after them, as in: armour(spot: Spot): 0..40 = 8");
+    }
+}
+
 ast_fields join_fields(parser *p, ast_fields first, ast_fields more) {
     for (size_t i = 0; i < more.count; i++) {
         (void)ARENA_PUSH(p->memory, &first, more.items[i]);
@@ -128,6 +141,8 @@ void note_remark(parser *p, ast_label *label, ast_label *ref, note remark) {
 void note_field(parser *p, ast_field *field, note remark) {
     if (remark.kind == NOTE_ASKED) {
         field->asked = true;
+    } else if (remark.kind == NOTE_SHOWN) {
+        field->shown = true;
     } else if (remark.kind != NOTE_EACH) {
         note_remark(p, &field->label, &field->ref, remark);
     } else if (field->reset == AST_RESET_NEVER) {
@@ -138,7 +153,8 @@ void note_field(parser *p, ast_field *field, note remark) {
 }
 
 void note_trigger(parser *p, ast_row *trigger, note remark) {
-    trigger->once |= remark.kind == NOTE_ONCE;
+    trigger->once |= remark.kind == NOTE_ONCE || remark.kind == NOTE_EACH;
+    trigger->each_turn |= remark.kind == NOTE_EACH && read_period(p, remark.text.where, "each") == AST_RESET_EACH_TURN;
     trigger->now |= remark.kind == NOTE_NOW;
     if (remark.kind == NOTE_REF) {
         note_remark(p, &trigger->label, &trigger->ref, remark);

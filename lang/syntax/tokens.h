@@ -52,6 +52,9 @@ bool token_spells(const token_list *tokens, const token *word, const char *lower
 bool token_ends_value(int kind);
 bool token_is_declaration_word(int kind);
 
+/* What follows the `)` that closes `opener`, or else the end of the line. */
+const token *token_after_parentheses(const token *opener);
+
 /* Makes `here` a keyword if it serves as one. `previous` is the kind of the last token that the parser will see. */
 void token_settle_word(const token_list *tokens, token *here, int previous);
 

@@ -43,7 +43,7 @@ static void show_parts(buffer *out, const ast_expr *node) {
     for (size_t i = 0; has_items && i < node->items.count; i++) {
         show_after(out, node->items.items[i]->after_and ? " &" : " ", node->items.items[i]);
     }
-    for (size_t i = 0; node->kind == AST_CALL && i < node->arguments.count; i++) {
+    for (size_t i = 0; (node->kind == AST_CALL || node->kind == AST_PARTS) && i < node->arguments.count; i++) {
         show_after(out, " ", node->arguments.items[i].value);
         show_after(out, " where ", node->arguments.items[i].filter);
         show_after(out, ":", node->arguments.items[i].body);
@@ -52,40 +52,28 @@ static void show_parts(buffer *out, const ast_expr *node) {
         show_after(out, " ", node->dice->count);
         show_after(out, node->dice->tens_and_units ? " digits" : " d", node->dice->faces);
         show_after(out, node->dice->keep == KEEP_HIGHEST ? " high" : " low", node->dice->kept);
+        buffer_put(out, node->dice->drops ? " dropped" : "");
         buffer_put(out, node->dice->explodes ? " !" : "");
+        buffer_put(out, (const char *[]){"", " fudge", " average"}[node->dice->marking]);
     }
 }
 
 static void show(buffer *out, const ast_expr *node) {
-    static const char *const words[] = {[AST_TEMPLATE] = "text",
-                                        [AST_CALL] = "call",
-                                        [AST_DICE] = "dice",
-                                        [AST_IF] = "if",
-                                        [AST_PLUS] = "+",
-                                        [AST_NEGATE] = "-",
-                                        [AST_NOT] = "not",
-                                        [AST_ADD] = "+",
-                                        [AST_SUBTRACT] = "-",
-                                        [AST_MULTIPLY] = "*",
-                                        [AST_DIVIDE] = "/",
-                                        [AST_EQUAL] = "=",
-                                        [AST_NOT_EQUAL] = "!=",
-                                        [AST_LESS] = "<",
-                                        [AST_LESS_OR_EQUAL] = "<=",
-                                        [AST_GREATER] = ">",
-                                        [AST_GREATER_OR_EQUAL] = ">=",
-                                        [AST_IS] = "is",
-                                        [AST_IS_NOT] = "isnt",
-                                        [AST_IN] = "in",
-                                        [AST_RANGE] = "..",
-                                        [AST_CHAIN] = "chain",
-                                        [AST_AT_LEAST] = "least",
-                                        [AST_AT_MOST] = "most",
-                                        [AST_UNDER] = "under",
-                                        [AST_OVER] = "over",
-                                        [AST_RATIO] = "ratio",
-                                        [AST_LIST] = "list",
-                                        [AST_NATURAL] = "natural",
+    static const char *const words[] = {[AST_TEMPLATE] = "text", [AST_CALL] = "call",
+                                        [AST_PARTS] = "parts",   [AST_DICE] = "dice",
+                                        [AST_IF] = "if",         [AST_PLUS] = "+",
+                                        [AST_NEGATE] = "-",      [AST_NOT] = "not",
+                                        [AST_ADD] = "+",         [AST_SUBTRACT] = "-",
+                                        [AST_MULTIPLY] = "*",    [AST_DIVIDE] = "/",
+                                        [AST_EQUAL] = "=",       [AST_NOT_EQUAL] = "!=",
+                                        [AST_LESS] = "<",        [AST_LESS_OR_EQUAL] = "<=",
+                                        [AST_GREATER] = ">",     [AST_GREATER_OR_EQUAL] = ">=",
+                                        [AST_IS] = "is",         [AST_IS_NOT] = "isnt",
+                                        [AST_IN] = "in",         [AST_RANGE] = "..",
+                                        [AST_CHAIN] = "chain",   [AST_AT_LEAST] = "least",
+                                        [AST_AT_MOST] = "most",  [AST_UNDER] = "under",
+                                        [AST_OVER] = "over",     [AST_RATIO] = "ratio",
+                                        [AST_LIST] = "list",     [AST_NATURAL] = "natural",
                                         [AST_BLANK] = "blank"};
     if (node->kind == AST_NUMBER || node->kind == AST_FLAG) {
         buffer_format(out, "%" PRId64, node->number);
@@ -170,6 +158,20 @@ static void dice_are_read_as_players_type_them(void) {
     expression_is("3d6.highest + kh3", "(+ (dice 3 d6).highest kh3)");
 }
 
+static void other_spellings_of_dice_need_a_count(void) {
+    expression_is("4d6dl1 + 4D6DH1", "(+ (dice 4 d6 high3) (dice 4 d6 low3))");
+    expression_is("4d6k3 + 2d6dl5", "(+ (dice 4 d6 high3) (dice 2 d6 high0))");
+    expression_is("(n)d6dl1 + 4d6!dh(n)", "(+ (dice n d6 high1 dropped) (dice 4 d6 lown dropped !))");
+    expression_is("4dF + 2dAvkh1", "(+ (dice 4 d0 fudge) (dice 2 d0 high1 average))");
+    expression_is("2W6 + (n)w20kl1", "(+ (dice 2 d6) (dice n d20 low1))");
+    expression_is("f(df, dav, w6, d6dl1, d6k3, k3)", "(call f df dav w6 d6dl1 d6k3 k3)");
+}
+
+static void parts_are_named(void) {
+    expression_is("(hits: 1 + 2,\npins: (a: b),).pins", "(parts hits:(+ 1 2) pins:(parts a:b)).pins");
+    table_is("1:2 | (a: 1)", "(ratio 1 2)|(parts a:1)");
+}
+
 static void pasted_characters_are_understood(void) {
     expression_is("2\xC2\xA0× 1½ − ¾ ≥ 12.5 % ÷ 1.25", "(>= (- (* 2 3/2) 3/4) (/ 125/1000 125/100))");
     expression_is("“Jäger” ≠ „士気“", "(!= 'Jäger' '士気')");
@@ -198,10 +200,11 @@ static void bars_and_lines_are_for_the_eye(void) {
 }
 
 static void keywords_serve_as_names(void) {
-    static const char *const words[] = {"result", "check", "table", "die",  "count", "first", "none",    "flag",
-                                        "d",      "end",   "turn",  "take", "say",   "on",    "of",      "per",
-                                        "ref",    "each",  "once",  "now",  "when",  "where", "with",    "do",
-                                        "add",    "over",  "dice",  "use",  "after", "asked", "refused", "because"};
+    static const char *const words[] = {"result", "check",   "table", "die",   "count", "first",   "none",    "flag",
+                                        "d",      "end",     "turn",  "take",  "say",   "on",      "of",      "per",
+                                        "ref",    "each",    "once",  "now",   "when",  "where",   "with",    "do",
+                                        "add",    "over",    "dice",  "use",   "after", "asked",   "refused", "because",
+                                        "choice", "choices", "pile",  "shown", "among", "usually", "require", "remove"};
     static const char shape[] = "scale @ { @ }\nunit @ with @ { @: @ = @ each turn }\n"
                                 "check @ for @ (@: flag) {\nlet @ = @\n@ += @.@\nif @ { return @ }\nexpect @\n}\n"
                                 "chart @ on @ across @ {\n@ | @\n}\nmodifiers @ {\n+1 \"x\" per @ if @\n}\n"
@@ -244,6 +247,50 @@ static void an_amendment_holds_rows_of_every_kind(void) {
     }
     CU_ASSERT(rows->items[3]->once && rows->items[3]->now && rows->items[3]->names.count == 2);
     CU_ASSERT(rows->items[7]->goes_before);
+    bench_free(&b);
+}
+
+static void a_field_by_scale_is_told_from_a_modifier(void) {
+    static const row_kind kinds[] = {ROW_FIELD,    ROW_FIELD,    ROW_MODIFIER, ROW_REQUIRE, ROW_REQUIRE,
+                                     ROW_MODIFIER, ROW_MODIFIER, ROW_FIELD,    ROW_FIELD};
+    bench b = {0};
+    const ast_rows *rows = &parsed_file(&b, "amend x {\na(s: S): 0..9 = f(s) shown\nb(s: S) is a(s) = 0\n"
+                                            "a(shift: 1) \"m\"\nrequire a < 3 \"r\"\nrequire (a + 1) is 3 \"s\"\n"
+                                            "require(2) \"n\"\nrequire \"o\"\nrequire is 3\np: pile of P = none\n}")
+                                ->declarations.items[0]
+                                ->rows;
+    REQUIRE(rows->count == COUNT_OF(kinds));
+    for (size_t i = 0; i < rows->count; i++) {
+        CU_ASSERT_EQUAL(rows->items[i]->kind, kinds[i]);
+    }
+    CU_ASSERT(rows->items[0]->field->shown && rows->items[0]->field->index && rows->items[1]->field->index);
+    CU_ASSERT_STRING_EQUAL(rows->items[1]->field->name.text, "b");
+    CU_ASSERT(rows->items[8]->field->is_pile);
+    bench_free(&b);
+}
+
+static void a_choice_runs_over_several_lines(void) {
+    bench b = {0};
+    const ast_file *file = parsed_file(&b, "choice a \"Whom?\" for U\n among t in U where t.x\n usually first(t in U)\n"
+                                           "replace choice b among 0..n usually 1\nchoice c");
+    REQUIRE(file->declarations.count == 3);
+    for (size_t i = 0; i < file->declarations.count; i++) {
+        const ast_declaration *choice = file->declarations.items[i];
+        show_after(&b.shown, "; ", choice->among.value);
+        show_after(&b.shown, " where ", choice->among.filter);
+        show_after(&b.shown, " usually ", choice->usually);
+    }
+    compare(&b, "choices", "; (in t U) where t.x usually (call first (in t U)); (.. 0 n) usually 1");
+}
+
+static void statements_take_timers_and_answers(void) {
+    bench b = {0};
+    const ast_file *file = parsed_file(&b, "example \"x\" {\nu.a(head) = yes for d3 turns\nremove first(u in U)\n"
+                                           "resolve with choices yes, evade with dice 1\n}");
+    ast_statement **body = file->declarations.items[0]->body.items;
+    CU_ASSERT(body[0]->target->kind == AST_CALL && body[0]->turns->kind == AST_DICE);
+    CU_ASSERT_EQUAL(body[1]->kind, AST_REMOVE);
+    CU_ASSERT(body[2]->choices.count == 2 && body[2]->dice.count == 1);
     bench_free(&b);
 }
 
@@ -315,4 +362,6 @@ SUITE(TEST(signs_bind_as_in_arithmetic), TEST(and_and_or_stay_flat), TEST(argume
       TEST(text_holds_values_and_escapes), TEST(keys_share_the_grammar_of_answers),
       TEST(bars_and_lines_are_for_the_eye), TEST(keywords_serve_as_names),
       TEST(names_keep_their_spelling_and_share_an_id), TEST(an_amendment_holds_rows_of_every_kind),
+      TEST(other_spellings_of_dice_need_a_count), TEST(parts_are_named), TEST(a_field_by_scale_is_told_from_a_modifier),
+      TEST(a_choice_runs_over_several_lines), TEST(statements_take_timers_and_answers),
       TEST(a_line_runs_on_only_when_it_must), TEST(examples_can_be_left_unread), TEST(every_way_of_nesting_has_a_limit))

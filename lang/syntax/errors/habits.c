@@ -22,10 +22,10 @@ static const char *nearest_word(const mistake *m, const token *word, const char 
 }
 
 const char *nearest_declaration_word(const mistake *m, const token *word) {
-    static const char *const words[] = {"ruleset", "source",   "use",      "scale",  "die",    "game",
-                                        "option",  "unit",     "table",    "chart",  "check",  "modifiers",
-                                        "event",   "before",   "triggers", "after",  "result", "amend",
-                                        "example", "scenario", "replace",  "private"};
+    static const char *const words[] = {"ruleset", "source",   "use",      "scale",   "die",    "game",
+                                        "option",  "unit",     "table",    "chart",   "check",  "modifiers",
+                                        "event",   "before",   "triggers", "after",   "result", "amend",
+                                        "example", "scenario", "replace",  "private", "choice"};
     return nearest_word(m, word, words, COUNT_OF(words));
 }
 
