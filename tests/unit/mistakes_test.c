@@ -108,7 +108,7 @@ static void expressions_are_put_right(void) {
     says("check a = b is 2^..4", "x in 2..4");
     says("check a = if b { 1 ^}", "needs an \"else\"");
     says("check a = b ^d6", "(attacks)d6");
-    says("check a = ^4d6k3", "4d6kh3");
+    says("check a = ^4d6z3", "4d6kh3");
     says("check a = 3 ^x 2", "does not multiply");
     says("check a = d6!^!", "already explode");
     says("check a = 1 ^+\ncheck b = 1", "a value is missing after \"+\"");
