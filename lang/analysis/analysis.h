@@ -9,22 +9,7 @@
 #include "lang/base/suggest.h"
 #include "lang/syntax/ast.h"
 
-typedef struct {
-    model_scale *scale;
-    word position;
-} scale_member;
-
-/* All that one name stands for. */
-typedef struct name_uses {
-    model_scale *scale;
-    model_kind *kind;
-    model_die *die;
-    model_family *family;
-    field_list fields; /* A base's before those of the kinds that take it on. */
-    LIST(scale_member) values;
-    size_t local; /* In the rule being checked, plus one. */
-    bool local_is_fixed, is_option;
-} name_uses;
+typedef name_meanings name_uses;
 
 typedef struct {
     model_file file;
@@ -146,7 +131,6 @@ ast_name make_name(analysis *an, const char *text);
 bool name_is(const analysis *an, ast_name name, const char *folded);
 const char *label_for(analysis *an, ast_name name, ast_label label);
 bool scale_position(analysis *an, const model_scale *scale, int32_t id, word *out);
-model_field *field_among(const name_uses *uses, const model_kind *kind);
 model_kind *kind_named(analysis *an, ast_name name); /* Reports one that does not exist. */
 
 /* wording.c. Texts are never NULL. */
@@ -154,7 +138,6 @@ const char *excerpt(analysis *an, span where); /* Short enough for a message. */
 const char *place_words(analysis *an, span where, span seen_from);
 const char *type_words(analysis *an, model_type type);
 const char *value_words(analysis *an, model_type type, word value);
-const char *rule_words(const model_rule *rule); /* "chart" */
 const char *words(analysis *an, const char *format, ...) PRINTF_LIKE(2, 3);
 bool same_wording(span a, span b);       /* But for spaces and letter case. */
 bool worth_guessing(const analysis *an); /* Whether to look for what the latest error may have meant. */

@@ -60,18 +60,6 @@ bool scale_position(analysis *an, const model_scale *scale, int32_t id, word *ou
     return false;
 }
 
-model_field *field_among(const name_uses *uses, const model_kind *kind) {
-    for (size_t i = uses->fields.count; i-- > 0;) {
-        model_field *field = uses->fields.items[i];
-        bool of_every_kind = field->role == FIELD_NAME;
-        if (kind ? of_every_kind || (field->owner && kind_takes_on(kind, field->owner))
-                 : !field->owner && !of_every_kind) {
-            return field;
-        }
-    }
-    return NULL;
-}
-
 model_kind *kind_named(analysis *an, ast_name name) {
     model_kind *kind = uses_of(an, name.id)->kind;
     if (kind) {

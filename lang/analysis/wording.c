@@ -39,26 +39,9 @@ const char *place_words(analysis *an, span where, span seen_from) {
 }
 
 const char *type_words(analysis *an, model_type type) {
-    switch (type.tag) {
-    case TYPE_NUMBER:
-        return "a whole number";
-    case TYPE_FRACTION:
-        return "a fraction";
-    case TYPE_FLAG:
-        return "yes or no";
-    case TYPE_SCALE:
-        return words(an, "a value of %s", type.scale->name);
-    case TYPE_ROLL:
-        return type.scale ? words(an, "a roll of %s dice", type.scale->name) : "a roll of dice";
-    case TYPE_UNIT:
-        return words(an, "a unit of kind %s", type.kind->name);
-    case TYPE_TEXT:
-        return "text";
-    case TYPE_UNKNOWN:
-    case TYPE_NOTHING:
-        break;
-    }
-    return "nothing";
+    buffer text = {0};
+    type_describe(type, &text);
+    return buffer_keep(&text, an->memory);
 }
 
 const char *value_words(analysis *an, model_type type, word value) {
@@ -66,17 +49,6 @@ const char *value_words(analysis *an, model_type type, word value) {
     value_write(&an->rules->values, type, value, &text);
     const char *kept = buffer_keep(&text, an->memory);
     return type.tag == TYPE_TEXT ? words(an, "\"%s\"", kept) : kept;
-}
-
-const char *rule_words(const model_rule *rule) {
-    static const char *const by_tag[] = {
-        [RULE_TABLE] = "table",         [RULE_CHART] = "chart",       [RULE_MODIFIERS] = "list of modifiers",
-        [RULE_CHECK] = "check",         [RULE_SCENARIO] = "scenario", [RULE_DERIVED] = "derived field",
-        [RULE_EVENT] = "event",         [RULE_DEFAULT] = "default",   [RULE_CONDITION] = "trigger",
-        [RULE_BEFORE] = "before block", [RULE_AFTER] = "after block", [RULE_RESULT] = "result",
-        [RULE_EXAMPLE] = "example",     [RULE_GIVEN] = "condition",
-    };
-    return by_tag[rule->tag];
 }
 
 /* The next byte that is not a space, in lower case outside quotes; or -1 at the end. */

@@ -1,5 +1,6 @@
 /* Questions about a finished model. */
-#include "lang/analysis/analysis.h"
+#include "lang/model/model.h"
+
 #include "lang/base/unicode.h"
 
 #include <string.h>
@@ -30,27 +31,39 @@ static int32_t id_typed(const model *rules, const char *name) {
     return id;
 }
 
-static const name_uses *uses_typed(const model *rules, const char *name) {
-    static const name_uses none;
+static const name_meanings *meanings_typed(const model *rules, const char *name) {
+    static const name_meanings none;
     int32_t id = id_typed(rules, name);
     return id >= 0 && (size_t)id < rules->meanings.count && rules->meanings.items[id] ? rules->meanings.items[id]
                                                                                       : &none;
 }
 
 const model_family *model_find_family(const model *rules, const char *name) {
-    return uses_typed(rules, name)->family;
+    return meanings_typed(rules, name)->family;
 }
 
 const model_kind *model_find_kind(const model *rules, const char *name) {
-    return uses_typed(rules, name)->kind;
+    return meanings_typed(rules, name)->kind;
 }
 
 const model_scale *model_find_scale(const model *rules, const char *name) {
-    return uses_typed(rules, name)->scale;
+    return meanings_typed(rules, name)->scale;
+}
+
+model_field *field_among(const name_meanings *meanings, const model_kind *kind) {
+    for (size_t i = meanings->fields.count; i-- > 0;) {
+        model_field *field = meanings->fields.items[i];
+        bool of_every_kind = field->role == FIELD_NAME;
+        if (kind ? of_every_kind || (field->owner && kind_takes_on(kind, field->owner))
+                 : !field->owner && !of_every_kind) {
+            return field;
+        }
+    }
+    return NULL;
 }
 
 const model_field *model_find_field(const model *rules, const model_kind *kind, const char *name) {
-    return field_among(uses_typed(rules, name), kind);
+    return field_among(meanings_typed(rules, name), kind);
 }
 
 const model_rule *family_version(const model_family *family, const model_kind *kind) {
@@ -107,18 +120,26 @@ const char *model_title(const model *rules) {
     return !own ? "Dice" : own->title ? own->title : own->source.name;
 }
 
+#define RULE_ROW(name, sorts, keyword, words) {(sorts), (keyword), (words)},
+static const struct {
+    unsigned sorts;
+    const char *keyword, *words;
+} rule_table[] = {RULES(RULE_ROW)};
+
+bool rule_is(rule_tag tag, unsigned sorts) {
+    return (rule_table[tag].sorts & sorts) != 0;
+}
+
 const char *rule_keyword(const model_rule *rule) {
-    static const char *const keywords[RULE_GIVEN + 1] = {
-        [RULE_TABLE] = "table",   [RULE_CHART] = "chart",       [RULE_MODIFIERS] = "modifiers",
-        [RULE_CHECK] = "check",   [RULE_SCENARIO] = "scenario", [RULE_DERIVED] = "derived",
-        [RULE_EVENT] = "event",   [RULE_BEFORE] = "before",     [RULE_AFTER] = "after",
-        [RULE_RESULT] = "result",
-    };
-    return keywords[rule->tag];
+    return rule_table[rule->tag].keyword;
+}
+
+const char *rule_words(const model_rule *rule) {
+    return rule_table[rule->tag].words;
 }
 
 bool rule_gives_answer(const model_rule *rule) {
-    return rule->tag <= RULE_DERIVED && rule->result.tag != TYPE_NOTHING;
+    return rule_is(rule->tag, SORT_ANSWERS) && rule->result.tag != TYPE_NOTHING;
 }
 
 bool field_is_the_games(const model_field *field) {
@@ -127,15 +148,4 @@ bool field_is_the_games(const model_field *field) {
 
 bool field_is_stored(const model_field *field) {
     return field->role != FIELD_DERIVED && field->role != FIELD_SUBORDINATES;
-}
-
-bool type_same(model_type a, model_type b) {
-    return a.tag == b.tag && a.scale == b.scale && a.kind == b.kind;
-}
-
-model_type type_as_outcome(model_type type) {
-    if (type.tag == TYPE_ROLL) {
-        type.tag = type.scale ? TYPE_SCALE : TYPE_NUMBER;
-    }
-    return type;
 }

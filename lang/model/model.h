@@ -2,29 +2,48 @@
 #ifndef MUSTER_MODEL_MODEL_H
 #define MUSTER_MODEL_MODEL_H
 
-#include "lang/base/buffer.h"
 #include "lang/model/tables.h"
+#include "lang/model/values.h"
 
 typedef struct model_family model_family;
 typedef LIST(model_rule *) rule_list;
 
-/* Every piece of code is a rule. */
 typedef enum {
-    RULE_TABLE, /* `table` */
-    RULE_CHART,
-    RULE_MODIFIERS, /* `modifiers` */
-    RULE_CHECK,     /* This and all below have a `body`. A lone expression is a check too. */
-    RULE_SCENARIO,
-    RULE_DERIVED,
-    RULE_EVENT,
-    RULE_DEFAULT,   /* This and all below have no family, and no name to be found by. */
-    RULE_CONDITION, /* Of a trigger. It has the parameters of the trigger's event. */
-    RULE_BEFORE,    /* It has the parameters of its `subject`. */
-    RULE_AFTER,     /* The same, and after a check one more: `outcome`, which is never a roll. */
-    RULE_RESULT,    /* No parameters. */
-    RULE_EXAMPLE,   /* Its label is its title. */
-    RULE_GIVEN      /* A flag, with parameters as for an `after`. */
-} rule_tag;
+    SORT_NONE = 0,
+    SORT_NAMED = 1 << 0,   /* It has a family, and a name to be found by. */
+    SORT_ANSWERS = 1 << 1, /* It is named, and gives an answer. */
+    SORT_ASKED = 1 << 2,   /* It answers, and was declared as a rule and not as a field. */
+    SORT_TAKEN = 1 << 3,   /* It can be taken, as a check is. */
+    SORT_ROWS = 1 << 4,    /* It has a `table` or `modifiers`, where every other rule has a `body`. */
+    SORT_ACTS = 1 << 5,    /* It gives nothing, and may change the game. */
+    SORT_CERTAIN = 1 << 6, /* It throws nothing, deals nothing and leaves nothing to choose. */
+    SORT_CHECK = SORT_NAMED | SORT_ANSWERS | SORT_ASKED | SORT_TAKEN,
+} rule_trait;
+
+/* Every piece of code is a rule. X(name, sorts, keyword, what a message calls it) */
+/* clang-format off */
+#define RULES(X)                                                                                                       \
+    X(TABLE, SORT_CHECK | SORT_ROWS, "table", "table")                                                                 \
+    X(CHART, SORT_CHECK | SORT_ROWS, "chart", "chart")                                                                 \
+    X(MODIFIERS, SORT_CHECK | SORT_ROWS, "modifiers", "list of modifiers")                                             \
+    X(CHOICE, SORT_CHECK, "choice", "choice") /* Its label is the question. */                                         \
+    X(CHECK, SORT_CHECK, "check", "check")    /* A lone expression is a check too. */                                  \
+    X(SCENARIO, SORT_NAMED | SORT_ANSWERS | SORT_ASKED, "scenario", "scenario")                                        \
+    X(DERIVED, SORT_NAMED | SORT_ANSWERS | SORT_CERTAIN, "derived", "derived field")                                   \
+    X(EVENT, SORT_NAMED | SORT_ACTS, "event", "event")                                                                 \
+    X(DEFAULT, SORT_CERTAIN, NULL, "default")                                                                          \
+    X(CONDITION, SORT_CERTAIN, NULL, "trigger")     /* It has the parameters of the trigger's event. */                \
+    X(REQUIREMENT, SORT_CERTAIN, NULL, "requirement") /* A flag. Its label says what is wrong when that is no. */      \
+    X(BEFORE, SORT_ACTS, "before", "before block")  /* It has the parameters of its `subject`. */                      \
+    X(AFTER, SORT_ACTS, "after", "after block")     /* The same, and after a check `outcome`: never a roll. */         \
+    X(RESULT, SORT_ACTS, "result", "result")        /* No parameters. */                                               \
+    X(EXAMPLE, SORT_ACTS, NULL, "example")          /* Its label is its title. */                                      \
+    X(GIVEN, SORT_CERTAIN, NULL, "condition")       /* A flag, with parameters as for an `after`. */
+/* clang-format on */
+
+#define RULE_TAG(name, sorts, keyword, words) RULE_##name,
+typedef enum { RULES(RULE_TAG) } rule_tag;
+#undef RULE_TAG
 
 typedef struct {
     const char *name, *label;
@@ -54,8 +73,8 @@ struct model_rule {
     model_block body; /* If the rule gives an answer, every path returns one. */
     modifier_list modifiers;
     model_table *table;
-    int column; /* The cell that it gives, without `across`. A table with named answers has NO_COLUMN, gives nothing
-                   and is never called: its `answers` are, and they share its table and its locals. */
+    int column; /* The cell that it gives, without `across`. A table with named answers has NO_COLUMN, and gives the
+                   row's `whole`; or nothing, if a column cannot be a part. Its `answers` share its table and locals. */
 
     const model_field *field;  /* Of RULE_DERIVED. */
     const model_rule *subject; /* The check or event of a before, after or given, or a result's `of` (else NULL). */
@@ -63,6 +82,7 @@ struct model_rule {
     word value;
 
     bool throws;     /* Itself or through what it calls, outside chance() and mean(). */
+    bool chooses;    /* Likewise: it may reach a choice. */
     bool changes;    /* It is of a sort that may change the game. */
     rule_list calls; /* Directly, each once: with every override, derived fields' rules, and events and checks taken. */
     field_list reads; /* Directly, each once, as `first`s. */
@@ -77,6 +97,7 @@ typedef struct {
     size_t index;
     size_t reason; /* Triggers with the same label have the same reason. */
     bool amended, once, now;
+    bool each_turn;          /* With `once`: it is ready again each turn, and not only each battle. */
     const model_kind *owner; /* It holds for every kind that takes this on. NULL for a check of the game's. */
     const model_rule *check; /* The owner's version. All its parameters have defaults. */
     const model_rule *event; /* An event of the game's fires the trigger for every unit. */
@@ -103,11 +124,29 @@ typedef struct {
 } model_file;
 
 typedef struct {
+    model_scale *scale;
+    word position;
+} scale_member;
+
+/* All that one name stands for. */
+typedef struct {
+    model_scale *scale;
+    model_kind *kind;
+    model_die *die;
+    model_family *family;
+    field_list fields; /* A base's before those of the kinds that take it on. */
+    LIST(scale_member) values;
+    size_t local; /* In the rule being checked, plus one. */
+    bool local_is_fixed, is_option;
+} name_meanings;
+
+typedef struct {
     arena memory;
     value_store values;
     LIST(model_file *) files; /* The ruleset's own comes first. Empty when there are only dice. */
     LIST(model_scale *) scales;
-    LIST(model_die *) dice;
+    LIST(model_shape *) shapes;
+    LIST(model_die *) dice; /* With those of dF and dAv, if they are used. */
     LIST(model_kind *) kinds;
     field_list fields;      /* Of every kind and of the game. */
     field_list game_fields; /* With options; `turn` and `battle` come first. */
@@ -118,13 +157,14 @@ typedef struct {
     LIST(model_trigger *) triggers;
     LIST(const char *) reasons;
     rule_list results;
+    rule_list requirements;                    /* One with an owner holds for every kind that takes that on. */
     rule_list examples;                        /* Of the ruleset's own file. */
     bool without_examples;                     /* The request had skip_examples. */
     const model_rule *turn_ends, *battle_ends; /* Private events of the game's. */
     const model_rule *expression, *given;      /* From the request, or NULL. */
 
-    interner names;                    /* Folded. */
-    LIST(struct name_uses *) meanings; /* Of each name. */
+    interner names;                 /* Folded. */
+    LIST(name_meanings *) meanings; /* Of each name, or NULL. */
 } model;
 
 void model_free(model *rules);               /* Accepts NULL. */
@@ -135,6 +175,7 @@ const model_family *model_find_family(const model *rules, const char *name);
 const model_kind *model_find_kind(const model *rules, const char *name);
 const model_scale *model_find_scale(const model *rules, const char *name);
 const model_field *model_find_field(const model *rules, const model_kind *kind, const char *name); /* NULL: the game */
+model_field *field_among(const name_meanings *meanings, const model_kind *kind);
 
 /* The version that a unit of `kind` has, or else the general one, or else NULL. `kind` may be NULL. */
 const model_rule *family_version(const model_family *family, const model_kind *kind);
@@ -148,17 +189,14 @@ const model_rule *model_result_for(const model *rules, const model_rule *check, 
 
 bool model_file_is_module(const model *rules, const source_file *file); /* One from stdlib/, that the rules use. */
 
+bool rule_is(rule_tag tag, unsigned sorts);       /* Whether it is of any of these sorts. */
 const char *rule_keyword(const model_rule *rule); /* "chart". NULL for an example, a default or a condition. */
+const char *rule_words(const model_rule *rule);   /* "list of modifiers" */
 bool rule_gives_answer(const model_rule *rule);   /* A named rule that can be asked about. */
 bool field_is_stored(const model_field *field);   /* Anything but a derived field or `subordinates`. */
 bool field_is_the_games(const model_field *field);
 
-bool type_same(model_type a, model_type b);                        /* Whatever their ranges. */
-model_type type_as_outcome(model_type type);                       /* A roll becomes a number, or its scale. */
-void type_write(const model *rules, model_type type, buffer *out); /* As it is declared: "0..20", "flag", "Quality" */
-
-/* As it is written in rules: "3", "25%", "yes", "half_move", and a text bare. Not for rolls or units. */
-void value_write(const value_store *store, model_type type, word value, buffer *out);
+void type_write(const model *rules, model_type type, buffer *out); /* As declared: "0..20", "flag", "pile of Pack" */
 
 /* As a row's key is written: "4 or less", "5-6, 9", "25% to under 50%". */
 void key_ranges_write(const value_store *store, model_type type, const key_range *ranges, size_t count, buffer *out);

@@ -25,6 +25,7 @@ typedef struct {
     bool narrowed;      /* An amendment took some of its keys. A row that lost them all is gone. */
     model_key *keys;    /* One for each of the table's keys. A natural row has one. */
     model_expr **cells; /* `cell_count` of them. The text of each is at its `where`. */
+    model_expr *whole;  /* With named answers, an EXPR_PARTS of all the cells; otherwise NULL. */
 } model_row;
 
 /* A look-up is a search of one branch for each key in turn. Arms are in rising order, each reaches up to the next, and

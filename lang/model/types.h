@@ -9,7 +9,12 @@
 #include "lang/base/fraction.h"
 #include "lang/base/source.h"
 
+/* Until every switch has cases for parts, piles and choices. */
+#pragma GCC diagnostic ignored "-Wswitch"
+
 typedef struct model_scale model_scale;
+typedef struct model_shape model_shape;
+typedef struct model_die model_die;
 typedef struct model_kind model_kind;
 typedef struct model_field model_field;
 typedef struct model_rule model_rule;
@@ -23,7 +28,9 @@ typedef enum {
     TYPE_SCALE,
     TYPE_ROLL,
     TYPE_UNIT,
-    TYPE_TEXT
+    TYPE_TEXT,
+    TYPE_PARTS,
+    TYPE_PILE
 } type_tag;
 
 typedef struct {
@@ -33,22 +40,22 @@ typedef struct {
     word low, high;           /* Words of this type. */
     const model_scale *scale; /* Of a scale; or of a roll whose faces are positions on that scale. */
     const model_kind *kind;   /* Of a unit. */
+    const model_shape *shape; /* Of parts; or of a roll whose faces have parts. */
+    const model_die *die;     /* Of a pile, which holds that die's faces. */
 } model_type;
 
-/* -1, 0 or 1, as `a` is below, at or above `b`. */
-static inline int type_compare(const value_store *store, const model_type *type, word a, word b) {
-    return type->tag == TYPE_FRACTION ? fraction_compare(store, a, b) : (a > b) - (a < b);
-}
+typedef struct {
+    const char *name, *label;
+    model_type type; /* A number, fraction, flag, scale or text. It has no range. */
+} model_part;
 
-/* Whether the value is within the type's range, if it has one. */
-static inline bool type_admits(const value_store *store, const model_type *type, word value) {
-    if (!type->ranged) {
-        return true;
-    }
-    return type->tag == TYPE_FRACTION
-               ? fraction_compare(store, value, type->low) >= 0 && fraction_compare(store, value, type->high) <= 0
-               : value >= type->low && value <= type->high;
-}
+/* The parts of a value such as (hits: 2, pins: 1), in the order written. There is one shape for each list of names and
+ * types, so shapes are compared by address. Where two orders meet, analysis has turned one into the other. */
+struct model_shape {
+    size_t index;
+    LIST(model_part) parts;
+    bool adds_up; /* Every part is a number or a fraction. */
+};
 
 typedef struct {
     const char *name, *label;
@@ -64,18 +71,20 @@ struct model_scale {
 };
 
 typedef struct {
-    word value; /* A number, or a position on the die's scale. */
+    word value; /* A number, a position on the die's scale, or a value of its shape. */
     word copies;
 } model_face;
 
-typedef struct {
+struct model_die {
     const char *name, *ref;
     span where;
     size_t index;
-    const model_scale *scale; /* NULL when its faces are numbers. */
-    LIST(model_face) faces;   /* Distinct, lowest first. */
-    word sides;               /* All the copies. */
-} model_die;
+    const model_scale *scale; /* When its faces are numbers, this and `shape` are NULL. */
+    const model_shape *shape;
+    LIST(model_face) faces; /* Distinct, lowest first. */
+    LIST(size_t) declared;  /* Places in `faces`, in the order in which they were first written. */
+    word sides;             /* All the copies. */
+};
 
 /* What a field or a parameter holds unless it is given something else. A flag, a text and a unit always have one, and
  * so does every stored field: 0 or the nearest end of its range, or its scale's first value. */
@@ -98,23 +107,34 @@ typedef enum {
 
 typedef enum { RESET_NEVER, RESET_EACH_TURN, RESET_EACH_BATTLE } field_reset;
 
+typedef LIST(model_field *) field_list;
+
+/* `armour(spot: Spot)` is an ordinary field for each value of the scale, called "armour.head" and so on. They are
+ * neighbours in every list of fields. Only what speaks of them as one needs this. */
+typedef struct {
+    const char *name, *label, *parameter; /* "armour", "Armour", "spot" */
+    const model_scale *scale;
+    field_list fields; /* By position on the scale. */
+} model_field_group;
+
 /* A kind may declare again a field that it takes on, to change its default, label or formula, or to narrow `parent` or
  * `subordinates`. Both have the same `first`, which is what code names and what needs a place in a unit. */
 struct model_field {
     const char *name, *label, *ref;
     span where;
     size_t index;
-    bool amended, asked;
+    bool amended, asked, shown;
+    bool timed; /* Of a `first`: some rule sets it for a number of turns. */
     field_role role;
     field_reset reset;
     const model_kind *owner; /* NULL for the game's, and for `name`. */
     const model_field *first;
     model_type type;
     model_default initial;
-    model_rule *rule; /* Of a derived field. Like any rule, it may be overridden. */
+    model_rule *rule;               /* Of a derived field. Like any rule, it may be overridden. */
+    const model_field_group *group; /* NULL unless it is one of a field by scale, */
+    word position;                  /* and then this says which. */
 };
-
-typedef LIST(model_field *) field_list;
 
 struct model_kind {
     const char *name, *label, *ref;
@@ -130,5 +150,13 @@ struct model_kind {
 static inline bool kind_takes_on(const model_kind *kind, const model_kind *base) {
     return kind->takes_on[base->index];
 }
+
+/* ---- types.c ---- */
+
+bool type_same(model_type a, model_type b);      /* Whatever their ranges. */
+model_type type_of_face(const model_die *die);   /* A number, its scale or its parts. */
+model_type type_as_outcome(model_type type);     /* A roll becomes its total or its face, which have the same type. */
+const char *type_declared_name(model_type type); /* That of its scale, kind or die; or NULL. */
+bool type_adds_up(model_type type); /* A number, a fraction, parts that are all those, or a roll of such. */
 
 #endif

@@ -24,9 +24,14 @@ static void block_walk(const model_block *block, expr_visitor *visit, void *user
     for (size_t i = 0; i < block->count; i++) {
         const model_statement *statement = block->items[i];
         if (statement->target) {
-            expr_walk(statement->target->unit, visit, user);
+            expr_walk(place_at(statement->target, 0)->unit, visit, user);
+            expr_walk(statement->target->tag == EXPR_PICK ? statement->target->operands[0] : NULL, visit, user);
         }
         expr_walk(statement->value, visit, user);
+        expr_walk(statement->turns, visit, user);
+        for (size_t answer = 0; answer < statement->answers.count; answer++) {
+            expr_walk(statement->answers.items[answer], visit, user);
+        }
         if (statement->loop) {
             loop_walk(statement->loop, visit, user);
         }

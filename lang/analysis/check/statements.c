@@ -274,7 +274,7 @@ static model_fixed_die fixed_die(checker *c, const ast_expr *ast) {
         const model_scale *scale = an->rules->dice.items[i]->scale;
         word position;
         if (scale && scale_position(an, scale, ast->name.id, &position)) {
-            return (model_fixed_die){position, scale, ast->where};
+            return (model_fixed_die){position, scale, .where = ast->where};
         }
     }
     const model_expr *face = check_expr(c, ast);
@@ -284,7 +284,7 @@ static model_fixed_die fixed_die(checker *c, const ast_expr *ast) {
                       excerpt(an, ast->where));
     }
     bool is_double_zero = ast->kind == AST_NUMBER && !ast->number && ast->digits == 2;
-    return (model_fixed_die){is_double_zero ? 100 : face->value, face->type.scale, ast->where};
+    return (model_fixed_die){is_double_zero ? 100 : face->value, face->type.scale, .where = ast->where};
 }
 
 static model_statement *with_dice(checker *c, const ast_statement *ast, model_statement *inner) {

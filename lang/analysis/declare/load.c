@@ -28,7 +28,7 @@ bool wants_warning(const analysis *an, span where) {
         return false;
     }
     size_t order = (size_t)where.file->order;
-    return order == 0 || (order < an->rules->files.count && !file_at(an, order)->file.bundled);
+    return order < an->rules->files.count && !file_at(an, order)->file.bundled;
 }
 
 static bool has_extension(const char *name) {

@@ -1,0 +1,279 @@
+/* Reads a value as a player types it or a spreadsheet saves it. */
+#include "lang/model/parse_value.h"
+
+#include "lang/base/roll.h"
+#include "lang/base/suggest.h"
+#include "lang/base/unicode.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_VALUES_LISTED = 20, MOST_DIGITS = 18, PER_CENT = 100 };
+
+static bool is_spelt(const char *typed, const char *name) {
+    buffer left = SHORT_BUFFER;
+    buffer right = SHORT_BUFFER;
+    unicode_fold_typed(&left, typed, strlen(typed));
+    unicode_fold_typed(&right, name, strlen(name));
+    bool same = !left.failed && !right.failed && !strcmp(buffer_text(&left), buffer_text(&right));
+    buffer_free(&left);
+    buffer_free(&right);
+    return same;
+}
+
+static bool read_whole(const char *text, word *out) {
+    static const char minus_sign[] = "\u2212";
+    bool typeset = !strncmp(text, minus_sign, strlen(minus_sign));
+    word sign = typeset || *text == '-' ? -1 : 1;
+    text += typeset ? strlen(minus_sign) : *text == '-' || *text == '+';
+    word number = 0;
+    const char *at = text;
+    for (; *at >= '0' && *at <= '9'; at++) {
+        if (!number_multiply(number, 10, &number) || !number_add(number, *at - '0', &number)) {
+            return false;
+        }
+    }
+    *out = sign * number;
+    return at > text && !*at;
+}
+
+/* Reads a piece of a value, such as one die of a roll. */
+static status parse_piece(const typed_value *whole, model_type type, const char *text, size_t length, word *out) {
+    for (; length && (*text == ' ' || *text == '\t'); length--) {
+        text++;
+    }
+    while (length && (text[length - 1] == ' ' || text[length - 1] == '\t')) {
+        length--;
+    }
+    typed_value piece = {whole->reader, whole->name, type, arena_text(whole->memory, text, length), whole->memory};
+    return piece.text ? parser_of(type.tag)(&piece, out) : STATUS_NO_MEMORY;
+}
+
+static status advise_example(const typed_value *value) {
+    buffer example = SHORT_BUFFER;
+    value_example(value->reader->values, value->type, &example);
+    problem_advice(value->reader->found, "%s=%s", value->name, buffer_text(&example));
+    buffer_free(&example);
+    return STATUS_FAULT;
+}
+
+static status refuse(const typed_value *value, const char *wanted) {
+    problem_error(value->reader->found, (span){0}, "\"%s\" is %s, but was given \"%s\"", value->name, wanted,
+                  value->text);
+    return advise_example(value);
+}
+
+static status kept(const typed_value *value, value_status result) {
+    if (result == VALUE_OK || result == VALUE_NO_MEMORY) {
+        return result == VALUE_OK ? STATUS_DONE : STATUS_NO_MEMORY;
+    }
+    problem_error(value->reader->found, (span){0}, "the value given for \"%s\" %s", value->name,
+                  result == VALUE_TOO_LARGE ? "is too large" : "divides by zero");
+    return STATUS_FAULT;
+}
+
+status value_check_range(const value_store *values, const char *name, model_type type, word value, problems *found) {
+    if (type_admits(values, &type, value)) {
+        return STATUS_DONE;
+    }
+    buffer message = {0};
+    value_complain_of_range(values, name, type, value, &message);
+    problem_error(found, (span){0}, "%s", buffer_text(&message));
+    if (type.percent && fraction_compare(values, value, type.high) > 0) {
+        problem_detail(found, "A percentage needs its %% sign.");
+    }
+    bool failed = message.failed;
+    buffer_free(&message);
+    return failed ? STATUS_NO_MEMORY : STATUS_FAULT;
+}
+
+void value_complain_of_range(const value_store *values, const char *name, model_type type, word value, buffer *out) {
+    buffer_format(out, "\"%s\" can be from ", name);
+    value_write(values, type, type.low, out);
+    buffer_put(out, " to ");
+    value_write(values, type, type.high, out);
+    buffer_put(out, ", but was given ");
+    value_write(values, type, value, out);
+}
+
+static bool is_one_of(const char *text, const char *const *words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (is_spelt(text, words[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+status parse_flag(const typed_value *value, word *out) {
+    static const char *const yes[] = {"yes", "y", "true", "on", "1", "x"};
+    static const char *const no[] = {"no", "n", "false", "off", "0"};
+    *out = is_one_of(value->text, yes, COUNT_OF(yes));
+    return *out || is_one_of(value->text, no, COUNT_OF(no)) ? STATUS_DONE : refuse(value, "yes or no");
+}
+
+/* "12", "-1.5" or ".5", as a whole number over a power of ten. It changes `text`. */
+static bool read_decimal(char *text, word *numerator, word *denominator) {
+    *denominator = 1;
+    char *point = strchr(text, '.');
+    if (point) {
+        size_t places = strlen(point + 1);
+        if (places > MOST_DIGITS || strspn(point + 1, "0123456789") != places) {
+            return false;
+        }
+        memmove(point, point + 1, places + 1);
+        while (places--) {
+            *denominator *= 10;
+        }
+    }
+    return read_whole(text, numerator);
+}
+
+status parse_number(const typed_value *value, word *out) {
+    char *text = arena_text(value->memory, value->text, strlen(value->text));
+    word denominator = 1;
+    if (!text) {
+        return STATUS_NO_MEMORY;
+    }
+    if (read_decimal(text, out, &denominator)) {
+        bool is_whole = *out % denominator == 0;
+        *out /= denominator;
+        if (is_whole) {
+            return STATUS_DONE;
+        }
+        problem_error(value->reader->found, (span){0}, "\"%s\" must be a whole number, but was given %s", value->name,
+                      value->text);
+        if (!type_admits(value->reader->values, &value->type, *out)) {
+            return advise_example(value);
+        }
+        problem_advice(value->reader->found, "%s=%" PRId64, value->name, *out);
+        return STATUS_FAULT;
+    }
+    const char *digits = value->text + (*value->text == '-' || *value->text == '+');
+    bool too_long = *digits && !digits[strspn(digits, "0123456789")];
+    return too_long ? kept(value, VALUE_TOO_LARGE) : refuse(value, "a whole number");
+}
+
+status parse_fraction(const typed_value *value, word *out) {
+    size_t length = strlen(value->text);
+    bool percent = length && value->text[length - 1] == '%';
+    length -= percent;
+    while (length && value->text[length - 1] == ' ') {
+        length--;
+    }
+    char *text = arena_text(value->memory, value->text, length);
+    if (!text) {
+        return STATUS_NO_MEMORY;
+    }
+    char *slash = strpbrk(text, "/:"); /* A ratio, 3:2, is its quotient. */
+    word numerator = 0;
+    word denominator = 1;
+    word divisor = 1;
+    if (slash) {
+        *slash = 0;
+    }
+    if (!read_decimal(text, &numerator, &denominator) || (slash && !read_whole(slash + 1, &divisor)) ||
+        !number_multiply(denominator, divisor, &denominator) ||
+        !number_multiply(denominator, percent ? PER_CENT : 1, &denominator)) {
+        return refuse(value, "a fraction, such as 25%, 1/3 or 1.5");
+    }
+    return kept(value, fraction_make(value->reader->values, numerator, denominator, out));
+}
+
+static status refuse_scale_value(const typed_value *value, const model_scale *scale, const char *text) {
+    problems *found = value->reader->found;
+    buffer names = {0};
+    suggestion guess = {.typed = text};
+    for (size_t i = 0; i < scale->values.count; i++) {
+        suggest_offer(&guess, scale->values.items[i].name);
+        if (i < MOST_VALUES_LISTED) {
+            buffer_format(&names, "%s%s",
+                          !i                            ? ""
+                          : i + 1 < scale->values.count ? ", "
+                                                        : " or ",
+                          scale->values.items[i].name);
+        }
+    }
+    problem_error(found, (span){0}, "\"%s\" cannot be \"%s\"", value->name, text);
+    problem_detail(found, "It can be %s%s.", buffer_text(&names),
+                   scale->values.count > MOST_VALUES_LISTED ? " and so on" : "");
+    if (guess.best) {
+        problem_advice(found, "%s=%s", value->name, guess.best);
+    }
+    buffer_free(&names);
+    return STATUS_FAULT;
+}
+
+status parse_scale_value(const typed_value *value, word *out) {
+    const char *text = value->text;
+    const model_scale *scale = value->type.scale;
+    for (int by_label = 0; by_label < 2; by_label++) {
+        for (size_t i = 0; i < scale->values.count; i++) {
+            const model_scale_value *named = &scale->values.items[i];
+            if (is_spelt(text, by_label ? named->label : named->name)) {
+                *out = (word)i;
+                return STATUS_DONE;
+            }
+        }
+    }
+    return refuse_scale_value(value, scale, text);
+}
+
+/* Its faces, with + or a space between them. */
+status parse_roll(const typed_value *value, word *out) {
+    static const char between[] = "+,; \t\r\n";
+    LIST(word) faces = {0};
+    for (const char *at = value->text; *(at += strspn(at, between)); at += strcspn(at, between)) {
+        word face = 0;
+        status read = parse_piece(value, type_as_outcome(value->type), at, strcspn(at, between), &face);
+        if (read != STATUS_DONE) {
+            return read == STATUS_FAULT && !value->type.scale ? advise_example(value) : read;
+        }
+        if (!ARENA_PUSH(value->memory, &faces, face)) {
+            return STATUS_NO_MEMORY;
+        }
+    }
+    *out = 0;
+    return faces.count ? kept(value, roll_make(value->reader->values, faces.items, faces.count, out)) : STATUS_DONE;
+}
+
+status parse_unit(const typed_value *value, word *out) {
+    const value_reader *reader = value->reader;
+    *out = 0;
+    if (!*value->text || is_spelt(value->text, "none")) {
+        return STATUS_DONE;
+    }
+    if (!reader->find_unit) {
+        problem_error(reader->found, (span){0}, "\"%s\" holds a unit, and only a game has units to name", value->name);
+        problem_advice(reader->found, "ask this in a game, or write a scenario that makes both units.");
+        return STATUS_FAULT;
+    }
+    *out = reader->find_unit(reader->user, value->text, value->type.kind, reader->found);
+    return *out ? STATUS_DONE : STATUS_FAULT;
+}
+
+status parse_text(const typed_value *value, word *out) {
+    size_t length = strlen(value->text);
+    if (!unicode_valid(value->text, length)) {
+        problem_error(value->reader->found, (span){0}, "the text given for \"%s\" is not UTF-8", value->name);
+        return STATUS_FAULT;
+    }
+    return kept(value, length > MOST_TEXT_BYTES ? VALUE_TOO_LARGE
+                                                : store_keep(value->reader->values, value->text, length, out));
+}
+
+status value_parse(const value_reader *reader, const char *name, model_type type, const char *typed, word *out) {
+    arena memory = {0};
+    typed_value value = {reader, name, type, typed, &memory};
+    if (!typed) {
+        *out = 1;
+        if (type.tag == TYPE_FLAG) {
+            return STATUS_DONE;
+        }
+        problem_error(reader->found, (span){0}, "\"%s\" needs a value", name);
+        return advise_example(&value);
+    }
+    status result = parse_piece(&value, type, typed, strlen(typed), out);
+    arena_free(&memory);
+    return result == STATUS_DONE ? value_check_range(reader->values, name, type, *out, reader->found) : result;
+}

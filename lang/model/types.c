@@ -1,0 +1,26 @@
+/* How types relate to one another. */
+#include "lang/model/types.h"
+
+bool type_same(model_type a, model_type b) {
+    return a.tag == b.tag && a.scale == b.scale && a.kind == b.kind && a.shape == b.shape && a.die == b.die;
+}
+
+model_type type_as_outcome(model_type type) {
+    if (type.tag == TYPE_ROLL) {
+        type.tag = type.scale ? TYPE_SCALE : type.shape ? TYPE_PARTS : TYPE_NUMBER;
+    }
+    return type;
+}
+
+model_type type_of_face(const model_die *die) {
+    return type_as_outcome((model_type){TYPE_ROLL, .scale = die->scale, .shape = die->shape});
+}
+
+bool type_adds_up(model_type type) {
+    type = type_as_outcome(type);
+    return type.tag == TYPE_NUMBER || type.tag == TYPE_FRACTION || (type.shape && type.shape->adds_up);
+}
+
+const char *type_declared_name(model_type type) {
+    return type.scale ? type.scale->name : type.kind ? type.kind->name : type.die ? type.die->name : NULL;
+}
