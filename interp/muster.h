@@ -33,8 +33,9 @@ typedef enum {
     MUSTER_FAULT,       /* The rules, an input or the request is wrong. A problem says how. */
     MUSTER_OVER_BUDGET, /* The exact answer would take too much work. A problem says so. */
     MUSTER_NO_MEMORY,
-    MUSTER_CANCELLED,   /* The progress function asked to stop. */
-    MUSTER_WRITE_FAILED /* The writer refused some output. */
+    MUSTER_CANCELLED,    /* The progress function asked to stop. */
+    MUSTER_WRITE_FAILED, /* The writer refused some output. */
+    MUSTER_ASKING        /* A conversation has a prompt for the player. Only a call that was given one ends so. */
 } muster_status;
 
 /* ---- Output ---- */
@@ -95,7 +96,7 @@ typedef struct {
     size_t length;
     muster_loader *load; /* Finds `name` and the files that it uses. Without one, only what is bundled is found. */
     void *user;
-    bool warnings; /* Also look for rules that are legal and probably not what was meant. */
+    bool warnings; /* Also look for what is legal and probably not meant, in all files but the bundled ones. */
     void *reserved[2];
 } muster_source;
 
@@ -123,7 +124,66 @@ muster_status muster_show(const muster_ruleset *rules, const char *name, muster_
  * the status is still MUSTER_OK. */
 muster_status muster_test(const muster_ruleset *rules, muster_problems *problems, size_t *passed, size_t *failed);
 
+/* ---- Conversations ----
+ *
+ * A roll or a command that needs something of the player stops, changes nothing, and gives MUSTER_ASKING. Show the
+ * conversation's prompt, add the player's answer, and make the same call again. It starts afresh with the same dice,
+ * takes the answers in order, and goes on. Each roll or command needs a conversation of its own. */
+
+typedef struct muster_conversation muster_conversation;
+
+enum {
+    MUSTER_ASK_THROWS = 1,  /* The player throws the dice. In a game, so they do after "dice ask". */
+    MUSTER_ASK_CHOICES = 2, /* Otherwise each choice is the usual one. */
+    MUSTER_ASK_FACTS = 4    /* Otherwise an `asked` field is read as it stands. */
+};
+
+typedef enum { MUSTER_NO_PROMPT, MUSTER_THROW, MUSTER_CHOICE, MUSTER_FACT, MUSTER_CHECKLIST } muster_prompt_kind;
+
+typedef struct {
+    muster_prompt_kind kind;
+    const char *text;           /* The whole question, for a person: "Red Troop: throw 2d6 for Nerve." */
+    const char *unit, *rule;    /* Their names, or NULL. */
+    const char *const *allowed; /* Each answer to a choice or a fact, or each face of a die, unless there are many. */
+    size_t allowed_count;
+    const char *usual;     /* What an empty answer means. NULL for a throw, which Muster then makes. */
+    const char *complaint; /* Why the last answer was not taken, or NULL. */
+    void *reserved[4];
+} muster_prompt;
+
+muster_conversation *muster_conversation_new(unsigned asks); /* Any of MUSTER_ASK_... NULL when memory runs out. */
+muster_status muster_conversation_answer(muster_conversation *conversation, const char *answer);
+void muster_conversation_free(muster_conversation *conversation);
+
+/* The latest prompt. Its texts last until the roll or command is tried again. */
+muster_prompt muster_conversation_prompt(const muster_conversation *conversation);
+
+/* Writes the prompt in full. Text starts with the steps since the last prompt, which the final answer then leaves
+ * out. JSON has all the steps so far, and is described in docs/embedding.md. */
+muster_status muster_conversation_write(const muster_conversation *conversation, const muster_output *output);
+
 /* ---- Questions ---- */
+
+/* How odds or a simulation are to be worked out. Comparing and tuning take `exact` and `within`. */
+typedef struct {
+    bool keep_going;          /* A case of a sweep that fails adds its error and is marked; the call gives MUSTER_OK. */
+    bool exact;               /* Never give bounds in place of fractions. */
+    bool vary;                /* Change each input alone, and rank the inputs by their effect. */
+    double within;            /* Go straight to bounds, which are at most this far apart. */
+    const char *best, *worst; /* Choices to make for the highest answer, and for the lowest: "again,react". */
+    const char *versus;       /* Another check or expression to set beside this one, then any inputs of its own. */
+    const char *each_turn;    /* For a scenario: an expression to answer for each turn, in place of its result. */
+    void *reserved[4];
+} muster_method;
+
+/* The units that a question starts with: those of a roster, or of a saved game as it stands. */
+typedef struct {
+    const char *roster; /* As in muster_setup. */
+    size_t roster_length;
+    const char *roster_name;
+    const struct muster_saved *game; /* Its values are carried over by name to the rules of the question. */
+    void *reserved[2];
+} muster_start;
 
 /* Called now and then during long work, with the share that is done, from 0 to 1. For exact odds of one case that
  * is the share of the budget spent. Returns false to cancel. */
@@ -139,7 +199,10 @@ typedef struct {
     double budget;     /* For odds: how many times the usual work and memory to allow. */
     muster_progress *progress;
     void *user;
-    void *reserved[4];
+    const muster_method *method;
+    const muster_start *start;
+    const char *choices;               /* For a roll: the answer to each choice, in order: "yes,evade". */
+    muster_conversation *conversation; /* For a roll. */
 } muster_question;
 
 typedef struct muster_answer muster_answer;
@@ -171,6 +234,27 @@ size_t muster_case_count(const muster_answer *answer);
 const char *muster_case_input(const muster_answer *answer, size_t case_index, const char *name); /* Or NULL. */
 size_t muster_outcome_count(const muster_answer *answer, size_t case_index);
 muster_outcome muster_outcome_at(const muster_answer *answer, size_t case_index, size_t index);
+
+/* The range that holds a true figure: 95 times in 100 for a simulation, and always for bounds. Otherwise it is one
+ * point. */
+typedef struct {
+    double low, high;
+} muster_interval;
+
+typedef struct {
+    bool has_mean, has_sd; /* The outcomes are numbers, and the figure is known and finite. */
+    double mean, sd;       /* `sd` is the standard deviation. */
+    muster_interval mean_interval;
+    double left_over;    /* The chance that was not followed to its end. */
+    double never_ends;   /* The chance that the rules go on for ever. */
+    double within;       /* Above 0 for bounds: how far apart they can be. There are then no exact chances. */
+    uint64_t trials;     /* Of a simulation. */
+    const char *failure; /* Why it has no outcomes, with `keep_going`; or NULL. */
+    void *reserved[4];
+} muster_case;
+
+muster_case muster_case_at(const muster_answer *answer, size_t case_index);
+muster_interval muster_outcome_interval(const muster_answer *answer, size_t case_index, size_t index);
 
 /* Writes an outcome's exact chance in lowest terms, such as "1/18". It can run to thousands of digits. */
 muster_status muster_outcome_write_chance(const muster_answer *answer, size_t case_index, size_t index,
@@ -219,6 +303,10 @@ muster_status muster_game_play(muster_game *game, const char *command, const mus
                                muster_problems *problems);
 void muster_game_free(muster_game *game);
 
+/* The same, and it may give MUSTER_ASKING. Give no other command until this one is finished or abandoned. */
+muster_status muster_game_converse(muster_game *game, const char *command, muster_conversation *conversation,
+                                   const muster_output *output, muster_problems *problems);
+
 /* Offers each unit, event, field or value that could follow `before`, which is the start of a command.
  * A word lasts only while `offer` runs. */
 void muster_game_complete(const muster_game *game, const char *before, void (*offer)(void *user, const char *word),
@@ -235,7 +323,7 @@ typedef struct {
     const char *before; /* In a step, the text that it had, or NULL if it is new. */
 } muster_record;
 
-typedef struct {
+typedef struct muster_saved {
     const muster_record *records;
     size_t record_count;
     uint64_t done;    /* How many steps of the journal are in force. Any beyond them have been undone. */
@@ -261,7 +349,8 @@ typedef struct {
     int64_t battle, turn; /* When it was given. */
     const muster_record *changes;
     size_t change_count;
-    void *reserved[2];
+    const char *answers; /* Each choice made and fact given, a line to each. May be NULL. */
+    const char *ledger;  /* What the command "report" counts, which a host need only keep. May be NULL. */
 } muster_step;
 
 typedef struct {

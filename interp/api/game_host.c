@@ -12,7 +12,7 @@ static bool keep_step(void *user, const journal_step *step) {
         }
     }
     muster_step given = {step->number, step->command,           step->dice,         step->said, step->battle,
-                         step->turn,   played->given_out.items, step->change_count, {0}};
+                         step->turn,   played->given_out.items, step->change_count, NULL,       NULL};
     return played->host.keep(played->host.user, &given);
 }
 
