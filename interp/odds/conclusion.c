@@ -56,7 +56,7 @@ bool answer_from(odds_engine *engine, const distribution *spread, odds_answer *o
     while (first < past && spread->cells[past - 1] >= above) {
         past--;
     }
-    end->denominator = denominator_value(engine, spread->over);
+    end->denominator = denominator_value(engine, spread->denominator);
     end->factored = false;
     mpz_set_ui(end->left_over, 0);
     mpz_set_ui(end->never_ends, 0);

@@ -35,7 +35,7 @@ static size_t memo_memory(const memo *known) {
 }
 
 static size_t remembered_bytes(const odds_engine *engine) {
-    return engine->memory.bytes + memo_memory(&engine->timeless) + memo_memory(&engine->worldly) +
+    return engine->memory.bytes + memo_memory(&engine->pure_memo) + memo_memory(&engine->world_memo) +
            intern_memory(&engine->pools) + intern_memory(&engine->overlays) +
            denominators_memory(&engine->denominators);
 }
@@ -124,8 +124,8 @@ static void memo_free(memo *known) {
 }
 
 void engine_new_world(odds_engine *engine) {
-    intern_clear(&engine->worldly.keys);
-    engine->worldly.values.count = 0;
+    intern_clear(&engine->world_memo.keys);
+    engine->world_memo.values.count = 0;
     intern_clear(&engine->overlays);
     engine->overlay = 0;
     engine->log_base = engine->log_seen = engine->vm->state.log.count;
@@ -145,8 +145,8 @@ void engine_forget(odds_engine *engine) {
     LIST_FREE(&engine->groups);
     intern_free(&engine->pools);
     intern_free(&engine->overlays);
-    memo_free(&engine->timeless);
-    memo_free(&engine->worldly);
+    memo_free(&engine->pure_memo);
+    memo_free(&engine->world_memo);
     engine->plans = NULL;
     engine->guesses = 0;
     engine->cut = CUT_NONE;

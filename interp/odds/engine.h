@@ -28,7 +28,7 @@ typedef enum {
     KEY_CALL,
     KEY_GROUP,
     KEY_TRIMMED,
-    KEY_ARMS,
+    KEY_BRANCH,
     KEY_CHANGE
 } memo_key;
 
@@ -66,8 +66,8 @@ struct odds_engine {
     LIST(const distribution *) distributions;
     LIST(const struct group *) groups;
     interner pools;
-    memo timeless, worldly; /* What holds in any world, and what holds only in this one. */
-    plan **plans;           /* By function. */
+    memo pure_memo, world_memo; /* What holds in any world, and what holds only in this one. */
+    plan **plans;               /* By function. */
 
     interner overlays;
     int32_t overlay;

@@ -11,11 +11,11 @@ static void weigh_outcome(odds_engine *engine, const distribution *holds, word o
         return;
     }
     for (size_t i = 0; i < holds->rows; i++) {
-        weight_multiply(engine, &part->share, share, holds->weights[i], holds->over);
+        weight_multiply(engine, &part->share, share, holds->weights[i], holds->denominator);
         if (holds->cells[i]) {
-            tally_add(engine, kept, &outcome, 1, part->share.count, part->share.over);
+            tally_add(engine, kept, &outcome, 1, part->share.count, part->share.denominator);
         } else {
-            weight_add(engine, failed, part->share.count, part->share.over);
+            weight_add(engine, failed, part->share.count, part->share.denominator);
         }
     }
     give_back(engine, part);
@@ -35,10 +35,10 @@ const distribution *distribution_given(odds_engine *engine, const distribution *
     }
     weight *failed = &call->share;
     mpz_set_ui(failed->count, 0);
-    failed->over = OVER_ONE;
+    failed->denominator = DENOMINATOR_ONE;
     for (size_t i = 0; i < spread->rows && engine_ok(engine); i++) {
         call->words.items[count - 1] = spread->cells[i];
-        weight share = {.count = {*spread->weights[i]}, .over = spread->over};
+        weight share = {.count = {*spread->weights[i]}, .denominator = spread->denominator};
         const distribution *holds = result_spread(engine, call_function(engine, given, call->words.items));
         weigh_outcome(engine, holds, spread->cells[i], &share, kept, failed);
     }
@@ -46,20 +46,20 @@ const distribution *distribution_given(odds_engine *engine, const distribution *
         engine->place = (span){0};
         engine_error(engine, "the condition after --given can never hold, so there are no odds to give");
     }
-    int32_t over = denominator_common(engine, tally_level(engine, kept), failed->over);
+    int32_t denominator = denominator_common(engine, tally_level(engine, kept), failed->denominator);
     if (!engine_ok(engine)) {
         return NULL;
     }
     /* What was cut off may or may not meet the condition, so it stays in the whole, and is left over. */
-    weight_raise(engine, failed, over);
+    weight_raise(engine, failed, denominator);
     for (size_t i = 0; i < tally_count(kept); i++) {
-        weight_raise(engine, &kept->weights.items[i], over);
+        weight_raise(engine, &kept->weights.items[i], denominator);
     }
     tally_mass(kept, total->share.count);
     if (engine->cut != CUT_NONE) {
-        mpz_sub(total->share.count, denominator_value(engine, over), failed->count);
+        mpz_sub(total->share.count, denominator_value(engine, denominator), failed->count);
     }
-    tally_put_over(kept, denominator_of(engine, total->share.count));
+    tally_set_denominator(kept, denominator_of(engine, total->share.count));
     give_back(engine, call);
     return distribution_from(engine, kept, 1);
 }

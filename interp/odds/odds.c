@@ -223,7 +223,7 @@ static const distribution *in_full(odds_engine *engine, plan *map, tally *ends) 
                 return NULL;
             }
         }
-        tally_add(engine, rows, words, width, ends->weights.items[i].count, ends->weights.items[i].over);
+        tally_add(engine, rows, words, width, ends->weights.items[i].count, ends->weights.items[i].denominator);
     }
     return row && rows && engine_ok(engine) ? distribution_from(engine, rows, width) : NULL;
 }
@@ -234,7 +234,7 @@ bool odds_of_stretch(odds_engine *engine, int32_t function_index, int32_t from, 
     problems *found = engine->vm->found;
     engine->vm->found = &unheard;
     loan lent = begin(engine, work);
-    moment start = {plan_of(engine, function_index), from, (word *)registers};
+    cursor start = {plan_of(engine, function_index), from, (word *)registers};
     tally *ends = tally_take(engine);
     const distribution *spread = NULL;
     if (start.map && ends && flow_run(engine, &start, from, to, ends)) {
@@ -245,7 +245,7 @@ bool odds_of_stretch(odds_engine *engine, int32_t function_index, int32_t from, 
     out->no_memory = ended == RUN_NO_MEMORY;
     if (exact) {
         *out = (odds_stretch){spread->rows, spread->width, spread->cells, (const mpz_t *)spread->weights,
-                              .denominator = denominator_value(engine, spread->over)};
+                              .denominator = denominator_value(engine, spread->denominator)};
     }
     if (engine_ok(engine)) {
         engine_recover(engine);

@@ -9,7 +9,7 @@ typedef struct {
     bool passes;  /* Every face may pass. */
 } sorting;
 
-bool is_fold_source(const odds_engine *engine, const moment *now, int32_t reg) {
+bool is_fold_source(const odds_engine *engine, const cursor *now, int32_t reg) {
     int32_t count = 0;
     const instruction *step = instruction_at(now);
     return step->op == OP_FOLD_ROLL && operand_list(engine->code, step->c, &count)[0] == reg && mentions(now, reg) == 1;
@@ -28,27 +28,27 @@ static bool add_class(odds_engine *engine, tally *classes, const distribution *f
             mpz_add(mass->share.count, mass->share.count, faces->weights[i]);
         }
     }
-    int32_t over = denominator_of(engine, mass->share.count);
+    int32_t denominator = denominator_of(engine, mass->share.count);
     for (size_t i = 0; i < faces->rows; i++) {
         if (pieces[i] == wanted) {
-            tally_add(engine, rows, &faces->cells[i], 1, faces->weights[i], over);
+            tally_add(engine, rows, &faces->cells[i], 1, faces->weights[i], denominator);
         }
     }
     const distribution *class = distribution_from(engine, rows, 1);
-    bool added = class && tally_add(engine, classes, &class->id, 1, mass->share.count, faces->over);
+    bool added = class && tally_add(engine, classes, &class->id, 1, mass->share.count, faces->denominator);
     give_back(engine, mass);
     return added;
 }
 
 /* What the fold makes of one face. */
-static const distribution *piece_of(odds_engine *engine, const moment *now, scratch *arguments, word face) {
+static const distribution *piece_of(odds_engine *engine, const cursor *now, scratch *arguments, word face) {
     arguments->words.items[0] = face;
     const distribution *piece =
         result_spread(engine, call_function(engine, instruction_at(now)->b, arguments->words.items));
     return engine_ok(engine) ? piece : NULL;
 }
 
-static bool sort_faces(odds_engine *engine, const moment *now, const distribution *faces, sorting *out) {
+static bool sort_faces(odds_engine *engine, const cursor *now, const distribution *faces, sorting *out) {
     scratch *arguments = arguments_at(engine, now, instruction_at(now)->c);
     scratch *numbers = borrow(engine, faces->rows);
     tally *pieces = tally_take(engine);
@@ -88,10 +88,10 @@ static const distribution *with_part(odds_engine *engine, const pool *dice, size
     }
     word roll = pool_word(engine, &rest);
     give_back(engine, rest.space);
-    return deal_together(engine, distribution_certain(engine, roll), ways);
+    return enumerate_together(engine, distribution_certain(engine, roll), ways);
 }
 
-const distribution *classes_closer(odds_engine *engine, const moment *now, int32_t reg, const pool *dice,
+const distribution *classes_closer(odds_engine *engine, const cursor *now, int32_t reg, const pool *dice,
                                    bool last_use) {
     bool stops = instruction_at(now)->d == FOLD_ANY || instruction_at(now)->d == FOLD_ALL;
     bool those = instruction_at(now)->d == FOLD_THOSE;
@@ -102,14 +102,15 @@ const distribution *classes_closer(odds_engine *engine, const moment *now, int32
             continue;
         }
         if (stops && !sorted.regular) {
-            return deal_exposed(engine, now->registers[reg], EXPOSE_ALL);
+            return enumerate_exposed(engine, now->registers[reg], EXPOSE_ALL);
         }
         const distribution *ways = NULL;
         if (sorted.classes->rows > 1 && (those || !last_use)) {
-            ways = deal_classes(engine, sorted.classes, dice->parts[i].count);
+            ways = enumerate_classes(engine, sorted.classes, dice->parts[i].count);
         } else if (those && sorted.passes && !last_use) {
             /* These dice would be in two rolls at once. */
-            ways = deal_exposed(engine, pool_word(engine, &(pool){.count = 1, .parts = &dice->parts[i]}), EXPOSE_ALL);
+            ways =
+                enumerate_exposed(engine, pool_word(engine, &(pool){.count = 1, .parts = &dice->parts[i]}), EXPOSE_ALL);
         }
         if (ways) {
             return with_part(engine, dice, i, ways);
@@ -118,7 +119,7 @@ const distribution *classes_closer(odds_engine *engine, const moment *now, int32
     return NULL;
 }
 
-const distribution *classes_drawn(odds_engine *engine, const moment *now, const pool *dice) {
+const distribution *classes_drawn(odds_engine *engine, const cursor *now, const pool *dice) {
     const model_die *deck = dice->deck;
     scratch *arguments = arguments_at(engine, now, instruction_at(now)->c);
     scratch *alike = borrow(engine, deck->faces.count);
@@ -141,7 +142,7 @@ const distribution *classes_drawn(odds_engine *engine, const moment *now, const 
         regular = regular && piece->whole;
     }
     tally_return(engine, pieces);
-    const distribution *hands = deal_drawn(engine, dice, regular ? alike->words.items : NULL);
+    const distribution *hands = enumerate_hands(engine, dice, regular ? alike->words.items : NULL);
     give_back(engine, arguments);
     return hands;
 }

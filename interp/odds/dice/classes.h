@@ -6,12 +6,12 @@
 #include "interp/odds/flow/plan.h"
 
 /* As look_closer, for the roll in `reg` that a FOLD_ROLL runs over. */
-const distribution *classes_closer(odds_engine *engine, const moment *now, int32_t reg, const pool *dice,
+const distribution *classes_closer(odds_engine *engine, const cursor *now, int32_t reg, const pool *dice,
                                    bool last_use);
 
 /* The same for a hand of cards that is not wanted again. Each card is dealt as the first face of its class. */
-const distribution *classes_drawn(odds_engine *engine, const moment *now, const pool *dice);
+const distribution *classes_drawn(odds_engine *engine, const cursor *now, const pool *dice);
 
-bool is_fold_source(const odds_engine *engine, const moment *now, int32_t reg); /* And nothing else there. */
+bool is_fold_source(const odds_engine *engine, const cursor *now, int32_t reg); /* And nothing else there. */
 
 #endif

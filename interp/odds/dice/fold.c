@@ -8,17 +8,17 @@
 
 typedef struct {
     odds_engine *engine;
-    const moment *now;
+    const cursor *now;
     fold kind;
     scratch *operands;
     word *arguments; /* The die or number, and then what the body is handed. */
     word source, high;
-    bool any, over; /* There has been a piece; no later piece can matter. */
-    result so_far;  /* Of a sum, only the pieces that are certain. */
-    pool pieces;    /* The others. */
+    bool any, stopped; /* There has been a piece; no later piece can matter. */
+    result so_far;     /* Of a sum, only the pieces that are certain. */
+    pool pieces;       /* The others. */
 } folding;
 
-static bool fold_start(odds_engine *engine, const moment *now, folding *out) {
+static bool fold_start(odds_engine *engine, const cursor *now, folding *out) {
     const instruction *step = instruction_at(now);
     *out = (folding){.engine = engine, .now = now, .kind = (fold)step->d};
     out->operands = arguments_at(engine, now, step->c);
@@ -43,7 +43,8 @@ static result piece_for_die(folding *work, const distribution *faces) {
     }
     tally *rows = tally_take(work->engine);
     for (size_t i = 0; rows && i < faces->rows; i++) {
-        if (!tally_add_result(work->engine, rows, piece_for(work, faces->cells[i]), faces->weights[i], faces->over)) {
+        if (!tally_add_result(work->engine, rows, piece_for(work, faces->cells[i]), faces->weights[i],
+                              faces->denominator)) {
             return (result){0};
         }
     }
@@ -65,7 +66,7 @@ static result apply(odds_engine *engine, opcode op, result a, result b) {
         return result_of(sum_of_two(engine, left, right));
     }
     bool tails = distribution_has_tail(left) || distribution_has_tail(right);
-    return result_of(tails ? combine_each(engine, op, left, right) : rank_two(engine, op, left, right));
+    return result_of(tails ? combine_each(engine, op, left, right) : compare_two(engine, op, left, right));
 }
 
 /* A piece that may never end matters only on the paths that have not yet stopped. */
@@ -74,7 +75,7 @@ static result unless_stopped(odds_engine *engine, result so_far, result piece, w
     tally *rows = paths ? tally_take(engine) : NULL;
     for (size_t i = 0; rows && i < paths->rows; i++) {
         result next = paths->cells[i] == stop ? (result){.value = stop} : piece;
-        tally_add_result(engine, rows, next, paths->weights[i], paths->over);
+        tally_add_result(engine, rows, next, paths->weights[i], paths->denominator);
     }
     return result_of(rows && engine_ok(engine) ? distribution_from(engine, rows, 1) : NULL);
 }
@@ -85,7 +86,8 @@ static void add_extreme(folding *work, result piece, word times) {
     bool stops = work->kind == FOLD_ANY || work->kind == FOLD_ALL;
     bool irregular = piece.spread && (!piece.spread->whole || distribution_has_tail(piece.spread));
     if (piece.spread && !irregular) {
-        piece = result_of(times > MOST_STEPS ? NULL : rank_of_many(engine, piece.spread, times, highest ? 1 : times));
+        piece =
+            result_of(times > MOST_STEPS ? NULL : order_statistic(engine, piece.spread, times, highest ? 1 : times));
         engine_fail(engine, times > MOST_STEPS ? RUN_OVER_BUDGET : RUN_DONE);
     }
     for (word i = 0; i < (irregular ? times : 1) && engine_ok(engine); i++) {
@@ -96,7 +98,7 @@ static void add_extreme(folding *work, result piece, word times) {
         }
         work->any = true;
     }
-    work->over = stops && !work->so_far.spread && work->so_far.value == highest;
+    work->stopped = stops && !work->so_far.spread && work->so_far.value == highest;
 }
 
 static bool add_piece(folding *work, result piece, word times) {
@@ -115,7 +117,7 @@ static bool add_piece(folding *work, result piece, word times) {
     } else {
         work->so_far = apply(engine, OP_ADD, work->so_far, tail_apply(engine, OP_MULTIPLY, piece.value, times));
     }
-    return spend(engine, 3) && !work->over;
+    return spend(engine, 3) && !work->stopped;
 }
 
 static result fold_finish(folding *work) {
@@ -154,7 +156,7 @@ static const distribution *those_of_part(folding *work, pool_part part) {
     odds_engine *engine = work->engine;
     const distribution *passes = result_spread(engine, piece_for_die(work, faces_of(engine, part)));
     pool some = {.counts = sum_of_many(engine, passes, part.count), .count = 1, .parts = &part};
-    return some.counts ? deal_counted(engine, &some) : NULL;
+    return some.counts ? enumerate_counts(engine, &some) : NULL;
 }
 
 static void fold_roll(folding *work) {
@@ -169,7 +171,7 @@ static void fold_roll(folding *work) {
     } else if (work->kind == FOLD_THOSE) {
         const distribution *rolls = distribution_certain(engine, 0);
         for (size_t i = 0; rolls && i < dice.count; i++) {
-            rolls = deal_together(engine, rolls, those_of_part(work, dice.parts[i]));
+            rolls = enumerate_together(engine, rolls, those_of_part(work, dice.parts[i]));
         }
         work->so_far = result_of(rolls);
     } else {
@@ -181,7 +183,7 @@ static void fold_roll(folding *work) {
     }
 }
 
-result fold_all(odds_engine *engine, const moment *now) {
+result fold_all(odds_engine *engine, const cursor *now) {
     folding work;
     if (!fold_start(engine, now, &work)) {
         return (result){0};
@@ -190,7 +192,7 @@ result fold_all(odds_engine *engine, const moment *now) {
     return fold_finish(&work);
 }
 
-const distribution *fold_some(odds_engine *engine, const moment *now, const distribution *highs) {
+const distribution *fold_some(odds_engine *engine, const cursor *now, const distribution *highs) {
     folding work;
     if (!fold_start(engine, now, &work)) {
         return NULL;

@@ -5,9 +5,9 @@
 #include "interp/odds/dice/pool.h"
 #include "interp/odds/flow/plan.h"
 
-result fold_all(odds_engine *engine, const moment *now);
+result fold_all(odds_engine *engine, const cursor *now);
 
 /* A FOLD_RANGE whose upper end is drawn from `highs`. NULL if it must be done for each in turn. */
-const distribution *fold_some(odds_engine *engine, const moment *now, const distribution *highs);
+const distribution *fold_some(odds_engine *engine, const cursor *now, const distribution *highs);
 
 #endif

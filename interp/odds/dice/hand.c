@@ -15,11 +15,11 @@ static bool count_hands(odds_engine *engine, word cards, word count, mpz_t out) 
 int32_t hands_in_all(odds_engine *engine, const model_die *deck, word count) {
     scratch *hands = borrow(engine, 0);
     if (!hands || !count_hands(engine, deck->sides, count, hands->share.count)) {
-        return OVER_ONE;
+        return DENOMINATOR_ONE;
     }
-    int32_t over = denominator_of(engine, hands->share.count);
+    int32_t denominator = denominator_of(engine, hands->share.count);
     give_back(engine, hands);
-    return over;
+    return denominator;
 }
 
 /* Each part of a hand takes every number of this face's copies that can still leave it with `count` cards. */
@@ -31,7 +31,7 @@ static tally *take_copies(odds_engine *engine, tally *parts, word face, word cop
         mpz_set(ways->share.count, parts->weights.items[i].count);
         for (word taken = 0; spend(engine, 2 + big_size(ways->share.count)); taken++) {
             if (part[HELD] + later >= count) {
-                tally_add(engine, next, part, HAND_WIDTH, ways->share.count, OVER_ONE);
+                tally_add(engine, next, part, HAND_WIDTH, ways->share.count, DENOMINATOR_ONE);
             }
             if (taken == copies || part[HELD] == count) {
                 break;
@@ -54,10 +54,10 @@ static tally *take_copies(odds_engine *engine, tally *parts, word face, word cop
 }
 
 const distribution *hand_total(odds_engine *engine, const model_die *deck, word count) {
-    int32_t over = hands_in_all(engine, deck, count);
+    int32_t denominator = hands_in_all(engine, deck, count);
     tally *parts = tally_take(engine);
-    if (!parts ||
-        !tally_add(engine, parts, (word[HAND_WIDTH]){0}, HAND_WIDTH, denominator_value(engine, OVER_ONE), OVER_ONE)) {
+    if (!parts || !tally_add(engine, parts, (word[HAND_WIDTH]){0}, HAND_WIDTH,
+                             denominator_value(engine, DENOMINATOR_ONE), DENOMINATOR_ONE)) {
         return NULL;
     }
     word later = deck->sides;
@@ -67,7 +67,7 @@ const distribution *hand_total(odds_engine *engine, const model_die *deck, word 
     }
     tally *totals = parts ? tally_take(engine) : NULL;
     for (size_t i = 0; totals && i < tally_count(parts); i++) {
-        tally_add(engine, totals, &tally_row(parts, i)[TOTAL], 1, parts->weights.items[i].count, over);
+        tally_add(engine, totals, &tally_row(parts, i)[TOTAL], 1, parts->weights.items[i].count, denominator);
     }
     if (!totals || !engine_ok(engine)) {
         return NULL;
@@ -78,7 +78,7 @@ const distribution *hand_total(odds_engine *engine, const model_die *deck, word 
 
 /* A hand ends at a face if it goes no further than that face, but further than the one before. */
 const distribution *hand_end(odds_engine *engine, const model_die *deck, word count, bool highest) {
-    int32_t over = hands_in_all(engine, deck, count);
+    int32_t denominator = hands_in_all(engine, deck, count);
     scratch *before = borrow(engine, 0);
     scratch *within = borrow(engine, 0);
     tally *ends = tally_take(engine);
@@ -92,7 +92,7 @@ const distribution *hand_end(odds_engine *engine, const model_die *deck, word co
         cards += deck->faces.items[place].copies;
         if (cards >= count && count_hands(engine, cards, count, within->share.count)) {
             mpz_sub(before->share.count, within->share.count, before->share.count);
-            tally_add(engine, ends, &deck->faces.items[place].value, 1, before->share.count, over);
+            tally_add(engine, ends, &deck->faces.items[place].value, 1, before->share.count, denominator);
             mpz_swap(before->share.count, within->share.count);
         }
     }

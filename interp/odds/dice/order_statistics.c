@@ -52,14 +52,14 @@ static bool at_least(odds_engine *engine, mpz_t out, word count, word least, con
     return true;
 }
 
-const distribution *rank_of_many(odds_engine *engine, const distribution *each, word count, word rank) {
+const distribution *order_statistic(odds_engine *engine, const distribution *each, word count, word rank) {
     if (count == 1 || distribution_is_certain(each)) {
         return each;
     }
     scratch *space = NULL;
     mpz_ptr big[4];
-    int32_t over = denominator_power(engine, each->over, count);
-    distribution *made = distribution_start(engine, each->rows, 1, over);
+    int32_t denominator = denominator_power(engine, each->denominator, count);
+    distribution *made = distribution_start(engine, each->rows, 1, denominator);
     if (!made || !borrow_bigs(engine, &space, big, COUNT_OF(big))) {
         return NULL;
     }
@@ -83,9 +83,9 @@ const distribution *rank_of_many(odds_engine *engine, const distribution *each, 
     return distribution_finish(engine, made);
 }
 
-bool rank_can_total(const distribution *each) {
-    ruler along;
-    return ruler_of(each, &along);
+bool can_total_kept(const distribution *each) {
+    lattice along;
+    return lattice_of(each, &along);
 }
 
 typedef struct {
@@ -148,13 +148,13 @@ static bool total_highest(odds_engine *engine, keeping *roll) {
     return true;
 }
 
-const distribution *rank_total(odds_engine *engine, const distribution *each, word count, word keep) {
+const distribution *total_kept(odds_engine *engine, const distribution *each, word count, word keep) {
     keeping roll = {.count = count, .keep = keep < 0 ? -keep : keep};
-    ruler along;
-    ruler whole;
+    lattice along;
+    lattice whole;
     const distribution *made = NULL;
-    int32_t over = denominator_power(engine, each->over, count);
-    if (ruler_of(each, &along) && ruler_times(engine, along, roll.keep, &whole) &&
+    int32_t denominator = denominator_power(engine, each->denominator, count);
+    if (lattice_of(each, &along) && lattice_times(engine, along, roll.keep, &whole) &&
         total_to_series(engine, each, along, &roll.faces)) {
         if (keep < 0) {
             series_reverse(&roll.faces);
@@ -163,7 +163,7 @@ const distribution *rank_total(odds_engine *engine, const distribution *each, wo
             if (keep < 0) {
                 series_reverse(&roll.total);
             }
-            made = total_from_series(engine, &roll.total, whole, over, denominator_value(engine, over));
+            made = total_from_series(engine, &roll.total, whole, denominator, denominator_value(engine, denominator));
         }
     }
     series_free(&roll.faces);
@@ -174,14 +174,14 @@ const distribution *rank_total(odds_engine *engine, const distribution *each, wo
     return made;
 }
 
-const distribution *rank_doubles(odds_engine *engine, const distribution *each, word count) {
+const distribution *any_alike(odds_engine *engine, const distribution *each, word count) {
     if (count < 2 || count > (word)each->rows) {
         return distribution_certain(engine, count >= 2);
     }
     series unlike = {0}; /* Term k is the weight of k draws that all differ. */
-    int32_t over = denominator_power(engine, each->over, count);
+    int32_t denominator = denominator_power(engine, each->denominator, count);
     tally *rows = tally_take(engine);
-    double size = engine_ok(engine) ? (double)big_size(denominator_value(engine, over)) : 0;
+    double size = engine_ok(engine) ? (double)big_size(denominator_value(engine, denominator)) : 0;
     if (rows && afford(engine, (double)each->rows * (double)count * 2 * product_cost(size, 1), 0) &&
         series_resize(engine, &unlike, (size_t)count + 2)) {
         mpz_ptr spare = term(&unlike, (size_t)count + 1);
@@ -192,29 +192,29 @@ const distribution *rank_doubles(odds_engine *engine, const distribution *each, 
                 mpz_addmul(term(&unlike, k), term(&unlike, k - 1), spare);
             }
         }
-        mpz_sub(spare, denominator_value(engine, over), term(&unlike, (size_t)count));
-        tally_add_result(engine, rows, (result){.value = 0}, term(&unlike, (size_t)count), over);
-        tally_add_result(engine, rows, (result){.value = 1}, spare, over);
+        mpz_sub(spare, denominator_value(engine, denominator), term(&unlike, (size_t)count));
+        tally_add_result(engine, rows, (result){.value = 0}, term(&unlike, (size_t)count), denominator);
+        tally_add_result(engine, rows, (result){.value = 1}, spare, denominator);
     }
     series_free(&unlike);
     return rows && engine_ok(engine) ? distribution_from(engine, rows, 1) : NULL;
 }
 
-static void add_pairs(odds_engine *engine, tally *rows, word value, const mpz_t a, const mpz_t b, int32_t over) {
+static void add_pairs(odds_engine *engine, tally *rows, word value, const mpz_t a, const mpz_t b, int32_t denominator) {
     scratch *both = mpz_sgn(a) && mpz_sgn(b) ? borrow(engine, 0) : NULL;
     if (both) {
-        weight first = {.count = {*a}, .over = over};
-        weight_multiply(engine, &both->share, &first, b, OVER_ONE);
-        tally_add(engine, rows, &value, 1, both->share.count, over);
+        weight first = {.count = {*a}, .denominator = denominator};
+        weight_multiply(engine, &both->share, &first, b, DENOMINATOR_ONE);
+        tally_add(engine, rows, &value, 1, both->share.count, denominator);
         give_back(engine, both);
     }
 }
 
-const distribution *rank_two(odds_engine *engine, opcode op, const distribution *a, const distribution *b) {
+const distribution *compare_two(odds_engine *engine, opcode op, const distribution *a, const distribution *b) {
     tally *rows = tally_take(engine);
     scratch *space = NULL;
     mpz_ptr rest[2]; /* Of each, the weight that the value in hand outranks. */
-    int32_t over = denominator_product(engine, a->over, b->over);
+    int32_t denominator = denominator_product(engine, a->denominator, b->denominator);
     if (!rows || !borrow_bigs(engine, &space, rest, COUNT_OF(rest))) {
         return NULL;
     }
@@ -226,13 +226,16 @@ const distribution *rank_two(odds_engine *engine, opcode op, const distribution 
         bool from_b = j < b->rows && (i == a->rows || b->cells[in_b] * way <= a->cells[in_a] * way);
         word value = from_a ? a->cells[in_a] : b->cells[in_b];
         if (from_a && from_b) {
-            add_pairs(engine, rows, instruction_compare(op, value, value), a->weights[in_a], b->weights[in_b], over);
+            add_pairs(engine, rows, instruction_compare(op, value, value), a->weights[in_a], b->weights[in_b],
+                      denominator);
         }
         if (from_a) {
-            add_pairs(engine, rows, instruction_compare(op, value, value - way), a->weights[in_a], rest[1], over);
+            add_pairs(engine, rows, instruction_compare(op, value, value - way), a->weights[in_a], rest[1],
+                      denominator);
         }
         if (from_b) {
-            add_pairs(engine, rows, instruction_compare(op, value - way, value), rest[0], b->weights[in_b], over);
+            add_pairs(engine, rows, instruction_compare(op, value - way, value), rest[0], b->weights[in_b],
+                      denominator);
             mpz_add(rest[1], rest[1], b->weights[in_b]);
             j++;
         }

@@ -16,7 +16,7 @@ typedef struct {
     word *rests; /* By class, the id plus one of the faces from there on, once it has been needed. */
     pool hand;
     tally *rows;
-    int32_t over;
+    int32_t denominator;
 } dealer;
 
 static size_t row_of(const dealer *deal, size_t position) {
@@ -25,7 +25,7 @@ static size_t row_of(const dealer *deal, size_t position) {
 
 static bool show_hand(dealer *deal, const mpz_t ways) {
     word roll = pool_word(deal->engine, &deal->hand);
-    return tally_add(deal->engine, deal->rows, &roll, 1, ways, deal->over);
+    return tally_add(deal->engine, deal->rows, &roll, 1, ways, deal->denominator);
 }
 
 static bool leave_hidden(dealer *deal, size_t next, word left, const mpz_t ways) {
@@ -40,7 +40,7 @@ static bool leave_hidden(dealer *deal, size_t next, word left, const mpz_t ways)
     }
     deal->rests[next] = rest->id + 1;
     mpz_ptr weight_of_all = all->share.count;
-    mpz_pow_ui(weight_of_all, rows == 1 ? deal->classes->weights[first] : denominator_value(engine, rest->over),
+    mpz_pow_ui(weight_of_all, rows == 1 ? deal->classes->weights[first] : denominator_value(engine, rest->denominator),
                (unsigned long)left);
     mpz_mul(weight_of_all, weight_of_all, ways);
     double size = (double)big_size(weight_of_all);
@@ -110,20 +110,20 @@ static const distribution *deal_out(dealer *deal, word count) {
     for (size_t i = 0; i < deal->classes->rows; i++) {
         deal->rests[i] = 0;
     }
-    if (!deal_from(deal, 0, count, 0, denominator_value(engine, OVER_ONE))) {
+    if (!deal_from(deal, 0, count, 0, denominator_value(engine, DENOMINATOR_ONE))) {
         return NULL;
     }
     give_back(engine, rests);
     return distribution_from(engine, deal->rows, 1);
 }
 
-const distribution *deal_classes(odds_engine *engine, const distribution *classes, word count) {
+const distribution *enumerate_classes(odds_engine *engine, const distribution *classes, word count) {
     dealer deal = {.engine = engine, .classes = classes, .wanted = EXPOSE_ALL};
-    deal.over = denominator_power(engine, classes->over, count);
+    deal.denominator = denominator_power(engine, classes->denominator, count);
     return deal_out(&deal, count);
 }
 
-const distribution *deal_drawn(odds_engine *engine, const pool *dice, const word *alike) {
+const distribution *enumerate_hands(odds_engine *engine, const pool *dice, const word *alike) {
     const model_die *die = dice->deck;
     scratch *cards = borrow(engine, die->faces.count);
     if (!cards || !spend(engine, die->faces.count)) {
@@ -137,7 +137,7 @@ const distribution *deal_drawn(odds_engine *engine, const pool *dice, const word
         copies[dealt_as] += die->faces.items[i].copies;
         kinds += dealt_as == i;
     }
-    distribution *deck = distribution_start(engine, kinds, 1, OVER_ONE);
+    distribution *deck = distribution_start(engine, kinds, 1, DENOMINATOR_ONE);
     for (size_t i = 0, row = 0; deck && i < die->faces.count; i++) {
         if (copies[i]) {
             deck->cells[row] = die->faces.items[i].value;
@@ -147,22 +147,22 @@ const distribution *deal_drawn(odds_engine *engine, const pool *dice, const word
     }
     give_back(engine, cards);
     dealer deal = {.engine = engine, .classes = deck, .are_faces = true, .drawn = true, .wanted = EXPOSE_ALL};
-    deal.over = hands_in_all(engine, die, dice->parts[0].count);
+    deal.denominator = hands_in_all(engine, die, dice->parts[0].count);
     return deck && engine_ok(engine) ? deal_out(&deal, dice->parts[0].count) : NULL;
 }
 
-const distribution *deal_together(odds_engine *engine, const distribution *rolls, const distribution *others) {
+const distribution *enumerate_together(odds_engine *engine, const distribution *rolls, const distribution *others) {
     if (!rolls || !others || (distribution_is_certain(rolls) && rolls->cells[0] == 0)) {
         return rolls ? others : NULL;
     }
     tally *rows = tally_take(engine);
     scratch *both = borrow(engine, 0);
     for (size_t i = 0; rows && both && i < rolls->rows; i++) {
-        weight first = {.count = {*rolls->weights[i]}, .over = rolls->over};
+        weight first = {.count = {*rolls->weights[i]}, .denominator = rolls->denominator};
         for (size_t j = 0; j < others->rows; j++) {
             word roll = pool_together(engine, rolls->cells[i], others->cells[j]);
-            weight_multiply(engine, &both->share, &first, others->weights[j], others->over);
-            if (!tally_add(engine, rows, &roll, 1, both->share.count, both->share.over)) {
+            weight_multiply(engine, &both->share, &first, others->weights[j], others->denominator);
+            if (!tally_add(engine, rows, &roll, 1, both->share.count, both->share.denominator)) {
                 return NULL;
             }
         }
@@ -174,9 +174,9 @@ const distribution *deal_together(odds_engine *engine, const distribution *rolls
     return distribution_from(engine, rows, 1);
 }
 
-const distribution *deal_exposed(odds_engine *engine, word roll, word wanted) {
+const distribution *enumerate_exposed(odds_engine *engine, word roll, word wanted) {
     const word key[] = {KEY_EXPOSED, roll, wanted};
-    const distribution *rolls = memo_find(&engine->timeless, key, COUNT_OF(key));
+    const distribution *rolls = memo_find(&engine->pure_memo, key, COUNT_OF(key));
     pool dice;
     if (rolls || !pool_open(engine, roll, &dice)) {
         return rolls;
@@ -188,19 +188,19 @@ const distribution *deal_exposed(odds_engine *engine, word roll, word wanted) {
                        .are_faces = true,
                        .from_top = wanted > 0,
                        .wanted = wanted > 0 ? wanted : -wanted};
-        deal.over = denominator_power(engine, deal.classes->over, dice.parts[i].count);
-        rolls = deal_together(engine, rolls, deal_out(&deal, dice.parts[i].count));
+        deal.denominator = denominator_power(engine, deal.classes->denominator, dice.parts[i].count);
+        rolls = enumerate_together(engine, rolls, deal_out(&deal, dice.parts[i].count));
     }
     give_back(engine, dice.space);
-    return rolls ? memo_keep(engine, &engine->timeless, key, COUNT_OF(key), rolls) : NULL;
+    return rolls ? memo_keep(engine, &engine->pure_memo, key, COUNT_OF(key), rolls) : NULL;
 }
 
-const distribution *deal_counted(odds_engine *engine, const pool *dice) {
+const distribution *enumerate_counts(odds_engine *engine, const pool *dice) {
     tally *rows = tally_take(engine);
     for (size_t i = 0; rows && i < dice->counts->rows; i++) {
         pool_part part = {dice->parts[0].faces, dice->counts->cells[i]};
         word roll = pool_word(engine, &(pool){.count = part.count > 0, .parts = &part});
-        if (!tally_add(engine, rows, &roll, 1, dice->counts->weights[i], dice->counts->over)) {
+        if (!tally_add(engine, rows, &roll, 1, dice->counts->weights[i], dice->counts->denominator)) {
             return NULL;
         }
     }
@@ -232,15 +232,15 @@ static result kept_dice(odds_engine *engine, word exposed, word keep) {
     return kept;
 }
 
-const distribution *deal_kept(odds_engine *engine, const pool *dice) {
+const distribution *enumerate_kept(odds_engine *engine, const pool *dice) {
     pool all = *dice;
     all.keep = 0;
     word roll = pool_word(engine, &all);
-    const distribution *exposed = engine_ok(engine) ? deal_exposed(engine, roll, dice->keep) : NULL;
+    const distribution *exposed = engine_ok(engine) ? enumerate_exposed(engine, roll, dice->keep) : NULL;
     tally *rows = exposed ? tally_take(engine) : NULL;
     for (size_t i = 0; rows && i < exposed->rows; i++) {
         result kept = kept_dice(engine, exposed->cells[i], dice->keep);
-        if (!tally_add_result(engine, rows, kept, exposed->weights[i], exposed->over)) {
+        if (!tally_add_result(engine, rows, kept, exposed->weights[i], exposed->denominator)) {
             return NULL;
         }
     }

@@ -7,7 +7,7 @@
 #include "interp/odds/weights/sum.h"
 
 /* How many dice from the top, or if negative from the bottom, decide what the instruction gives. */
-static word dice_wanted(const odds_engine *engine, const moment *now, word size) {
+static word dice_wanted(const odds_engine *engine, const cursor *now, word size) {
     const instruction *step = instruction_at(now);
     word operand = 0;
     switch (step->op) {
@@ -35,7 +35,7 @@ static word dice_wanted(const odds_engine *engine, const moment *now, word size)
 }
 
 /* The same, of a roll that a fold hands to its body, as in "count(d in ours where d > theirs.highest)". */
-static word wanted_by_body(odds_engine *engine, const moment *now, int32_t reg) {
+static word wanted_by_body(odds_engine *engine, const cursor *now, int32_t reg) {
     const instruction *step = instruction_at(now);
     plan *body = mentions(now, reg) == 1 ? plan_of(engine, step->b) : NULL;
     int32_t count = 0;
@@ -46,7 +46,7 @@ static word wanted_by_body(odds_engine *engine, const moment *now, int32_t reg) 
     }
     int32_t parameter = place - (step->op == OP_FOLD_RANGE);
     word wanted = 0;
-    for (moment within = {.map = body}; body && within.at < body->body->length; within.at++) {
+    for (cursor within = {.map = body}; body && within.at < body->body->length; within.at++) {
         opcode op = instruction_at(&within)->op;
         word end = op == OP_HIGHEST ? 1 : op == OP_LOWEST ? -1 : EXPOSE_ALL;
         if (body->steps[within.at].role != ROLE_SILENT && mentions(&within, parameter)) {
@@ -56,13 +56,13 @@ static word wanted_by_body(odds_engine *engine, const moment *now, int32_t reg) 
     return wanted ? wanted : EXPOSE_ALL;
 }
 
-static bool passes_on(const moment *now) {
+static bool passes_on(const cursor *now) {
     opcode op = instruction_at(now)->op;
     return op == OP_MOVE || op == OP_RETURN || (op == OP_CALL && now->map->steps[now->at].role == ROLE_CHANCY);
 }
 
 /* Whether there is a formula for what the instruction gives, which serves if the dice are not wanted again. */
-static bool has_formula(const odds_engine *engine, const moment *now, const pool *dice) {
+static bool has_formula(const odds_engine *engine, const cursor *now, const pool *dice) {
     const instruction *step = instruction_at(now);
     const distribution *faces = faces_of(engine, dice->parts[0]);
     if (dice->deck) {
@@ -72,7 +72,7 @@ static bool has_formula(const odds_engine *engine, const moment *now, const pool
         return step->op == OP_TOTAL || step->op == OP_SIZE;
     }
     if (dice->keep) {
-        return step->op == OP_SIZE || (step->op == OP_TOTAL && dice->count == 1 && rank_can_total(faces));
+        return step->op == OP_SIZE || (step->op == OP_TOTAL && dice->count == 1 && can_total_kept(faces));
     }
     switch (step->op) {
     case OP_TOTAL:
@@ -94,38 +94,38 @@ static bool has_formula(const odds_engine *engine, const moment *now, const pool
 
 /* A fold that stops early may never come to some card, nor so to a mistake that the card would bring out. Sorting the
  * deck tries every card, so a hand that can be listed is listed. */
-static bool sorting_suits(const moment *now, const pool *dice) {
+static bool sorting_suits(const cursor *now, const pool *dice) {
     enum { MOST_LISTED = 48 };
     fold kind = (fold)instruction_at(now)->d;
     bool small = (word)dice->deck->faces.count * dice->parts[0].count <= MOST_LISTED;
     return kind != FOLD_THOSE && !(small && (kind == FOLD_ANY || kind == FOLD_ALL));
 }
 
-static const distribution *closer(odds_engine *engine, const moment *now, int32_t reg, const pool *dice, bool last) {
+static const distribution *closer(odds_engine *engine, const cursor *now, int32_t reg, const pool *dice, bool last) {
     bool folded = is_fold_source(engine, now, reg);
     if (last && (passes_on(now) || has_formula(engine, now, dice))) {
         return NULL;
     }
     if (dice->deck) {
         return last && folded && sorting_suits(now, dice) ? classes_drawn(engine, now, dice)
-                                                          : deal_drawn(engine, dice, NULL);
+                                                          : enumerate_hands(engine, dice, NULL);
     }
     if (dice->counts) {
-        return last && folded && instruction_at(now)->d == FOLD_SUM ? NULL : deal_counted(engine, dice);
+        return last && folded && instruction_at(now)->d == FOLD_SUM ? NULL : enumerate_counts(engine, dice);
     }
     if (dice->keep) {
-        return deal_kept(engine, dice);
+        return enumerate_kept(engine, dice);
     }
     if (folded) {
         return classes_closer(engine, now, reg, dice, last);
     }
     bool handed = instruction_form_of(instruction_at(now)->op)->nature == NATURE_FOLD;
     word wanted = handed ? wanted_by_body(engine, now, reg) : dice_wanted(engine, now, pool_size(dice));
-    return pool_is_exposed(engine, dice, wanted) ? NULL : deal_exposed(engine, now->registers[reg], wanted);
+    return pool_is_exposed(engine, dice, wanted) ? NULL : enumerate_exposed(engine, now->registers[reg], wanted);
 }
 
 /* Whether it would have to see every die of a roll that is wanted again. */
-static bool sees_all(const odds_engine *engine, const moment *now, int32_t reg) {
+static bool sees_all(const odds_engine *engine, const cursor *now, int32_t reg) {
     const instruction *step = instruction_at(now);
     return step->op == OP_TOTAL || step->op == OP_TOGETHER || passes_on(now) ||
            (is_fold_source(engine, now, reg) && step->d == FOLD_THOSE);
@@ -133,9 +133,9 @@ static bool sees_all(const odds_engine *engine, const moment *now, int32_t reg) 
 
 /* Whether what a later instruction needs of the roll is less than all, and depends on nothing but the roll:
  * work is remembered by the operands of the instruction in hand alone. */
-static bool can_foresee(const odds_engine *engine, const moment *later, int32_t reg, bool sure) {
+static bool can_foresee(const odds_engine *engine, const cursor *later, int32_t reg, bool sure) {
     const instruction *step = instruction_at(later);
-    const step_plan *about = &later->map->steps[later->at];
+    const instruction_plan *about = &later->map->steps[later->at];
     bool folds = sure && is_fold_source(engine, later, reg) && step->d != FOLD_THOSE && !about->reads_world;
     return about->reads.count == 1 &&
            (folds || step->op == OP_SIZE || step->op == OP_HIGHEST || step->op == OP_LOWEST || step->op == OP_SORTED);
@@ -143,15 +143,15 @@ static bool can_foresee(const odds_engine *engine, const moment *later, int32_t 
 
 /* If the roll is first looked at for all that is to come, then the dice that are still hidden are never looked at
  * again, and this is as good as its last use. `rolls` is set while there is more to look at. */
-static bool look_ahead(odds_engine *engine, const moment *now, int32_t reg, const pool *dice,
+static bool look_ahead(odds_engine *engine, const cursor *now, int32_t reg, const pool *dice,
                        const distribution **rolls) {
     enum { FURTHEST = 256 };
     int32_t uses[FURTHEST];
     size_t count = 0;
     bool sure = true; /* A fold that might not be reached might also fail. */
-    moment later = *now;
+    cursor later = *now;
     for (later.at++; later.at < now->map->body->length; later.at++) {
-        const step_plan *about = &now->map->steps[later.at];
+        const instruction_plan *about = &now->map->steps[later.at];
         opcode op = instruction_at(&later)->op;
         bool live = is_live(&now->map->live, later.at, reg);
         bool read = live && about->role != ROLE_SILENT && mentions(&later, reg);
@@ -177,7 +177,7 @@ static bool look_ahead(odds_engine *engine, const moment *now, int32_t reg, cons
     return true;
 }
 
-const distribution *look_closer(odds_engine *engine, const moment *now, int32_t reg) {
+const distribution *pool_reveal(odds_engine *engine, const cursor *now, int32_t reg) {
     pool dice;
     if (!pool_open(engine, now->registers[reg], &dice)) {
         return NULL;
@@ -199,7 +199,7 @@ static const distribution *total_of(odds_engine *engine, const pool *dice) {
         return sum_of_some(engine, first, dice->counts);
     }
     if (dice->keep) {
-        return rank_total(engine, first, dice->parts[0].count, dice->keep);
+        return total_kept(engine, first, dice->parts[0].count, dice->keep);
     }
     const distribution *total = distribution_certain(engine, 0);
     for (size_t i = 0; i < dice->count; i++) {
@@ -209,7 +209,7 @@ static const distribution *total_of(odds_engine *engine, const pool *dice) {
 }
 
 /* Only when there is a formula is a pool left with unknown dice that matter. */
-static result by_formula(odds_engine *engine, const moment *now, pool *dice, word wanted) {
+static result by_formula(odds_engine *engine, const cursor *now, pool *dice, word wanted) {
     const distribution *faces = faces_of(engine, dice->parts[0]);
     word size = pool_size(dice);
     opcode op = instruction_at(now)->op;
@@ -218,9 +218,9 @@ static result by_formula(odds_engine *engine, const moment *now, pool *dice, wor
         return (result){.value = pool_word(engine, dice)};
     }
     if (op == OP_DOUBLES) {
-        return result_of(rank_doubles(engine, faces, size));
+        return result_of(any_alike(engine, faces, size));
     }
-    return result_of(rank_of_many(engine, faces, size, wanted > 0 ? wanted : size + wanted + 1));
+    return result_of(order_statistic(engine, faces, size, wanted > 0 ? wanted : size + wanted + 1));
 }
 
 static bool has_two_tails(const odds_engine *engine, const pool *dice) {
@@ -232,7 +232,7 @@ static bool has_two_tails(const odds_engine *engine, const pool *dice) {
 }
 
 /* The machine works on a stand-in, and so it is the machine that finds any mistake. */
-static result by_stand_in(odds_engine *engine, const moment *now, pool *dice) {
+static result by_stand_in(odds_engine *engine, const cursor *now, pool *dice) {
     const instruction *step = instruction_at(now);
     word wanted = dice_wanted(engine, now, pool_size(dice));
     bool exposed = pool_is_exposed(engine, dice, wanted);
@@ -259,7 +259,7 @@ static result by_stand_in(odds_engine *engine, const moment *now, pool *dice) {
     return (result){.value = is_roll ? pool_from_stand_in(engine, value) : value};
 }
 
-static result look_at(odds_engine *engine, const moment *now, pool *dice) {
+static result look_at(odds_engine *engine, const cursor *now, pool *dice) {
     const instruction *step = instruction_at(now);
     if (step->op == OP_TOTAL) {
         return result_of(total_of(engine, dice));
@@ -277,7 +277,7 @@ static result look_at(odds_engine *engine, const moment *now, pool *dice) {
     return by_stand_in(engine, now, dice);
 }
 
-result look_at_pool(odds_engine *engine, const moment *now) {
+result pool_read(odds_engine *engine, const cursor *now) {
     const instruction *step = instruction_at(now);
     word roll = operand_at(engine, now, step->b);
     if (step->op == OP_MOVE) {

@@ -19,7 +19,7 @@ static distribution *fair_die(odds_engine *engine, word sides, bool d66, mpz_t s
     distribution *die = start_die(engine, (size_t)sides, sides, spare);
     for (word i = 0; die && i < sides; i++) {
         die->cells[i] = d66 ? (i / D66_SIDES + 1) * D66_TENS + i % D66_SIDES + 1 : i + 1;
-        die->weights[i][0] = *denominator_value(engine, OVER_ONE);
+        die->weights[i][0] = *denominator_value(engine, DENOMINATOR_ONE);
     }
     return die;
 }
@@ -41,8 +41,8 @@ static distribution *exploding_die(odds_engine *engine, word sides, mpz_t spare)
         return NULL;
     }
     big_set_word(spare, sides);
-    int32_t over = denominator_power(engine, denominator_of(engine, spare), throws);
-    distribution *die = distribution_start(engine, (size_t)rows, 1, over);
+    int32_t denominator = denominator_power(engine, denominator_of(engine, spare), throws);
+    distribution *die = distribution_start(engine, (size_t)rows, 1, denominator);
     if (!die) {
         return NULL;
     }
@@ -65,7 +65,7 @@ static distribution *exploding_die(odds_engine *engine, word sides, mpz_t spare)
 static const distribution *die_of(odds_engine *engine, throw_form form, word sides) {
     bool custom = form.style == THROW_CUSTOM || form.style == THROW_DRAWN;
     const word key[] = {KEY_DIE, form.style, custom ? (word)form.die->index : sides};
-    const distribution *known = memo_find(&engine->timeless, key, COUNT_OF(key));
+    const distribution *known = memo_find(&engine->pure_memo, key, COUNT_OF(key));
     scratch *spare = known ? NULL : borrow(engine, 0);
     if (!spare) {
         return known;
@@ -81,15 +81,15 @@ static const distribution *die_of(odds_engine *engine, throw_form form, word sid
     }
     give_back(engine, spare);
     known = die ? distribution_finish(engine, die) : NULL;
-    return known ? memo_keep(engine, &engine->timeless, key, COUNT_OF(key), known) : NULL;
+    return known ? memo_keep(engine, &engine->pure_memo, key, COUNT_OF(key), known) : NULL;
 }
 
-static bool can_throw(odds_engine *engine, const moment *now, word count) {
+static bool can_throw(odds_engine *engine, const cursor *now, word count) {
     word sides = operand_at(engine, now, instruction_at(now)->c);
     return engine_fail(engine, machine_check_throw(engine->vm, now->map->body, now->at, count, sides));
 }
 
-result throw_dice(odds_engine *engine, const moment *now) {
+result throw_dice(odds_engine *engine, const cursor *now) {
     const instruction *step = instruction_at(now);
     throw_form form = engine->code->throws.items[step->d];
     word count = operand_at(engine, now, step->b);
@@ -113,7 +113,7 @@ result throw_dice(odds_engine *engine, const moment *now) {
     return (result){.value = pool_word(engine, &dice)};
 }
 
-const distribution *throw_some(odds_engine *engine, const moment *now, const distribution *counts) {
+const distribution *throw_some(odds_engine *engine, const cursor *now, const distribution *counts) {
     const instruction *step = instruction_at(now);
     throw_form form = engine->code->throws.items[step->d];
     word sides = operand_at(engine, now, step->c);

@@ -5,9 +5,9 @@
 #include "interp/odds/flow/plan.h"
 #include "interp/odds/weights/distribution.h"
 
-result throw_dice(odds_engine *engine, const moment *now);
+result throw_dice(odds_engine *engine, const cursor *now);
 
 /* The same when the number of dice is drawn from `counts`. NULL if it must be done count by count. */
-const distribution *throw_some(odds_engine *engine, const moment *now, const distribution *counts);
+const distribution *throw_some(odds_engine *engine, const cursor *now, const distribution *counts);
 
 #endif

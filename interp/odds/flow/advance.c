@@ -7,7 +7,7 @@ enum { MISSES_ALLOWED = 48 };
 
 typedef struct {
     odds_engine *engine;
-    const moment *now;
+    const cursor *now;
     int32_t *columns; /* The registers that may change and are wanted afterwards. The one written comes last. */
     size_t width;
     bool written;
@@ -15,13 +15,13 @@ typedef struct {
     tally *rows;
 } expansion;
 
-bool advance_pays(const moment *now) {
-    const step_plan *about = &now->map->steps[now->at];
+bool advance_pays(const cursor *now) {
+    const instruction_plan *about = &now->map->steps[now->at];
     return about->misses <= MISSES_ALLOWED + about->hits;
 }
 
 /* A fold's roll is listed first and looked at last, since how it is sorted depends on the rest. */
-static const distribution *next_division(odds_engine *engine, const moment *now, const int32_t **columns) {
+static const distribution *next_division(odds_engine *engine, const cursor *now, const int32_t **columns) {
     register_list reads = now->map->steps[now->at].reads;
     for (size_t i = 0; i < reads.count; i++) {
         if (is_group(now->registers[reads.items[i]])) {
@@ -32,7 +32,7 @@ static const distribution *next_division(odds_engine *engine, const moment *now,
     }
     for (size_t i = reads.count; i-- > 0;) {
         const distribution *rolls =
-            is_pool(now->registers[reads.items[i]]) ? look_closer(engine, now, reads.items[i]) : NULL;
+            is_pool(now->registers[reads.items[i]]) ? pool_reveal(engine, now, reads.items[i]) : NULL;
         if (rolls) {
             *columns = &reads.items[i];
             return rolls;
@@ -43,7 +43,7 @@ static const distribution *next_division(odds_engine *engine, const moment *now,
 
 static bool add_row(void *user, const weight *share) {
     expansion *work = user;
-    return tally_add(work->engine, work->rows, work->row, work->width, share->count, share->over);
+    return tally_add(work->engine, work->rows, work->row, work->width, share->count, share->denominator);
 }
 
 static bool expand(void *user, const weight *share) {
@@ -79,8 +79,8 @@ static void add_column(expansion *work, int32_t reg) {
 }
 
 static void find_columns(expansion *work) {
-    const moment *now = work->now;
-    const step_plan *about = &now->map->steps[now->at];
+    const cursor *now = work->now;
+    const instruction_plan *about = &now->map->steps[now->at];
     for (size_t i = 0; i < about->reads.count; i++) {
         word value = now->registers[about->reads.items[i]];
         const group *joint = is_group(value) ? group_of(work->engine, value) : NULL;
@@ -97,7 +97,7 @@ static void find_columns(expansion *work) {
     }
 }
 
-static const change *row_by_row(odds_engine *engine, const moment *now) {
+static const change *row_by_row(odds_engine *engine, const cursor *now) {
     size_t most = (size_t)now->map->body->register_count + 1;
     scratch *row = borrow(engine, most);
     scratch *columns = borrow(engine, most);
@@ -118,7 +118,7 @@ static const change *row_by_row(odds_engine *engine, const moment *now) {
 }
 
 /* Looking at the ends alone leaves the group as it is, and so still known to be a power. */
-static bool passes_range(odds_engine *engine, const moment *now) {
+static bool passes_range(odds_engine *engine, const cursor *now) {
     const instruction *step = instruction_at(now);
     if (step->op != OP_CHECK_RANGE || engine->code->ranges.items[step->b].type.tag != TYPE_NUMBER) {
         return false;
@@ -129,7 +129,7 @@ static bool passes_range(odds_engine *engine, const moment *now) {
     return spread && spread->width == 1 && spread->cells[0] >= type.low && spread->cells[spread->rows - 1] <= type.high;
 }
 
-static const change *advance_afresh(odds_engine *engine, const moment *now) {
+static const change *advance_afresh(odds_engine *engine, const cursor *now) {
     static const change nothing = {0};
     engine->place = now->map->body->places[now->at];
     if (passes_range(engine, now)) {
@@ -139,8 +139,8 @@ static const change *advance_afresh(odds_engine *engine, const moment *now) {
     const int32_t *written = &now->map->steps[now->at].writes;
     const distribution *spread = NULL;
     if (*written >= 0) {
-        spread =
-            next_division(engine, now, &columns) ? shortcut(engine, now) : result_spread(engine, evaluate(engine, now));
+        spread = next_division(engine, now, &columns) ? formula_for(engine, now)
+                                                      : result_spread(engine, evaluate(engine, now));
     }
     if (!engine_ok(engine)) {
         return NULL;
@@ -148,13 +148,13 @@ static const change *advance_afresh(odds_engine *engine, const moment *now) {
     return spread ? change_from(engine, spread, written) : row_by_row(engine, now);
 }
 
-const change *advance(odds_engine *engine, const moment *now) {
+const change *advance(odds_engine *engine, const cursor *now) {
     memo *known = NULL;
-    scratch *key = step_key(engine, now, KEY_CHANGE, &known);
+    scratch *key = instruction_key(engine, now, KEY_CHANGE, &known);
     if (!key) {
         return NULL;
     }
-    step_plan *about = &now->map->steps[now->at];
+    instruction_plan *about = &now->map->steps[now->at];
     const change *made = memo_find(known, key->words.items, key->words.count);
     if (made) {
         about->hits++;

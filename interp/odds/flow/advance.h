@@ -5,13 +5,13 @@
 #include "interp/odds/flow/group.h"
 
 /* Its groups have been trimmed. */
-const change *advance(odds_engine *engine, const moment *now);
+const change *advance(odds_engine *engine, const cursor *now);
 
 /* Whether remembering this instruction's work has paid so far. If not, its groups are better divided into paths. */
-bool advance_pays(const moment *now);
+bool advance_pays(const cursor *now);
 
 /* What the instruction gives, if each group that it reads is one register, used for the last time, and there is a
  * quicker way than row by row. Otherwise NULL. */
-const distribution *shortcut(odds_engine *engine, const moment *now);
+const distribution *formula_for(odds_engine *engine, const cursor *now);
 
 #endif

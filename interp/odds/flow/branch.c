@@ -9,7 +9,7 @@ typedef struct {
 
 /* A part's denominator is its own mass, which stays in every weight until that is reduced. So large weights, which
  * are not, would only grow. */
-bool arms_suit(const flow *run, const group *joint, const weight *share) {
+bool branch_suits(const flow *run, const group *joint, const weight *share) {
     opcode op = instruction_at(&run->now)->op;
     return (op == OP_JUMP_IF || op == OP_JUMP_UNLESS) && !outlives(&run->now, instruction_at(&run->now)->a) &&
            !is_live(&run->now.map->live, instruction_at(&run->now)->b, instruction_at(&run->now)->a) &&
@@ -29,13 +29,13 @@ static bool find_arm(odds_engine *engine, const group *joint, size_t column, boo
         const word *row = spread->cells + i * spread->width;
         if ((row[column] != 0) == truth) {
             mpz_add(mass->share.count, mass->share.count, spread->weights[i]);
-            tally_add(engine, rows, row, spread->width, spread->weights[i], OVER_ONE);
+            tally_add(engine, rows, row, spread->width, spread->weights[i], DENOMINATOR_ONE);
         }
     }
     if (tally_count(rows) == 0) {
         tally_return(engine, rows);
     } else if (allocated(engine, big_freeze(&engine->memory, out->mass, mass->share.count))) {
-        tally_put_over(rows, denominator_of(engine, mass->share.count));
+        tally_set_denominator(rows, denominator_of(engine, mass->share.count));
         out->given = change_from(engine, distribution_from(engine, rows, spread->width), joint->registers);
     }
     give_back(engine, mass);
@@ -43,29 +43,29 @@ static bool find_arm(odds_engine *engine, const group *joint, size_t column, boo
 }
 
 static const arm *arms_of(odds_engine *engine, const group *joint, size_t column) {
-    const word key[] = {KEY_ARMS, joint->name, (word)column};
-    const arm *known = memo_find(&engine->timeless, key, COUNT_OF(key));
+    const word key[] = {KEY_BRANCH, joint->name, (word)column};
+    const arm *known = memo_find(&engine->pure_memo, key, COUNT_OF(key));
     arm *arms = known ? NULL : engine_array(engine, ARMS, sizeof *arms);
     if (arms && find_arm(engine, joint, column, false, &arms[0]) && find_arm(engine, joint, column, true, &arms[1])) {
-        return memo_keep(engine, &engine->timeless, key, COUNT_OF(key), arms);
+        return memo_keep(engine, &engine->pure_memo, key, COUNT_OF(key), arms);
     }
     return known;
 }
 
-bool arms_divide(flow *run, const group *joint, const weight *share) {
+bool branch_divide(flow *run, const group *joint, const weight *share) {
     odds_engine *engine = run->engine;
     const instruction *branch = instruction_at(&run->now);
     size_t column = 0;
     while (joint->registers[column] != branch->a) {
         column++;
     }
-    run->now.map->has_arms = true;
+    run->now.map->splits_groups = true;
     const arm *arms = arms_of(engine, joint, column);
     scratch *part = arms ? borrow(engine, 0) : NULL;
     for (size_t i = 0; part && i < ARMS && engine_ok(engine); i++) {
         if (arms[i].given) {
             change_apply(arms[i].given, run->now.registers);
-            weight_multiply(engine, &part->share, share, arms[i].mass, joint->spread->over);
+            weight_multiply(engine, &part->share, share, arms[i].mass, joint->spread->denominator);
             weight_reduce_if_small(engine, &part->share);
             bool jumps = (i != 0) == (branch->op == OP_JUMP_IF);
             flow_arrive(run, jumps ? branch->b : run->now.at + 1, &part->share);

@@ -5,7 +5,7 @@
 
 #include "interp/odds/flow/flow.h"
 
-bool arms_suit(const flow *run, const group *joint, const weight *share);
-bool arms_divide(flow *run, const group *joint, const weight *share);
+bool branch_suits(const flow *run, const group *joint, const weight *share);
+bool branch_divide(flow *run, const group *joint, const weight *share);
 
 #endif

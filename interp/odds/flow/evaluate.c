@@ -21,7 +21,7 @@ static void weigh(odds_engine *engine, const distribution *spread, bool fraction
         mpq_canonicalize(value);
         mpq_add(out, out, value);
     }
-    mpz_mul(mpq_denref(out), mpq_denref(out), denominator_value(engine, spread->over));
+    mpz_mul(mpq_denref(out), mpq_denref(out), denominator_value(engine, spread->denominator));
     if (afford(engine, divisor_cost((double)big_size(mpq_denref(out))), 0)) {
         mpq_canonicalize(out);
     }
@@ -54,7 +54,7 @@ result evaluate_odds(odds_engine *engine, const instruction *step, span place, c
     return found;
 }
 
-static result evaluate_call(odds_engine *engine, const moment *now) {
+static result evaluate_call(odds_engine *engine, const cursor *now) {
     const instruction *step = instruction_at(now);
     scratch *arguments = arguments_at(engine, now, step->c);
     result found = {0};
@@ -75,7 +75,7 @@ static result evaluate_call(odds_engine *engine, const moment *now) {
     return found;
 }
 
-static result evaluate_afresh(odds_engine *engine, const moment *now) {
+static result evaluate_afresh(odds_engine *engine, const cursor *now) {
     switch (instruction_at(now)->op) {
     case OP_THROW:
     case OP_THROW_TOTAL:
@@ -88,13 +88,13 @@ static result evaluate_afresh(odds_engine *engine, const moment *now) {
     case OP_MEAN:
         return evaluate_call(engine, now);
     default:
-        return look_at_pool(engine, now);
+        return pool_read(engine, now);
     }
 }
 
-scratch *step_key(odds_engine *engine, const moment *now, memo_key tag, memo **where) {
+scratch *instruction_key(odds_engine *engine, const cursor *now, memo_key tag, memo **where) {
     enum { HEADER = 3 };
-    const step_plan *about = &now->map->steps[now->at];
+    const instruction_plan *about = &now->map->steps[now->at];
     word overlay = about->reads_world ? overlay_current(engine) : 0;
     scratch *key = borrow(engine, HEADER + about->reads.count);
     if (!key || !spend(engine, 5 + about->reads.count)) {
@@ -108,13 +108,13 @@ scratch *step_key(odds_engine *engine, const moment *now, memo_key tag, memo **w
         words[HEADER + i] = now->registers[about->reads.items[i]];
     }
     key->words.count = HEADER + about->reads.count;
-    *where = about->reads_world ? &engine->worldly : &engine->timeless;
+    *where = about->reads_world ? &engine->world_memo : &engine->pure_memo;
     return key;
 }
 
-static result evaluate_once(odds_engine *engine, const moment *now) {
+static result evaluate_once(odds_engine *engine, const cursor *now) {
     memo *known = NULL;
-    scratch *key = step_key(engine, now, KEY_VALUE, &known);
+    scratch *key = instruction_key(engine, now, KEY_VALUE, &known);
     if (!key) {
         return (result){0};
     }
@@ -133,8 +133,8 @@ static result evaluate_once(odds_engine *engine, const moment *now) {
     return found;
 }
 
-result evaluate(odds_engine *engine, const moment *now) {
-    const step_plan *about = &now->map->steps[now->at];
+result evaluate(odds_engine *engine, const cursor *now) {
+    const instruction_plan *about = &now->map->steps[now->at];
     bool pools = false;
     bool tails = false;
     for (size_t i = 0; i < about->reads.count; i++) {

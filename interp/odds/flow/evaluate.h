@@ -6,12 +6,12 @@
 #include "interp/odds/weights/distribution.h"
 
 /* No operand is a group, or a pool that it must look at more closely. It leaves the registers as they were. */
-result evaluate(odds_engine *engine, const moment *now);
+result evaluate(odds_engine *engine, const cursor *now);
 
 /* What a CHANCE or MEAN makes of the distribution of its function, which may be NULL after a failure. */
 result evaluate_odds(odds_engine *engine, const instruction *step, span place, const distribution *spread);
 
 /* Borrows a key for this instruction with these operands, and gives the memo where it belongs. */
-scratch *step_key(odds_engine *engine, const moment *now, memo_key tag, memo **where);
+scratch *instruction_key(odds_engine *engine, const cursor *now, memo_key tag, memo **where);
 
 #endif

@@ -19,7 +19,7 @@ static bool leave_loop(flow *run, tally *exits) {
         const word *state = tally_row(exits, i);
         const weight *share = &exits->weights.items[i];
         if (state[STATE_WHERE] < 0) {
-            tally_add(engine, run->ends, state, tally_width(exits, i), share->count, share->over);
+            tally_add(engine, run->ends, state, tally_width(exits, i), share->count, share->denominator);
         } else if (state_unpack(engine, run->now.map, state, run->now.registers)) {
             flow_arrive(run, (int32_t)state[STATE_WHERE], share);
         }
@@ -73,7 +73,7 @@ static bool run_from(flow *run, const word *registers, size_t given) {
     return going;
 }
 
-bool flow_run(odds_engine *engine, const moment *start, int32_t from, int32_t to, tally *ends) {
+bool flow_run(odds_engine *engine, const cursor *start, int32_t from, int32_t to, tally *ends) {
     flow run = {.engine = engine, .now = *start, .from = from, .to = to, .ends = ends};
     return run_from(&run, start->registers, (size_t)start->map->body->register_count);
 }

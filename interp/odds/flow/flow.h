@@ -12,7 +12,7 @@ enum { WHERE_RETURNED = -1, WHERE_TAIL_CALL = -2, BEFORE_ALL = -1 };
 
 typedef struct {
     odds_engine *engine;
-    moment now;
+    cursor now;
     int32_t from, to;      /* A state ends when it moves to `from` or before, or to `to` or beyond. */
     tally *ends;           /* No register there is a group, unless it held the same group at the start. */
     const word *inherited; /* The registers at the start. */
@@ -26,7 +26,7 @@ typedef struct {
 
 /* Runs from the moment `start`, in the world as it stands, with a weight of 1. From a WHILE at `from`, that is one
  * pass of the loop. */
-bool flow_run(odds_engine *engine, const moment *start, int32_t from, int32_t to, tally *ends);
+bool flow_run(odds_engine *engine, const cursor *start, int32_t from, int32_t to, tally *ends);
 
 /* The same for a whole function. If `sole` is not NULL and one path returns a group, that is its distribution, and
  * nothing is added to `ends`. */
@@ -37,7 +37,7 @@ bool flow_function(odds_engine *engine, int32_t function_index, const word *argu
 bool state_unpack(odds_engine *engine, plan *map, const word *state, word *registers);
 
 /* Where a jump goes, when its operand is known. */
-int32_t branch_target(const program *code, const moment *now);
+int32_t branch_target(const program *code, const cursor *now);
 
 /* ---- Between the files of a flow ---- */
 

@@ -10,7 +10,7 @@
 enum { ROWS_WORTH_PASSING = 12, DICELESS_ROWS_WORTH_PASSING = 2048 };
 
 /* The rows that the operands make together, or 0 if any is unfit for a shortcut. */
-static double rows_if_alone(const odds_engine *engine, const moment *now) {
+static double rows_if_alone(const odds_engine *engine, const cursor *now) {
     register_list reads = now->map->steps[now->at].reads;
     double rows = 1;
     for (size_t i = 0; i < reads.count; i++) {
@@ -24,17 +24,17 @@ static double rows_if_alone(const odds_engine *engine, const moment *now) {
     return rows;
 }
 
-static const distribution *group_operand(const odds_engine *engine, const moment *now, int32_t operand) {
+static const distribution *group_operand(const odds_engine *engine, const cursor *now, int32_t operand) {
     word value = operand_at(engine, now, operand);
     return is_group(value) ? group_of(engine, value)->spread : NULL;
 }
 
-static const distribution *spread_operand(odds_engine *engine, const moment *now, int32_t operand) {
+static const distribution *spread_operand(odds_engine *engine, const cursor *now, int32_t operand) {
     const distribution *spread = group_operand(engine, now, operand);
     return spread ? spread : distribution_certain(engine, operand_at(engine, now, operand));
 }
 
-static const distribution *of_two(odds_engine *engine, const moment *now) {
+static const distribution *of_two(odds_engine *engine, const cursor *now) {
     const instruction *step = instruction_at(now);
     const distribution *left = spread_operand(engine, now, step->b);
     const distribution *right = spread_operand(engine, now, step->c);
@@ -47,11 +47,11 @@ static const distribution *of_two(odds_engine *engine, const moment *now) {
     if (step->op == OP_SUBTRACT) {
         return sum_of_two(engine, left, combine_each(engine, OP_SUBTRACT, distribution_certain(engine, 0), right));
     }
-    return rank_two(engine, step->op, left, right);
+    return compare_two(engine, step->op, left, right);
 }
 
 /* The rule that is called keeps its arguments apart, just as if it were written out here. */
-static const distribution *call_with_groups(odds_engine *engine, const moment *now, double rows) {
+static const distribution *call_with_groups(odds_engine *engine, const cursor *now, double rows) {
     const instruction *step = instruction_at(now);
     unsigned effects = engine->code->functions.items[step->b].effects;
     if ((effects & EFFECT_RECURS) ||
@@ -73,7 +73,7 @@ static const distribution *call_with_groups(odds_engine *engine, const moment *n
     return spread;
 }
 
-const distribution *shortcut(odds_engine *engine, const moment *now) {
+const distribution *formula_for(odds_engine *engine, const cursor *now) {
     const instruction *step = instruction_at(now);
     double rows = rows_if_alone(engine, now);
     const distribution *counts = NULL;

@@ -13,14 +13,14 @@ const group *group_make(odds_engine *engine, const distribution *spread, const i
     for (size_t i = 0; i < spread->width; i++) {
         words[2 + i] = registers[i];
     }
-    const group *known = memo_find(&engine->timeless, words, 2 + spread->width);
+    const group *known = memo_find(&engine->pure_memo, words, 2 + spread->width);
     if (!known) {
         group *made = engine_array(engine, 1, sizeof *made);
         int32_t *columns = engine_array(engine, spread->width, sizeof *columns);
         if (made && columns && allocated(engine, LIST_PUSH(&engine->groups, made))) {
             memcpy(columns, registers, spread->width * sizeof *columns);
             *made = (group){FIRST_GROUP - (word)engine->groups.count + 1, spread, columns};
-            known = memo_keep(engine, &engine->timeless, words, 2 + spread->width, made);
+            known = memo_keep(engine, &engine->pure_memo, words, 2 + spread->width, made);
         }
     }
     give_back(engine, key);
@@ -74,7 +74,7 @@ const change *change_from(odds_engine *engine, const distribution *spread, const
     return made;
 }
 
-bool group_trim(odds_engine *engine, const moment *now, int32_t reg) {
+bool group_trim(odds_engine *engine, const cursor *now, int32_t reg) {
     const group *joint = group_of(engine, now->registers[reg]);
     if (joint->spread->width == 1) {
         return true;
@@ -94,10 +94,10 @@ bool group_trim(odds_engine *engine, const moment *now, int32_t reg) {
     if (width == joint->spread->width) {
         return true;
     }
-    const change *trimmed = memo_find(&engine->timeless, key, COUNT_OF(key));
+    const change *trimmed = memo_find(&engine->pure_memo, key, COUNT_OF(key));
     if (!trimmed) {
         trimmed = change_from(engine, distribution_project(engine, joint->spread, columns, width), registers);
-        if (!trimmed || !memo_keep(engine, &engine->timeless, key, COUNT_OF(key), trimmed)) {
+        if (!trimmed || !memo_keep(engine, &engine->pure_memo, key, COUNT_OF(key), trimmed)) {
             return false;
         }
     }
@@ -118,7 +118,7 @@ bool each_row(odds_engine *engine, const distribution *spread, const int32_t *co
         for (size_t j = 0; j < spread->width; j++) {
             registers[columns[j]] = spread->cells[i * spread->width + j];
         }
-        weight_multiply(engine, &saved->share, share, spread->weights[i], spread->over);
+        weight_multiply(engine, &saved->share, share, spread->weights[i], spread->denominator);
         if (!engine_ok(engine) || !visit(user, &saved->share)) {
             return false;
         }

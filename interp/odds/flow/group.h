@@ -30,7 +30,7 @@ static inline const group *group_of(const odds_engine *engine, word name) {
 }
 
 /* Drops from the group in `reg` the columns that are dead or have been overwritten. It may leave a known value. */
-bool group_trim(odds_engine *engine, const moment *now, int32_t reg);
+bool group_trim(odds_engine *engine, const cursor *now, int32_t reg);
 
 const change *change_from(odds_engine *engine, const distribution *spread, const int32_t *registers);
 

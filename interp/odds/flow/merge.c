@@ -9,7 +9,7 @@ enum { FEW_STATES = 16, MOST_REGROUPED = 4096, SMALL_MASS = 4 };
 
 typedef struct {
     flow *run;
-    moment place;
+    cursor place;
     tally *into;
     const word *kept; /* By register, the group that may stay one. If NULL, any may. */
 } deposit;
@@ -32,7 +32,7 @@ static bool put(void *user, const weight *share) {
     for (size_t i = 0; i < live.count; i++) {
         row[STATE_REGISTERS + i] = registers[live.items[i]];
     }
-    return tally_add(engine, work->into, row, STATE_REGISTERS + live.count, share->count, share->over);
+    return tally_add(engine, work->into, row, STATE_REGISTERS + live.count, share->count, share->denominator);
 }
 
 static tally *waiting_at(flow *run, int32_t at) {
@@ -145,9 +145,9 @@ static tally *regroup(flow *run, tally *states, word *common) {
     if (!mass) {
         return NULL;
     }
-    int32_t over = tally_level(engine, states);
+    int32_t denominator = tally_level(engine, states);
     tally_mass(states, mass->share.count);
-    bool whole = mpz_cmp(mass->share.count, denominator_value(engine, over)) == 0;
+    bool whole = mpz_cmp(mass->share.count, denominator_value(engine, denominator)) == 0;
     tally *rows = whole || big_size(mass->share.count) <= SMALL_MASS ? tally_take(engine) : NULL;
     if (rows) {
         int32_t total = denominator_of(engine, mass->share.count);
@@ -163,7 +163,8 @@ static tally *regroup(flow *run, tally *states, word *common) {
         }
         intern_clear(&states->rows);
         tally_add(engine, states, common, STATE_REGISTERS + live.count,
-                  whole ? denominator_value(engine, OVER_ONE) : mass->share.count, whole ? OVER_ONE : over);
+                  whole ? denominator_value(engine, DENOMINATOR_ONE) : mass->share.count,
+                  whole ? DENOMINATOR_ONE : denominator);
     }
     give_back(engine, mass);
     return engine_ok(engine) ? states : NULL;
@@ -211,7 +212,7 @@ static tally *hold_back(flow *run, tally *states, size_t counter) {
         memcpy(run->row, tally_row(states, i), tally_width(states, i) * sizeof(word));
         run->row[STATE_WHERE] = goes ? states->at : repeat;
         const weight *share = &states->weights.items[i];
-        tally_add(engine, goes ? going : held, run->row, tally_width(states, i), share->count, share->over);
+        tally_add(engine, goes ? going : held, run->row, tally_width(states, i), share->count, share->denominator);
     }
     if (!going || !engine_ok(engine)) {
         return NULL;

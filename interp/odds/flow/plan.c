@@ -1,6 +1,6 @@
 #include "interp/odds/flow/plan.h"
 
-static step_role role_of(const program *code, const instruction *step) {
+static instruction_role role_of(const program *code, const instruction *step) {
     switch (instruction_form_of(step->op)->nature) {
     case NATURE_THROW:
     case NATURE_FOLD:
@@ -44,7 +44,7 @@ static size_t list_reads(const program *code, const instruction *step, int32_t *
 static bool plan_step(odds_engine *engine, plan *map, int32_t at) {
     const instruction *step = &map->body->code[at];
     const operand_kind *operands = instruction_form_of(step->op)->operands;
-    step_plan *about = &map->steps[at];
+    instruction_plan *about = &map->steps[at];
     about->role = role_of(engine->code, step);
     about->writes = operands[0] == OPERAND_WRITE ? step->a : -1;
     unsigned effects = operands[1] == OPERAND_FUNCTION ? engine->code->functions.items[step->b].effects : 0;
@@ -80,7 +80,7 @@ plan *plan_of(odds_engine *engine, int32_t function_index) {
     }
     const function *body = &engine->code->functions.items[function_index];
     plan *map = engine_array(engine, 1, sizeof *map);
-    step_plan *steps = engine_array(engine, (size_t)body->length + 1, sizeof *steps);
+    instruction_plan *steps = engine_array(engine, (size_t)body->length + 1, sizeof *steps);
     if (!map || !steps || !allocated(engine, liveness_find(&engine->memory, engine->code, body, &map->live))) {
         return NULL;
     }
@@ -115,7 +115,7 @@ register_list plan_live(odds_engine *engine, plan *map, int32_t at) {
     return *live;
 }
 
-size_t mentions(const moment *now, int32_t reg) {
+size_t mentions(const cursor *now, int32_t reg) {
     register_list reads = now->map->steps[now->at].reads;
     size_t count = 0;
     for (size_t i = 0; i < reads.count; i++) {
@@ -124,7 +124,7 @@ size_t mentions(const moment *now, int32_t reg) {
     return count;
 }
 
-scratch *arguments_at(odds_engine *engine, const moment *now, int32_t list) {
+scratch *arguments_at(odds_engine *engine, const cursor *now, int32_t list) {
     int32_t count = 0;
     const int32_t *operands = operand_list(engine->code, list, &count);
     scratch *space = borrow(engine, (size_t)count);

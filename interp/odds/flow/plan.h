@@ -17,24 +17,24 @@ typedef enum {
     ROLE_CHANGER, /* A call that changes the world. */
     ROLE_CONTROL,
     ROLE_SILENT /* It is only for a listener. */
-} step_role;
+} instruction_role;
 
 typedef struct {
-    step_role role;
+    instruction_role role;
     int32_t writes;      /* A register, or -1. */
     register_list reads; /* Each mention, in order. */
     register_list live;  /* Found when first wanted. */
     bool merges, in_loop, reads_world;
     uint32_t hits, misses; /* How often its work on groups had been done before. */
-} step_plan;
+} instruction_plan;
 
 struct plan {
     const function *body;
     int32_t index;
     liveness live;
-    step_plan *steps; /* And one past the last. */
+    instruction_plan *steps; /* And one past the last. */
     int32_t last_chancy;
-    bool has_arms; /* A branch has kept parts of a group, so weights may have factors to lose. */
+    bool splits_groups; /* A branch has kept parts of a group, so weights may have factors to lose. */
 };
 
 /* An instruction about to be carried out. */
@@ -42,31 +42,31 @@ typedef struct {
     plan *map;
     int32_t at;
     word *registers;
-} moment;
+} cursor;
 
 plan *plan_of(odds_engine *engine, int32_t function_index);
 register_list plan_live(odds_engine *engine, plan *map, int32_t at);
 
-static inline const instruction *instruction_at(const moment *now) {
+static inline const instruction *instruction_at(const cursor *now) {
     return &now->map->body->code[now->at];
 }
 
-static inline word operand_at(const odds_engine *engine, const moment *now, int32_t operand) {
+static inline word operand_at(const odds_engine *engine, const cursor *now, int32_t operand) {
     return operand_value(engine->code, now->registers, operand);
 }
 
 /* Whether what a register holds now is still wanted after this instruction. */
-static inline bool outlives(const moment *now, int32_t reg) {
+static inline bool outlives(const cursor *now, int32_t reg) {
     return reg != now->map->steps[now->at].writes && is_live(&now->map->live, now->at + 1, reg);
 }
 
-size_t mentions(const moment *now, int32_t reg);
+size_t mentions(const cursor *now, int32_t reg);
 
-static inline bool is_last_use(const moment *now, int32_t reg) {
+static inline bool is_last_use(const cursor *now, int32_t reg) {
     return !outlives(now, reg) && mentions(now, reg) == 1;
 }
 
 /* Borrows the values of a LIST operand. */
-scratch *arguments_at(odds_engine *engine, const moment *now, int32_t list);
+scratch *arguments_at(odds_engine *engine, const cursor *now, int32_t list);
 
 #endif

@@ -19,9 +19,9 @@ static bool is_alone(const flow *run) {
 
 static int32_t divide(flow *run, word name, const weight *share) {
     const group *joint = group_of(run->engine, name);
-    if (arms_suit(run, joint, share)) {
+    if (branch_suits(run, joint, share)) {
         run->divided = run->now.at + 1;
-        arms_divide(run, joint, share);
+        branch_divide(run, joint, share);
     } else {
         flow_divide(run, joint->spread, joint->registers, run->now.at, false, share);
     }
@@ -34,7 +34,7 @@ static int32_t end_with(flow *run, word where, const word *values, size_t count,
         row->words.items[STATE_WHERE] = where;
         row->words.items[STATE_OVERLAY] = overlay_current(run->engine);
         memcpy(row->words.items + STATE_REGISTERS, values, count * sizeof *values);
-        tally_add(run->engine, run->ends, row->words.items, STATE_REGISTERS + count, share->count, share->over);
+        tally_add(run->engine, run->ends, row->words.items, STATE_REGISTERS + count, share->count, share->denominator);
         give_back(run->engine, row);
     }
     return STOPPED;
@@ -49,7 +49,7 @@ static bool return_row(void *user, const weight *share) {
 static int32_t return_group(flow *run, word name, const weight *share) {
     odds_engine *engine = run->engine;
     const group *joint = group_of(engine, name);
-    if (run->sole && mpz_cmp(share->count, denominator_value(engine, share->over)) == 0) {
+    if (run->sole && mpz_cmp(share->count, denominator_value(engine, share->denominator)) == 0) {
         *run->sole = joint->spread;
     } else {
         each_row(engine, joint->spread, joint->registers, run->now.registers, share, return_row, run);
@@ -71,7 +71,7 @@ static int32_t tail_call(flow *run, const weight *share) {
 
 _Static_assert(STEERING_INSTRUCTIONS == 16, "an instruction that steers needs a case below, or in evaluate.c");
 
-int32_t branch_target(const program *code, const moment *now) {
+int32_t branch_target(const program *code, const cursor *now) {
     const instruction *step = instruction_at(now);
     int32_t count = 0;
     switch (step->op) {
@@ -191,13 +191,13 @@ static int32_t step_known(flow *run, const weight *share) {
 /* For an instruction that jumps or touches the world, whose operands are not groups. */
 static int32_t step_exposed(flow *run, const weight *share) {
     odds_engine *engine = run->engine;
-    const step_plan *about = &run->now.map->steps[run->now.at];
+    const instruction_plan *about = &run->now.map->steps[run->now.at];
     opcode op = instruction_at(&run->now)->op;
     bool carried = op == OP_RETURN || op == OP_TAIL_CALL || op == OP_CALL || op == OP_FAIL;
     for (size_t i = 0; i < about->reads.count; i++) {
         const int32_t *reg = &about->reads.items[i];
         word value = run->now.registers[*reg];
-        const distribution *rolls = is_pool(value) && op != OP_RETURN ? look_closer(engine, &run->now, *reg) : NULL;
+        const distribution *rolls = is_pool(value) && op != OP_RETURN ? pool_reveal(engine, &run->now, *reg) : NULL;
         if (rolls) {
             flow_divide(run, rolls, reg, run->now.at, false, share);
             return STOPPED;
@@ -211,8 +211,8 @@ static int32_t step_exposed(flow *run, const weight *share) {
 }
 
 static int32_t step_uncertain(flow *run, const weight *share) {
-    const moment *now = &run->now;
-    const step_plan *about = &now->map->steps[now->at];
+    const cursor *now = &run->now;
+    const instruction_plan *about = &now->map->steps[now->at];
     word some_group = 0;
     for (size_t i = 0; i < about->reads.count; i++) {
         int32_t reg = about->reads.items[i];
@@ -237,7 +237,7 @@ static int32_t step_uncertain(flow *run, const weight *share) {
 }
 
 static int32_t step(flow *run, const weight *share) {
-    const step_plan *about = &run->now.map->steps[run->now.at];
+    const instruction_plan *about = &run->now.map->steps[run->now.at];
     for (size_t i = 0; about->role != ROLE_SILENT && i < about->reads.count; i++) {
         if (!is_known(run->now.registers[about->reads.items[i]])) {
             return step_uncertain(run, share);

@@ -41,7 +41,7 @@ static const distribution *returned(odds_engine *engine, tally *ends, size_t wid
     for (size_t i = 0; rows && i < tally_count(ends); i++) {
         const word *end = tally_row(ends, i);
         const word row[] = {end[STATE_REGISTERS], end[STATE_OVERLAY]};
-        tally_add(engine, rows, row, width, ends->weights.items[i].count, ends->weights.items[i].over);
+        tally_add(engine, rows, row, width, ends->weights.items[i].count, ends->weights.items[i].denominator);
     }
     tally_return(engine, ends);
     return rows && engine_ok(engine) ? distribution_from(engine, rows, width) : NULL;
@@ -148,10 +148,10 @@ static const distribution *solve_again(odds_engine *engine, calling *call) {
 
 static const distribution *solve(odds_engine *engine, int32_t function_index, const word *arguments) {
     const function *body = &engine->code->functions.items[function_index];
-    bool worldly = body->effects & (EFFECT_READS | EFFECT_WRITES);
-    calling call = {function_index, arguments, worldly ? &engine->worldly : &engine->timeless, NULL,
+    bool reads_world = body->effects & (EFFECT_READS | EFFECT_WRITES);
+    calling call = {function_index, arguments, reads_world ? &engine->world_memo : &engine->pure_memo, NULL,
                     KEY_HEADER + (size_t)body->parameter_count};
-    word overlay = worldly ? overlay_current(engine) : 0;
+    word overlay = reads_world ? overlay_current(engine) : 0;
     scratch *key = borrow(engine, call.length);
     if (!key || !spend(engine, 6 + call.length)) {
         return NULL;

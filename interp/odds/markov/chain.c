@@ -35,10 +35,11 @@ static bool add_edges(explorer *search, tally *next) {
             continue;
         }
         weight *chance = &next->weights.items[i];
-        if (search->rule->map->has_arms) {
+        if (search->rule->map->splits_groups) {
             weight_reduce_if_small(engine, chance);
         }
-        chain_edge edge = {.to = tally_find(engine, graph->states, state, width), .chance.over = chance->over};
+        chain_edge edge = {.to = tally_find(engine, graph->states, state, width),
+                           .chance.denominator = chance->denominator};
         allocated(engine,
                   big_freeze(&graph->memory, edge.chance.count, chance->count) && LIST_PUSH(&graph->edges, edge));
         charge(search, 2 * sizeof edge + big_size(chance->count) * sizeof(word));
@@ -156,8 +157,8 @@ static bool push_out(odds_engine *engine, chain *graph, int32_t state, const int
     for (size_t i = first; i < end && mpz_sgn(through->count) && engine_ok(engine); i++) {
         const chain_edge *edge = &graph->edges.items[i];
         if (places[edge->to] < 0) {
-            weight_multiply(engine, part, through, edge->chance.count, edge->chance.over);
-            weight_add(engine, &graph->states->weights.items[edge->to], part->count, part->over);
+            weight_multiply(engine, part, through, edge->chance.count, edge->chance.denominator);
+            weight_add(engine, &graph->states->weights.items[edge->to], part->count, part->denominator);
         }
     }
     if (end > first) {
@@ -211,7 +212,7 @@ tally *chain_solve(odds_engine *engine, const chain_rule *rule, tally *starts) {
     for (size_t i = 0; exits && i < tally_count(starts); i++) {
         const weight *share = &starts->weights.items[i];
         if (tally_row(starts, i)[STATE_WHERE] != rule->where && mpz_sgn(share->count)) {
-            tally_add(engine, exits, tally_row(starts, i), tally_width(starts, i), share->count, share->over);
+            tally_add(engine, exits, tally_row(starts, i), tally_width(starts, i), share->count, share->denominator);
         }
     }
     if (exits && tally_count(exits) == 0) {

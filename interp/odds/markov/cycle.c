@@ -36,7 +36,7 @@ static bool add_spare(matrix *grid, size_t row, size_t column) {
 
 static bool add_weight(matrix *grid, size_t row, size_t column, const weight *share) {
     mpz_set(mpq_numref(grid->spare), share->count);
-    mpz_set(mpq_denref(grid->spare), denominator_value(grid->engine, share->over));
+    mpz_set(mpq_denref(grid->spare), denominator_value(grid->engine, share->denominator));
     mpq_canonicalize(grid->spare);
     return mpq_sgn(grid->spare) == 0 || add_spare(grid, row, column);
 }
@@ -124,7 +124,7 @@ static bool solve_many(odds_engine *engine, chain *graph, const int32_t *members
         mpz_set_ui(through->count, 0);
         if (visits) {
             mpz_set(through->count, mpq_numref(visits));
-            through->over = denominator_of(engine, mpq_denref(visits));
+            through->denominator = denominator_of(engine, mpq_denref(visits));
         }
     }
     for (size_t i = 0; i < grid.chances.count; i++) {
@@ -148,24 +148,25 @@ static bool solve_one(odds_engine *engine, chain *graph, int32_t state) {
     mpz_set_ui(stays->share.count, 0);
     for (size_t i = first; i < end; i++) {
         if (graph->edges.items[i].to == state) {
-            weight_add(engine, &stays->share, graph->edges.items[i].chance.count, graph->edges.items[i].chance.over);
+            weight_add(engine, &stays->share, graph->edges.items[i].chance.count,
+                       graph->edges.items[i].chance.denominator);
         }
     }
     if (mpz_sgn(stays->share.count)) {
         weight *through = &graph->states->weights.items[state];
-        mpz_srcptr all = denominator_value(engine, stays->share.over);
+        mpz_srcptr all = denominator_value(engine, stays->share.denominator);
         mpz_ptr leaves = stays->share.count;
         mpz_sub(leaves, all, leaves);
         bool alike = true;
         for (size_t i = first; i < end; i++) {
-            alike = alike && graph->edges.items[i].chance.over == stays->share.over;
+            alike = alike && graph->edges.items[i].chance.denominator == stays->share.denominator;
         }
         if (mpz_sgn(leaves) == 0) {
             mpz_set_ui(through->count, 0);
         } else if (alike) {
-            int32_t over = denominator_of(engine, leaves);
+            int32_t denominator = denominator_of(engine, leaves);
             for (size_t i = first; i < end; i++) {
-                graph->edges.items[i].chance.over = over;
+                graph->edges.items[i].chance.denominator = denominator;
             }
         } else {
             weight_multiply(engine, through, through, all, denominator_of(engine, leaves));

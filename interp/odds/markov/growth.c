@@ -27,7 +27,7 @@ static void mark_deciding(survey *loop, int32_t reg) {
 
 static void survey_step(survey *loop, int32_t at) {
     const instruction *step = &loop->map->body->code[at];
-    const step_plan *about = &loop->map->steps[at];
+    const instruction_plan *about = &loop->map->steps[at];
     if (step->op == OP_TAIL_CALL && step->b == loop->map->index) {
         int32_t count = 0;
         const int32_t *arguments = operand_list(loop->code, step->c, &count);

@@ -11,7 +11,7 @@ static bool pass_loop(odds_engine *engine, const chain_rule *rule, const word *s
     if (!registers) {
         return false;
     }
-    moment head = {rule->map, (int32_t)rule->where, registers->words.items};
+    cursor head = {rule->map, (int32_t)rule->where, registers->words.items};
     for (int32_t i = 0; i < rule->map->body->register_count; i++) {
         head.registers[i] = 0;
     }

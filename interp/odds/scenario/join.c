@@ -91,7 +91,8 @@ static bool narrow(joining *work, cluster *joint) {
             for (size_t j = 0; j < width; j++) {
                 row[j] = tally_row(&joint->rows, i)[kept[j]];
             }
-            tally_add(engine, &rows, row, width, joint->rows.weights.items[i].count, joint->rows.weights.items[i].over);
+            tally_add(engine, &rows, row, width, joint->rows.weights.items[i].count,
+                      joint->rows.weights.items[i].denominator);
         }
         tally_free(engine, &joint->rows);
         joint->rows = rows;
@@ -181,10 +182,10 @@ static bool add_endings(joining *work, const weight *share, weight *part) {
     const step_node *leaf = leaf_for(move, work->joined);
     for (size_t i = 0; i < leaf->count && engine_ok(engine); i++) {
         const step_ending *ending = &move->endings.items[leaf->first + i];
-        weight_multiply(engine, part, share, ending->chance.count, ending->chance.over);
+        weight_multiply(engine, part, share, ending->chance.count, ending->chance.denominator);
         if (ending->finishes) {
-            weight_multiply(engine, part, part, move->path->alive.count, move->path->alive.over);
-            tally_add(engine, &move->path->outcomes, &ending->outcome, 1, part->count, part->over);
+            weight_multiply(engine, part, part, move->path->alive.count, move->path->alive.denominator);
+            tally_add(engine, &move->path->outcomes, &ending->outcome, 1, part->count, part->denominator);
             continue;
         }
         memcpy(work->after, work->before, width * sizeof(word));
@@ -194,7 +195,7 @@ static bool add_endings(joining *work, const weight *share, weight *part) {
                 work->after[move->targets.items[write.target].column] = write.value;
             }
         }
-        tally_add(engine, &work->made->rows, work->after, width, part->count, part->over);
+        tally_add(engine, &work->made->rows, work->after, width, part->count, part->denominator);
     }
     return spend(engine, 2 + width / 4);
 }
@@ -212,7 +213,7 @@ static bool join_from(joining *work, size_t next, const weight *share) {
         for (size_t i = 0; i < tally_count(&joint->rows) && engine_ok(engine); i++) {
             memcpy(work->joined + joint->offset, tally_row(&joint->rows, i), joint->width * sizeof(word));
             const weight *chance = &joint->rows.weights.items[i];
-            weight_multiply(engine, &part->share, share, chance->count, chance->over);
+            weight_multiply(engine, &part->share, share, chance->count, chance->denominator);
             join_from(work, next + 1, &part->share);
         }
     }
@@ -223,20 +224,20 @@ static bool join_from(joining *work, size_t next, const weight *share) {
 /* What has finished or gone missing comes off the spine's own chance, and the cluster's weights add up to 1 again. */
 static bool make_whole(spine *path, cluster *made, mpz_t mass) {
     odds_engine *engine = path->engine;
-    int32_t over = tally_level(engine, &made->rows);
+    int32_t denominator = tally_level(engine, &made->rows);
     tally_mass(&made->rows, mass);
-    if (mpz_cmp(mass, denominator_value(engine, over)) == 0) {
+    if (mpz_cmp(mass, denominator_value(engine, denominator)) == 0) {
         return engine_ok(engine);
     }
-    weight_multiply(engine, &path->alive, &path->alive, mass, over);
+    weight_multiply(engine, &path->alive, &path->alive, mass, denominator);
     if (mpz_sgn(mass) == 0 || !spend(engine, (uint64_t)divisor_cost((double)big_size(path->alive.count)))) {
         return engine_ok(engine);
     }
-    tally_put_over(&made->rows, denominator_of(engine, mass));
-    mpz_gcd(mass, path->alive.count, denominator_value(engine, path->alive.over));
+    tally_set_denominator(&made->rows, denominator_of(engine, mass));
+    mpz_gcd(mass, path->alive.count, denominator_value(engine, path->alive.denominator));
     mpz_divexact(path->alive.count, path->alive.count, mass);
-    mpz_divexact(mass, denominator_value(engine, path->alive.over), mass);
-    path->alive.over = denominator_of(engine, mass);
+    mpz_divexact(mass, denominator_value(engine, path->alive.denominator), mass);
+    path->alive.denominator = denominator_of(engine, mass);
     return engine_ok(engine);
 }
 

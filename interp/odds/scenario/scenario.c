@@ -24,9 +24,9 @@ typedef struct {
     size_t tail_calls;
 } runner;
 
-static moment moment_of(const spine *path) {
+static cursor moment_of(const spine *path) {
     const frame *top = top_frame(path);
-    return (moment){top->map, top->at, path->stack.items + top->base};
+    return (cursor){top->map, top->at, path->stack.items + top->base};
 }
 
 static bool enter(spine *path, int32_t function_index, const word *arguments) {
@@ -55,7 +55,7 @@ static void leave(spine *path) {
 }
 
 static bool enter_call(spine *path) {
-    moment now = moment_of(path);
+    cursor now = moment_of(path);
     const instruction *call = instruction_at(&now);
     scratch *arguments = arguments_at(path->engine, &now, call->c);
     if (!arguments) {
@@ -91,7 +91,7 @@ static int32_t step_end(const plan *map, int32_t first) {
     int32_t end = past(map, first);
     for (int32_t at = end; at < map->body->length && at <= end + LOOK_AHEAD && !map->steps[at].merges;) {
         opcode op = map->body->code[at].op;
-        step_role role = map->steps[at].role;
+        instruction_role role = map->steps[at].role;
         if (role != ROLE_SILENT && reads_from(map, at, first, end)) {
             at = end = past(map, at);
         } else if (role == ROLE_PLAIN || role == ROLE_SILENT || op == OP_LOAD || op == OP_LOAD_GAME) {
@@ -103,7 +103,7 @@ static int32_t step_end(const plan *map, int32_t first) {
     return end;
 }
 
-static bool operands_known(const moment *now) {
+static bool operands_known(const cursor *now) {
     register_list reads = now->map->steps[now->at].reads;
     for (size_t i = 0; i < reads.count; i++) {
         if (!is_known(now->registers[reads.items[i]])) {
@@ -142,7 +142,7 @@ static bool step_once(runner *run, step *move) {
 
 static bool take_step(runner *run) {
     spine *path = &run->path;
-    moment now = moment_of(path);
+    cursor now = moment_of(path);
     const instruction *first = instruction_at(&now);
     bool can_enter = first->op == OP_CALL && operands_known(&now) &&
                      !(path->engine->code->functions.items[first->b].effects & EFFECT_RECURS);
@@ -167,7 +167,7 @@ static bool machine_did(odds_engine *engine, size_t log_count) {
     return true;
 }
 
-static bool run_call(runner *run, const moment *now) {
+static bool run_call(runner *run, const cursor *now) {
     odds_engine *engine = run->path.engine;
     const instruction *call = instruction_at(now);
     scratch *arguments = arguments_at(engine, now, call->c);
@@ -189,7 +189,7 @@ static bool run_call(runner *run, const moment *now) {
 }
 
 /* A loop that goes on and on may be a cycle, which only a chain can solve. */
-static bool run_while(runner *run, const moment *now) {
+static bool run_while(runner *run, const cursor *now) {
     spine *path = &run->path;
     word lesson = loop_lesson(now->map, now->at);
     if (spine_has_learnt(path, lesson)) {
@@ -204,7 +204,7 @@ static bool run_while(runner *run, const moment *now) {
     return allocated(path->engine, LIST_PUSH(&run->loops, (open_loop){path->frames.count, now->at, 0}));
 }
 
-static bool run_repeat(runner *run, const moment *now) {
+static bool run_repeat(runner *run, const cursor *now) {
     spine *path = &run->path;
     int32_t head = instruction_at(now)->b;
     top_frame(path)->at = head;
@@ -224,7 +224,7 @@ static bool run_repeat(runner *run, const moment *now) {
 
 _Static_assert(STEERING_INSTRUCTIONS == 16, "an instruction that steers may need a case below");
 
-static bool run_control(runner *run, const moment *now) {
+static bool run_control(runner *run, const cursor *now) {
     spine *path = &run->path;
     const instruction *jump = instruction_at(now);
     switch (jump->op) {
@@ -253,8 +253,8 @@ static bool run_control(runner *run, const moment *now) {
 
 static bool run_instruction(runner *run) {
     odds_engine *engine = run->path.engine;
-    moment now = moment_of(&run->path);
-    step_role role = now.map->steps[now.at].role;
+    cursor now = moment_of(&run->path);
+    instruction_role role = now.map->steps[now.at].role;
     engine->place = now.map->body->places[now.at];
     if (role != ROLE_SILENT && !operands_known(&now)) {
         return take_step(run);
@@ -305,7 +305,7 @@ const distribution *scenario_odds(odds_engine *engine, int32_t function_index, c
     tally *rows = engine_ok(engine) ? tally_take(engine) : NULL;
     for (size_t i = 0; rows && i < tally_count(&path->outcomes); i++) {
         const weight *chance = &path->outcomes.weights.items[i];
-        tally_add(engine, rows, tally_row(&path->outcomes, i), 1, chance->count, chance->over);
+        tally_add(engine, rows, tally_row(&path->outcomes, i), 1, chance->count, chance->denominator);
     }
     clear(&run);
     mpz_clear(path->alive.count);

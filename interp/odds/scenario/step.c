@@ -62,7 +62,7 @@ static bool add_leaf(step *move, size_t node, const tally *ends) {
     for (size_t i = 0; i < tally_count(ends); i++) {
         const word *state = tally_row(ends, i);
         const weight *chance = &ends->weights.items[i];
-        step_ending ending = {.chance.over = chance->over, .first_write = move->writes.count};
+        step_ending ending = {.chance.denominator = chance->denominator, .first_write = move->writes.count};
         ending.finishes = state[STATE_WHERE] == WHERE_RETURNED && move->path->frames.count == 1;
         ending.outcome = ending.finishes ? state[STATE_REGISTERS] : 0;
         if (!ending.finishes && (!meets_the_others(move, state[STATE_WHERE]) || !add_writes(move, state))) {
@@ -88,7 +88,7 @@ static bool attempt(step *move, size_t node) {
     const frame *top = top_frame(move->path);
     engine_new_world(engine);
     size_t log_count = engine->log_base;
-    moment start = {top->map, top->at, move->path->stack.items + top->base};
+    cursor start = {top->map, top->at, move->path->stack.items + top->base};
     tally *ends = tally_take(engine);
     engine->needed = -1;
     if (ends && spend(engine, 20) && flow_run(engine, &start, BEFORE_ALL, move->to, ends)) {

@@ -11,7 +11,7 @@ static distribution *numbered(odds_engine *engine, distribution *made) {
     return allocated(engine, LIST_PUSH(&engine->distributions, made)) ? made : NULL;
 }
 
-distribution *distribution_start(odds_engine *engine, size_t rows, size_t width, int32_t over) {
+distribution *distribution_start(odds_engine *engine, size_t rows, size_t width, int32_t denominator) {
     double bytes = (double)rows * (double)(width * sizeof(word) + sizeof(mpz_t) + sizeof(word));
     if (!afford(engine, 10 + 3 * (double)rows, bytes)) {
         return NULL;
@@ -22,7 +22,8 @@ distribution *distribution_start(odds_engine *engine, size_t rows, size_t width,
     if (!made || !cells || !weights) {
         return NULL;
     }
-    *made = (distribution){.rows = rows, .width = width, .cells = cells, .weights = weights, .over = over};
+    *made =
+        (distribution){.rows = rows, .width = width, .cells = cells, .weights = weights, .denominator = denominator};
     return made;
 }
 
@@ -41,7 +42,7 @@ void distribution_mass(const distribution *spread, mpz_t out) {
 /* Gives the equal distribution that came first. */
 static const distribution *shared(odds_engine *engine, distribution *made) {
     size_t cells = made->rows * made->width;
-    word key[3 + 2 * SHARED_CELLS] = {KEY_SMALL, made->over, (word)made->width};
+    word key[3 + 2 * SHARED_CELLS] = {KEY_SMALL, made->denominator, (word)made->width};
     memcpy(key + 3, made->cells, cells * sizeof(word));
     for (size_t i = 0; i < made->rows; i++) {
         if (!big_to_word(made->weights[i], &key[3 + cells + i])) {
@@ -49,8 +50,8 @@ static const distribution *shared(odds_engine *engine, distribution *made) {
         }
     }
     size_t length = 3 + cells + made->rows;
-    const distribution *known = memo_find(&engine->timeless, key, length);
-    return known ? known : memo_keep(engine, &engine->timeless, key, length, numbered(engine, made));
+    const distribution *known = memo_find(&engine->pure_memo, key, length);
+    return known ? known : memo_keep(engine, &engine->pure_memo, key, length, numbered(engine, made));
 }
 
 const distribution *distribution_finish(odds_engine *engine, distribution *made) {
@@ -59,29 +60,29 @@ const distribution *distribution_finish(odds_engine *engine, distribution *made)
         return NULL;
     }
     distribution_mass(made, mass->share.count);
-    made->whole = mpz_cmp(mass->share.count, denominator_value(engine, made->over)) == 0;
+    made->whole = mpz_cmp(mass->share.count, denominator_value(engine, made->denominator)) == 0;
     give_back(engine, mass);
     bool small = made->rows <= SHARED_CELLS && made->rows * made->width <= SHARED_CELLS;
     return small ? shared(engine, made) : numbered(engine, made);
 }
 
 /* Small weights are worth putting in lowest terms, since all that is built on them stays smaller. */
-static int32_t reduce_if_small(odds_engine *engine, tally *rows, int32_t over, mpz_t divisor) {
-    mpz_set(divisor, denominator_value(engine, over));
+static int32_t reduce_if_small(odds_engine *engine, tally *rows, int32_t denominator, mpz_t divisor) {
+    mpz_set(divisor, denominator_value(engine, denominator));
     if (big_size(divisor) > REDUCED_SIZE && tally_count(rows) > 1) {
-        return over;
+        return denominator;
     }
     for (size_t i = 0; i < tally_count(rows) && mpz_cmp_ui(divisor, 1) != 0; i++) {
         engine->work += 4 + big_size(divisor);
         mpz_gcd(divisor, divisor, rows->weights.items[i].count);
     }
     if (mpz_cmp_ui(divisor, 1) == 0) {
-        return over;
+        return denominator;
     }
     for (size_t i = 0; i < tally_count(rows); i++) {
         mpz_divexact(rows->weights.items[i].count, rows->weights.items[i].count, divisor);
     }
-    mpz_divexact(divisor, denominator_value(engine, over), divisor);
+    mpz_divexact(divisor, denominator_value(engine, denominator), divisor);
     return denominator_of(engine, divisor);
 }
 
@@ -93,12 +94,12 @@ int by_first_word(const void *a, const void *b) {
 
 const distribution *distribution_from(odds_engine *engine, tally *rows, size_t width) {
     size_t count = tally_count(rows);
-    int32_t over = tally_level(engine, rows);
+    int32_t denominator = tally_level(engine, rows);
     scratch *space = borrow(engine, 2 * count);
     if (!space) {
         return NULL;
     }
-    over = reduce_if_small(engine, rows, over, space->share.count);
+    denominator = reduce_if_small(engine, rows, denominator, space->share.count);
     word *order = space->words.items; /* Pairs of a value and its row. */
     for (size_t i = 0; i < count; i++) {
         order[2 * i] = width ? tally_row(rows, i)[0] : 0;
@@ -107,7 +108,7 @@ const distribution *distribution_from(odds_engine *engine, tally *rows, size_t w
     if (width == 1 && spend(engine, 8 * count)) {
         qsort(order, count, 2 * sizeof *order, by_first_word);
     }
-    distribution *made = distribution_start(engine, count, width, over);
+    distribution *made = distribution_start(engine, count, width, denominator);
     for (size_t i = 0; made && i < count && engine_ok(engine); i++) {
         size_t row = (size_t)order[2 * i + 1];
         memcpy(made->cells + i * width, tally_row(rows, row), width * sizeof(word));
@@ -119,13 +120,13 @@ const distribution *distribution_from(odds_engine *engine, tally *rows, size_t w
 }
 
 const distribution *distribution_certain(odds_engine *engine, word value) {
-    const word key[] = {KEY_SMALL, OVER_ONE, 1, value, 1};
-    const distribution *known = memo_find(&engine->timeless, key, COUNT_OF(key));
+    const word key[] = {KEY_SMALL, DENOMINATOR_ONE, 1, value, 1};
+    const distribution *known = memo_find(&engine->pure_memo, key, COUNT_OF(key));
     if (known || !engine_ok(engine)) {
         return spend(engine, 4) ? known : NULL;
     }
-    distribution *made = distribution_start(engine, 1, 1, OVER_ONE);
-    if (!made || !distribution_set_weight(engine, made, 0, denominator_value(engine, OVER_ONE))) {
+    distribution *made = distribution_start(engine, 1, 1, DENOMINATOR_ONE);
+    if (!made || !distribution_set_weight(engine, made, 0, denominator_value(engine, DENOMINATOR_ONE))) {
         return NULL;
     }
     made->cells[0] = value;
@@ -134,9 +135,9 @@ const distribution *distribution_certain(odds_engine *engine, word value) {
 
 const distribution *distribution_cut(odds_engine *engine, cut_kind kind) {
     engine_cut(engine, kind);
-    const word key[] = {KEY_SMALL, OVER_ONE, 1};
-    const distribution *known = memo_find(&engine->timeless, key, COUNT_OF(key));
-    distribution *made = known ? NULL : distribution_start(engine, 0, 1, OVER_ONE);
+    const word key[] = {KEY_SMALL, DENOMINATOR_ONE, 1};
+    const distribution *known = memo_find(&engine->pure_memo, key, COUNT_OF(key));
+    distribution *made = known ? NULL : distribution_start(engine, 0, 1, DENOMINATOR_ONE);
     return made ? distribution_finish(engine, made) : known;
 }
 
@@ -152,24 +153,25 @@ const distribution *distribution_slice(odds_engine *engine, const distribution *
     *made = (distribution){
         .rows = end - first, .width = 1, .cells = spread->cells + first, .weights = spread->weights + first};
     distribution_mass(made, mass->share.count);
-    made->over = denominator_of(engine, mass->share.count);
+    made->denominator = denominator_of(engine, mass->share.count);
     give_back(engine, mass);
     return distribution_finish(engine, made);
 }
 
-bool tally_add_result(odds_engine *engine, tally *rows, result given, const mpz_t count, int32_t over) {
+bool tally_add_result(odds_engine *engine, tally *rows, result given, const mpz_t count, int32_t denominator) {
     if (!given.spread) {
-        return tally_add(engine, rows, &given.value, 1, count, over);
+        return tally_add(engine, rows, &given.value, 1, count, denominator);
     }
     const distribution *spread = given.spread;
     scratch *part = borrow(engine, 0);
     if (!part) {
         return false;
     }
-    weight share = {.count = {*count}, .over = over};
+    weight share = {.count = {*count}, .denominator = denominator};
     for (size_t i = 0; i < spread->rows && engine_ok(engine); i++) {
-        weight_multiply(engine, &part->share, &share, spread->weights[i], spread->over);
-        tally_add(engine, rows, spread->cells + i * spread->width, spread->width, part->share.count, part->share.over);
+        weight_multiply(engine, &part->share, &share, spread->weights[i], spread->denominator);
+        tally_add(engine, rows, spread->cells + i * spread->width, spread->width, part->share.count,
+                  part->share.denominator);
     }
     give_back(engine, part);
     return engine_ok(engine);
@@ -189,7 +191,7 @@ const distribution *distribution_project(odds_engine *engine, const distribution
         for (size_t j = 0; j < width; j++) {
             row->words.items[j] = spread->cells[i * spread->width + (size_t)columns[j]];
         }
-        tally_add(engine, rows, row->words.items, width, spread->weights[i], spread->over);
+        tally_add(engine, rows, row->words.items, width, spread->weights[i], spread->denominator);
     }
     give_back(engine, row);
     return distribution_from(engine, rows, width);

@@ -9,7 +9,7 @@ struct distribution {
     size_t rows, width;
     word *cells; /* With one column, in rising order. */
     mpz_t *weights;
-    int32_t over;
+    int32_t denominator;
     bool whole; /* Otherwise some of the chance is missing: paths never end, or were cut off. */
 
     /* If not NULL, this is the sum of `exponent` draws from it. */
@@ -29,7 +29,7 @@ int by_first_word(const void *a, const void *b); /* For qsort, of items that beg
 const distribution *distribution_from(odds_engine *engine, tally *rows, size_t width);
 
 /* To make one by hand: start it, set each row's cells and weight in order, and finish it. */
-distribution *distribution_start(odds_engine *engine, size_t rows, size_t width, int32_t over);
+distribution *distribution_start(odds_engine *engine, size_t rows, size_t width, int32_t denominator);
 bool distribution_set_weight(odds_engine *engine, distribution *made, size_t row, const mpz_t count);
 const distribution *distribution_finish(odds_engine *engine, distribution *made);
 
@@ -64,6 +64,6 @@ static inline const distribution *result_spread(odds_engine *engine, result give
 }
 
 /* Adds each value of `given` to `rows`, with its chance times count/over. */
-bool tally_add_result(odds_engine *engine, tally *rows, result given, const mpz_t count, int32_t over);
+bool tally_add_result(odds_engine *engine, tally *rows, result given, const mpz_t count, int32_t denominator);
 
 #endif

@@ -12,11 +12,11 @@ const distribution *combine_each(odds_engine *engine, opcode op, const distribut
         return NULL;
     }
     for (size_t i = 0; i < a->rows; i++) {
-        weight first = {.count = {*a->weights[i]}, .over = a->over};
+        weight first = {.count = {*a->weights[i]}, .denominator = a->denominator};
         for (size_t j = 0; j < b->rows; j++) {
-            weight_multiply(engine, &both->share, &first, b->weights[j], b->over);
+            weight_multiply(engine, &both->share, &first, b->weights[j], b->denominator);
             result made = tail_apply(engine, op, a->cells[i], b->cells[j]);
-            if (!tally_add_result(engine, rows, made, both->share.count, both->share.over)) {
+            if (!tally_add_result(engine, rows, made, both->share.count, both->share.denominator)) {
                 return NULL;
             }
         }
@@ -29,7 +29,7 @@ static bool is_zero(const distribution *spread) {
     return distribution_is_certain(spread) && spread->cells[0] == 0;
 }
 
-static word sum_tail(ruler a, ruler b) {
+static word sum_tail(lattice a, lattice b) {
     word first = a.tail == NO_TAIL ? NO_TAIL : a.tail + b.low;
     word second = b.tail == NO_TAIL ? NO_TAIL : b.tail + a.low;
     return first < second ? first : second;
@@ -39,14 +39,14 @@ const distribution *sum_of_two(odds_engine *engine, const distribution *a, const
     if (!a || !b || is_zero(a) || is_zero(b)) {
         return a && b ? (is_zero(a) ? b : a) : NULL;
     }
-    ruler first;
-    ruler second;
-    bool dense = a->rows > 1 && b->rows > 1 && (double)a->rows * (double)b->rows > FEW_PAIRS && ruler_of(a, &first) &&
-                 ruler_of(b, &second);
+    lattice first;
+    lattice second;
+    bool dense = a->rows > 1 && b->rows > 1 && (double)a->rows * (double)b->rows > FEW_PAIRS && lattice_of(a, &first) &&
+                 lattice_of(b, &second);
     if (dense) {
         first.step = second.step = common_divisor(first.step, second.step);
     }
-    if (!dense || !ruler_suits(first, a->rows) || !ruler_suits(second, b->rows)) {
+    if (!dense || !lattice_suits(first, a->rows) || !lattice_suits(second, b->rows)) {
         return combine_each(engine, OP_ADD, a, b);
     }
     series terms[3] = {0};
@@ -57,8 +57,9 @@ const distribution *sum_of_two(odds_engine *engine, const distribution *a, const
         distribution_mass(a, mass);
         distribution_mass(b, term(&terms[1], 0));
         mpz_mul(mass, mass, term(&terms[1], 0));
-        ruler along = {first.low + second.low, first.high + second.high, first.step, sum_tail(first, second)};
-        sum = total_from_series(engine, &terms[2], along, denominator_product(engine, a->over, b->over), mass);
+        lattice along = {first.low + second.low, first.high + second.high, first.step, sum_tail(first, second)};
+        sum = total_from_series(engine, &terms[2], along, denominator_product(engine, a->denominator, b->denominator),
+                                mass);
     }
     for (size_t i = 0; i < COUNT_OF(terms); i++) {
         series_free(&terms[i]);
@@ -66,19 +67,19 @@ const distribution *sum_of_two(odds_engine *engine, const distribution *a, const
     return sum;
 }
 
-static const distribution *dense_power(odds_engine *engine, const distribution *each, ruler along, word count) {
+static const distribution *dense_power(odds_engine *engine, const distribution *each, lattice along, word count) {
     series base = {0};
     series power = {0};
-    ruler whole;
+    lattice whole;
     const distribution *sum = NULL;
-    if (ruler_times(engine, along, count, &whole) && total_to_series(engine, each, along, &base) &&
-        series_power(engine, &power, &base, count, ruler_length(whole))) {
+    if (lattice_times(engine, along, count, &whole) && total_to_series(engine, each, along, &base) &&
+        series_power(engine, &power, &base, count, lattice_length(whole))) {
         mpz_ptr mass = term(&base, 0);
         if (whole.tail != NO_TAIL) {
             distribution_mass(each, mass);
             mpz_pow_ui(mass, mass, (unsigned long)count);
         }
-        sum = total_from_series(engine, &power, whole, denominator_power(engine, each->over, count), mass);
+        sum = total_from_series(engine, &power, whole, denominator_power(engine, each->denominator, count), mass);
     }
     series_free(&base);
     series_free(&power);
@@ -96,26 +97,26 @@ const distribution *sum_of_many(odds_engine *engine, const distribution *each, w
         return each && count == 0 ? distribution_certain(engine, 0) : each;
     }
     const word key[] = {KEY_POWER, each->id, count};
-    const distribution *sum = memo_find(&engine->timeless, key, COUNT_OF(key));
+    const distribution *sum = memo_find(&engine->pure_memo, key, COUNT_OF(key));
     if (sum) {
         return sum;
     }
-    ruler along;
-    bool dense = each->rows > 1 && ruler_of(each, &along) && (along.tail == NO_TAIL || count < INT32_MAX);
+    lattice along;
+    bool dense = each->rows > 1 && lattice_of(each, &along) && (along.tail == NO_TAIL || count < INT32_MAX);
     sum = dense ? dense_power(engine, each, along, count) : sparse_power(engine, each, count);
     if (sum && !sum->base && sum->rows > each->rows && !distribution_has_tail(each)) {
         distribution *known = (distribution *)sum;
         known->base = each;
         known->exponent = count;
     }
-    return sum ? memo_keep(engine, &engine->timeless, key, COUNT_OF(key), sum) : NULL;
+    return sum ? memo_keep(engine, &engine->pure_memo, key, COUNT_OF(key), sum) : NULL;
 }
 
 static const distribution *count_by_count(odds_engine *engine, const distribution *each, const distribution *counts) {
     tally *rows = tally_take(engine);
     for (size_t i = 0; rows && i < counts->rows; i++) {
         result sum = {.spread = sum_of_many(engine, each, counts->cells[i])};
-        if (!sum.spread || !tally_add_result(engine, rows, sum, counts->weights[i], counts->over)) {
+        if (!sum.spread || !tally_add_result(engine, rows, sum, counts->weights[i], counts->denominator)) {
             return NULL;
         }
     }
@@ -134,7 +135,7 @@ static bool nest_counts(odds_engine *engine, series *sum, multiplier *by, const 
     word most = counts->cells[row - 1];
     for (word count = most; count >= 0; count--) {
         if (count < most) {
-            mpz_mul(scale->share.count, scale->share.count, denominator_value(engine, each->over));
+            mpz_mul(scale->share.count, scale->share.count, denominator_value(engine, each->denominator));
             if (!series_scale(engine, sum, by)) {
                 return false;
             }
@@ -154,27 +155,29 @@ const distribution *sum_of_some(odds_engine *engine, const distribution *each, c
     if (counts->base && counts->base->cells[0] >= 0) {
         return sum_of_many(engine, sum_of_some(engine, each, counts->base), counts->exponent);
     }
-    ruler along;
+    lattice along;
     word most = counts->rows ? counts->cells[counts->rows - 1] : 0;
-    if (counts->rows < FEW_PAIRS || (word)counts->rows < most / 4 || !ruler_of(each, &along) || along.tail != NO_TAIL) {
+    if (counts->rows < FEW_PAIRS || (word)counts->rows < most / 4 || !lattice_of(each, &along) ||
+        along.tail != NO_TAIL) {
         return count_by_count(engine, each, counts);
     }
     along.step = common_divisor(along.step, along.low);
     along.low = along.low < 0 ? along.low : 0;
     along.high = along.high > 0 ? along.high : 0;
-    if (!ruler_suits(along, each->rows)) {
+    if (!lattice_suits(along, each->rows)) {
         return count_by_count(engine, each, counts);
     }
     series base = {0};
     series sum = {0};
     multiplier by = {0};
-    ruler whole;
+    lattice whole;
     const distribution *made = NULL;
-    if (ruler_times(engine, along, most, &whole) && total_to_series(engine, each, along, &base) &&
+    if (lattice_times(engine, along, most, &whole) && total_to_series(engine, each, along, &base) &&
         multiplier_set(engine, &by, &base) &&
         nest_counts(engine, &sum, &by, each, counts, (size_t)(-along.low / along.step))) {
-        int32_t over = denominator_product(engine, counts->over, denominator_power(engine, each->over, most));
-        made = total_from_series(engine, &sum, whole, over, NULL);
+        int32_t denominator =
+            denominator_product(engine, counts->denominator, denominator_power(engine, each->denominator, most));
+        made = total_from_series(engine, &sum, whole, denominator, NULL);
     }
     series_free(&base);
     series_free(&sum);

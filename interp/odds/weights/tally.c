@@ -82,36 +82,37 @@ int32_t tally_find(odds_engine *engine, tally *rows, const word *row, size_t wid
     } else {
         mpz_set_ui(share->count, 0);
     }
-    share->over = OVER_ONE;
+    share->denominator = DENOMINATOR_ONE;
     charge(engine, rows, ROW_OVERHEAD + 3 * width * sizeof *row / 2);
     return number;
 }
 
-bool tally_add(odds_engine *engine, tally *rows, const word *row, size_t width, const mpz_t count, int32_t over) {
+bool tally_add(odds_engine *engine, tally *rows, const word *row, size_t width, const mpz_t count,
+               int32_t denominator) {
     int32_t number = tally_find(engine, rows, row, width);
     if (number == NOT_INTERNED) {
         return false;
     }
     weight *sum = &rows->weights.items[number];
     size_t size = big_size(sum->count);
-    weight_add(engine, sum, count, over);
+    weight_add(engine, sum, count, denominator);
     charge(engine, rows, (big_size(sum->count) - size) * sizeof(word));
     return engine_ok(engine);
 }
 
 int32_t tally_level(odds_engine *engine, tally *rows) {
     size_t count = tally_count(rows);
-    int32_t over = count ? rows->weights.items[0].over : OVER_ONE;
+    int32_t denominator = count ? rows->weights.items[0].denominator : DENOMINATOR_ONE;
     for (size_t i = 1; i < count && engine_ok(engine); i++) {
-        over = denominator_common(engine, over, rows->weights.items[i].over);
+        denominator = denominator_common(engine, denominator, rows->weights.items[i].denominator);
     }
     for (size_t i = 0; i < count && engine_ok(engine); i++) {
         weight *share = &rows->weights.items[i];
         size_t size = big_size(share->count);
-        weight_raise(engine, share, over);
+        weight_raise(engine, share, denominator);
         charge(engine, rows, (big_size(share->count) - size) * sizeof(word));
     }
-    return over;
+    return denominator;
 }
 
 void tally_mass(const tally *rows, mpz_t out) {
@@ -121,8 +122,8 @@ void tally_mass(const tally *rows, mpz_t out) {
     }
 }
 
-void tally_put_over(tally *rows, int32_t over) {
+void tally_set_denominator(tally *rows, int32_t denominator) {
     for (size_t i = 0; i < tally_count(rows); i++) {
-        rows->weights.items[i].over = over;
+        rows->weights.items[i].denominator = denominator;
     }
 }

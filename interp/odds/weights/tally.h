@@ -23,13 +23,14 @@ void tally_free(odds_engine *engine, tally *rows); /* For one that is not the en
 
 /* Gives the row's number, adding it with no weight if it is new; or NOT_INTERNED. */
 int32_t tally_find(odds_engine *engine, tally *rows, const word *row, size_t width);
-bool tally_add(odds_engine *engine, tally *rows, const word *row, size_t width, const mpz_t count, int32_t over);
+bool tally_add(odds_engine *engine, tally *rows, const word *row, size_t width, const mpz_t count, int32_t denominator);
 
 /* Puts every weight over one denominator, and gives that. */
 int32_t tally_level(odds_engine *engine, tally *rows);
 
-void tally_mass(const tally *rows, mpz_t out);  /* The sum of its weights, once they are level. */
-void tally_put_over(tally *rows, int32_t over); /* Changes every weight's denominator, and nothing else. */
+void tally_mass(const tally *rows, mpz_t out); /* The sum of its weights, once they are level. */
+void tally_set_denominator(tally *rows,
+                           int32_t denominator); /* Changes every weight's denominator, and nothing else. */
 
 static inline size_t tally_count(const tally *rows) {
     return intern_count(&rows->rows);

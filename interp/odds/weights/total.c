@@ -4,16 +4,16 @@
 
 enum { GAPS_FOR_EACH_ROW = 64 };
 
-bool ruler_suits(ruler along, size_t rows) {
+bool lattice_suits(lattice along, size_t rows) {
     return (along.high - along.low) / along.step / GAPS_FOR_EACH_ROW < (word)rows;
 }
 
-bool ruler_of(const distribution *spread, ruler *out) {
+bool lattice_of(const distribution *spread, lattice *out) {
     if (spread->rows == 0 || is_at_most(spread->cells[0])) {
         return false;
     }
     word first = tail_end(spread->cells[0]);
-    *out = (ruler){.low = first, .high = first, .tail = NO_TAIL};
+    *out = (lattice){.low = first, .high = first, .tail = NO_TAIL};
     for (size_t i = 0; i < spread->rows; i++) {
         word value = tail_end(spread->cells[i]);
         if (value < -TAIL_REACH / 2 || value > TAIL_REACH / 2) {
@@ -27,10 +27,10 @@ bool ruler_of(const distribution *spread, ruler *out) {
         }
     }
     out->step = out->step ? out->step : 1;
-    return ruler_suits(*out, spread->rows);
+    return lattice_suits(*out, spread->rows);
 }
 
-bool ruler_times(odds_engine *engine, ruler each, word count, ruler *out) {
+bool lattice_times(odds_engine *engine, lattice each, word count, lattice *out) {
     *out = each;
     if (!number_multiply(each.low, count, &out->low) || !number_multiply(each.high, count, &out->high)) {
         return fail_too_large(engine);
@@ -46,8 +46,8 @@ bool ruler_times(odds_engine *engine, ruler each, word count, ruler *out) {
     return afford(engine, length, 64 * length);
 }
 
-bool total_to_series(odds_engine *engine, const distribution *spread, ruler along, series *out) {
-    if (!series_resize(engine, out, ruler_length(along))) {
+bool total_to_series(odds_engine *engine, const distribution *spread, lattice along, series *out) {
+    if (!series_resize(engine, out, lattice_length(along))) {
         return false;
     }
     for (size_t i = 0; i < spread->rows; i++) {
@@ -57,7 +57,7 @@ bool total_to_series(odds_engine *engine, const distribution *spread, ruler alon
     return spend(engine, spread->rows * (4 + big_size(spread->weights[0]) / 4));
 }
 
-const distribution *total_from_series(odds_engine *engine, const series *terms, ruler along, int32_t over,
+const distribution *total_from_series(odds_engine *engine, const series *terms, lattice along, int32_t denominator,
                                       const mpz_t mass) {
     bool has_tail = along.tail != NO_TAIL;
     size_t length = 0;
@@ -66,7 +66,7 @@ const distribution *total_from_series(odds_engine *engine, const series *terms, 
         rows += mpz_sgn(term(terms, length)) != 0;
     }
     scratch *rest = borrow(engine, 0);
-    distribution *made = distribution_start(engine, rows, 1, over);
+    distribution *made = distribution_start(engine, rows, 1, denominator);
     if (!rest || !made) {
         return NULL;
     }

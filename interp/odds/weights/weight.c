@@ -62,18 +62,18 @@ int32_t denominator_of(odds_engine *engine, const mpz_t value) {
     size_t bytes = mpz_size(value) * sizeof(mp_limb_t);
     int32_t number = intern_find(&known->numbers, mpz_limbs_read(value), bytes);
     if (!spend(engine, 4 + big_size(value)) || number != NOT_INTERNED) {
-        return engine_ok(engine) ? number : OVER_ONE;
+        return engine_ok(engine) ? number : DENOMINATOR_ONE;
     }
     mpz_srcptr copy = remembered(engine, value);
     if (!copy || !allocated(engine, LIST_PUSH(&known->values, copy))) {
-        return OVER_ONE;
+        return DENOMINATOR_ONE;
     }
     number = intern(&known->numbers, mpz_limbs_read(value), bytes, NULL);
-    return allocated(engine, number != NOT_INTERNED) ? number : OVER_ONE;
+    return allocated(engine, number != NOT_INTERNED) ? number : DENOMINATOR_ONE;
 }
 
-mpz_srcptr denominator_value(const odds_engine *engine, int32_t over) {
-    return engine->denominators.values.items[over];
+mpz_srcptr denominator_value(const odds_engine *engine, int32_t denominator) {
+    return engine->denominators.values.items[denominator];
 }
 
 static void find_product(odds_engine *engine, denominator_pair *pair, mpz_t work) {
@@ -137,11 +137,11 @@ static const denominator_pair *pair_of(odds_engine *engine, int32_t first, int32
 }
 
 int32_t denominator_product(odds_engine *engine, int32_t a, int32_t b) {
-    if (a == OVER_ONE || b == OVER_ONE) {
+    if (a == DENOMINATOR_ONE || b == DENOMINATOR_ONE) {
         return a + b;
     }
     const denominator_pair *pair = pair_of(engine, a, ~b);
-    return pair ? pair->made : OVER_ONE;
+    return pair ? pair->made : DENOMINATOR_ONE;
 }
 
 int32_t denominator_common(odds_engine *engine, int32_t a, int32_t b) {
@@ -149,51 +149,51 @@ int32_t denominator_common(odds_engine *engine, int32_t a, int32_t b) {
         return a;
     }
     const denominator_pair *pair = pair_of(engine, a, b);
-    return pair ? pair->made : OVER_ONE;
+    return pair ? pair->made : DENOMINATOR_ONE;
 }
 
 int32_t denominator_power(odds_engine *engine, int32_t base, word exponent) {
-    if (base == OVER_ONE) {
-        return OVER_ONE;
+    if (base == DENOMINATOR_ONE) {
+        return DENOMINATOR_ONE;
     }
     double size = (double)mpz_sizeinbase(denominator_value(engine, base), 2) * (double)exponent / 64;
     scratch *work = borrow(engine, 0);
     if (!work || !afford(engine, product_cost(size, size), 64 * size)) {
-        return OVER_ONE;
+        return DENOMINATOR_ONE;
     }
     mpz_pow_ui(work->share.count, denominator_value(engine, base), (unsigned long)exponent);
-    int32_t over = denominator_of(engine, work->share.count);
+    int32_t denominator = denominator_of(engine, work->share.count);
     give_back(engine, work);
-    return over;
+    return denominator;
 }
 
 void weight_set_one(weight *share) {
     mpz_set_ui(share->count, 1);
-    share->over = OVER_ONE;
+    share->denominator = DENOMINATOR_ONE;
 }
 
-void weight_multiply(odds_engine *engine, weight *out, const weight *share, const mpz_t count, int32_t over) {
+void weight_multiply(odds_engine *engine, weight *out, const weight *share, const mpz_t count, int32_t denominator) {
     if (spend(engine, cost_of_product(share->count, count))) {
         mpz_mul(out->count, share->count, count);
-        out->over = denominator_product(engine, share->over, over);
+        out->denominator = denominator_product(engine, share->denominator, denominator);
     }
 }
 
-void weight_add(odds_engine *engine, weight *sum, const mpz_t count, int32_t over) {
-    if (mpz_sgn(sum->count) == 0 || sum->over == over) {
+void weight_add(odds_engine *engine, weight *sum, const mpz_t count, int32_t denominator) {
+    if (mpz_sgn(sum->count) == 0 || sum->denominator == denominator) {
         engine->work += 1 + big_size(count) / 8;
         mpz_add(sum->count, sum->count, count);
-        sum->over = over;
+        sum->denominator = denominator;
         return;
     }
-    const denominator_pair *pair = pair_of(engine, sum->over, over);
+    const denominator_pair *pair = pair_of(engine, sum->denominator, denominator);
     if (!pair) {
         return;
     }
-    if (pair->made != sum->over) {
+    if (pair->made != sum->denominator) {
         engine->work += cost_of_product(sum->count, pair->first_scale);
         mpz_mul(sum->count, sum->count, pair->first_scale);
-        sum->over = pair->made;
+        sum->denominator = pair->made;
     }
     engine->work += cost_of_product(count, pair->second_scale);
     mpz_addmul(sum->count, count, pair->second_scale);
@@ -201,26 +201,27 @@ void weight_add(odds_engine *engine, weight *sum, const mpz_t count, int32_t ove
 
 void weight_reduce_if_small(odds_engine *engine, weight *share) {
     enum { SMALL_SIZE = 3 };
-    mpz_srcptr over = denominator_value(engine, share->over);
-    scratch *divisor = big_size(over) <= SMALL_SIZE ? borrow(engine, 0) : NULL;
+    mpz_srcptr denominator = denominator_value(engine, share->denominator);
+    scratch *divisor = big_size(denominator) <= SMALL_SIZE ? borrow(engine, 0) : NULL;
     if (!divisor) {
         return;
     }
-    mpz_gcd(divisor->share.count, share->count, over);
+    mpz_gcd(divisor->share.count, share->count, denominator);
     engine->work += 10;
     if (mpz_cmp_ui(divisor->share.count, 1) != 0) {
         mpz_divexact(share->count, share->count, divisor->share.count);
-        mpz_divexact(divisor->share.count, over, divisor->share.count);
-        share->over = denominator_of(engine, divisor->share.count);
+        mpz_divexact(divisor->share.count, denominator, divisor->share.count);
+        share->denominator = denominator_of(engine, divisor->share.count);
     }
     give_back(engine, divisor);
 }
 
-void weight_raise(odds_engine *engine, weight *share, int32_t over) {
-    const denominator_pair *pair = share->over == over ? NULL : pair_of(engine, share->over, over);
+void weight_raise(odds_engine *engine, weight *share, int32_t denominator) {
+    const denominator_pair *pair =
+        share->denominator == denominator ? NULL : pair_of(engine, share->denominator, denominator);
     if (pair && spend(engine, cost_of_product(share->count, pair->first_scale))) {
         mpz_mul(share->count, share->count, pair->first_scale);
-        share->over = over;
+        share->denominator = denominator;
     }
 }
 
@@ -239,7 +240,7 @@ double weight_estimate(odds_engine *engine, const weight *share) {
     long from_top = 0;
     long from_bottom = 0;
     double top = leading_bits(share->count, &from_top, work->share.count);
-    double bottom = leading_bits(denominator_value(engine, share->over), &from_bottom, work->share.count);
+    double bottom = leading_bits(denominator_value(engine, share->denominator), &from_bottom, work->share.count);
     give_back(engine, work);
     return scalbln(top / bottom, from_top - from_bottom);
 }

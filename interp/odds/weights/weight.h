@@ -5,11 +5,11 @@
 
 #include "interp/odds/odds.h"
 
-enum { OVER_ONE = 0, RECENT_PAIRS = 256 };
+enum { DENOMINATOR_ONE = 0, RECENT_PAIRS = 256 };
 
 typedef struct {
     mpz_t count;
-    int32_t over;
+    int32_t denominator;
 } weight;
 
 /* What two denominators make: their product, or their least common multiple and what each is scaled by. */
@@ -34,14 +34,14 @@ int32_t denominator_of(odds_engine *engine, const mpz_t value);
 int32_t denominator_product(odds_engine *engine, int32_t a, int32_t b);
 int32_t denominator_power(odds_engine *engine, int32_t base, word exponent);
 int32_t denominator_common(odds_engine *engine, int32_t a, int32_t b);
-mpz_srcptr denominator_value(const odds_engine *engine, int32_t over);
+mpz_srcptr denominator_value(const odds_engine *engine, int32_t denominator);
 
 void weight_set_one(weight *share);
-void weight_multiply(odds_engine *engine, weight *out, const weight *share, const mpz_t count, int32_t over);
-void weight_add(odds_engine *engine, weight *sum, const mpz_t count, int32_t over);
+void weight_multiply(odds_engine *engine, weight *out, const weight *share, const mpz_t count, int32_t denominator);
+void weight_add(odds_engine *engine, weight *sum, const mpz_t count, int32_t denominator);
 void weight_reduce_if_small(odds_engine *engine, weight *share);
-void weight_raise(odds_engine *engine, weight *share, int32_t over); /* To a multiple of its denominator. */
-double weight_estimate(odds_engine *engine, const weight *share);    /* 0 if it is too small for a double. */
+void weight_raise(odds_engine *engine, weight *share, int32_t denominator); /* To a multiple of its denominator. */
+double weight_estimate(odds_engine *engine, const weight *share);           /* 0 if it is too small for a double. */
 
 /* Makes `view` a copy of `value` that lives in `memory`. It is never cleared or written to. */
 bool big_freeze(arena *memory, mpz_t view, const mpz_t value);
