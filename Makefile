@@ -14,8 +14,8 @@ LIBRARY_LIBS := -lgmp -lutf8proc -ljansson -lcsv
 COMMAND_LIBS := $(LIBRARY_LIBS) -lsqlite3 -ledit
 
 sources = $(sort $(wildcard $(1:=/*.c) $(1:=/*/*.c) $(1:=/*/*/*.c)))
-LIBRARY_SOURCES := $(call sources,lang $(filter-out interp/cli interp/web interp/muster.h,$(wildcard interp/*)))
-COMMAND_SOURCES := $(call sources,interp/cli)
+LIBRARY_SOURCES := $(call sources,lang $(filter-out interp/store interp/cli interp/web interp/muster.h,$(wildcard interp/*)))
+COMMAND_SOURCES := $(call sources,interp/store interp/cli)
 SUPPORT_SOURCES := $(call sources,tests/support)
 BUNDLED := $(sort $(wildcard rulesets/*.rules)) $(sort $(wildcard stdlib/*.rules))
 GRAMMAR := $(patsubst %.y,$(BUILD)/%.c,$(wildcard lang/syntax/*.y)) $(patsubst %.l,$(BUILD)/%.c,$(wildcard lang/syntax/*.l))
