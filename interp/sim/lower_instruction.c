@@ -94,6 +94,8 @@ static void lower_throw(instance *within, const instruction *op) {
         add_op(within, QUICK_STEP, 0, 0, 0, 0);
     } else if (op->op == OP_THROW && next && only_folds(within, op, next, at)) {
         lower_fold(within, at, op);
+    } else if (within->all->code->throws.items[op->d].ordered) {
+        add_op(within, QUICK_STEP, 0, 0, 0, 0);
     } else {
         add_same(within, op->op == OP_THROW ? QUICK_THROW : QUICK_THROW_TOTAL, op);
     }
@@ -202,6 +204,9 @@ void lower_instruction(instance *within) {
         add_op(within, QUICK_SORTED, operand_place(within, op->a), operand_place(within, op->b),
                constant_place(within->all, 1), 0);
         break;
+    case OP_CHOOSE:
+        add_op(within, QUICK_MOVE, operand_place(within, op->a), operand_place(within, op->b), 0, 0);
+        break;
     case OP_STORE:
         lower_store(within, op);
         break;
@@ -232,6 +237,8 @@ void lower_instruction(instance *within) {
     case OP_WHILE:
     case OP_SAY:
     case OP_ASK:
+    case OP_ASK_LATER:
+    case OP_CHECKLIST:
         break;
     default: /* Whatever has no quick form is left to the machine. */
         add_same(within, same_code(op->op), op);

@@ -38,7 +38,7 @@ static const int32_t *operands_read(const program *code, const instruction *op, 
     *count = 0;
     for (size_t i = 0; i < OPERAND_COUNT; i++) {
         operand_kind kind = instruction_form_of(op->op)->operands[i];
-        if (kind == OPERAND_LIST) {
+        if (kind == OPERAND_LIST && op->op != OP_CHOOSE) {
             return operand_list(code, operands[i], count);
         }
         if (kind == OPERAND_READ) {

@@ -118,7 +118,7 @@ HOT const quick_op *store(running *now, const quick_op *op) {
 HOT const quick_op *enter_fold_body(running *now, const quick_op *op, const quick_fold *about, const word *state) {
     word item = state[FOLD_NEXT];
     if (about->source == OVER_KEPT_DICE) {
-        item = roll_face(&now->run->vm->values, state[FOLD_OF], (size_t)item);
+        item = roll_fallen(&now->run->vm->values, state[FOLD_OF], (size_t)item);
     } else if (about->source == OVER_FRESH_DICE) {
         item = draw_die(&now->random, state[FOLD_OF]);
     }
@@ -128,7 +128,7 @@ HOT const quick_op *enter_fold_body(running *now, const quick_op *op, const quic
 
 HOT const quick_op *begin_fold(running *now, const quick_op *op) {
     static const word starts[] = {
-        [FOLD_ALL] = 1, [FOLD_HIGHEST] = INT64_MIN, [FOLD_LOWEST] = INT64_MAX, [FOLD_THOSE] = 0};
+        [FOLD_ALL] = 1, [FOLD_HIGHEST] = INT64_MIN, [FOLD_LOWEST] = INT64_MAX, [FOLD_GATHER] = 0};
     const quick_fold *about = &now->run->quick->folds.items[op->c];
     word *state = now->places + about->state;
     word first = now->places[about->first];

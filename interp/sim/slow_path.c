@@ -1,5 +1,6 @@
 /* What a runner seldom does, kept out of its loop. */
 #include "interp/sim/running.h"
+#include "lang/base/parts.h"
 
 #include <string.h>
 
@@ -111,11 +112,19 @@ bool runner_fold_rarely(quick_runner *run, const quick_fold *about, word value) 
         state[FOLD_SO_FAR] = value < before ? value : before;
         break;
     case FOLD_THOSE:
-        if (value && !LIST_PUSH(&run->kept, roll_face(&run->vm->values, state[FOLD_OF], (size_t)state[FOLD_NEXT]))) {
+        if (value && !LIST_PUSH(&run->kept, roll_fallen(&run->vm->values, state[FOLD_OF], (size_t)state[FOLD_NEXT]))) {
             return runner_stop(run, RUN_NO_MEMORY);
         }
         state[FOLD_SO_FAR] += value != 0;
         break;
+    case FOLD_GATHER:
+        state[FOLD_SO_FAR]++;
+        return LIST_PUSH(&run->kept, value) || runner_stop(run, RUN_NO_MEMORY);
+    case FOLD_PARTS: {
+        value_status added = parts_add(&run->vm->values, before, value, &state[FOLD_SO_FAR]);
+        return added == VALUE_OK ||
+               runner_stop(run, fault_of_value(run->vm, about->origin.body, about->origin.at, added));
+    }
     }
     return true;
 }
@@ -125,11 +134,10 @@ const quick_op *runner_end_fold(quick_runner *run, const quick_fold *about, bool
     run_status ended = RUN_DONE;
     if (empty && (about->kind == FOLD_HIGHEST || about->kind == FOLD_LOWEST)) {
         ended = fault_empty_fold(run->vm, about->origin.body, about->origin.at);
-    } else if (about->kind == FOLD_THOSE && result) {
+    } else if ((about->kind == FOLD_THOSE || about->kind == FOLD_GATHER) && result) {
         run->kept.count -= (size_t)result;
-        value_status made =
-            roll_from_sorted(&run->vm->values, run->kept.items + run->kept.count, (size_t)result, &result);
-        ended = fault_of_value(run->vm, about->origin.body, about->origin.at, made);
+        ended = keep_roll(run->vm, about->origin.body, about->origin.at, run->kept.items + run->kept.count,
+                          (size_t)result, about->kind == FOLD_THOSE, &result);
     }
     run->places[about->result] = result;
     return ended == RUN_DONE ? run->quick->ops.items + about->end : runner_stop(run, ended);

@@ -161,3 +161,55 @@ word army_marked_slot(const machine *vm, word unit, mark which) {
     }
     return 0;
 }
+
+static bool holds_unit(const slot *place) {
+    return (place->role == SLOT_FIELD || place->role == SLOT_GIVEN_VALUE) && place->field->type.tag == TYPE_UNIT;
+}
+
+static run_status forget_in(machine *vm, size_t cell, word unit) {
+    word held = 0;
+    TRY(read_cell(vm, cell, &held));
+    return held == unit ? write_cell(vm, cell, 0) : RUN_DONE;
+}
+
+static run_status forget_everywhere(machine *vm, word unit) {
+    const world_layout *layout = &vm->code->layout;
+    word count = 0;
+    TRY(read_cell(vm, GAME_UNIT_COUNT, &count));
+    for (size_t i = GAME_BUILT_IN; i < layout->game.count; i++) {
+        TRY(holds_unit(&layout->game.items[i]) ? forget_in(vm, i, unit) : RUN_DONE);
+    }
+    for (size_t i = UNIT_BUILT_IN; i < layout->unit.count; i++) {
+        for (word other = 1; holds_unit(&layout->unit.items[i]) && other <= count; other++) {
+            vm->steps += other % WORDS_PER_STEP == 0;
+            TRY(forget_in(vm, world_cell(&vm->state, other, (int32_t)i), unit));
+        }
+    }
+    return RUN_DONE;
+}
+
+/* Puts `unit` under `parent` if that can command it, and otherwise under none. */
+static run_status hand_over(machine *vm, word unit, word parent) {
+    word kind = 0;
+    TRY(read_slot(vm, unit, UNIT_KIND, &kind));
+    TRY(parent ? read_slot(vm, parent, UNIT_KIND, &kind) : RUN_DONE);
+    const model_field *link = unit_kind(vm, unit)->parent;
+    bool can_command = parent && link && kind_takes_on(unit_kind(vm, parent), link->type.kind);
+    return army_set_parent(vm, (span){0}, unit, can_command ? parent : 0);
+}
+
+run_status army_remove(machine *vm, word unit) {
+    word parent = 0;
+    word child = 0;
+    TRY(read_slot(vm, unit, UNIT_PARENT, &parent));
+    TRY(army_set_parent(vm, (span){0}, unit, 0));
+    TRY(read_slot(vm, unit, UNIT_FIRST_CHILD, &child));
+    while (child) {
+        TRY(hand_over(vm, child, parent));
+        TRY(read_slot(vm, unit, UNIT_FIRST_CHILD, &child));
+    }
+    for (size_t i = 0; i < vm->state.unit_size; i++) {
+        TRY(write_slot(vm, unit, (int32_t)i, 0));
+    }
+    return forget_everywhere(vm, unit);
+}

@@ -12,7 +12,17 @@ typedef struct {
     const char *unit;        /* The name of the unit that it is for, or NULL. */
     bool takes_total;        /* One number will do for all of them. */
     const char *complaint;   /* What was wrong with the last answer, or NULL. */
+
+    word unit_number; /* That unit, or 0. */
+    const throw_form *form;
+    word count, faces; /* How many to throw now, and their faces unless the form has a die or is a d66. */
+    const word *gone;  /* Of cards, for cards_left. Otherwise NULL. */
 } dice_request;
+
+/* How many of the die's face number `face` can come up. */
+static inline word cards_left(const dice_request *request, size_t face) {
+    return request->form->die->faces.items[face].copies - (request->gone ? request->gone[face] : 0);
+}
 
 /* Gives the line that the player typed, which the machine copies and checks; it asks again until the line is right.
  * An empty line leaves the throw to the seed. NULL cancels the run. */

@@ -9,8 +9,8 @@ enum { D66_FACES = 6, D66_TENS = 10 };
 /* One sort of die. */
 typedef struct {
     const throw_form *form;
-    word faces;  /* Unless the form has its own. */
-    word *drawn; /* For each face of a deck, the copies that are gone; otherwise NULL. */
+    word faces;  /* Unless the form has its own; or the pile that it is drawn from. */
+    word *drawn; /* For each face of a deck, how many fewer are left than its die has; otherwise NULL. */
 } die_sort;
 
 static inline bool faces_left(const typed_faces *typed) {

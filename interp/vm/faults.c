@@ -1,6 +1,7 @@
 #include "interp/vm/faults.h"
 
 #include "interp/vm/inputs.h"
+#include "lang/base/roll.h"
 
 #include <inttypes.h>
 
@@ -190,7 +191,19 @@ run_status machine_check_throw(machine *vm, const function *body, int32_t at, wo
     if (count > MOST_DICE) {
         return fault(vm, body, at, "throws too many dice at once: %" PRId64 ", and the most is %d", count, MOST_DICE);
     }
-    if (form->style == THROW_DRAWN && count > form->die->sides) {
+    word cards = form->from_pile ? (word)roll_size(&vm->values, faces) : 0;
+    if (form->from_pile && count > cards) {
+        run_status result =
+            cards ? fault(vm, body, at, "cannot take %" PRId64 " cards from \"%s\", which has only %" PRId64, count,
+                          form->name, cards)
+                  : fault(vm, body, at, "cannot take a card from \"%s\", which is empty", form->name);
+        if (result == RUN_FAULT) {
+            problem_advice(vm->found, "test %s.count first, or fill it again: %s = pile(%s)", form->name, form->name,
+                           form->die->name);
+        }
+        return result;
+    }
+    if (form->style == THROW_DRAWN && !form->from_pile && count > form->die->sides) {
         return fault(vm, body, at, "cannot draw %" PRId64 " from %s, which has only %" PRId64, count, form->die->name,
                      form->die->sides);
     }

@@ -25,6 +25,7 @@ static void workings_free(struct machine_workings *work) {
     }
     LIST_FREE(&work->faces);
     LIST_FREE(&work->drawn);
+    LIST_FREE(&work->checklist);
     LIST_FREE(&work->answered);
     LIST_FREE(&work->open_calls);
     LIST_FREE(&work->cascades);
@@ -40,6 +41,7 @@ void machine_free(machine *vm) {
         workings_free(vm->workings);
     }
     dice_forget(&vm->dice);
+    choices_forget(&vm->choices);
     world_free(&vm->state);
     store_free(&vm->values);
     free(vm);

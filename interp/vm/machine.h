@@ -2,6 +2,7 @@
 #ifndef MUSTER_VM_MACHINE_H
 #define MUSTER_VM_MACHINE_H
 
+#include "interp/vm/choices.h"
 #include "interp/vm/dice.h"
 #include "interp/vm/trace.h"
 #include "interp/vm/world.h"
@@ -21,8 +22,18 @@ typedef struct machine machine;
 /* Answers a CHANCE or MEAN, at `body->code[at]`, for the values of its list. The machine has called machine_recall. */
 typedef run_status odds_hook(void *user, const function *body, int32_t at, const word *arguments, word *out);
 
-/* Is told that a result's action is about to read an `asked` flag of `unit`, or of the game with 0. It may set it. */
+/* Is told each time that the rules are about to read an `asked` field of `unit`, or of the game with 0, unless it is
+ * only to watch a `when`. It may set the field, through its `set` entry. */
 typedef run_status ask_hook(void *user, word unit, const model_field *field);
+
+typedef struct {
+    word unit;
+    const model_field *field;
+} asked_fact;
+
+/* Is told, before `check` throws anything, of the distinct `asked` fields that its modifiers may read: at least one.
+ * It may set them. The ask_hook still hears of each when it is read. */
+typedef run_status checklist_hook(void *user, const model_rule *check, const asked_fact *facts, size_t count);
 
 struct machine {
     const program *code;
@@ -38,10 +49,12 @@ struct machine {
     uint64_t steps; /* Only ever goes up: by one for each loop pass, call and die, and more for long work. */
 
     dice_source dice;
-    trace *record; /* Unless it is NULL or the machine is quiet, what happens is added to it. */
-    bool at_table; /* A refusal is an answer to the player, and so points at no line of the rules. */
-    ask_hook *ask; /* May be NULL. */
-    void *ask_user;
+    choice_source choices;
+    trace *record;             /* Unless it is NULL or the machine is quiet, what happens is added to it. */
+    bool at_table;             /* A refusal is an answer to the player, and so points at no line of the rules. */
+    ask_hook *ask;             /* May be NULL. */
+    checklist_hook *checklist; /* May be NULL. */
+    void *ask_user;            /* For both. */
     struct machine_workings *workings;
 };
 
@@ -62,6 +75,12 @@ run_status machine_step(machine *vm, const function *body, int32_t at, word *reg
 
 /* Answers a CHANCE or MEAN through the hook, for the values of its list, in the world that a HOLD recalls. */
 run_status machine_ask_odds(machine *vm, const function *body, int32_t at, const word *arguments, word *out);
+
+/* Gives the answers that the CHOOSE at `body->code[at]` allows, each once, as a roll to be read with roll_fallen. */
+run_status machine_allowed_answers(machine *vm, const function *body, int32_t at, const word *registers, word *out);
+
+/* Makes a roll for that instruction. It sorts `faces`, unless the roll is to be `ordered`. */
+run_status keep_roll(machine *vm, const function *body, int32_t at, word *faces, size_t count, bool ordered, word *out);
 
 /* Adds the error of a FAIL or REFUSE whose operand holds `value`. */
 run_status machine_fail(machine *vm, const function *body, int32_t at, word value);

@@ -1,4 +1,4 @@
-/* NOTE and SAY: what a listener is told, and the little that the machine itself learns from it. */
+/* NOTE, SAY and ASK: what a listener is told, and the little that the machine itself learns from it. */
 #include "interp/vm/faces.h"
 #include "interp/vm/setup.h"
 #include "interp/vm/workings.h"
@@ -88,4 +88,29 @@ run_status step_say(const step *now) {
     now->vm->steps += STEPS_PER_SAY + length;
     return trace_add(
         now->vm, (trace_entry){.tag = TRACE_SAY, .body = now->body, .where = now->body->places[now->at], .text = text});
+}
+
+static run_status add_to_checklist(struct machine_workings *work, asked_fact fact) {
+    for (size_t i = 0; i < work->checklist.count; i++) {
+        if (work->checklist.items[i].unit == fact.unit && work->checklist.items[i].field == fact.field) {
+            return RUN_DONE;
+        }
+    }
+    return enough_memory(LIST_PUSH(&work->checklist, fact));
+}
+
+run_status step_ask(const step *now) {
+    machine *vm = now->vm;
+    const model *rules = vm->code->rules;
+    if (now->op->op == OP_CHECKLIST) {
+        size_t count = vm->workings->checklist.count;
+        vm->workings->checklist.count = 0;
+        return count ? vm->checklist(vm->ask_user, rules->rules.items[now->op->c], vm->workings->checklist.items, count)
+                     : RUN_DONE;
+    }
+    asked_fact fact = {step_value(now, now->op->a), rules->fields.items[now->op->c]};
+    if (now->op->op == OP_ASK_LATER) {
+        return vm->checklist ? add_to_checklist(vm->workings, fact) : RUN_DONE;
+    }
+    return vm->ask ? vm->ask(vm->ask_user, fact.unit, fact.field) : RUN_DONE;
 }

@@ -3,6 +3,7 @@
 #include "lang/base/roll.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static run_status total_of(const step *now, word roll, size_t size, word *out) {
     word total = 0;
@@ -56,55 +57,146 @@ run_status step_read_roll(const step *now) {
         *out = now->op->op == OP_SIZE ? (word)size : has_doubles(now->vm, roll, size);
         return RUN_DONE;
     }
+    if (now->op->op == OP_NEXT_DIE) {
+        *out = roll_fallen(&now->vm->values, roll, size - (size_t)step_value(now, now->op->c));
+        return RUN_DONE;
+    }
     word place = 0;
     TRY(place_wanted(now, size, &place));
     *out = roll_face(&now->vm->values, roll, (size_t)place - 1);
     return RUN_DONE;
 }
 
-static run_status gather_kept(const step *now, word roll, word keep) {
-    struct machine_workings *work = now->vm->workings;
-    if (keep < 0) {
-        return fault(now->vm, now->body, now->at, "cannot keep a negative number of dice: %" PRId64, keep);
+run_status keep_roll(machine *vm, const function *body, int32_t at, word *faces, size_t count, bool ordered,
+                     word *out) {
+    if (count > MOST_DICE) {
+        return fault(vm, body, at, "put too many dice together: %zu, and the most is %d", count, MOST_DICE);
     }
-    size_t size = roll_size(&now->vm->values, roll);
-    size_t count = keep < (word)size ? (size_t)keep : size;
-    size_t first = now->op->op == OP_KEEP_HIGHEST ? 0 : size - count;
-    TRY(enough_memory(LIST_RESERVE(&work->faces, count)));
-    for (size_t i = 0; i < count; i++) {
-        work->faces.items[i] = roll_face(&now->vm->values, roll, first + i);
-    }
-    work->faces.count = count;
+    vm->steps += count / WORDS_PER_STEP;
+    value_store *values = &vm->values;
+    return fault_of_value(
+        vm, body, at, ordered ? roll_make_in_order(values, faces, count, out) : roll_make(values, faces, count, out));
+}
+
+/* Adds the dice of a roll, as they fell, to the faces of the one that is being made. */
+static run_status gather(machine *vm, word roll) {
+    struct machine_workings *work = vm->workings;
+    size_t size = roll_size(&vm->values, roll);
+    TRY(enough_memory(LIST_RESERVE(&work->faces, work->faces.count + size + 1)));
+    roll_open(&vm->values, roll, work->faces.items + work->faces.count);
+    work->faces.count += size;
     return RUN_DONE;
 }
 
-static run_status gather_both(const step *now, word left, word right) {
+/* Of dice that tie for the last place, it keeps those that fell first. */
+static run_status keep_some(const step *now, word roll, word keep) {
     struct machine_workings *work = now->vm->workings;
     const value_store *values = &now->vm->values;
-    size_t left_size = roll_size(values, left);
-    size_t right_size = roll_size(values, right);
-    size_t count = left_size + right_size;
-    if (count > MOST_DICE) {
-        return fault(now->vm, now->body, now->at, "put too many dice together: %zu, and the most is %d", count,
-                     MOST_DICE);
+    size_t size = work->faces.count;
+    if (keep < 0) {
+        return fault(now->vm, now->body, now->at, "cannot keep a negative number of dice: %" PRId64, keep);
     }
-    TRY(enough_memory(LIST_RESERVE(&work->faces, count)));
-    for (size_t i = 0, j = 0; i + j < count;) {
-        word *face = &work->faces.items[i + j];
-        bool from_left = j == right_size || (i < left_size && roll_face(values, left, i) > roll_face(values, right, j));
-        *face = from_left ? roll_face(values, left, i++) : roll_face(values, right, j++);
+    if (keep >= (word)size || !keep) {
+        work->faces.count = keep ? size : 0;
+        return RUN_DONE;
     }
-    work->faces.count = count;
+    bool highest = now->op->op == OP_KEEP_HIGHEST;
+    size_t first = highest ? 0 : size - (size_t)keep;
+    word last = roll_face(values, roll, highest ? (size_t)keep - 1 : first);
+    size_t ties = 0;
+    for (size_t i = first; i < first + (size_t)keep; i++) {
+        ties += roll_face(values, roll, i) == last;
+    }
+    work->faces.count = 0;
+    for (size_t i = 0; i < size; i++) {
+        word face = work->faces.items[i];
+        if (face == last ? ties > 0 : (face > last) == highest) {
+            ties -= face == last;
+            work->faces.items[work->faces.count++] = face;
+        }
+    }
+    return RUN_DONE;
+}
+
+static run_status leave_out(machine *vm, word unwanted) {
+    struct machine_workings *work = vm->workings;
+    size_t size = roll_size(&vm->values, unwanted);
+    TRY(enough_memory(LIST_RESERVE(&work->drawn, size + 1)));
+    word *matched = memset(work->drawn.items, 0, (size + 1) * sizeof(word)); /* By the first place of each face. */
+    size_t kept = 0;
+    for (size_t i = 0; i < work->faces.count; i++) {
+        word face = work->faces.items[i];
+        size_t first = roll_dice_above(&vm->values, unwanted, face);
+        size_t next = first + (size_t)matched[first];
+        if (next < size && roll_face(&vm->values, unwanted, next) == face) {
+            matched[first]++;
+        } else {
+            work->faces.items[kept++] = face;
+        }
+    }
+    work->faces.count = kept;
     return RUN_DONE;
 }
 
 run_status step_make_roll(const step *now) {
-    struct machine_workings *work = now->vm->workings;
+    machine *vm = now->vm;
+    struct machine_workings *work = vm->workings;
+    opcode op = now->op->op;
     word left = step_value(now, now->op->b);
+    word *out = &now->registers[now->op->a];
+    if (op == OP_TO_ROLL) {
+        return keep_roll(vm, now->body, now->at, &left, 1, false, out);
+    }
     word right = step_value(now, now->op->c);
-    TRY(now->op->op == OP_TOGETHER ? gather_both(now, left, right) : gather_kept(now, left, right));
-    now->vm->steps += work->faces.count / WORDS_PER_STEP;
-    value_status result =
-        roll_from_sorted(&now->vm->values, work->faces.items, work->faces.count, &now->registers[now->op->a]);
-    return fault_of_value(now->vm, now->body, now->at, result);
+    work->faces.count = 0;
+    TRY(gather(vm, left));
+    TRY(op == OP_TOGETHER ? gather(vm, right) : op == OP_WITHOUT ? leave_out(vm, right) : keep_some(now, left, right));
+    bool ordered = op != OP_TOGETHER || now->op->d || !vm->quiet;
+    return keep_roll(vm, now->body, now->at, work->faces.items, work->faces.count, ordered, out);
+}
+
+static run_status refuse_card(const step *now, const model_die *die, word card) {
+    buffer name = SHORT_BUFFER;
+    face_write(&now->vm->values, type_of_face(die), card, &name);
+    run_status result = fault(now->vm, now->body, now->at, "cannot put %s in a pile of %s, which has no such face",
+                              buffer_text(&name), die->name);
+    buffer_free(&name);
+    return result;
+}
+
+static bool has_face(const model_die *die, word card) {
+    for (size_t i = 0; i < die->faces.count; i++) {
+        if (die->faces.items[i].value == card) {
+            return true;
+        }
+    }
+    return false;
+}
+
+run_status step_pile(const step *now) {
+    machine *vm = now->vm;
+    struct machine_workings *work = vm->workings;
+    const model_die *die = vm->code->rules->dice.items[now->op->c];
+    word cards = step_value(now, now->op->b);
+    size_t size = roll_size(&vm->values, cards);
+    if (size > MOST_CARDS) {
+        return fault(vm, now->body, now->at, "made a pile of %zu cards, and the most is %d", size, MOST_CARDS);
+    }
+    work->faces.count = 0;
+    TRY(gather(vm, cards));
+    word *faces = work->faces.items;
+    bool laying_out = now->op->op == OP_LAY_OUT;
+    for (size_t i = 0, laid = 0; laying_out && i < die->declared.count; i++) {
+        word face = die->faces.items[die->declared.items[i]].value;
+        for (word copies = roll_copies(&vm->values, cards, face); copies; copies--) {
+            faces[laid++] = face;
+        }
+    }
+    for (size_t i = 0; !laying_out && i < size; i++) {
+        if ((!i || faces[i] != faces[i - 1]) && !has_face(die, faces[i])) {
+            return refuse_card(now, die, faces[i]);
+        }
+    }
+    vm->steps += die->faces.count / WORDS_PER_STEP;
+    return keep_roll(vm, now->body, now->at, faces, size, laying_out, &now->registers[now->op->a]);
 }

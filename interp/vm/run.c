@@ -1,5 +1,6 @@
 /* Runs a function: jumps, calls and folds. Calls use a stack of frames, and never the C stack. */
 #include "interp/vm/workings.h"
+#include "lang/base/parts.h"
 #include "lang/base/roll.h"
 
 #include <string.h>
@@ -101,11 +102,11 @@ static run_status end_fold(machine *vm, runner *run) {
     if (state->empty && (op->d == FOLD_HIGHEST || op->d == FOLD_LOWEST)) {
         return fault_empty_fold(vm, call->body, call->at);
     }
-    if (op->d == FOLD_THOSE && run->kept.count > state->kept_from) {
-        value_status made = roll_from_sorted(&vm->values, run->kept.items + state->kept_from,
-                                             run->kept.count - state->kept_from, &state->so_far);
+    if (run->kept.count > state->kept_from) {
+        size_t count = run->kept.count - state->kept_from;
+        bool ordered = op->d != FOLD_GATHER || !vm->quiet;
         run->kept.count = state->kept_from;
-        TRY(fault_of_value(vm, call->body, call->at, made));
+        TRY(keep_roll(vm, call->body, call->at, run->kept.items + state->kept_from, count, ordered, &state->so_far));
     }
     registers_of(run, call)[op->a] = state->so_far;
     call->at++;
@@ -114,7 +115,7 @@ static run_status end_fold(machine *vm, runner *run) {
 
 static word fold_item(const machine *vm, const frame *call) {
     bool over_roll = call->body->code[call->at].op == OP_FOLD_ROLL;
-    return over_roll ? roll_face(&vm->values, call->fold.roll, (size_t)call->fold.next) : call->fold.next;
+    return over_roll ? roll_fallen(&vm->values, call->fold.roll, (size_t)call->fold.next) : call->fold.next;
 }
 
 static run_status continue_fold(machine *vm, runner *run) {
@@ -172,6 +173,12 @@ static run_status add_to_fold(machine *vm, runner *run, word value) {
     case FOLD_THOSE:
         TRY(enough_memory(!value || LIST_PUSH(&run->kept, fold_item(vm, call))));
         break;
+    case FOLD_PARTS:
+        TRY(fault_of_value(vm, call->body, call->at, parts_add(&vm->values, before, value, &state->so_far)));
+        break;
+    case FOLD_GATHER:
+        TRY(enough_memory(LIST_PUSH(&run->kept, value)));
+        break;
     }
     state->empty = false;
     state->next++;
@@ -197,6 +204,7 @@ static run_status try_call(machine *vm, int32_t function_index, const word *argu
     bool logging = vm->state.logging;
     bool trying = work->trying;
     bool fixed = vm->dice.fixed;
+    bool listed = vm->choices.fixed;
     size_t changes = vm->state.log.count;
     vm->state.logging = work->trying = true;
     run_status result = machine_call(vm, function_index, arguments, out);
@@ -207,6 +215,9 @@ static run_status try_call(machine *vm, int32_t function_index, const word *argu
     }
     if (!fixed) {
         dice_forget(&vm->dice);
+    }
+    if (!listed) {
+        choices_forget(&vm->choices);
     }
     vm->state.log.count = logging ? vm->state.log.count : changes;
     vm->state.logging = logging;
@@ -319,6 +330,7 @@ run_status machine_call(machine *vm, int32_t function_index, const word *argumen
     if (!work->running) {
         machine_begin_cascade(vm);
         work->taking = NULL;
+        work->checklist.count = 0;
         work->text.failed = false;
     }
     runner *run = work->runners[work->running++];

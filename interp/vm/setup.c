@@ -150,42 +150,8 @@ run_status unit_set_parent(machine *vm, word unit, word parent) {
     return army_set_parent(vm, (span){0}, unit, parent);
 }
 
-static bool can_command(const machine *vm, word parent, word unit) {
-    const model_field *link = unit_kind(vm, unit)->parent;
-    return parent && link && kind_takes_on(unit_kind(vm, parent), link->type.kind);
-}
-
-static bool holds_unit(const slot *place) {
-    return (place->role == SLOT_FIELD || place->role == SLOT_GIVEN_VALUE) && place->field->type.tag == TYPE_UNIT;
-}
-
-static run_status forget_in(machine *vm, size_t cell, word unit) {
-    return enough_memory(vm->state.cells.items[cell] != unit || world_write(&vm->state, cell, 0));
-}
-
-static run_status forget_everywhere(machine *vm, word unit) {
-    const world_layout *layout = &vm->code->layout;
-    for (size_t i = GAME_BUILT_IN; i < layout->game.count; i++) {
-        TRY(holds_unit(&layout->game.items[i]) ? forget_in(vm, i, unit) : RUN_DONE);
-    }
-    for (size_t i = UNIT_BUILT_IN; i < layout->unit.count; i++) {
-        for (word other = 1; holds_unit(&layout->unit.items[i]) && other <= (word)vm->state.marks.count; other++) {
-            TRY(forget_in(vm, world_cell(&vm->state, other, (int32_t)i), unit));
-        }
-    }
-    return RUN_DONE;
-}
-
 run_status unit_remove(machine *vm, word unit) {
-    word parent = slot_value(vm, unit, UNIT_PARENT);
-    TRY(unit_set_parent(vm, unit, 0));
-    for (word child; (child = slot_value(vm, unit, UNIT_FIRST_CHILD));) {
-        TRY(unit_set_parent(vm, child, can_command(vm, parent, child) ? parent : 0));
-    }
-    for (size_t i = 0; i < vm->state.unit_size; i++) {
-        TRY(write_slot(vm, unit, (int32_t)i, 0));
-    }
-    return forget_everywhere(vm, unit);
+    return army_remove(vm, unit);
 }
 
 run_status example_run(machine *vm, const model_rule *example) {
@@ -193,5 +159,6 @@ run_status example_run(machine *vm, const model_rule *example) {
     vm->dice.generator = 0;
     run_status result = machine_call(vm, vm->code->entries.rules[example->index].call, NULL, NULL);
     dice_forget(&vm->dice);
+    choices_forget(&vm->choices);
     return result;
 }

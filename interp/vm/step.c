@@ -1,6 +1,7 @@
 /* The instructions that go on to the next one. */
 #include "interp/vm/workings.h"
 #include "lang/base/fraction.h"
+#include "lang/base/parts.h"
 
 static run_status whole_arithmetic(const step *now) {
     word left = step_value(now, now->op->b);
@@ -68,12 +69,8 @@ static run_status make_text(const step *now) {
     text->length = 0;
     if (now->op->op == OP_TO_TEXT) {
         model_type type = vm->code->types.items[now->op->c];
-        word value = step_value(now, now->op->b);
-        if (type.tag == TYPE_SCALE) {
-            buffer_put(text, type.scale->values.items[value].label);
-        } else {
-            value_write(&vm->values, type, value, text);
-        }
+        value_write_as(&vm->values, type, step_value(now, now->op->b), type.tag == TYPE_FLAG ? AS_TYPED : AS_LABEL,
+                       text);
     } else {
         int32_t count = 0;
         const int32_t *parts = operand_list(vm->code, now->op->b, &count);
@@ -161,12 +158,15 @@ static run_status fix_dice(const step *now) {
     return status_as_run(dice_fix_example(&vm->dice, vm->code->fixed_dice.items[now->op->b]));
 }
 
-static run_status ask_flag(const step *now) {
-    machine *vm = now->vm;
-    if (vm->quiet || !vm->ask) {
-        return RUN_DONE;
+static run_status make_parts(const step *now) {
+    word parts[MOST_VALUE_PARTS];
+    int32_t count = 0;
+    const int32_t *list = operand_list(now->vm->code, now->op->b, &count);
+    for (int32_t i = 0; i < count; i++) {
+        parts[i] = step_value(now, list[i]);
     }
-    return vm->ask(vm->ask_user, step_value(now, now->op->a), vm->code->rules->fields.items[now->op->c]);
+    value_status made = parts_make(&now->vm->values, parts, (size_t)count, &now->registers[now->op->a]);
+    return fault_of_value(now->vm, now->body, now->at, made);
 }
 
 run_status machine_step(machine *vm, const function *body, int32_t at, word *registers) {
@@ -204,19 +204,32 @@ run_status machine_step(machine *vm, const function *body, int32_t at, word *reg
         return check_range(&now);
     case OP_LOOKUP:
         return look_up(&now);
+    case OP_PARTS:
+        return make_parts(&now);
+    case OP_PART:
+        registers[op->a] = parts_get(&vm->values, step_value(&now, op->b), (size_t)op->c);
+        return RUN_DONE;
+    case OP_CHOOSE:
+        return step_choose(&now);
     case OP_THROW:
     case OP_THROW_TOTAL:
         return step_throw(&now);
     case OP_KEEP_HIGHEST:
     case OP_KEEP_LOWEST:
     case OP_TOGETHER:
+    case OP_WITHOUT:
+    case OP_TO_ROLL:
         return step_make_roll(&now);
+    case OP_TO_PILE:
+    case OP_LAY_OUT:
+        return step_pile(&now);
     case OP_TOTAL:
     case OP_SIZE:
     case OP_FACE:
     case OP_HIGHEST:
     case OP_LOWEST:
     case OP_SORTED:
+    case OP_NEXT_DIE:
     case OP_DOUBLES:
         return step_read_roll(&now);
     case OP_LOAD:
@@ -229,6 +242,8 @@ run_status machine_step(machine *vm, const function *body, int32_t at, word *reg
         return store_game(&now);
     case OP_NEW_UNIT:
         return army_add(vm, body->places[at], (size_t)op->b, &registers[op->a]);
+    case OP_REMOVE_UNIT:
+        return army_remove(vm, step_value(&now, op->a));
     case OP_NEXT_MARKED:
         return army_next_marked(vm, (mark)op->b, &registers[op->a]);
     case OP_MARKED_SLOT:
@@ -241,10 +256,15 @@ run_status machine_step(machine *vm, const function *body, int32_t at, word *reg
     case OP_FIX_DICE:
     case OP_FREE_DICE:
         return fix_dice(&now);
+    case OP_FIX_CHOICES:
+    case OP_FREE_CHOICES:
+        return step_fix_choices(&now);
     case OP_SAY:
         return vm->quiet ? RUN_DONE : step_say(&now);
     case OP_ASK:
-        return ask_flag(&now);
+    case OP_ASK_LATER:
+    case OP_CHECKLIST:
+        return vm->quiet ? RUN_DONE : step_ask(&now);
     case OP_NOTE:
         return vm->quiet ? RUN_DONE : step_note(&now);
     case OP_WHILE: /* It does nothing, and whoever runs the function deals with the rest. */

@@ -13,6 +13,7 @@ typedef struct {
     machine *vm;
     die_sort die;
     word count, thrown;
+    word cards; /* How many there were to draw from. */
     size_t answers_used;
     bool left_to_seed; /* The player would rather not throw these. */
     bool only_total;   /* The player gave the total, and no faces. */
@@ -23,7 +24,8 @@ typedef struct {
 static word seeded_declared(throwing *dice) {
     const model_die *die = dice->die.form->die;
     word *drawn = dice->die.drawn;
-    word place = (word)generator_below(&dice->vm->dice.generator, (uint64_t)(die->sides - (drawn ? dice->thrown : 0)));
+    word place =
+        (word)generator_below(&dice->vm->dice.generator, (uint64_t)(drawn ? dice->cards - dice->thrown : die->sides));
     for (size_t i = 0;; i++) {
         place -= die->faces.items[i].copies - (drawn ? drawn[i] : 0);
         if (place < 0) {
@@ -113,6 +115,11 @@ static run_status ask_player(throwing *dice, word wanted) {
         .unit = unit ? unit_name(vm, unit) : NULL,
         .takes_total = dice->now->op->op == OP_THROW_TOTAL && dice->die.form->style == THROW_PLAIN &&
                        wanted == dice->count && wanted > 1,
+        .unit_number = unit,
+        .form = dice->die.form,
+        .count = wanted,
+        .faces = dice->die.faces,
+        .gone = dice->die.drawn,
     };
     dice->answers_used = 0;
     run_status result = name.failed ? RUN_NO_MEMORY : ask_until_right(dice, &request, wanted, &memory);
@@ -184,6 +191,7 @@ static run_status add_up(const throwing *dice, word *total, word face) {
 static run_status throw_each(throwing *dice) {
     word *faces = dice->vm->workings->faces.items;
     bool explodes = dice->die.form->style == THROW_EXPLODING;
+    bool has_parts = dice->die.form->die && dice->die.form->die->shape;
     for (; dice->thrown < dice->count; dice->thrown++) {
         word die = 0;
         word face = 0;
@@ -195,7 +203,11 @@ static run_status throw_each(throwing *dice) {
             break;
         }
         faces[dice->thrown] = die;
-        TRY(add_up(dice, &dice->total, die));
+        if (has_parts) {
+            dice->total = die;
+        } else {
+            TRY(add_up(dice, &dice->total, die));
+        }
     }
     return RUN_DONE;
 }
@@ -215,16 +227,26 @@ static run_status record_throw(throwing *dice, size_t first_face) {
                                        .text = buffer_text(name),
                                        .first_face = first_face,
                                        .face_count = vm->record->faces.count - first_face,
-                                       .scale = die ? die->scale : NULL});
+                                       .form = dice->die.form,
+                                       .faces = dice->die.faces,
+                                       .scale = die ? die->scale : NULL,
+                                       .face_type = die ? type_of_face(die) : (model_type){.tag = TYPE_NUMBER}});
 }
 
 static run_status prepare(throwing *dice) {
     struct machine_workings *work = dice->vm->workings;
     work->answered.count = 0;
     if (dice->die.form->style == THROW_DRAWN && dice->count) {
-        size_t faces = dice->die.form->die->faces.count;
+        const model_die *die = dice->die.form->die;
+        const value_store *values = &dice->vm->values;
+        size_t faces = die->faces.count;
         TRY(enough_memory(LIST_RESERVE(&work->drawn, faces)));
         dice->die.drawn = memset(work->drawn.items, 0, faces * sizeof(word));
+        dice->cards = dice->die.form->from_pile ? (word)roll_size(values, dice->die.faces) : die->sides;
+        for (size_t i = 0; dice->die.form->from_pile && i < faces; i++) {
+            dice->die.drawn[i] =
+                die->faces.items[i].copies - roll_copies(values, dice->die.faces, die->faces.items[i].value);
+        }
         dice->vm->steps += faces / WORDS_PER_STEP;
     }
     return enough_memory(LIST_RESERVE(&work->faces, (size_t)dice->count));
@@ -248,6 +270,6 @@ run_status step_throw(const step *now) {
         *out = dice.total;
         return RUN_DONE;
     }
-    return fault_of_value(vm, now->body, now->at,
-                          roll_make(&vm->values, vm->workings->faces.items, (size_t)dice.count, out));
+    bool ordered = dice.die.form->ordered || !vm->quiet;
+    return keep_roll(vm, now->body, now->at, vm->workings->faces.items, (size_t)dice.count, ordered, out);
 }

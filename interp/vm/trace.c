@@ -10,7 +10,8 @@ void trace_free(trace *record) {
 }
 
 static bool always_kept(const trace_entry *entry) {
-    return entry->tag == TRACE_SAY || (entry->tag == TRACE_NOTE && entry->noted->tag >= NOTE_TAKING);
+    return entry->tag == TRACE_SAY || entry->tag == TRACE_CHOICE ||
+           (entry->tag == TRACE_NOTE && entry->noted->tag >= NOTE_TAKING);
 }
 
 run_status trace_add(machine *vm, trace_entry entry) {

@@ -49,6 +49,7 @@ struct machine_workings {
     LIST(word) drawn;        /* For each face of a deck, the copies that are gone. */
     LIST(word) answered;     /* The faces that the player has just typed. */
     LIST(size_t) open_calls; /* Entries of the trace. */
+    LIST(asked_fact) checklist;
     buffer text;
     uint64_t cascade;             /* Goes up whenever a player or a scenario starts something. */
     LIST(cascade_count) cascades; /* For the game, and then each unit. */
@@ -102,8 +103,14 @@ word current_unit(const machine *vm); /* The nearest `self` of the innermost run
 /* notes.c */
 run_status step_note(const step *now);
 run_status step_say(const step *now);
+run_status step_ask(const step *now);
+
+/* choices.c */
+run_status step_choose(const step *now);
+run_status step_fix_choices(const step *now);
 
 /* rolls.c */
+run_status step_pile(const step *now);
 run_status step_read_roll(const step *now);
 run_status step_make_roll(const step *now);
 
@@ -120,6 +127,7 @@ run_status hold_release(machine *vm);
 run_status army_add(machine *vm, span where, size_t kind_index, word *out);
 run_status army_set_parent(machine *vm, span where, word unit, word parent);
 run_status army_next_marked(machine *vm, mark which, word *out);
+run_status army_remove(machine *vm, word unit);
 word army_marked_slot(const machine *vm, word unit, mark which);
 
 /* trace.c. These do nothing unless there is a trace and the machine is not quiet. */

@@ -26,6 +26,9 @@ enum {
     MOST_PROBLEMS = 100, /* Errors shown in one run, and as many warnings. */
     MOST_DICE = 1000000, /* In one throw. */
     MOST_FACES = 1000000000,
+    MOST_VALUE_PARTS = 16, /* Of one value. */
+    MOST_CARDS = 10000,    /* In one pile. */
+    MOST_ANSWERS = 10000,  /* That one choice offers. */
     MOST_UNITS = 100000,
     MOST_CALL_DEPTH = 1000,
     MOST_STEPS = 20000000 / WORK_DIVISOR, /* Loop passes, calls and dice, in one roll, trial or command. */

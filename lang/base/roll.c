@@ -44,7 +44,7 @@ static bool sort_by_counting(word *faces, size_t count) {
     return true;
 }
 
-value_status roll_make(value_store *store, word *faces, size_t count, word *out) {
+static void sort_faces(word *faces, size_t count) {
     if (count <= PACKED_DICE || !sort_by_counting(faces, count)) {
         if (count > FEW_DICE) {
             qsort(faces, count, sizeof *faces, highest_first);
@@ -52,6 +52,10 @@ value_status roll_make(value_store *store, word *faces, size_t count, word *out)
             sort_by_insertion(faces, count);
         }
     }
+}
+
+value_status roll_make(value_store *store, word *faces, size_t count, word *out) {
+    sort_faces(faces, count);
     return roll_from_sorted(store, faces, count, out);
 }
 
@@ -66,4 +70,54 @@ value_status roll_from_sorted(value_store *store, const word *faces, size_t coun
         *out |= faces[i] << (i * PACKED_FACE_BITS);
     }
     return VALUE_OK;
+}
+
+value_status roll_make_in_order(value_store *store, const word *faces, size_t count, word *out) {
+    size_t falling = 1;
+    while (falling < count && faces[falling - 1] >= faces[falling]) {
+        falling++;
+    }
+    if (falling >= count) {
+        return roll_from_sorted(store, faces, count, out);
+    }
+    word *both = calloc(2 * count + 1, sizeof *both);
+    if (!both) {
+        return VALUE_NO_MEMORY;
+    }
+    memcpy(both, faces, count * sizeof *faces);
+    memcpy(both + count, faces, count * sizeof *faces);
+    sort_faces(both, count);
+    value_status result = store_keep(store, both, 2 * count * sizeof *both + 1, out);
+    *out = -*out;
+    free(both);
+    return result;
+}
+
+void roll_open(const value_store *store, word roll, word *faces) {
+    size_t size = roll_size(store, roll);
+    if (roll < 0) {
+        const word *kept = store_bytes(store, -roll, NULL);
+        memcpy(faces, kept + (roll_is_ordered(store, roll) ? size : 0), size * sizeof *faces);
+    }
+    for (size_t i = 0; roll > 0 && i < size; i++) {
+        faces[i] = roll_face(store, roll, i);
+    }
+}
+
+size_t roll_dice_above(const value_store *store, word roll, word face) {
+    size_t low = 0;
+    size_t high = roll_size(store, roll);
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (roll_face(store, roll, middle) > face) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+word roll_copies(const value_store *store, word roll, word face) {
+    return (word)(roll_dice_above(store, roll, face - 1) - roll_dice_above(store, roll, face));
 }

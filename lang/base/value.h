@@ -2,7 +2,7 @@
  *
  *   whole number  itself              flag  0 or 1            scale  its position, from 0
  *   unit          from 1; 0 is none   text  a store's number; 0 is the empty text
- *   fraction, roll                    packed in the word when small, and otherwise a store's number
+ *   fraction, roll, pile, parts       packed in the word when small, and otherwise a store's number
  */
 #ifndef MUSTER_BASE_VALUE_H
 #define MUSTER_BASE_VALUE_H

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     int32_t slot;  /* The unit's or the game's. Of a derived field, the value that it was given. */
     int32_t given; /* Of a derived field, the slot that says whether it was given one. */
+    int32_t timer; /* The slot that counts its turns, if some rule sets it `for` so many. */
     int32_t get;   /* (self if it has an owner), only for a derived field. Any other is read from its slot. */
     int32_t set;   /* (unit, value): checks the range, stores it, and stirs whoever can see it. Then `look`. */
     int32_t reset; /* (unit): sets it to its default. Only where that is a rule, and not a constant. */
@@ -36,6 +37,7 @@ typedef struct {
     int32_t look;          /* After a player's edit: fires `when` triggers, and takes what is then due `now`. */
     int32_t stir_all;      /* For after cells were written directly, as when a unit is removed. Then `look`. */
     int32_t resolve, end_turn, end_battle;
+    int32_t finish; /* After each of a player's commands: ends the turn, if an event has asked for that. */
 } entry_points;
 
 #endif

@@ -26,6 +26,7 @@ unsigned instruction_effects(opcode op) {
     case NATURE_UPDATES:
         return EFFECT_READS | EFFECT_WRITES;
     case NATURE_PLAIN:
+        return op == OP_CHOOSE ? EFFECT_CHOOSES : 0;
     case NATURE_TELLS:
     case NATURE_EXAMPLE:
     case NATURE_FOLD:

@@ -62,12 +62,20 @@ typedef enum {
     X(JOIN,              PLAIN,   WRITE, LIST,     NONE,  NONE) /* a = the texts b, one after another */ \
     X(CHECK_RANGE,       PLAIN,   READ,  INDEX,    NONE,  NONE) /* an error unless a is within ranges[b] */ \
     X(LOOKUP,            PLAIN,   WRITE, READ,     INDEX, NONE) /* a = what lookups[c] gives for b */ \
+    X(PARTS,             PLAIN,   WRITE, LIST,     NONE,  NONE) /* a = the value whose parts are b */ \
+    X(PART,              PLAIN,   WRITE, READ,     INDEX, NONE) /* a = part number c of b */ \
+    X(CHOOSE,            PLAIN,   WRITE, READ,     LIST,  INDEX) /* a = b, unless someone answers choices[d] of c */ \
     \
     X(THROW,             THROW,   WRITE, READ,     READ,  INDEX) /* a = b dice of c faces, as throws[d] */ \
     X(THROW_TOTAL,       THROW,   WRITE, READ,     READ,  INDEX) /* a = the total of such a roll */ \
     X(KEEP_HIGHEST,      PLAIN,   WRITE, READ,     READ,  NONE) /* a = the c highest dice of b; c < 0 is an error */ \
     X(KEEP_LOWEST,       PLAIN,   WRITE, READ,     READ,  NONE) /* a = the c lowest */ \
-    X(TOGETHER,          PLAIN,   WRITE, READ,     READ,  NONE) /* a = the dice of b and c */ \
+    X(TOGETHER,          PLAIN,   WRITE, READ,     READ,  INDEX) /* a = the dice of b, then c; d: in that order */ \
+    X(WITHOUT,           PLAIN,   WRITE, READ,     READ,  NONE) /* a = b, less its first match for each die of c */ \
+    X(TO_ROLL,           PLAIN,   WRITE, READ,     NONE,  NONE) /* a = a roll of one die, which shows b */ \
+    X(TO_PILE,           PLAIN,   WRITE, READ,     INDEX, NONE) /* a = b as a pile of model.dice[c]; or an error */ \
+    X(LAY_OUT,           PLAIN,   WRITE, READ,     INDEX, NONE) /* a = that pile, ordered as its die is declared */ \
+    X(NEXT_DIE,          PLAIN,   WRITE, READ,     READ,  NONE) /* a = the first to fall of the last c dice of b */ \
     X(TOTAL,             PLAIN,   WRITE, READ,     NONE,  NONE) /* a = the total of the roll b */ \
     X(SIZE,              PLAIN,   WRITE, READ,     NONE,  NONE) /* a = how many dice b has */ \
     X(FACE,              PLAIN,   WRITE, READ,     NONE,  NONE) /* a = the one die of b; or an error */ \
@@ -81,7 +89,7 @@ typedef enum {
     X(CALL,              CALL,    WRITE, FUNCTION, LIST,  NONE) /* a = b(c) */ \
     X(TAIL_CALL,         CONTROL, NONE,  FUNCTION, LIST,  NONE) /* returns b(c), in this function's place */ \
     X(CHANCE,            ODDS,    WRITE, FUNCTION, LIST,  NONE) /* a = the exact chance that b(c) gives yes */ \
-    X(MEAN,              ODDS,    WRITE, FUNCTION, LIST,  INDEX) /* a = the exact mean of b(c); d: b is a fraction */ \
+    X(MEAN,              ODDS,    WRITE, FUNCTION, LIST,  INDEX) /* a = the exact mean of b(c), as `mean_form` d */ \
     X(RETURN,            CONTROL, READ,  NONE,     NONE,  NONE) /* a function that gives nothing returns 0 */ \
     X(FAIL,              CONTROL, READ,  INDEX,    NONE,  NONE) /* the error failures[b], which may show a */ \
     X(REFUSE,            CONTROL, READ,  NONE,     NONE,  NONE) /* the rules refuse the command, with the text a */ \
@@ -100,6 +108,7 @@ typedef enum {
     X(STORE_GAME,        WRITES,  READ,  NONE,     SLOT,  NONE) /* slot c of the game = a */ \
     X(NEW_UNIT,          UPDATES, WRITE, INDEX,    NONE,  NONE) /* a = a new unit of kind b, its other slots all 0 */ \
     X(SET_PARENT,        UPDATES, READ,  READ,     NONE,  NONE) /* puts unit b under a, or none; a loop is an error */ \
+    X(REMOVE_UNIT,       UPDATES, READ,  NONE,     NONE,  NONE) /* takes unit a out of the game */ \
     X(NEXT_MARKED,       READS,   WRITE, INDEX,    NONE,  NONE) /* a = the first unit with `mark` b, or 0 */ \
     X(MARKED_SLOT,       READS,   WRITE, READ,     INDEX, NONE) /* a = the first slot of unit b that has `mark` c */ \
     X(HOLD,              UPDATES, NONE,  INDEX,    NONE,  NONE) /* CHANCE and MEAN stay in this world, unless b */ \
@@ -107,10 +116,14 @@ typedef enum {
     \
     X(FIX_DICE,          EXAMPLE, NONE,  INDEX,    NONE,  NONE) /* throws now take the faces of fixed_dice[b] */ \
     X(FREE_DICE,         EXAMPLE, NONE,  INDEX,    NONE,  NONE) /* ends that; any faces left over are an error */ \
+    X(FIX_CHOICES,       EXAMPLE, NONE,  LIST,     INDEX, NONE) /* choices now take the answers b, of fixed_dice[c] */ \
+    X(FREE_CHOICES,      EXAMPLE, NONE,  NONE,     NONE,  NONE) /* ends that; any answers left over are an error */ \
     X(TRY,               EXAMPLE, WRITE, FUNCTION, LIST,  NONE) /* a = whether b(c) is refused, and so undone */ \
     \
     X(SAY,               TELLS,   READ,  NONE,     NONE,  NONE) /* tells the player the text a */ \
     X(ASK,               TELLS,   SHOWN, NONE,     INDEX, NONE) /* may ask for model.fields[c] of unit a, or of 0 */ \
+    X(ASK_LATER,         TELLS,   SHOWN, NONE,     INDEX, NONE) /* puts the same on the checklist */ \
+    X(CHECKLIST,         TELLS,   NONE,  NONE,     INDEX, NONE) /* may ask for all of that, before model.rules[c] */ \
     X(NOTE,              TELLS,   SHOWN, SHOWN,    INDEX, NONE) /* notes[c], about a and b, for an explanation */
 /* clang-format on */
 
@@ -129,7 +142,8 @@ typedef enum {
     EFFECT_ODDS = 2,   /* It has a CHANCE or a MEAN. */
     EFFECT_READS = 4,  /* The world, also within CHANCE and MEAN. */
     EFFECT_WRITES = 8,
-    EFFECT_RECURS = 16 /* It can reach itself. This one is not passed on to callers. */
+    EFFECT_RECURS = 16, /* It can reach itself. This one is not passed on to callers. */
+    EFFECT_CHOOSES = 32 /* Outside CHANCE and MEAN. */
 } effect;
 
 typedef struct {
@@ -159,7 +173,11 @@ static inline int64_t instruction_compare(opcode op, int64_t left, int64_t right
 }
 
 /* A fold's function changes nothing, and gives whole numbers, flags or a scale's values. ANY and ALL stop early.
- * HIGHEST and LOWEST of nothing are errors. THOSE, only for rolls, keeps the dice for which it gives yes. */
-typedef enum { FOLD_SUM, FOLD_ANY, FOLD_ALL, FOLD_HIGHEST, FOLD_LOWEST, FOLD_THOSE } fold;
+ * HIGHEST and LOWEST of nothing are errors. THOSE, only for rolls, keeps the dice for which it gives yes, in their
+ * order. PARTS is a sum, part by part. GATHER makes a roll whose dice are what the function gives. */
+typedef enum { FOLD_SUM, FOLD_ANY, FOLD_ALL, FOLD_HIGHEST, FOLD_LOWEST, FOLD_THOSE, FOLD_PARTS, FOLD_GATHER } fold;
+
+/* Bits. The function gives fractions and not whole numbers; the variance is wanted in place of the mean. */
+typedef enum { MEAN_OF_FRACTIONS = 1, MEAN_VARIANCE = 2 } mean_form;
 
 #endif

@@ -25,8 +25,17 @@ typedef enum { THROW_PLAIN, THROW_EXPLODING, THROW_D66, THROW_CUSTOM, THROW_DRAW
 
 typedef struct {
     throw_style style;
-    const model_die *die; /* Of CUSTOM and DRAWN. They, and D66, ignore the operand for faces. */
+    const model_die *die; /* Of CUSTOM and DRAWN. They, and D66, ignore the operand for faces, */
+    bool from_pile;       /* unless it is the pile that these are DRAWN from, in place of all the die's faces. */
+    bool ordered;         /* The order in which they fall can change an answer, so it is kept even if nobody listens. */
+    const char *name;     /* What the rules call that pile. */
 } throw_form;
+
+/* A CHOOSE has already checked that the usual answer is allowed, so only a player or best play needs the others. */
+typedef struct {
+    const model_rule *rule;
+    int32_t allowed; /* A function of the CHOOSE's list, which gives the answers as an ordered roll. It only reads. */
+} choice_form;
 
 typedef struct {
     model_type type;  /* With a range. */
@@ -86,9 +95,10 @@ typedef struct {
     LIST(range_check) ranges;
     LIST(lookup) lookups;
     LIST(throw_form) throws;
+    LIST(choice_form) choices;
     LIST(failure) failures;
     LIST(note) notes;
-    LIST(const model_statement *) fixed_dice; /* Each is a `with dice`. */
+    LIST(const model_statement *) fixed_dice; /* Each is a `with dice` or a `with choices`. */
     world_layout layout;
     entry_points entries;
 } program;

@@ -35,6 +35,7 @@ typedef enum {
     SLOT_REASON,      /* Whether `label` is a reason why. */
     SLOT_ONCE,        /* Whether the trigger has fired in this battle. */
     SLOT_WHEN,        /* The last value of its condition. */
+    SLOT_TIMER,       /* The ends of turns until `field` goes back to its default, or 0. */
     SLOT_PASSING      /* 0 between a player's commands, and so never saved. */
 } slot_role;
 

@@ -21,10 +21,18 @@ static size_t index_limit(const program *code, opcode op) {
     case OP_THROW_TOTAL:
         return code->throws.count;
     case OP_FOLD_ROLL:
-        return FOLD_THOSE + 1;
     case OP_FOLD_RANGE:
-        return FOLD_THOSE;
+        return FOLD_GATHER + 1;
+    case OP_PART:
+        return MOST_VALUE_PARTS;
+    case OP_CHOOSE:
+        return code->choices.count;
+    case OP_TO_PILE:
+    case OP_LAY_OUT:
+        return code->rules->dice.count;
     case OP_MEAN:
+        return (MEAN_OF_FRACTIONS | MEAN_VARIANCE) + 1;
+    case OP_TOGETHER:
     case OP_HOLD:
         return 2;
     case OP_FAIL:
@@ -36,8 +44,12 @@ static size_t index_limit(const program *code, opcode op) {
         return MARK_COUNT;
     case OP_FIX_DICE:
     case OP_FREE_DICE:
+    case OP_FIX_CHOICES:
         return code->fixed_dice.count;
+    case OP_CHECKLIST:
+        return code->rules->rules.count;
     case OP_ASK:
+    case OP_ASK_LATER:
         return code->rules->fields.count;
     case OP_NOTE:
         return code->notes.count;

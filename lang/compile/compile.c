@@ -226,6 +226,7 @@ static void ask_for_play(compiler *c) {
     entries->stir_all = function_for(c, PART_STIR_ALL, NULL);
     entries->resolve = function_for(c, PART_RESOLVE, NULL);
     entries->end_turn = function_for(c, PART_END_TURN, NULL);
+    entries->finish = NO_FUNCTION;
     entries->end_battle = function_for(c, PART_END_BATTLE, NULL);
 }
 

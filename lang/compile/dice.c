@@ -3,9 +3,9 @@
 
 static throw_form form_of(const model_expr *expr) {
     if (expr->tag == EXPR_ROLL || expr->tag == EXPR_DRAW) {
-        return (throw_form){expr->tag == EXPR_ROLL ? THROW_CUSTOM : THROW_DRAWN, expr->die};
+        return (throw_form){.style = expr->tag == EXPR_ROLL ? THROW_CUSTOM : THROW_DRAWN, .die = expr->die};
     }
-    return (throw_form){expr->tag == EXPR_D66 ? THROW_D66 : expr->explode ? THROW_EXPLODING : THROW_PLAIN, NULL};
+    return (throw_form){.style = expr->tag == EXPR_D66 ? THROW_D66 : expr->explode ? THROW_EXPLODING : THROW_PLAIN};
 }
 
 static int32_t emit_throw(compiler *c, const model_expr *expr, opcode op, int32_t to) {

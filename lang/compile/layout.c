@@ -57,7 +57,7 @@ static void lay_out_fields(compiler *c) {
     for (size_t i = 0; i < fields->count; i++) {
         const model_field *field = fields->items[i];
         any_asked |= field->asked;
-        entries[i] = (field_entries){NO_SLOT, NO_SLOT, NO_FUNCTION, NO_FUNCTION, NO_FUNCTION};
+        entries[i] = (field_entries){NO_SLOT, NO_SLOT, NO_SLOT, NO_FUNCTION, NO_FUNCTION, NO_FUNCTION};
         if (field->first != field || field->role == FIELD_SUBORDINATES) {
             continue;
         }
