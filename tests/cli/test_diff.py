@@ -94,6 +94,30 @@ class DiffTest(MusterTest):
         self.write("b.rules", chart % 3)
         self.assertEqual(self.json("diff", "a.rules", "b.rules")["cases"][0]["inputs"], {"ratio": "3"})
 
+    def found_between(self, rules, before, after):
+        self.write("a.rules", rules % before)
+        self.write("b.rules", rules % after)
+        return self.json("diff", "a.rules", "b.rules")["cases"][0]
+
+    def test_every_case_is_tried_when_there_are_few(self):
+        case = self.found_between("check c(n: 0..999 = 6, a, b: flag) = d6 > 3 and n * n < %d and b", 330000, 331000)
+        self.assertEqual((case["inputs"], case["tried"], case["tried_all"]), ({"n": "575", "b": "yes"}, 4000, True))
+        case = self.found_between("scenario s(n: 0..99 = 6) { return d6 > 3 and n * n < %d }", 5000, 5100)
+        self.assertEqual((case["inputs"], case["tried_all"]), ({"n": "71"}, True))
+
+    def test_each_side_of_every_constant_is_tried_when_there_are_many(self):
+        for rules, before, after, inputs in (
+                ("check c(far, size: 0..9999 = 6) = d6 > 3 and far <= %d and size = 7431", 1800, 1801,
+                 {"far": "1801", "size": "7431"}),
+                ("check c(far: number = 6) = d6 > 3 and far >= %d", -700, -701, {"far": "-701"}),
+                ("check c(far: number = 6) = d6 > 3 and far + 250 <= %d", 900, 901, {"far": "651"}),
+                ("check c(far: number = 6) = d6 > 3 and far * 7 <= %d", 700, 707, {"far": "101"}),
+                ("check c(lost: 0%%..100%% = 0%%) = d6 > 3 and lost >= %s", "33%", "1/3", {"lost": "33%"}),
+                ('check c(shell: text) = d6 > 3 and shell = "%s" and shell != "AP"', "HE", "AP", {"shell": "HE"}),
+                ("table t(far: number = 0) {\n %d or less | d6\n otherwise | 0\n}", 5000, 5001, {"far": "5001"})):
+            with self.subTest(rules):
+                self.assertEqual(self.found_between(rules, before, after)["inputs"], inputs)
+
     def test_a_small_search_says_that_it_tried_everything(self):
         self.write("a.rules", "check c(n: 1..3 = 1) = d6 > n")
         self.write("b.rules", "check c(n: 1..3 = 1) = n < d6")

@@ -2,7 +2,7 @@
 #ifndef MUSTER_DESIGN_DIFF_H
 #define MUSTER_DESIGN_DIFF_H
 
-#include "interp/question/sweep.h"
+#include "interp/design/figures.h"
 
 typedef enum { BEFORE, AFTER, SIDES } diff_side;
 
@@ -22,12 +22,6 @@ typedef struct {
     figure_shift chance;
     word order; /* The natural one. */
 } outcome_shift;
-
-typedef struct {
-    const char *name, *value;
-} setting;
-
-typedef LIST(setting) setting_list;
 
 typedef enum { INPUTS_GIVEN, INPUTS_NONE, INPUTS_USUAL, INPUTS_LARGEST } inputs_choice;
 

@@ -36,7 +36,7 @@ static status find_if_reached(const program *code, const changed_parts *parts, c
 }
 
 static bool has_odds(const model *rules, const model_rule *rule) {
-    return rule && rule->tag <= RULE_SCENARIO && rule_gives_answer(rule) && rule->result.tag != TYPE_UNIT &&
+    return rule && rule_is(rule->tag, SORT_ASKED) && rule_gives_answer(rule) && rule->result.tag != TYPE_UNIT &&
            rule->where.file && !model_file_is_module(rules, rule->where.file);
 }
 

@@ -1,18 +1,19 @@
-/* Looks for the inputs at which two rulesets differ most. Where there are too many sets to try, it climbs from the
- * defaults and from random starts, whose seed is fixed so that the answer is always the same. */
+/* Looks for the inputs at which two rulesets differ most. It tries every combination of the likeliest values, and then
+ * of the less likely, while those are few enough. Beyond that it uses hill climbing with random restarts: it changes
+ * one input at a time, and keeps what moves the odds further. The seed is fixed, so the answer is always the same. */
 #include "interp/design/diff/varying_inputs.h"
 #include "interp/vm/generator.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOST_TRIALS = 4000, MOST_SCENARIO_TRIALS = 40, RANDOM_STARTS = 1200, MOST_DIALS_TURNED = 16, NEAR_STOPS = 6 };
+enum { RANDOM_STARTS = 1200, MOST_INPUTS_CHANGED = 16 };
 
 static const double NO_SHIFT = 1e-12;
 static const double BUDGETS_IN_A_SEARCH = 0.1;
 
 typedef struct {
-    unsigned char stop[MOST_DIALS];
+    uint16_t choice[MOST_VARYING_INPUTS]; /* Of each input's candidates. */
 } position;
 
 typedef struct {
@@ -20,39 +21,43 @@ typedef struct {
     odds_options asked;
     odds_engine *engines[SIDES];
     arena memory;
-    dial_list dials;
+    varying_inputs inputs;
     interner outcome_names, visited;
     LIST(double) gains; /* By outcome. */
     buffer name;
-    size_t tried, most_tried;
-    double spent, spent_now;
+    size_t tried;
+    double spent;
+    bool exhaustive; /* It is going through every combination that there is. */
     status ended;
     position best;
     double best_shift;
 } search;
 
-static bool count_work(void *user, double spent) {
-    search *s = user;
-    s->spent_now = spent;
-    return !s->asked.progress || s->asked.progress(s->asked.user, (double)s->tried / (double)s->most_tried);
+static bool show_progress(void *user, double spent) {
+    (void)spent;
+    const search *s = user;
+    return !s->asked.progress || s->asked.progress(s->asked.user, fmin(1, (double)s->tried / MOST_TRIES));
+}
+
+static const candidate *chosen(const search *s, const position *at, size_t i) {
+    return &s->inputs.items[i].candidates.items[at->choice[i]];
 }
 
 static status odds_at(search *s, diff_side side, const position *at, odds_answer *answer) {
     sweep *cases = s->cases[side];
-    given_input given[MOST_DIALS];
+    given_input given[MOST_VARYING_INPUTS];
     size_t count = 0;
-    for (size_t i = 0; i < s->dials.count; i++) {
-        const dial *turned = &s->dials.items[i];
-        if (turned->what[side] && turned->stops[at->stop[i]].typed) {
-            given[count++] = (given_input){*turned->what[side], turned->stops[at->stop[i]].value[side]};
+    for (size_t i = 0; i < s->inputs.count; i++) {
+        const input *what = s->inputs.items[i].what[side];
+        if (what && chosen(s, at, i)->typed) {
+            given[count++] = (given_input){*what, chosen(s, at, i)->value[side]};
         }
     }
-    s->spent_now = 0;
     status ended = run_as_status(setup_question(cases->vm, cases->rule, cases->kind, given, count, cases->arguments));
     if (ended == STATUS_DONE) {
         ended = odds_of(s->engines[side], sweep_function(cases), cases->arguments, sweep_given_function(cases), answer);
+        s->spent += odds_spent(s->engines[side]);
     }
-    s->spent += s->spent_now;
     return ended;
 }
 
@@ -98,15 +103,18 @@ static double shift_at(search *s, const position *at) {
     return shift;
 }
 
+/* To say that nothing changes is worth the whole budget, if that can settle it. */
 static bool can_go_on(const search *s) {
-    return s->ended == STATUS_DONE && s->tried < s->most_tried && s->spent < BUDGETS_IN_A_SEARCH;
+    double allowed = s->exhaustive && s->best_shift < NO_SHIFT ? 1 : BUDGETS_IN_A_SEARCH;
+    return s->ended == STATUS_DONE && s->tried < (size_t)2 * MOST_TRIES && s->spent < allowed;
 }
 
-static size_t distance_from_usual(const search *s, const position *at) {
-    size_t distance = 0;
-    for (size_t i = 0; i < s->dials.count; i++) {
-        size_t turning = s->dials.items[i].is_shift ? 2 * MOST_STOPS : MOST_STOPS;
-        distance += at->stop[i] ? turning + at->stop[i] : 0;
+/* Each input that is set counts 1, and less than 1 more for how far it has gone. */
+static double distance_from_usual(const search *s, const position *at) {
+    double distance = 0;
+    for (size_t i = 0; i < s->inputs.count; i++) {
+        double away = chosen(s, at, i)->distance;
+        distance += at->choice[i] ? 1 + s->inputs.items[i].is_shift + away / (away + MOST_VARYING_INPUTS) : 0;
     }
     return distance;
 }
@@ -131,13 +139,13 @@ static bool try_position(search *s, position at) {
     return better;
 }
 
-static void climb(search *s) {
+static void climb(search *s, priority rank) {
     for (bool better = true; better;) {
         better = false;
-        for (size_t i = 0; i < s->dials.count; i++) {
-            for (size_t stop = 0; stop < s->dials.items[i].stop_count; stop++) {
+        for (size_t i = 0; i < s->inputs.count; i++) {
+            for (size_t choice = 0; choice < s->inputs.items[i].up_to[rank]; choice++) {
                 position next = s->best;
-                next.stop[i] = (unsigned char)stop;
+                next.choice[i] = (uint16_t)choice;
                 better |= try_position(s, next);
             }
         }
@@ -149,47 +157,55 @@ static void try_at_random(search *s) {
     uint64_t source = 0;
     for (size_t start = 0; start < RANDOM_STARTS; start++) {
         position at = {{0}};
-        size_t turned = 2 + start % MOST_DIALS_TURNED;
-        for (size_t turn = 0; turn < turned && s->dials.count > 0; turn++) {
-            size_t i = (size_t)generator_below(&source, s->dials.count);
-            size_t stops = s->dials.items[i].stop_count;
-            size_t reach = start % 2 && stops > NEAR_STOPS ? NEAR_STOPS : stops;
-            at.stop[i] = reach > 1 ? (unsigned char)generator_below(&source, reach) : 0;
+        for (size_t changed = 0; changed < 2 + start % MOST_INPUTS_CHANGED; changed++) {
+            size_t i = (size_t)generator_below(&source, s->inputs.count);
+            size_t reach = s->inputs.items[i].up_to[generator_below(&source, PRIORITIES)];
+            at.choice[i] = reach > 1 ? (uint16_t)generator_below(&source, reach) : 0;
         }
         try_position(s, at);
     }
 }
 
-static bool next_position(const search *s, position *at) {
-    for (size_t i = 0; i < s->dials.count; i++) {
-        if (++at->stop[i] < s->dials.items[i].stop_count) {
+static bool next_position(const search *s, priority rank, position *at) {
+    for (size_t i = 0; i < s->inputs.count; i++) {
+        if (++at->choice[i] < s->inputs.items[i].up_to[rank]) {
             return true;
         }
-        at->stop[i] = 0;
+        at->choice[i] = 0;
     }
     return false;
 }
 
+static double count_positions(const search *s, priority rank) {
+    double positions = 1;
+    for (size_t i = 0; i < s->inputs.count; i++) {
+        positions *= (double)s->inputs.items[i].up_to[rank];
+    }
+    return positions;
+}
+
 /* Gives whether it tried every set of inputs that there is. */
 static bool explore(search *s) {
-    double positions = 1;
-    bool whole = s->dials.count < MOST_DIALS;
-    for (size_t i = 0; i < s->dials.count; i++) {
-        positions *= (double)s->dials.items[i].stop_count;
-        whole &= s->dials.items[i].whole;
+    double positions = count_positions(s, PRIORITY_OTHER);
+    s->exhaustive = positions <= MOST_TRIES;
+    bool whole = s->inputs.count < MOST_VARYING_INPUTS;
+    for (size_t i = 0; i < s->inputs.count; i++) {
+        whole &= s->inputs.items[i].whole;
     }
     position at = {{0}};
     try_position(s, at);
-    if (positions <= (double)s->most_tried) {
-        while (next_position(s, &at)) {
+    climb(s, PRIORITY_CHANGED);
+    for (priority rank = PRIORITY_CHANGED; rank < PRIORITIES && count_positions(s, rank) <= MOST_TRIES; rank++) {
+        while (next_position(s, rank, &at)) {
             try_position(s, at);
         }
-        return whole && (double)s->tried == positions;
     }
-    climb(s);
-    try_at_random(s);
-    climb(s);
-    return false;
+    if (!s->exhaustive) {
+        climb(s, PRIORITY_OTHER);
+        try_at_random(s);
+        climb(s, PRIORITY_OTHER);
+    }
+    return whole && (double)s->tried == positions;
 }
 
 static status table_at(search *s, diff_side side, const position *at, case_table **out) {
@@ -205,10 +221,10 @@ static status table_at(search *s, diff_side side, const position *at, case_table
 }
 
 static status compare_at(search *s, const position *at, comparison made, difference *out) {
-    for (size_t i = 0; i < s->dials.count; i++) {
-        const char *typed = s->dials.items[i].stops[at->stop[i]].typed;
+    for (size_t i = 0; i < s->inputs.count; i++) {
+        const char *typed = chosen(s, at, i)->typed;
         if (typed && !ARENA_PUSH(&out->memory, &made.inputs,
-                                 (setting){diff_text(out, s->dials.items[i].name), diff_text(out, typed)})) {
+                                 (setting){diff_text(out, s->inputs.items[i].name), diff_text(out, typed)})) {
             return STATUS_NO_MEMORY;
         }
     }
@@ -226,10 +242,10 @@ static status compare_at(search *s, const position *at, comparison made, differe
 /* The defaults are shown too if they make a difference, though a smaller one. */
 static status report_search(search *s, bool tried_all, difference *out) {
     const position usual = {{0}};
-    bool at_usual = !distance_from_usual(s, &s->best);
-    comparison made = {.chosen = s->tried > 1     ? INPUTS_LARGEST
-                                 : s->dials.count ? INPUTS_USUAL
-                                                  : INPUTS_NONE,
+    bool at_usual = distance_from_usual(s, &s->best) == 0;
+    comparison made = {.chosen = s->tried > 1      ? INPUTS_LARGEST
+                                 : s->inputs.count ? INPUTS_USUAL
+                                                   : INPUTS_NONE,
                        .tried = s->tried,
                        .tried_all = tried_all};
     status ended = compare_at(s, &s->best, made, out);
@@ -244,7 +260,7 @@ static status report_search(search *s, bool tried_all, difference *out) {
 }
 
 static status run_search(search *s, difference *out) {
-    if (!s->engines[BEFORE] || !s->engines[AFTER] || !find_dials(&s->memory, s->cases, &s->dials)) {
+    if (!s->engines[BEFORE] || !s->engines[AFTER] || !find_varying_inputs(&s->memory, s->cases, &s->inputs)) {
         return STATUS_NO_MEMORY;
     }
     /* If even the defaults are over budget, say so without spending as much again. */
@@ -262,9 +278,8 @@ static status run_search(search *s, difference *out) {
 
 status diff_search(sweep *const cases[SIDES], odds_options options, difference *out) {
     search s = {.cases = cases, .asked = options, .best_shift = -1};
-    s.most_tried = cases[AFTER]->rule->tag == RULE_SCENARIO ? MOST_SCENARIO_TRIALS : MOST_TRIALS;
     for (diff_side side = BEFORE; side < SIDES; side++) {
-        s.engines[side] = odds_engine_new(cases[side]->vm, &(odds_options){options.budget, count_work, &s});
+        s.engines[side] = odds_engine_new(cases[side]->vm, &(odds_options){options.budget, show_progress, &s});
     }
     status ended = run_search(&s, out);
     odds_engine_free(s.engines[BEFORE]);

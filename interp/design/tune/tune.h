@@ -2,7 +2,7 @@
 #ifndef MUSTER_DESIGN_TUNE_H
 #define MUSTER_DESIGN_TUNE_H
 
-#include "interp/question/sweep.h"
+#include "interp/design/figures.h"
 
 enum { MOST_WANTS = 8, MOST_SUGGESTIONS = 5 };
 
@@ -26,13 +26,9 @@ typedef struct {
 } amended_row;
 
 typedef struct {
-    const char *name, *value;
-} tuned_input;
-
-typedef struct {
-    const char *inputs;         /* "stands=3 quality=green", or NULL when a chart is tuned. */
-    LIST(tuned_input) settings; /* The same, one by one. */
-    LIST(amended_row) rows;     /* None if the chart is best as it is. */
+    const char *inputs;     /* "stands=3 quality=green", or NULL when a chart is tuned. */
+    setting_list settings;  /* The same, one by one. */
+    LIST(amended_row) rows; /* None if the chart is best as it is. */
     tuned_figure gives[MOST_WANTS];
     double distance; /* From each target, added up. */
     bool on_target;

@@ -18,6 +18,7 @@ void report_difference_csv(const difference *found, report *out);
 void draw_difference(const difference *found, report *out);
 
 void put_settings(buffer *out, const setting_list *inputs); /* "stands=3 quality=green" */
+void json_settings(report *out, const char *key, const setting_list *inputs);
 void put_comparison_title(buffer *out, const comparison *compared);
 void put_points(buffer *out, double shift); /* "+6.9" */
 bool comparison_differs(const comparison *compared);

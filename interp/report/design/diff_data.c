@@ -1,76 +1,81 @@
 /* A difference as JSON and CSV. */
 #include "interp/report/design/diff.h"
+#include "interp/report/json.h"
 
-static void put_shift(buffer *out, const figure_shift *figure) {
-    put_json_after(out, "\"before\": ", figure->exact[BEFORE]);
-    put_json_after(out, ", \"after\": ", figure->exact[AFTER]);
-    put_json_after(out, ", \"change\": ", figure->change);
-    buffer_put(out, ", \"decimal\": ");
-    put_decimal(out, figure->shift);
-    buffer_put(out, "}");
+static void write_shift(report *out, const figure_shift *figure) {
+    json_text(out, "before", figure->exact[BEFORE]);
+    json_text(out, "after", figure->exact[AFTER]);
+    json_text(out, "change", figure->change);
+    json_decimal(out, "decimal", figure->shift);
 }
 
-static void put_odds(buffer *out, const comparison *compared) {
-    buffer_put(out, ", \"shift\": ");
-    put_decimal(out, compared->shift);
+static void write_odds(report *out, const comparison *compared) {
+    json_decimal(out, "shift", compared->shift);
     if (compared->has_mean) {
-        buffer_put(out, ", \"mean\": {");
-        put_shift(out, &compared->mean);
+        json_open_object(out, "mean");
+        write_shift(out, &compared->mean);
+        json_close(out);
     }
-    buffer_put(out, ", \"outcomes\": [");
+    json_open_rows(out, "outcomes");
     for (size_t i = 0; i < compared->outcomes.count; i++) {
         const outcome_shift *outcome = &compared->outcomes.items[i];
-        put_json_after(out, i ? ",\n    {\"value\": " : "\n    {\"value\": ", outcome->name);
-        put_json_after(out, ", \"label\": ", outcome->label);
-        buffer_put(out, ", ");
-        put_shift(out, &outcome->chance);
+        json_open_object(out, NULL);
+        json_text(out, "value", outcome->name);
+        json_text(out, "label", outcome->label);
+        write_shift(out, &outcome->chance);
+        json_close(out);
     }
-    buffer_put(out, "]");
+    json_close(out);
 }
 
-static void put_comparison(buffer *out, const comparison *compared) {
+void json_settings(report *out, const char *key, const setting_list *inputs) {
+    json_open_object(out, key);
+    for (size_t i = 0; i < inputs->count; i++) {
+        json_text(out, inputs->items[i].name, inputs->items[i].value);
+    }
+    json_close(out);
+}
+
+static void write_comparison(report *out, const comparison *compared) {
     static const char *const choices[] = {[INPUTS_GIVEN] = "given",
                                           [INPUTS_NONE] = "defaults",
                                           [INPUTS_USUAL] = "defaults",
                                           [INPUTS_LARGEST] = "largest"};
-    put_json_after(out, "\n  {\"check\": ", compared->name);
-    put_json_after(out, ", \"label\": ", compared->label);
-    put_json_after(out, ", \"chosen\": ", choices[compared->chosen]);
+    json_open_object(out, NULL);
+    json_text(out, "check", compared->name);
+    json_text(out, "label", compared->label);
+    json_text(out, "chosen", choices[compared->chosen]);
     if (compared->chosen == INPUTS_LARGEST) {
-        buffer_format(out, ", \"tried\": %zu, \"tried_all\": %s", compared->tried,
-                      compared->tried_all ? "true" : "false");
+        json_whole(out, "tried", (long long)compared->tried);
+        json_flag(out, "tried_all", compared->tried_all);
     }
-    buffer_put(out, ", \"inputs\": {");
-    for (size_t i = 0; i < compared->inputs.count; i++) {
-        put_json_after(out, i ? ", " : "", compared->inputs.items[i].name);
-        put_json_after(out, ": ", compared->inputs.items[i].value);
-    }
-    buffer_put(out, "}");
+    json_settings(out, "inputs", &compared->inputs);
     if (compared->obstacle) {
-        put_json_after(out, ", \"problem\": ", compared->obstacle);
+        json_text(out, "problem", compared->obstacle);
     } else {
-        put_odds(out, compared);
+        write_odds(out, compared);
     }
-    buffer_put(out, "}");
+    json_close(out);
 }
 
 void report_difference_json(const difference *found, report *out) {
-    put_json_after(&out->text, JSON_OPENING ", \"before\": ", found->titles[BEFORE]);
-    put_json_after(&out->text, ", \"after\": ", found->titles[AFTER]);
-    buffer_put(&out->text, ", \"rows\": [");
-    for (size_t i = 0; i < found->rows.count && report_flush(out); i++) {
-        const changed_row *row = &found->rows.items[i];
-        put_json_after(&out->text, i ? ",\n  {\"in\": " : "\n  {\"in\": ", row->section);
-        put_json_after(&out->text, ", \"change\": ", row->side == AFTER ? "added" : "removed");
-        put_json_after(&out->text, ", \"text\": ", row->text);
-        buffer_put(&out->text, "}");
+    json_begin(out);
+    json_text(out, "before", found->titles[BEFORE]);
+    json_text(out, "after", found->titles[AFTER]);
+    json_open_rows(out, "rows");
+    for (const changed_row *row = found->rows.items; row && row < found->rows.items + found->rows.count; row++) {
+        json_open_object(out, NULL);
+        json_text(out, "in", row->section);
+        json_text(out, "change", row->side == AFTER ? "added" : "removed");
+        json_text(out, "text", row->text);
+        json_close(out);
     }
-    buffer_put(&out->text, "], \"cases\": [");
-    for (size_t i = 0; i < found->comparisons.count && report_flush(out); i++) {
-        buffer_put(&out->text, i ? "," : "");
-        put_comparison(&out->text, &found->comparisons.items[i]);
+    json_close(out);
+    json_open_rows(out, "cases");
+    for (size_t i = 0; i < found->comparisons.count; i++) {
+        write_comparison(out, &found->comparisons.items[i]);
     }
-    buffer_put(&out->text, "]}\n");
+    json_end(out);
 }
 
 static void put_csv_row(buffer *out, const comparison *compared, const char *inputs, const outcome_shift *outcome) {

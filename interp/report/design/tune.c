@@ -1,5 +1,6 @@
 /* What tuning found, as text, JSON and CSV. */
 #include "interp/report/design/diff.h"
+#include "interp/report/json.h"
 
 #include <string.h>
 
@@ -122,12 +123,15 @@ static void write_tuned(const tuned *found, buffer *line, report *out) {
     (found->chart ? write_charts_found : write_cases_found)(found, line, out);
 }
 
-static void put_json_figures(buffer *out, const tuned *found, const tuned_figure *figures) {
+static void json_figures(report *out, const char *key, const tuned *found, const tuned_figure *figures) {
+    json_open_array(out, key);
     for (size_t i = 0; i < found->want_count; i++) {
-        buffer_format(out, "%s{\"exact\": \"%s\", \"decimal\": ", i ? ", " : "[", figures[i].exact);
-        put_decimal(out, figures[i].decimal);
-        buffer_put(out, i + 1 < found->want_count ? "}" : "}]");
+        json_open_object(out, NULL);
+        json_text(out, "exact", figures[i].exact);
+        json_decimal(out, "decimal", figures[i].decimal);
+        json_close(out);
     }
+    json_close(out);
 }
 
 static const char *change_text(buffer *line, const tuned *found, const tuning *option) {
@@ -136,40 +140,36 @@ static const char *change_text(buffer *line, const tuned *found, const tuning *o
     return found->chart ? buffer_text(line) : option->inputs;
 }
 
-static void put_json_inputs(buffer *out, const tuning *option) {
-    buffer_put(out, "{");
-    for (size_t i = 0; i < option->settings.count; i++) {
-        put_json_after(out, i ? ", " : "", option->settings.items[i].name);
-        put_json_after(out, ": ", option->settings.items[i].value);
+static void write_tuned_json(const tuned *found, buffer *line, report *out) {
+    json_begin(out);
+    json_text(out, "check", found->name);
+    json_whole(out, "tried", (long long)found->tried);
+    json_open_array(out, "wants");
+    for (const want *wanted = found->wants; wanted < found->wants + found->want_count; wanted++) {
+        json_open_object(out, NULL);
+        json_text(out, "of", wanted->typed);
+        json_text(out, "target", wanted->target.exact);
+        json_text(out, "least", wanted->least.exact);
+        json_text(out, "most", wanted->most.exact);
+        json_close(out);
     }
-    buffer_put(out, "}");
-}
-
-static void write_tuned_json(const tuned *found, buffer *line, buffer *out) {
-    put_json_after(out, JSON_OPENING ", \"check\": ", found->name);
-    buffer_format(out, ", \"tried\": %zu, \"wants\": [", found->tried);
-    for (size_t i = 0; i < found->want_count; i++) {
-        const want *wanted = &found->wants[i];
-        put_json_after(out, i ? ", {\"of\": " : "{\"of\": ", wanted->typed);
-        buffer_format(out, ", \"target\": \"%s\", \"least\": \"%s\", \"most\": \"%s\"}", wanted->target.exact,
-                      wanted->least.exact, wanted->most.exact);
-    }
-    buffer_put(out, found->chart ? "], \"now\": " : "]");
+    json_close(out);
     if (found->chart) {
-        put_json_figures(out, found, found->now);
+        json_figures(out, "now", found, found->now);
     }
-    for (size_t i = 0; i < found->nearest_count; i++) {
-        buffer_format(out, "%s\n  {\"%s\": ", i ? "," : ", \"nearest\": [", found->chart ? "amend" : "inputs");
+    json_open_rows(out, "nearest");
+    for (const tuning *option = found->nearest; option < found->nearest + found->nearest_count; option++) {
+        json_open_object(out, NULL);
         if (found->chart) {
-            put_json(out, change_text(line, found, &found->nearest[i]));
+            json_text(out, "amend", change_text(line, found, option));
         } else {
-            put_json_inputs(out, &found->nearest[i]);
+            json_settings(out, "inputs", &option->settings);
         }
-        buffer_format(out, ", \"on_target\": %s, \"gives\": ", found->nearest[i].on_target ? "true" : "false");
-        put_json_figures(out, found, found->nearest[i].gives);
-        buffer_put(out, "}");
+        json_flag(out, "on_target", option->on_target);
+        json_figures(out, "gives", found, option->gives);
+        json_close(out);
     }
-    buffer_put(out, "]}\n");
+    json_end(out);
 }
 
 static void write_tuned_csv(const tuned *found, buffer *line, buffer *out) {
@@ -190,8 +190,10 @@ void report_tuned(const tuned *found, report *out) {
     buffer line = {0};
     if (out->form == FORM_TEXT) {
         write_tuned(found, &line, out);
+    } else if (out->form == FORM_JSON) {
+        write_tuned_json(found, &line, out);
     } else {
-        (out->form == FORM_JSON ? write_tuned_json : write_tuned_csv)(found, &line, &out->text);
+        write_tuned_csv(found, &line, &out->text);
     }
     buffer_free_scratch(&line, &out->text);
 }
