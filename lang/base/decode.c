@@ -3,12 +3,10 @@
 #include "lang/base/limits.h"
 #include "lang/base/unicode.h"
 
+#include <iconv.h>
 #include <string.h>
-#include <utf8proc.h>
 
-enum { MOST_UTF8_BYTES = 4, SNIFFED_BYTES = 512, DOS_END_OF_FILE = 0x1A, ESCAPE = 0x1B };
-
-typedef enum { ENCODING_BYTES, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG } encoding;
+enum { MOST_GROWTH = 3, DOS_END_OF_FILE = 0x1A, ESCAPE = 0x1B };
 
 static bool begins_with(const char *bytes, size_t length, const char *prefix) {
     return length >= strlen(prefix) && !memcmp(bytes, prefix, strlen(prefix));
@@ -35,91 +33,19 @@ static const char *foreign_kind(const char *bytes, size_t length) {
     return NULL;
 }
 
-/* Without a byte-order mark, UTF-16 shows itself by the zero half of each Latin letter, digit and space. */
-static encoding sniff(const char *bytes, size_t length) {
-    if (begins_with(bytes, length, "\xFF\xFE")) {
-        return ENCODING_UTF16_LITTLE;
+/* False for bytes that are not in its encoding. Running out of memory sets `out->failed`. */
+static bool convert(const char *encoding, const char *bytes, size_t length, buffer *out) {
+    size_t room = length * MOST_GROWTH;
+    char *next = buffer_room(out, room);
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) {
+        out->failed = true;
+        return true;
     }
-    if (begins_with(bytes, length, "\xFE\xFF")) {
-        return ENCODING_UTF16_BIG;
-    }
-    size_t sample = length < SNIFFED_BYTES ? length : SNIFFED_BYTES;
-    size_t zeros[2] = {0, 0};
-    for (size_t at = 0; at < sample; at++) {
-        zeros[at % 2] += !bytes[at];
-    }
-    if (length % 2 || (zeros[0] + zeros[1]) * 4 <= sample) {
-        return ENCODING_BYTES;
-    }
-    return zeros[1] > zeros[0] ? ENCODING_UTF16_LITTLE : ENCODING_UTF16_BIG;
-}
-
-static void put_character(buffer *out, int32_t character) {
-    utf8proc_uint8_t bytes[MOST_UTF8_BYTES];
-    buffer_add(out, (const char *)bytes, (size_t)utf8proc_encode_char(character, bytes));
-}
-
-static int32_t utf16_unit(const char *bytes, encoding order) {
-    int32_t first = (unsigned char)bytes[0];
-    int32_t second = (unsigned char)bytes[1];
-    return order == ENCODING_UTF16_BIG ? first << 8 | second : second << 8 | first;
-}
-
-static bool from_utf16(buffer *out, const char *bytes, size_t length, encoding order) {
-    for (size_t at = 0; at + 1 < length; at += 2) {
-        int32_t character = utf16_unit(bytes + at, order);
-        if (character >= 0xD800 && character <= 0xDFFF) {
-            int32_t low = at + 3 < length ? utf16_unit(bytes + at + 2, order) : 0;
-            if (character >= 0xDC00 || low < 0xDC00 || low > 0xDFFF) {
-                return false;
-            }
-            character = 0x10000 + ((character - 0xD800) << 10) + (low - 0xDC00);
-            at += 2;
-        }
-        put_character(out, character);
-    }
-    return length % 2 == 0;
-}
-
-static int32_t windows_1252(unsigned char byte) {
-    static const uint16_t from_0x80[] = {
-        0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
-        0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD, 0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
-        0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178,
-    };
-    return byte >= 0x80 && byte < 0xA0 ? from_0x80[byte - 0x80] : byte;
-}
-
-/* What is good UTF-8 stays, because files that were pasted together hold both. */
-static void from_windows_1252(buffer *out, const char *bytes, size_t length) {
-    for (size_t at = 0; at < length;) {
-        utf8proc_int32_t character;
-        utf8proc_ssize_t size =
-            utf8proc_iterate((const utf8proc_uint8_t *)bytes + at, (utf8proc_ssize_t)(length - at), &character);
-        put_character(out, size > 0 ? character : windows_1252((unsigned char)bytes[at]));
-        at += size > 0 ? (size_t)size : 1;
-    }
-}
-
-static bool is_utf8(const char *bytes, size_t length) {
-    for (size_t at = 0; at < length;) {
-        uint64_t eight = UINT64_MAX;
-        if (length - at >= sizeof eight) {
-            memcpy(&eight, bytes + at, sizeof eight);
-        }
-        if (!(eight & UINT64_C(0x8080808080808080))) {
-            at += sizeof eight;
-            continue;
-        }
-        utf8proc_int32_t character;
-        utf8proc_ssize_t size =
-            utf8proc_iterate((const utf8proc_uint8_t *)bytes + at, (utf8proc_ssize_t)(length - at), &character);
-        if (size <= 0) {
-            return false;
-        }
-        at += (size_t)size;
-    }
-    return true;
+    bool whole = !next || iconv(converter, (char **)&bytes, &length, &next, &room) != (size_t)-1;
+    out->length = next ? (size_t)(next - out->bytes) : 0;
+    iconv_close(converter);
+    return whole;
 }
 
 static size_t copy_with_plain_line_ends(char *to, const char *from, size_t length) {
@@ -177,20 +103,14 @@ status decode_file(arena *memory, const char *name, const char *bytes, size_t le
     if (kind) {
         return refuse(found, name, kind);
     }
-    encoding guess = sniff(bytes, length);
-    if (guess == ENCODING_BYTES && is_utf8(bytes, length)) {
+    bool marked = begins_with(bytes, length, "\xFF\xFE") || begins_with(bytes, length, "\xFE\xFF");
+    if (!marked && unicode_valid(bytes, length)) {
         return keep(memory, name, bytes, length, found, out);
     }
     buffer text = {0};
-    bool whole = true;
-    if (guess == ENCODING_BYTES) {
-        from_windows_1252(&text, bytes, length);
-    } else {
-        whole = from_utf16(&text, bytes, length, guess);
-    }
     status result = STATUS_NO_MEMORY;
-    if (!whole) {
-        result = refuse(found, name, "UTF-16 that was cut short or damaged");
+    if (!convert(!marked ? "WINDOWS-1252" : *bytes == '\xFF' ? "UTF-16LE" : "UTF-16BE", bytes, length, &text)) {
+        result = refuse(found, name, marked ? "UTF-16 that was cut short or damaged" : "text in an unusual encoding");
     } else if (!text.failed) {
         result = keep(memory, name, text.bytes, text.length, found, out);
     }

@@ -4,10 +4,9 @@
 
 #include "lang/base/problems.h"
 
-/* Reads UTF-8, UTF-16 in either order, or Windows-1252, and makes a file in `memory` with its own copy of `name`.
- * Its text has no byte-order mark and no NUL, ends its lines with \n alone, and is followed by two NULs.
- * What is not text, or is larger than MOST_FILE_BYTES, gives STATUS_FAULT and a problem that says what it looks like.
- */
+/* Reads UTF-16 if there is a byte-order mark for it, else UTF-8 if it is valid, else Windows-1252. The file and a copy
+ * of `name` lie in `memory`. Its text has no byte-order mark and no NUL, ends its lines with \n alone, and is followed
+ * by two NULs. What is not text, or is larger than MOST_FILE_BYTES, gives STATUS_FAULT and a problem that says so. */
 status decode_file(arena *memory, const char *name, const char *bytes, size_t length, problems *found,
                    source_file **out);
 

@@ -6,13 +6,13 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { SNIFFED_LINES = 200, LETTERS = 26 };
+enum { SNIFFED_LINES = 200, LETTERS = 26, CELL_BLOCK = 4096 };
 
 typedef struct {
     arena *memory;
     delimited_rows *rows;
     delimited_row row;
-    span cell; /* The text that libcsv has been given since the last cell. */
+    span cell; /* The text that libcsv has been given since the last cell ended. */
 } reader;
 
 static size_t space_size(const char *text, size_t room) {
@@ -116,6 +116,7 @@ static void take_cell(void *bytes, size_t length, void *user) {
     if (cell.text) {
         (void)ARENA_PUSH(r->memory, &r->row.cells, cell);
     }
+    r->cell.start = r->cell.end + 1;
 }
 
 static void take_row(int ending, void *user) {
@@ -128,25 +129,7 @@ static void take_row(int ending, void *user) {
         r->row = (delimited_row){.number = r->row.number};
     }
     r->row.number++;
-}
-
-/* Finds where a cell ends, which libcsv does not tell. Its quotes count only if they enclose all of it, so that
- * `"Run!" he cries` is plain text. NULL for a quote that runs past its line and then encloses no cell. */
-static const char *cell_end(const char *start, char separator, bool *quoted) {
-    const char stops[] = {separator, '\n', 0};
-    const char *spaces = separator == '\t' ? " " : " \t";
-    const char *first = start + strspn(start, spaces);
-    const char *plain_end = start + strcspn(start, stops);
-    *quoted = *first == '"';
-    if (!*quoted) {
-        return plain_end;
-    }
-    const char *closed = after_quoted(first);
-    if (closed && strchr(stops, closed[strspn(closed, spaces)])) {
-        return closed + strspn(closed, spaces);
-    }
-    *quoted = false;
-    return closed && !memchr(first, '\n', (size_t)(closed - first)) ? plain_end : NULL;
+    r->cell.start = r->cell.end + 1;
 }
 
 static status refuse_open_quote(const reader *r, problems *found) {
@@ -157,35 +140,46 @@ static status refuse_open_quote(const reader *r, problems *found) {
     return STATUS_FAULT;
 }
 
+static void begin_parser(struct csv_parser *csv, char separator) {
+    csv_init(csv, CSV_STRICT | CSV_REPALL_NL);
+    csv_set_delim(csv, (unsigned char)separator);
+    csv_set_blk_size(csv, CELL_BLOCK);
+}
+
+/* libcsv does not say where a cell lies, so it is fed up to one separator at a time. A cell with quotes that do not
+ * enclose it, such as `6" back` or `"Run!" he cries`, is fed again as plain text. */
 static status read_cells(reader *r, struct csv_parser *csv, char separator, problems *found) {
     const source_file *file = r->cell.file;
-    size_t at = named_separator(file->text) ? strcspn(file->text, "\n") + 1 : 0;
-    while (at <= file->length && !r->memory->failed) {
-        bool quoted;
-        const char *start = file->text + at;
-        const char *end = cell_end(start, separator, &quoted);
-        r->cell.start = (uint32_t)at;
-        if (!end) {
-            return refuse_open_quote(r, found);
-        }
-        size_t length = (size_t)(end - start);
+    const char stops[] = {separator, '\n', 0};
+    r->cell.start = named_separator(file->text) ? (uint32_t)strcspn(file->text, "\n") + 1 : 0;
+    for (size_t at = r->cell.start; at <= file->length && !r->memory->failed;) {
+        size_t length = strcspn(file->text + at, stops);
+        const char *end = file->text + at + length;
         r->cell.end = (uint32_t)(at + length);
-        csv_set_quote(csv, quoted ? '"' : 0);
-        csv_set_blk_size(csv, length + csv_get_buffer_size(csv) + 1);
-        if (csv_parse(csv, start, length, take_cell, take_row, r) != length ||
-            csv_parse(csv, *end ? end : "\n", 1, take_cell, take_row, r) != 1) {
+        if (csv_parse(csv, file->text + at, length, take_cell, take_row, r) == length &&
+            csv_parse(csv, *end ? end : "\n", 1, take_cell, take_row, r) == 1) {
+            at += length + 1;
+            csv_set_quote(csv, '"');
+        } else if (csv_error(csv) != CSV_EPARSE) {
             return STATUS_NO_MEMORY;
+        } else if (memchr(file->text + r->cell.start, '\n', at - r->cell.start)) {
+            break;
+        } else {
+            at = r->cell.start;
+            csv_free(csv);
+            begin_parser(csv, separator);
+            csv_set_quote(csv, 0);
         }
-        at += length + 1;
     }
-    return r->memory->failed ? STATUS_NO_MEMORY : STATUS_DONE;
+    return r->memory->failed               ? STATUS_NO_MEMORY
+           : r->cell.start <= file->length ? refuse_open_quote(r, found)
+                                           : STATUS_DONE;
 }
 
 status delimited_read(arena *memory, const source_file *file, char separator, problems *found, delimited_rows *out) {
     *out = (delimited_rows){0};
     struct csv_parser csv;
-    csv_init(&csv, CSV_REPALL_NL);
-    csv_set_delim(&csv, (unsigned char)separator);
+    begin_parser(&csv, separator);
     reader r = {.memory = memory, .rows = out, .row = {.number = 1}, .cell = {.file = file}};
     status result = read_cells(&r, &csv, separator, found);
     csv_free(&csv);

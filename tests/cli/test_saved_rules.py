@@ -9,7 +9,6 @@ SAVED = {
     "Notepad": ("\ufeff" + BASE.replace("\n", "\r\n")).encode(),
     "old Notepad": BASE.replace("\n", "\r\n").encode("cp1252"),
     "PowerShell": BASE.encode("utf-16"),
-    "UTF-16 with no mark": BASE.encode("utf-16-be"),
     "old Mac": BASE.replace("\n", "\r").encode(),
     "no last line end": BASE.rstrip().encode(),
     "tabs and trailing spaces": BASE.replace("  ", "\t").replace("\n", " \n").encode(),

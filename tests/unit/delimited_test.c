@@ -38,16 +38,17 @@ static void bytes_read_as(const char *bytes, size_t length, const char *expected
 
 static void every_usual_encoding_becomes_utf8(void) {
     READS_AS("\xEF\xBB\xBFx,ä\r\ny,z\r\n", "1:x|ä 2:y|z");
-    READS_AS("x,\xE4\x96\x80\xE4\rw,z\x1A", "1:x|\xE4\x96\x80ä 2:w|z");
+    READS_AS("x,\xE4\rw,z\x1A", "1:x|ä 2:w|z");
     READS_AS("5\x96z,\x80", "1:5–z|€");
     READS_AS("\xFF\xFEx\0,\0\x3C\xD8\xB2\xDF", "1:x|🎲");
     READS_AS("\xFE\xFF\0x\0,\0\xE4", "1:x|ä");
-    READS_AS("x\0,\0y\0", "1:x|y");
     READS_AS("", "");
 }
 
 static void what_is_not_text_is_named(void) {
     READS_AS("PK\x03\x04xl/", "a workbook");
+    READS_AS("x\0,\0y\0", "binary or damaged");
+    READS_AS("\x81\x40", "unusual encoding");
     READS_AS("%PDF-1.7", "a PDF");
     READS_AS("some\0thing else", "binary or damaged");
     READS_AS("\xFF\xFEx\0y", "cut short");
