@@ -7,7 +7,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
 const HERE = "interp/web";
-const MOST_BYTES = 2_000_000;
+const MOST_BYTES = 2_500_000;
 
 function read(path: string): string {
   return readFileSync(path, "utf8");
@@ -32,7 +32,9 @@ function notices(sources: string, scripts: string[]): string {
     ...[...packages].sort().map((name) => [name, `${HERE}/node_modules/${name}/LICENSE`]),
     ["GMP (mini-gmp)", `${sources}/gmp/debian/copyright`],
     ["libcsv", `${sources}/libcsv/debian/copyright`],
+    ["cmark-gfm", `${sources}/cmark-gfm/COPYING`],
     ["Jansson", `${sources}/jansson/LICENSE`],
+    ["LibYAML", `${sources}/libyaml/License`],
     ["utf8proc", `${sources}/utf8proc/LICENSE.md`],
     ["wasi-libc", "/usr/share/doc/wasi-libc/copyright"],
     ["GNU Lesser General Public License 3, for GMP", `${sources}/gmp/COPYING.LESSERv3`],

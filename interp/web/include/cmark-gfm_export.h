@@ -1,0 +1,2 @@
+/* cmark-gfm is linked in, and exports nothing. */
+#define CMARK_GFM_EXPORT
