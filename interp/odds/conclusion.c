@@ -1,44 +1,88 @@
 #include "interp/odds/conclusion.h"
 
-enum { LARGEST_TRIAL = 256, MOST_PRIMES = 54, WORD_SIZED = 2 };
+#include "interp/odds/lowest_terms.h"
+#include "lang/base/fraction.h"
+#include "lang/base/parts.h"
+
+#include <math.h>
 
 typedef struct {
-    unsigned long prime, times;
-    unsigned long chunk, chunk_times; /* Its largest power that is small. */
-} factor;
+    mpz_t left_over;
+    mpq_t mean, variance;
+} figures;
 
 struct conclusion {
-    mpz_t left_over, never_ends;
-    mpz_srcptr denominator;
-    bool factored;
-    factor odd[MOST_PRIMES];
-    size_t odd_count;
-    unsigned long twos;
-    mpz_t rest, divisor; /* What the small primes leave of the denominator. */
+    reducer lowest;
+    mpz_t never_ends;
+    figures kept[1 + MOST_VALUE_PARTS];
+    size_t kept_count;
+    odds_answer parts[MOST_VALUE_PARTS];
 };
 
 conclusion *conclusion_new(void) {
     conclusion *end = calloc(1, sizeof *end);
     if (end) {
-        mpz_init(end->left_over);
+        reducer_init(&end->lowest);
         mpz_init(end->never_ends);
-        mpz_init(end->rest);
-        mpz_init(end->divisor);
     }
     return end;
 }
 
 void conclusion_free(conclusion *end) {
     if (end) {
-        mpz_clear(end->left_over);
+        for (size_t i = 0; i < end->kept_count; i++) {
+            mpz_clear(end->kept[i].left_over);
+            mpq_clear(end->kept[i].mean);
+            mpq_clear(end->kept[i].variance);
+        }
+        reducer_clear(&end->lowest);
         mpz_clear(end->never_ends);
-        mpz_clear(end->rest);
-        mpz_clear(end->divisor);
         free(end);
     }
 }
 
-bool answer_from(odds_engine *engine, const distribution *spread, odds_answer *out) {
+/* Number 0 is the whole value's, and the parts follow. */
+static figures *figures_for(conclusion *end, size_t number) {
+    for (; end->kept_count <= number; end->kept_count++) {
+        mpz_init(end->kept[end->kept_count].left_over);
+        mpq_init(end->kept[end->kept_count].mean);
+        mpq_init(end->kept[end->kept_count].variance);
+    }
+    return &end->kept[number];
+}
+
+static void find_moments(odds_engine *engine, model_type type, figures *own, odds_answer *out) {
+    mpq_t value;
+    mpq_t term;
+    mpq_init(value);
+    mpq_init(term);
+    mpq_set_ui(own->mean, 0, 1);
+    mpq_set_ui(own->variance, 0, 1);
+    for (size_t i = 0; i < out->count; i++) {
+        if (type.tag == TYPE_FRACTION) {
+            fraction_to_big(&engine->vm->values, out->values[i], value);
+        } else {
+            big_set_word(mpq_numref(value), out->values[i]);
+        }
+        mpq_set_z(term, out->weights[i]);
+        mpq_mul(term, term, value);
+        mpq_add(own->mean, own->mean, term);
+        mpq_mul(term, term, value);
+        mpq_add(own->variance, own->variance, term);
+    }
+    mpq_set_z(term, out->denominator);
+    mpq_div(own->mean, own->mean, term);
+    mpq_div(own->variance, own->variance, term);
+    mpq_mul(term, own->mean, own->mean);
+    mpq_sub(own->variance, own->variance, term);
+    mpq_clear(value);
+    mpq_clear(term);
+    out->mean = (odds_figure){FIGURE_EXACT, own->mean};
+    out->variance = (odds_figure){FIGURE_EXACT, own->variance};
+}
+
+static bool list_outcomes(odds_engine *engine, const distribution *spread, model_type type, figures *own,
+                          odds_answer *out) {
     conclusion *end = engine->conclusion;
     size_t first = 0;
     size_t past = spread->rows;
@@ -56,95 +100,81 @@ bool answer_from(odds_engine *engine, const distribution *spread, odds_answer *o
     while (first < past && spread->cells[past - 1] >= above) {
         past--;
     }
-    end->denominator = denominator_value(engine, spread->denominator);
-    end->factored = false;
-    mpz_set_ui(end->left_over, 0);
-    mpz_set_ui(end->never_ends, 0);
-    if (!spread->whole) {
-        mpz_ptr missing = engine->cut == CUT_NONE ? end->never_ends : end->left_over;
-        distribution_mass(spread, missing);
-        mpz_sub(missing, end->denominator, missing);
-    }
-    for (size_t i = 0; i < spread->rows; i++) {
-        if (i < first || i >= past) {
-            mpz_add(end->left_over, end->left_over, spread->weights[i]);
-        }
-    }
     *out = (odds_answer){.count = past - first,
                          .values = spread->cells + first,
                          .weights = (const mpz_t *)spread->weights + first,
-                         .denominator = end->denominator,
-                         .left_over = end->left_over,
+                         .denominator = end->lowest.denominator,
+                         .left_over = own->left_over,
                          .never_ends = end->never_ends};
+    mpz_sub(own->left_over, out->denominator, end->never_ends);
+    for (size_t i = first; i < past; i++) {
+        mpz_sub(own->left_over, own->left_over, spread->weights[i]);
+    }
+    if (mpz_sgn(own->left_over)) {
+        bool both_ends = first && past < spread->rows;
+        out->rest = !spread->whole || both_ends ? REST_ANYWHERE : first ? REST_BELOW : REST_ABOVE;
+    } else if (spread->whole && (type.tag == TYPE_NUMBER || type.tag == TYPE_FRACTION)) {
+        find_moments(engine, type, own, out);
+    }
     /* Reducing and printing are part of the work. */
-    double size = (double)big_size(end->denominator);
+    double size = (double)big_size(out->denominator);
     double rows = (double)out->count;
     return afford(engine, rows * (10 + 4 * product_cost(size, size)), rows * (64 + 16 * size));
 }
 
-/* Divides by the prime as often as it goes, up to `most` times, and gives how often that was. */
-static unsigned long divide_out(mpz_t number, const factor *by, unsigned long most) {
-    unsigned long times = 0;
-    unsigned long rest = mpz_tdiv_ui(number, by->chunk);
-    for (; rest == 0 && most - times >= by->chunk_times; rest = mpz_tdiv_ui(number, by->chunk)) {
-        mpz_divexact_ui(number, number, by->chunk);
-        times += by->chunk_times;
+/* One part's distribution, over the same denominator. */
+static const distribution *marginal(odds_engine *engine, const distribution *spread, size_t part) {
+    tally *rows = tally_take(engine);
+    for (size_t i = 0; rows && i < spread->rows; i++) {
+        word value = parts_get(&engine->vm->values, spread->cells[i], part);
+        tally_add(engine, rows, &value, 1, spread->weights[i], DENOMINATOR_ONE);
     }
-    unsigned long power = 1;
-    for (; times < most && rest % by->prime == 0; rest /= by->prime) {
-        power *= by->prime;
-        times++;
+    const distribution *counts = rows && engine_ok(engine) ? distribution_from(engine, rows, 1) : NULL;
+    distribution *made = counts ? engine_array(engine, 1, sizeof *made) : NULL;
+    if (made) {
+        *made = *counts;
+        made->denominator = spread->denominator;
+        made->whole = spread->whole;
     }
-    if (power > 1) {
-        mpz_divexact_ui(number, number, power);
-    }
-    return times;
+    return made;
 }
 
-static void factor_denominator(conclusion *end) {
-    end->twos = mpz_scan1(end->denominator, 0);
-    mpz_tdiv_q_2exp(end->rest, end->denominator, end->twos);
-    end->odd_count = 0;
-    for (unsigned long prime = 3; prime < LARGEST_TRIAL && mpz_cmp_ui(end->rest, 1) > 0; prime += 2) {
-        if (mpz_divisible_ui_p(end->rest, prime)) {
-            factor *found = &end->odd[end->odd_count++];
-            *found = (factor){.prime = prime, .chunk = prime, .chunk_times = 1};
-            for (; found->chunk <= (unsigned long)-1 / prime; found->chunk *= prime) {
-                found->chunk_times++;
-            }
-            found->times = divide_out(end->rest, found, (unsigned long)-1);
-        }
+bool answer_from(odds_engine *engine, const distribution *spread, model_type type, odds_answer *out) {
+    conclusion *end = engine->conclusion;
+    end->lowest.denominator = denominator_value(engine, spread->denominator);
+    end->lowest.factored = false;
+    mpz_set_ui(end->never_ends, 0);
+    if (!spread->whole && engine->cut == CUT_NONE) {
+        distribution_mass(spread, end->never_ends);
+        mpz_sub(end->never_ends, end->lowest.denominator, end->never_ends);
     }
-    end->factored = true;
+    bool going = list_outcomes(engine, spread, type, figures_for(end, 0), out);
+    out->parts = end->parts;
+    out->part_count = type.tag == TYPE_PARTS ? type.shape->parts.count : 0;
+    for (size_t i = 0; going && i < out->part_count; i++) {
+        const distribution *part = marginal(engine, spread, i);
+        going = part &&
+                list_outcomes(engine, part, type.shape->parts.items[i].type, figures_for(end, 1 + i), &end->parts[i]);
+    }
+    return going;
 }
 
 void odds_reduce(odds_engine *engine, const mpz_t share, mpq_t out) {
-    conclusion *end = engine->conclusion;
-    mpz_ptr top = mpq_numref(out);
-    mpz_ptr bottom = mpq_denref(out);
-    mpz_set(top, share);
-    if (big_size(end->denominator) <= WORD_SIZED || mpz_sgn(top) == 0) {
-        mpz_set(bottom, end->denominator);
-        mpq_canonicalize(out);
-        return;
+    reduce(&engine->conclusion->lowest, share, out);
+}
+
+/* GMP rounds towards 0. */
+void odds_bounds(const odds_answer *answer, mpz_srcptr share, double *low, double *high) {
+    mpq_t chance;
+    mpq_init(chance);
+    mpz_set(mpq_denref(chance), answer->denominator);
+    if (share) {
+        mpz_set(mpq_numref(chance), share);
     }
-    if (!end->factored) {
-        factor_denominator(end);
+    *low = mpq_get_d(chance);
+    if (!share || answer->rest == REST_ANYWHERE) {
+        mpz_add(mpq_numref(chance), mpq_numref(chance), answer->left_over);
     }
-    unsigned long twos = mpz_scan1(top, 0);
-    twos = twos < end->twos ? twos : end->twos;
-    mpz_tdiv_q_2exp(top, top, twos);
-    mpz_tdiv_q_2exp(bottom, end->denominator, twos);
-    for (size_t i = 0; i < end->odd_count; i++) {
-        unsigned long times = divide_out(top, &end->odd[i], end->odd[i].times);
-        if (times) {
-            mpz_ui_pow_ui(end->divisor, end->odd[i].prime, times);
-            mpz_divexact(bottom, bottom, end->divisor);
-        }
-    }
-    if (mpz_cmp_ui(end->rest, 1) > 0) {
-        mpz_gcd(end->divisor, top, end->rest);
-        mpz_divexact(top, top, end->divisor);
-        mpz_divexact(bottom, bottom, end->divisor);
-    }
+    *high = mpz_sgn(mpq_numref(chance)) ? fmin(1, nextafter(mpq_get_d(chance), 2)) : 0;
+    mpq_clear(chance);
 }

@@ -1,4 +1,4 @@
-/* The last step: a distribution as an answer, and its chances in lowest terms. */
+/* The last step: a distribution as an answer. */
 #ifndef MUSTER_ODDS_CONCLUSION_H
 #define MUSTER_ODDS_CONCLUSION_H
 
@@ -10,6 +10,6 @@ conclusion *conclusion_new(void);
 void conclusion_free(conclusion *end);
 
 /* What tails may hide is left over, and so is what is missing if anything was cut off. */
-bool answer_from(odds_engine *engine, const distribution *spread, odds_answer *out);
+bool answer_from(odds_engine *engine, const distribution *spread, model_type type, odds_answer *out);
 
 #endif

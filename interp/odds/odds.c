@@ -138,7 +138,9 @@ static bool attempt(odds_engine *engine, int32_t function_index, const word *arg
     if (spread && spread->rows && given != NO_FUNCTION) {
         spread = distribution_given(engine, spread, given, arguments);
     }
-    return spread && engine_ok(engine) && answer_from(engine, spread, out);
+    const model_rule *rule = engine->code->functions.items[function_index].rule;
+    return spread && engine_ok(engine) &&
+           answer_from(engine, spread, rule ? type_as_outcome(rule->result) : (model_type){0}, out);
 }
 
 static bool leaves_too_much(const odds_engine *engine, const odds_answer *answer) {

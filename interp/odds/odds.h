@@ -20,15 +20,42 @@ typedef struct {
 odds_engine *odds_engine_new(machine *vm, const odds_options *options);
 void odds_engine_free(odds_engine *engine); /* Accepts NULL. Call it before machine_free. */
 
-/* Each chance is a weight over `denominator`, not in lowest terms. All of it belongs to the engine, and lasts until
- * the next question. */
+typedef enum { FIGURE_UNKNOWN, FIGURE_EXACT, FIGURE_INFINITE } figure_kind;
+
 typedef struct {
+    figure_kind kind;
+    mpq_srcptr value; /* In lowest terms. NULL unless it is exact. */
+} odds_figure;
+
+/* What is known of the chance that is left over. In the first three cases each listed chance is exact. */
+typedef enum {
+    REST_NONE,
+    REST_ABOVE,    /* It all belongs to values above those listed, as with d6!. */
+    REST_BELOW,    /* To values below them. */
+    REST_ANYWHERE, /* Any value, listed or not, and never ending, may have up to that much more than is given. */
+} odds_rest;
+
+/* Each chance is a weight over `denominator`, not in lowest terms. With `left_over` and `never_ends`, each of which
+ * may be 0, they add up to 1. All of it belongs to the engine, and lasts until the next question. */
+typedef struct odds_answer {
     size_t count;
-    const word *values; /* Distinct. Numbers, flags and scales are in rising order; fractions and texts are not. */
+    const word *values; /* Distinct. Numbers, flags and scales are in rising order; the rest are not. */
     const mpz_t *weights;
     mpz_srcptr denominator;
-    mpz_srcptr left_over, never_ends; /* Each may be 0. With left_over, there is no exact mean. */
+    mpz_srcptr left_over, never_ends;
+    odds_rest rest;
+    bool bounded; /* The weights have been rounded down, so they are only to be shown through odds_bounds. */
+
+    /* Of the whole distribution, with what is left over. Unknown for what is no number, or may never end. */
+    odds_figure mean, variance;
+
+    size_t part_count; /* Of a value with parts: each part's own odds, over the same denominator. */
+    const struct odds_answer *parts;
 } odds_answer;
+
+/* The least and the most that a chance can be, rounded outwards. `weight` may be NULL for a value that is not listed.
+ */
+void odds_bounds(const odds_answer *answer, mpz_srcptr weight, double *low, double *high);
 
 /* The odds of what a function gives; a roll counts as its total, or its face. The function `given`, unless it is
  * NO_FUNCTION, takes the same arguments and then the outcome, and the odds are those when it gives yes.
