@@ -10,7 +10,7 @@ INCLUDES := -I. -I$(BUILD) -D_XOPEN_SOURCE=700
 # The command and the shared library are made from the same objects.
 COMPILE = $(CC) -std=c11 $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -fPIC -fno-semantic-interposition -pthread -MMD -MP
 
-LIBRARY_LIBS := -lgmp -lutf8proc -ljansson -lcsv
+LIBRARY_LIBS := -lgmp -lutf8proc -ljansson -lcsv -lcmark-gfm -lyaml
 COMMAND_LIBS := $(LIBRARY_LIBS) -lsqlite3 -ledit
 
 sources = $(sort $(wildcard $(1:=/*.c) $(1:=/*/*.c) $(1:=/*/*/*.c)))
@@ -89,11 +89,14 @@ $(BUILD)/libmuster.so: $(BUILD)/libmuster.o
 SOURCES := build/sources
 WASM_CC ?= clang
 WASM_INCLUDES := -Iinterp/web/include \
-	$(addprefix -isystem $(SOURCES)/,gmp/mini-gmp utf8proc libcsv jansson/src jansson/android)
+	$(addprefix -isystem $(SOURCES)/,gmp/mini-gmp utf8proc libcsv jansson/src jansson/android cmark-gfm/src libyaml/include)
 WASM := $(WASM_CC) --target=wasm32-wasi -O2 -mbulk-memory -msign-ext -mnontrapping-fptoint -ftls-model=local-exec
 WASM_OBJECTS := $(patsubst %.c,$(BUILD)/wasm/%.o,$(LIBRARY_SOURCES) $(GENERATED) interp/web/bridge.c)
 BORROWED := gmp/mini-gmp/mini-gmp gmp/mini-gmp/mini-mpq utf8proc/utf8proc libcsv/libcsv \
-	$(addprefix jansson/src/,dump error hashtable hashtable_seed load memory pack_unpack strbuffer strconv utf value)
+	$(addprefix jansson/src/,dump error hashtable hashtable_seed load memory pack_unpack strbuffer strconv utf value) \
+	$(addprefix cmark-gfm/src/,blocks buffer cmark cmark_ctype footnotes houdini_html_u inlines iterator linked_list map \
+		node references scanners utf8) \
+	$(addprefix libyaml/src/,api loader parser reader scanner)
 BORROWED_OBJECTS := $(BORROWED:%=$(BUILD)/wasm/%.o)
 NODE_MODULES := interp/web/node_modules/.package-lock.json
 NODE_BIN := interp/web/node_modules/.bin

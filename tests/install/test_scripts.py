@@ -17,7 +17,7 @@ class Scripts(FolderTest):
     def test_check_layers_sees_angle_brackets(self):
         path = self.folder / "lang" / "base" / "a.c"
         path.parent.mkdir(parents=True)
-        for header, status in ("<sys/stat.h>", 0), ("<interp/muster.h>", 1):
+        for header, status in ("<sys/stat.h>", 0), ("<interp/api/api.h>", 1):
             path.write_text(f"#include {header}\n")
             run("scripts/check-layers", self.folder, status=status)
 
