@@ -66,7 +66,7 @@ static status open_both(const muster_ruleset *const rules[SIDES], const muster_q
 
 static status diff_one_check(const muster_ruleset *const rules[SIDES], const muster_question *question,
                              muster_problems *found, difference *out) {
-    odds_options options = {question->budget, question->progress, question->user};
+    odds_options options = {.budget = question->budget, .progress = question->progress, .user = question->user};
     open_question asked[SIDES];
     sweep *const cases[SIDES] = {&asked[BEFORE].cases, &asked[AFTER].cases};
     status ended = open_both(rules, question, asked);
@@ -101,7 +101,9 @@ static status find_difference(const muster_ruleset *const rules[SIDES], const mu
         return STATUS_FAULT;
     }
     const program *const code[SIDES] = {rules[BEFORE]->code, rules[AFTER]->code};
-    return diff_every_check(code, parts, (odds_options){question->budget, question->progress, question->user}, out);
+    return diff_every_check(
+        code, parts, (odds_options){.budget = question->budget, .progress = question->progress, .user = question->user},
+        out);
 }
 
 muster_status muster_diff(const muster_ruleset *base, const muster_ruleset *changed, const muster_question *question,

@@ -17,7 +17,9 @@ muster_status muster_odds(const muster_ruleset *rules, const muster_question *qu
     case_table *table = NULL;
     status ended = question_open(rules, question, &asked);
     if (ended == STATUS_DONE) {
-        ended = sweep_odds(&asked.cases, (odds_options){question->budget, question->progress, question->user}, &table);
+        ended = sweep_odds(
+            &asked.cases,
+            (odds_options){.budget = question->budget, .progress = question->progress, .user = question->user}, &table);
     }
     question_close(&asked, found);
     return api_answer(&cases_answer, table, ended, found, out);

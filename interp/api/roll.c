@@ -68,7 +68,8 @@ static status call_check(sweep *cases, word *outcome) {
 
 static status take_once(sweep *cases, const muster_question *question, roll_report *rolled) {
     machine *vm = cases->vm;
-    odds_engine *engine = odds_engine_new(vm, &(odds_options){question->budget, question->progress, question->user});
+    odds_engine *engine = odds_engine_new(
+        vm, &(odds_options){.budget = question->budget, .progress = question->progress, .user = question->user});
     trace record = {0};
     word outcome = 0;
     vm->quiet = false;

@@ -66,7 +66,7 @@ static status find_reach(const muster_ruleset *rules, const model_rule *chart, k
 
 static status run_search(const muster_ruleset *rules, const muster_question *question, const char *chart_name,
                          open_question *asked, tuned *out) {
-    odds_options options = {question->budget, question->progress, question->user};
+    odds_options options = {.budget = question->budget, .progress = question->progress, .user = question->user};
     if (!chart_name) {
         return tune_inputs(&asked->cases, options, out);
     }

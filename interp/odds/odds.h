@@ -12,7 +12,12 @@ typedef struct {
     double budget;                              /* How many times the usual work and memory; 0 is 1. */
     bool (*progress)(void *user, double spent); /* Given the share of the budget spent; false cancels. May be NULL. */
     void *user;
+    bool exact;    /* Never give bounds. Otherwise they are given when exact odds are over the budget. */
+    double within; /* If not 0, go straight to bounds that are no wider. It is NARROWEST_BOUNDS or more. */
 } odds_options;
+
+#define USUAL_BOUNDS 1e-6 /* Also the most that is ever left over. */
+#define NARROWEST_BOUNDS 1e-12
 
 /* The engine answers about the world of `vm` as it stands at each question, leaves it so, and adds its problems to the
  * machine's. It also becomes the machine's odds hook. What it learns in one question it remembers for the next.

@@ -232,7 +232,8 @@ static status add_case(sweep *cases, odds_engine *engine, size_t index, case_tab
 
 status sweep_odds(sweep *cases, odds_options options, case_table **out) {
     sweep_progress progress = {.asked = options, .count = cases->case_count};
-    odds_engine *engine = odds_engine_new(cases->vm, &(odds_options){options.budget, pass_on_progress, &progress});
+    odds_engine *engine = odds_engine_new(
+        cases->vm, &(odds_options){.budget = options.budget, .progress = pass_on_progress, .user = &progress});
     case_table *table = sweep_new_table(cases);
     status ended = engine && table ? STATUS_DONE : STATUS_NO_MEMORY;
     for (; ended == STATUS_DONE && progress.index < progress.count; progress.index++) {

@@ -279,7 +279,8 @@ static status run_search(search *s, difference *out) {
 status diff_search(sweep *const cases[SIDES], odds_options options, difference *out) {
     search s = {.cases = cases, .asked = options, .best_shift = -1};
     for (diff_side side = BEFORE; side < SIDES; side++) {
-        s.engines[side] = odds_engine_new(cases[side]->vm, &(odds_options){options.budget, show_progress, &s});
+        s.engines[side] = odds_engine_new(
+            cases[side]->vm, &(odds_options){.budget = options.budget, .progress = show_progress, .user = &s});
     }
     status ended = run_search(&s, out);
     odds_engine_free(s.engines[BEFORE]);

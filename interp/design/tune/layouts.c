@@ -44,7 +44,10 @@ static status odds_with(chart_search *s, model_arm *arms, size_t count, problems
                    .given_text = like->given_text};
     ended = ended == STATUS_DONE ? sweep_open(&cases, code, s->words, like->inputs.count, found) : ended;
     s->spent_now = 0;
-    ended = ended == STATUS_DONE ? sweep_odds(&cases, (odds_options){s->asked.budget, count_work, s}, table) : ended;
+    ended =
+        ended == STATUS_DONE
+            ? sweep_odds(&cases, (odds_options){.budget = s->asked.budget, .progress = count_work, .user = s}, table)
+            : ended;
     s->spent += s->spent_now;
     sweep_close(&cases);
     program_free(code);
