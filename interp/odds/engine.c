@@ -97,6 +97,7 @@ scratch *borrow(odds_engine *engine, size_t words) {
     }
     scratch *space = engine->scratches.items[engine->borrowed++];
     space->words.count = 0;
+    space->share.denominator = DENOMINATOR_ONE;
     return allocated(engine, LIST_RESERVE(&space->words, words + 1)) && engine_ok(engine) ? space : NULL;
 }
 

@@ -29,7 +29,10 @@ typedef enum {
     KEY_GROUP,
     KEY_TRIMMED,
     KEY_BRANCH,
-    KEY_CHANGE
+    KEY_CHANGE,
+    KEY_DEALT,
+    KEY_MIXED,
+    KEY_ROUGH
 } memo_key;
 
 /* Working space, borrowed and given back like a stack. */
@@ -47,12 +50,14 @@ struct odds_engine {
     const program *code;
     odds_options options;
     run_status state;
-    span place;   /* Of the instruction in hand, for a message. */
-    span endless; /* Of the latest loop that had no way out. */
-    int needed;   /* With RUN_NEEDS_CELL, the unknown register that was read, or -1 if it was a cell. */
-    int depth;    /* Calls within calls. */
-    int loops;    /* Loops within loops, through all of those calls. */
-    int unrolled; /* Calls within the very same call. */
+    span place;          /* Of the instruction in hand, for a message. */
+    span endless;        /* Of the latest loop that had no way out. */
+    span largest_roll;   /* Of the roll whose dice are being dealt, for a refusal. */
+    bool tails_in_cells; /* The machine cannot be left to read the world by itself. */
+    int needed;          /* With RUN_NEEDS_CELL, the unknown register that was read, or -1 if it was a cell. */
+    int depth;           /* Calls within calls. */
+    int loops;           /* Loops within loops, through all of those calls. */
+    int unrolled;        /* Calls within the very same call. */
     int guesses;
     int reach; /* A total without a bound is followed until its chance is about 2 to the minus this. */
     cut_kind cut;
@@ -66,6 +71,7 @@ struct odds_engine {
     LIST(const distribution *) distributions;
     LIST(const struct group *) groups;
     interner pools;
+    struct term_store *terms;
     memo pure_memo, world_memo; /* What holds in any world, and what holds only in this one. */
     plan **plans;               /* By function. */
 
@@ -86,6 +92,12 @@ bool engine_review(odds_engine *engine);
 
 static inline bool engine_ok(const odds_engine *engine) {
     return engine->state == RUN_DONE;
+}
+
+/* A figure that only chooses between two right methods. Tests scramble them, so that small rules take every path. */
+static inline size_t threshold(const odds_engine *engine, size_t usual) {
+    uint64_t drawn = (engine->options.scramble + usual) * UINT64_C(0x9e3779b97f4a7c15) >> 62;
+    return engine->options.scramble && drawn < 3 ? (size_t)drawn : usual;
 }
 
 /* An operation is about 10 ns. What each caller charges is a rough fit to its work in those units. */

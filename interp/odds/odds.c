@@ -45,7 +45,7 @@ static loan begin(odds_engine *engine, uint64_t work) {
         engine->reach = FIRST_REACH;
         engine_forget(engine);
     }
-    engine->place = engine->endless = (span){0};
+    engine->place = engine->endless = engine->largest_roll = (span){0};
     engine_begin(engine, work);
     return lent;
 }
@@ -60,7 +60,11 @@ static run_status end(odds_engine *engine, loan lent) {
 
 static void report_budget(odds_engine *engine, span place) {
     if (engine->state == RUN_OVER_BUDGET) {
-        problem_error(engine->vm->found, place, "the exact odds would take more work than the budget allows");
+        problem_error(engine->vm->found, engine->largest_roll.file ? engine->largest_roll : place,
+                      "the exact odds would take more work than the budget allows");
+        if (engine->largest_roll.file) {
+            problem_detail(engine->vm->found, "It is this roll that has too many ways to fall.");
+        }
     }
 }
 

@@ -12,8 +12,9 @@ typedef struct {
     double budget;                              /* How many times the usual work and memory; 0 is 1. */
     bool (*progress)(void *user, double spent); /* Given the share of the budget spent; false cancels. May be NULL. */
     void *user;
-    bool exact;    /* Never give bounds. Otherwise they are given when exact odds are over the budget. */
-    double within; /* If not 0, go straight to bounds that are no wider. It is NARROWEST_BOUNDS or more. */
+    bool exact;        /* Never give bounds. Otherwise they are given when exact odds are over the budget. */
+    double within;     /* If not 0, go straight to bounds that are no wider. It is NARROWEST_BOUNDS or more. */
+    uint64_t scramble; /* For tests: if not 0, each threshold is drawn from this. */
 } odds_options;
 
 #define USUAL_BOUNDS 1e-6 /* Also the most that is ever left over. */

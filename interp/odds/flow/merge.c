@@ -78,6 +78,7 @@ bool flow_divide(flow *run, const distribution *spread, const int32_t *columns, 
         run->now.registers[columns[i]] = 0;
     }
     run->divided = at;
+    tally_carry_endless(run->engine, run->ends, share, spread);
     deposit work;
     return deposit_start(run, at, moved, &work) &&
            each_row(run->engine, spread, columns, run->now.registers, share, put, &work);

@@ -9,6 +9,8 @@
  *   group                   a register that is a column of a distribution: see group.h
  *   WORD_UNKNOWN            a place whose values a scenario's cluster holds: see scenario/cluster.h */
 #define TAIL_REACH INT64_C(40000000000000000)
+#define FARTHEST_END (INT64_C(1) << 35) /* "At least -FARTHEST_END" has no bound at all. */
+#define TAIL_FORMS (INT64_C(1) << 20)   /* A tail is its end times this, and the number of its form: see form.h. */
 #define AT_LEAST_ZERO (LARGEST_NUMBER + 2 * TAIL_REACH)
 #define AT_MOST_ZERO (-AT_LEAST_ZERO)
 #define FIRST_POOL (AT_MOST_ZERO - 2 * TAIL_REACH)
@@ -38,12 +40,18 @@ static inline bool is_group(word value) {
     return value <= FIRST_GROUP && value != WORD_UNKNOWN;
 }
 
+/* Whether a tail says what the mean is of the values that it stands for. Only tail.h may add such tails up. */
+static inline bool has_stand_in(word value) {
+    return is_tail(value) && (value - (is_at_least(value) ? AT_LEAST_ZERO : AT_MOST_ZERO)) % TAIL_FORMS != 0;
+}
+
 /* A number itself, or the end of a tail. */
 static inline word tail_end(word value) {
-    if (is_at_least(value)) {
-        return value - AT_LEAST_ZERO;
+    if (!is_tail(value)) {
+        return value;
     }
-    return is_at_most(value) ? value - AT_MOST_ZERO : value;
+    return (value - (is_at_least(value) ? AT_LEAST_ZERO : AT_MOST_ZERO) + FARTHEST_END * TAIL_FORMS) / TAIL_FORMS -
+           FARTHEST_END;
 }
 
 #endif

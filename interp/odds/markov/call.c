@@ -7,9 +7,14 @@
 
 enum { KEY_WORLD = 2, KEY_HEADER = 3, MOST_UNROLLED = 256, OPERATIONS_PER_STEP = 6 };
 
+bool call_is_plain(const odds_engine *engine, int32_t function_index) {
+    unsigned effects = engine->code->functions.items[function_index].effects;
+    return !(effects & (EFFECT_THROWS | EFFECT_ODDS)) && !(engine->tails_in_cells && (effects & EFFECT_READS));
+}
+
 bool call_is_diceless(const odds_engine *engine, int32_t function_index, const word *arguments) {
     const function *body = &engine->code->functions.items[function_index];
-    bool diceless = !(body->effects & (EFFECT_THROWS | EFFECT_ODDS));
+    bool diceless = call_is_plain(engine, function_index);
     for (int32_t i = 0; diceless && i < body->parameter_count; i++) {
         diceless = is_known(arguments[i]);
     }

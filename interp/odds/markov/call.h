@@ -13,7 +13,8 @@ const distribution *call_changer(odds_engine *engine, int32_t function_index, co
 /* For any function: what it gives, whatever else it does. */
 const distribution *call_for_values(odds_engine *engine, int32_t function_index, const word *arguments);
 
-/* Whether the machine can run it alone; and doing so. */
+/* Whether the machine can run it alone: if its arguments are known, or with these; and doing so. */
+bool call_is_plain(const odds_engine *engine, int32_t function_index);
 bool call_is_diceless(const odds_engine *engine, int32_t function_index, const word *arguments);
 bool call_machine(odds_engine *engine, int32_t function_index, const word *arguments, word *out);
 

@@ -8,7 +8,10 @@ typedef struct {
 } interval;
 
 word tail_at_least(word least) {
-    return AT_LEAST_ZERO + (least < TAIL_REACH ? least : TAIL_REACH);
+    return AT_LEAST_ZERO + (least < -FARTHEST_END  ? -FARTHEST_END
+                            : least < FARTHEST_END ? least
+                                                   : FARTHEST_END) *
+                               TAIL_FORMS;
 }
 
 bool fail_too_large(odds_engine *engine) {
@@ -31,11 +34,12 @@ static result from_interval(odds_engine *engine, interval values) {
     if (values.low == values.high) {
         return (result){.value = values.low};
     }
-    if (values.high == NO_HIGH && values.low >= -TAIL_REACH) {
+    if (values.high == NO_HIGH && values.low > -FARTHEST_END) {
         return (result){.value = tail_at_least(values.low)};
     }
-    if (values.low == NO_LOW && values.high <= TAIL_REACH) {
-        return (result){.value = AT_MOST_ZERO + (values.high > -TAIL_REACH ? values.high : -TAIL_REACH)};
+    if (values.low == NO_LOW && values.high <= FARTHEST_END) {
+        return (result){.value =
+                            AT_MOST_ZERO + (values.high > -FARTHEST_END ? values.high : -FARTHEST_END) * TAIL_FORMS};
     }
     return cut_off(engine, values.low == NO_LOW || values.high == NO_HIGH ? CUT_ALWAYS : CUT_TOO_SOON);
 }

@@ -62,7 +62,7 @@ const distribution *distribution_finish(odds_engine *engine, distribution *made)
     distribution_mass(made, mass->share.count);
     made->whole = mpz_cmp(mass->share.count, denominator_value(engine, made->denominator)) == 0;
     give_back(engine, mass);
-    bool small = made->rows <= SHARED_CELLS && made->rows * made->width <= SHARED_CELLS;
+    bool small = !made->endless && made->rows <= SHARED_CELLS && made->rows * made->width <= SHARED_CELLS;
     return small ? shared(engine, made) : numbered(engine, made);
 }
 
@@ -113,6 +113,11 @@ const distribution *distribution_from(odds_engine *engine, tally *rows, size_t w
         size_t row = (size_t)order[2 * i + 1];
         memcpy(made->cells + i * width, tally_row(rows, row), width * sizeof(word));
         distribution_set_weight(engine, made, i, rows->weights.items[row].count);
+    }
+    weight *endless = made && rows->has_endless ? engine_array(engine, 1, sizeof *endless) : NULL;
+    if (endless && allocated(engine, big_freeze(&engine->memory, endless->count, rows->endless.count))) {
+        endless->denominator = rows->endless.denominator;
+        made->endless = endless;
     }
     give_back(engine, space);
     tally_return(engine, rows);
@@ -173,6 +178,7 @@ bool tally_add_result(odds_engine *engine, tally *rows, result given, const mpz_
         tally_add(engine, rows, spread->cells + i * spread->width, spread->width, part->share.count,
                   part->share.denominator);
     }
+    tally_carry_endless(engine, rows, &share, spread);
     give_back(engine, part);
     return engine_ok(engine);
 }
@@ -193,6 +199,7 @@ const distribution *distribution_project(odds_engine *engine, const distribution
         }
         tally_add(engine, rows, row->words.items, width, spread->weights[i], spread->denominator);
     }
+    tally_carry_endless(engine, rows, NULL, spread);
     give_back(engine, row);
     return distribution_from(engine, rows, width);
 }

@@ -10,7 +10,8 @@ struct distribution {
     word *cells; /* With one column, in rising order. */
     mpz_t *weights;
     int32_t denominator;
-    bool whole; /* Otherwise some of the chance is missing: paths never end, or were cut off. */
+    bool whole;            /* Otherwise some of the chance is missing: paths never end, or were cut off. */
+    const weight *endless; /* NULL, or as much of that as is known never to end. */
 
     /* If not NULL, this is the sum of `exponent` draws from it. */
     const distribution *base;
@@ -61,6 +62,14 @@ static inline result result_of(const distribution *spread) {
 
 static inline const distribution *result_spread(odds_engine *engine, result given) {
     return given.spread ? given.spread : distribution_certain(engine, given.value);
+}
+
+/* For whoever hands on the rows of `spread`, which may be NULL, with a weight of `share`. */
+static inline void tally_carry_endless(odds_engine *engine, tally *rows, const weight *share,
+                                       const distribution *spread) {
+    if (spread && spread->endless) {
+        tally_add_endless(engine, rows, share, spread->endless->count, spread->endless->denominator);
+    }
 }
 
 /* Adds each value of `given` to `rows`, with its chance times count/over. */

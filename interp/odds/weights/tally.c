@@ -22,7 +22,15 @@ tally *tally_take(odds_engine *engine) {
     return rows;
 }
 
+static void clear_endless(tally *rows) {
+    if (rows->has_endless) {
+        mpz_clear(rows->endless.count);
+        rows->has_endless = false;
+    }
+}
+
 void tally_free(odds_engine *engine, tally *rows) {
+    clear_endless(rows);
     for (size_t i = 0; i < rows->weights.count; i++) {
         mpz_clear(rows->weights.items[i].count);
     }
@@ -36,6 +44,7 @@ void tally_return(odds_engine *engine, tally *rows) {
     if (rows->bytes > KEPT_WHEN_SPARE) {
         tally_free(engine, rows);
     }
+    clear_endless(rows);
     intern_clear(&rows->rows);
     engine->bytes -= rows->bytes;
     rows->bytes = 0;
@@ -98,6 +107,21 @@ bool tally_add(odds_engine *engine, tally *rows, const word *row, size_t width, 
     weight_add(engine, sum, count, denominator);
     charge(engine, rows, (big_size(sum->count) - size) * sizeof(word));
     return engine_ok(engine);
+}
+
+void tally_add_endless(odds_engine *engine, tally *rows, const weight *share, const mpz_t count, int32_t denominator) {
+    scratch *part = mpz_sgn(count) ? borrow(engine, 0) : NULL;
+    if (!part) {
+        return;
+    }
+    if (!rows->has_endless) {
+        mpz_init(rows->endless.count);
+        rows->has_endless = true;
+    }
+    weight_set_one(&part->share);
+    weight_multiply(engine, &part->share, share ? share : &part->share, count, denominator);
+    weight_add(engine, &rows->endless, part->share.count, part->share.denominator);
+    give_back(engine, part);
 }
 
 int32_t tally_level(odds_engine *engine, tally *rows) {

@@ -8,6 +8,8 @@
 struct tally {
     interner rows;
     LIST(weight) weights; /* Those beyond the rows are kept for their memory. */
+    weight endless;       /* Of paths that are known never to end. Any other weight that is missing was cut off. */
+    bool has_endless;     /* Until then, `endless` is not set up. */
     size_t bytes;
     tally *next; /* In a list of spare tallies, or of states that wait at instructions. */
     int32_t at;
@@ -24,6 +26,9 @@ void tally_free(odds_engine *engine, tally *rows); /* For one that is not the en
 /* Gives the row's number, adding it with no weight if it is new; or NOT_INTERNED. */
 int32_t tally_find(odds_engine *engine, tally *rows, const word *row, size_t width);
 bool tally_add(odds_engine *engine, tally *rows, const word *row, size_t width, const mpz_t count, int32_t denominator);
+
+/* Adds share * count/denominator to its `endless`. `share` may be NULL for 1. */
+void tally_add_endless(odds_engine *engine, tally *rows, const weight *share, const mpz_t count, int32_t denominator);
 
 /* Puts every weight over one denominator, and gives that. */
 int32_t tally_level(odds_engine *engine, tally *rows);
