@@ -208,8 +208,9 @@ run_status army_remove(machine *vm, word unit) {
         TRY(hand_over(vm, child, parent));
         TRY(read_slot(vm, unit, UNIT_FIRST_CHILD, &child));
     }
-    for (size_t i = 0; i < vm->state.unit_size; i++) {
-        TRY(write_slot(vm, unit, (int32_t)i, 0));
+    int32_t name = vm->code->entries.fields[vm->code->rules->name_field->index].slot;
+    for (int32_t i = 0; (size_t)i < vm->state.unit_size; i++) {
+        TRY(i == name ? RUN_DONE : write_slot(vm, unit, i, 0));
     }
     return forget_everywhere(vm, unit);
 }

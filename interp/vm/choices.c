@@ -88,6 +88,21 @@ run_status step_fix_choices(const step *now) {
     return RUN_DONE;
 }
 
+/* Rewrites a roll with each of its faces once, lowest first. */
+static run_status list_each_once(machine *vm, const function *body, int32_t at, word *roll) {
+    struct machine_workings *work = vm->workings;
+    work->faces.count = 0;
+    for (size_t i = roll_size(&vm->values, *roll); i--;) {
+        word answer = roll_face(&vm->values, *roll, i);
+        bool repeated = work->faces.count && work->faces.items[work->faces.count - 1] == answer;
+        TRY(enough_memory(repeated || LIST_PUSH(&work->faces, answer)));
+    }
+    if (work->faces.count > MOST_ANSWERS) {
+        return fault(vm, body, at, "offers %zu answers, and the most is %d", work->faces.count, MOST_ANSWERS);
+    }
+    return keep_roll(vm, body, at, work->faces.items, work->faces.count, true, roll);
+}
+
 run_status machine_allowed_answers(machine *vm, const function *body, int32_t at, const word *registers, word *out) {
     const instruction *op = &body->code[at];
     word arguments[MOST_PARAMETERS + 1];
@@ -100,7 +115,7 @@ run_status machine_allowed_answers(machine *vm, const function *body, int32_t at
     vm->record = NULL;
     run_status result = machine_call(vm, vm->code->choices.items[op->d].allowed, arguments, out);
     vm->record = record;
-    return result;
+    return result == RUN_DONE ? list_each_once(vm, body, at, out) : result;
 }
 
 typedef struct {

@@ -2,8 +2,6 @@
 
 #include "interp/vm/faces.h"
 
-#include <inttypes.h>
-
 void dice_forget(dice_source *dice) {
     arena_free(&dice->memory);
     dice->given = (typed_faces){0};
@@ -26,12 +24,18 @@ status dice_fix(dice_source *dice, const char *typed, dice_ending ending, proble
     return STATUS_DONE;
 }
 
-status dice_fix_example(dice_source *dice, const model_statement *with_dice) {
+status dice_fix_example(dice_source *dice, const value_store *values, const model_statement *with_dice) {
     dice_forget(dice);
     for (size_t i = 0; i < with_dice->dice.count; i++) {
         const model_fixed_die *die = &with_dice->dice.items[i];
-        const char *face = die->scale ? die->scale->values.items[die->value].name
-                                      : arena_format(&dice->memory, "%" PRId64, die->value);
+        model_type type = {die->shape   ? TYPE_PARTS
+                           : die->scale ? TYPE_SCALE
+                                        : TYPE_NUMBER,
+                           .scale = die->scale, .shape = die->shape};
+        buffer name = SHORT_BUFFER;
+        face_write(values, type, die->value, &name);
+        const char *face = name.failed ? NULL : arena_text(&dice->memory, buffer_text(&name), name.length);
+        buffer_free(&name);
         if (!face || !ARENA_PUSH(&dice->memory, &dice->given.all, face)) {
             return STATUS_NO_MEMORY;
         }

@@ -56,7 +56,7 @@ typedef struct {
 /* Takes faces as a player types them, such as "3,5", "00" or "hit miss". Each is checked when its die is thrown. */
 status dice_fix(dice_source *dice, const char *typed, dice_ending ending, problems *found);
 
-status dice_fix_example(dice_source *dice, const model_statement *with_dice);
+status dice_fix_example(dice_source *dice, const value_store *values, const model_statement *with_dice);
 
 /* Ends dice_fix, after a run that succeeded. It is a fault if any face is left. */
 status dice_finish(dice_source *dice, problems *found);

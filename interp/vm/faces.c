@@ -94,24 +94,24 @@ static bool read_d66(typed_faces *typed, const char *text, word *out, buffer *co
     return good;
 }
 
-static bool face_is(const model_die *die, word value, const char *text) {
-    if (!die->scale) {
-        word number = 0;
+static bool face_is(const die_sort *sort, word value, const char *text) {
+    const model_die *die = sort->form->die;
+    word number = 0;
+    if (!die->scale && !die->shape) {
         return whole_number_read(text, &number) && number == value;
     }
-    const model_scale_value *named = &die->scale->values.items[value];
-    return typed_same(text, strlen(text), named->name) || typed_same(text, strlen(text), named->label);
+    buffer name = SHORT_BUFFER;
+    face_write(sort->values, type_of_face(die), value, &name);
+    bool same = typed_same(text, strlen(text), buffer_text(&name)) ||
+                (die->scale && typed_same(text, strlen(text), die->scale->values.items[value].label));
+    buffer_free(&name);
+    return same;
 }
 
-static void list_faces(const model_die *die, buffer *out) {
+static void list_faces(const value_store *values, const model_die *die, buffer *out) {
     for (size_t i = 0; i < die->faces.count && i < MOST_FACES_LISTED; i++) {
-        word value = die->faces.items[i].value;
         buffer_put(out, i ? ", " : "");
-        if (die->scale) {
-            buffer_put(out, die->scale->values.items[value].name);
-        } else {
-            buffer_format(out, "%" PRId64, value);
-        }
+        face_write(values, type_of_face(die), die->faces.items[i].value, out);
     }
     buffer_put(out, die->faces.count > MOST_FACES_LISTED ? " and so on" : "");
 }
@@ -119,11 +119,12 @@ static void list_faces(const model_die *die, buffer *out) {
 static bool read_declared(const die_sort *sort, const char *text, word *out, buffer *complaint) {
     const model_die *die = sort->form->die;
     for (size_t i = 0; i < die->faces.count; i++) {
-        if (!face_is(die, die->faces.items[i].value, text)) {
+        if (!face_is(sort, die->faces.items[i].value, text)) {
             continue;
         }
         if (sort->drawn && sort->drawn[i] == die->faces.items[i].copies) {
-            buffer_format(complaint, "%s has no more of %s to draw", die->name, text);
+            buffer_format(complaint, "%s has no more of %s to draw",
+                          sort->form->from_pile ? sort->form->name : die->name, text);
             return false;
         }
         if (sort->drawn) {
@@ -133,7 +134,7 @@ static bool read_declared(const die_sort *sort, const char *text, word *out, buf
         return true;
     }
     buffer_format(complaint, "the die %s cannot show %s: its faces are ", die->name, text);
-    list_faces(die, complaint);
+    list_faces(sort->values, die, complaint);
     return false;
 }
 

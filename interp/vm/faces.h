@@ -11,6 +11,7 @@ typedef struct {
     const throw_form *form;
     word faces;  /* Unless the form has its own; or the pile that it is drawn from. */
     word *drawn; /* For each face of a deck, how many fewer are left than its die has; otherwise NULL. */
+    const value_store *values;
 } die_sort;
 
 static inline bool faces_left(const typed_faces *typed) {

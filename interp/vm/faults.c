@@ -17,6 +17,10 @@ static const char *rule_sort(rule_tag tag) {
         return "the modifier list";
     case RULE_CHECK:
         return "the check";
+    case RULE_CHOICE:
+        return "the choice";
+    case RULE_REQUIREMENT:
+        return "a requirement";
     case RULE_SCENARIO:
         return "the scenario";
     case RULE_DERIVED:
@@ -53,7 +57,7 @@ void rule_describe(const program *code, const model_rule *rule, buffer *out) {
         buffer_put(out, "\"");
     } else if (rule->tag == RULE_BEFORE || rule->tag == RULE_AFTER) {
         buffer_format(out, " \"%s\"", rule->subject->name);
-    } else if (rule->tag <= RULE_EVENT || rule->tag == RULE_EXAMPLE) {
+    } else if (rule_is(rule->tag, SORT_NAMED) || rule->tag == RULE_EXAMPLE) {
         buffer_format(out, " \"%s\"", rule->tag == RULE_EXAMPLE ? rule->label : rule->name);
     }
 }

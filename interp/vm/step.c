@@ -155,7 +155,7 @@ static run_status fix_dice(const step *now) {
     if (vm->dice.fixed) {
         return fault(vm, now->body, now->at, "has one \"with dice\" inside another");
     }
-    return status_as_run(dice_fix_example(&vm->dice, vm->code->fixed_dice.items[now->op->b]));
+    return status_as_run(dice_fix_example(&vm->dice, &vm->values, vm->code->fixed_dice.items[now->op->b]));
 }
 
 static run_status make_parts(const step *now) {
@@ -243,6 +243,9 @@ run_status machine_step(machine *vm, const function *body, int32_t at, word *reg
     case OP_NEW_UNIT:
         return army_add(vm, body->places[at], (size_t)op->b, &registers[op->a]);
     case OP_REMOVE_UNIT:
+        TRY(trace_add(
+            vm,
+            (trace_entry){.tag = TRACE_REMOVE, .body = body, .where = body->places[at], .a = step_value(&now, op->a)}));
         return army_remove(vm, step_value(&now, op->a));
     case OP_NEXT_MARKED:
         return army_next_marked(vm, (mark)op->b, &registers[op->a]);

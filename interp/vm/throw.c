@@ -255,7 +255,7 @@ static run_status prepare(throwing *dice) {
 run_status step_throw(const step *now) {
     machine *vm = now->vm;
     throwing dice = {.now = now, .vm = vm, .count = step_value(now, now->op->b)};
-    dice.die = (die_sort){&vm->code->throws.items[now->op->d], step_value(now, now->op->c), NULL};
+    dice.die = (die_sort){&vm->code->throws.items[now->op->d], step_value(now, now->op->c), NULL, &vm->values};
     TRY(machine_check_throw(vm, now->body, now->at, dice.count, dice.die.faces));
     TRY(prepare(&dice));
     size_t first_face = is_tracing(vm) ? vm->record->faces.count : 0;

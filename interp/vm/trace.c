@@ -10,7 +10,7 @@ void trace_free(trace *record) {
 }
 
 static bool always_kept(const trace_entry *entry) {
-    return entry->tag == TRACE_SAY || entry->tag == TRACE_CHOICE ||
+    return entry->tag == TRACE_SAY || entry->tag == TRACE_REMOVE || entry->tag == TRACE_CHOICE ||
            (entry->tag == TRACE_NOTE && entry->noted->tag >= NOTE_TAKING);
 }
 

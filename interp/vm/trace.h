@@ -10,6 +10,7 @@ typedef enum {
     TRACE_NOTE,   /* `noted`, about `a` and `b`. */
     TRACE_THROW,  /* `b` dice, called `text` ("2d6"), whose total, or one face, is `a`. */
     TRACE_SAY,    /* `text`. */
+    TRACE_REMOVE, /* The rules took unit `a` out of the game. It keeps its name. */
     TRACE_CHOICE  /* The choice `body->rule` gave `a`, which is typed as `text`. `b` is a chosen_by. */
 } trace_tag;
 

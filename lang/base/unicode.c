@@ -1,5 +1,6 @@
 #include "lang/base/unicode.h"
 
+#include <string.h>
 #include <utf8proc.h>
 
 enum { STRAY_BYTE = -1, MOST_PER_BYTE = 4, LONGEST_PIECE = 256 };
@@ -18,10 +19,16 @@ static size_t next_character(const char *text, size_t length, utf8proc_int32_t *
     return (size_t)size;
 }
 
+#define HIGH_BITS UINT64_C(0x8080808080808080) /* ASCII has none, and is passed over eight bytes at a time. */
+
 bool unicode_valid(const char *text, size_t length) {
     utf8proc_int32_t character = 0;
     for (size_t at = 0; at < length && character != STRAY_BYTE;) {
-        at += next_character(text + at, length - at, &character);
+        uint64_t eight = HIGH_BITS;
+        if (length - at >= sizeof eight) {
+            memcpy(&eight, text + at, sizeof eight);
+        }
+        at += eight & HIGH_BITS ? next_character(text + at, length - at, &character) : sizeof eight;
     }
     return character != STRAY_BYTE;
 }

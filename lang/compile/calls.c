@@ -9,13 +9,13 @@ size_t argument_count(const model_rule *rule) {
 int32_t unit_of(compiler *c, const model_expr *expr) {
     int32_t unit = value_of(c, expr);
     if (expr->tag == EXPR_SELF || expr->tag == EXPR_NEW ||
-        (expr->tag == EXPR_LOCAL && expr->local >= c->now.rule->parameter_count)) {
+        (expr->tag == EXPR_LOCAL && !c->locals.items[expr->local].may_be_none)) {
         return unit;
     }
     const char *text = span_text(expr->where, &c->code->memory);
     label end = open_if(c, unit, false);
     c->where = expr->where;
-    if (expr->tag == EXPR_CALL || expr->tag == EXPR_IF) {
+    if (expr->tag != EXPR_FIELD && expr->tag != EXPR_LOCAL) {
         emit_failure(c, arena_format(&c->code->memory, "\"%s\" gives no unit here", text));
     } else {
         const char *name = expr->tag == EXPR_FIELD ? expr->field->name : text;
@@ -68,11 +68,12 @@ int32_t evaluate_call(compiler *c, const model_expr *expr, int32_t to, part what
         push_operand(c, value);
     }
     c->where = expr->where;
-    return call_pushed(c, to, version_for(c, what, rule, expr->unit ? expr->unit->type.kind : NULL), base);
+    request wanted = {.what = what, .variant = what == PART_RULE && keeps_order(c, expr), .subject = rule};
+    return call_pushed(c, to, version_for(c, wanted, expr->unit ? expr->unit->type.kind : NULL), base);
 }
 
 /* Calls just this version, with arguments that lie in the registers from `first_argument` on. */
-int32_t emit_rule_call(compiler *c, const model_rule *rule, int32_t unit, int32_t first_argument) {
+int32_t call_like_rule(compiler *c, part what, const model_rule *rule, int32_t unit, int32_t first_argument) {
     size_t base = c->operands.count;
     if (rule->owner) {
         push_operand(c, unit);
@@ -81,7 +82,11 @@ int32_t emit_rule_call(compiler *c, const model_rule *rule, int32_t unit, int32_
         push_operand(c, first_argument + (int32_t)i);
     }
     c->where = rule->where;
-    return call_pushed(c, ANY_REGISTER, function_for(c, PART_OUTCOME, rule), base);
+    return call_pushed(c, ANY_REGISTER, function_for(c, what, rule), base);
+}
+
+int32_t emit_rule_call(compiler *c, const model_rule *rule, int32_t unit, int32_t first_argument) {
+    return call_like_rule(c, PART_OUTCOME, rule, unit, first_argument);
 }
 
 /* Calls a function with this one's own arguments. */

@@ -5,7 +5,7 @@
 
 typedef struct {
     uintptr_t subject;
-    uintptr_t what, watchers; /* As wide as a pointer, so that the key has no padding. */
+    uintptr_t what, variant; /* As wide as a pointer, so that the key has no padding. */
 } request_key;
 
 static int32_t add_function(compiler *c, request_key key, request wanted) {
@@ -23,7 +23,7 @@ int32_t function_of(compiler *c, request wanted) {
         wanted.what = PART_RULE;
     }
     uintptr_t what = 2 * (uintptr_t)wanted.what + wanted.by_kind;
-    return add_function(c, (request_key){(uintptr_t)wanted.subject, what, wanted.watchers}, wanted);
+    return add_function(c, (request_key){(uintptr_t)wanted.subject, what, wanted.variant}, wanted);
 }
 
 int32_t function_for(compiler *c, part what, const void *subject) {
@@ -39,6 +39,8 @@ static size_t parameters_of(request wanted) {
     switch (wanted.what) {
     case PART_RULE:
     case PART_OUTCOME:
+    case PART_ALLOWED:
+    case PART_CHECKLIST:
         return argument_count(wanted.subject);
     case PART_RAISE:
     case PART_ROLL:
@@ -72,6 +74,18 @@ static const char *compile_part(compiler *c, request wanted) {
         c->now.as_outcome = wanted.what == PART_OUTCOME;
         compile_rule(c, subject);
         return c->now.as_outcome ? "outcome" : "rule";
+    case PART_ALLOWED:
+        compile_allowed(c, subject);
+        return "allowed";
+    case PART_CHECKLIST:
+        compile_checklist(c, subject, wanted.variant);
+        return "checklist";
+    case PART_REMOVE_LEAVING:
+        compile_remove_leaving(c);
+        return "remove";
+    case PART_FINISH:
+        compile_finish(c);
+        return "finish";
     case PART_RAISE:
         compile_raise(c, subject);
         return "raise";
@@ -107,7 +121,7 @@ static const char *compile_part(compiler *c, request wanted) {
         compile_reset(c, subject, wanted.what == PART_RESET_TURN ? RESET_EACH_TURN : RESET_EACH_BATTLE);
         return "reset fields";
     case PART_STIR:
-        compile_stir(c, wanted.watchers);
+        compile_stir(c, wanted.variant);
         return "stir";
     case PART_STIR_ALL:
         compile_stir_all(c);
@@ -155,11 +169,12 @@ static span place_of(request wanted) {
 
 static void compile_request(compiler *c, int32_t index) {
     request wanted = c->requests.items[index];
-    frame outside = open_function(c, wanted.what <= PART_OUTCOME ? wanted.subject : NULL, parameters_of(wanted));
+    frame outside = open_function(c, wanted.what <= PART_ALLOWED ? wanted.subject : NULL, parameters_of(wanted));
     c->labels.count = 0;
+    c->wants_order = wanted.what == PART_RULE && wanted.variant;
     c->where = place_of(wanted);
     if (wanted.by_kind) {
-        compile_dispatch(c, wanted.what, wanted.subject);
+        compile_dispatch(c, wanted);
     }
     close_function(c, index, wanted.by_kind ? "by kind" : compile_part(c, wanted), outside);
 }
@@ -179,7 +194,8 @@ static void compile_requests(compiler *c) {
 static void ask_for_rules(compiler *c, compile_scope scope) {
     for (size_t i = 0; i < c->rules->rules.count; i++) {
         const model_rule *rule = c->rules->rules.items[i];
-        bool left_out = rule->tag == RULE_EXAMPLE ? scope != WITH_EXAMPLES : rule->table && rule->column == NO_COLUMN;
+        bool left_out =
+            rule->tag == RULE_EXAMPLE ? scope != WITH_EXAMPLES : rule->table && rule->result.tag == TYPE_NOTHING;
         int32_t call = left_out ? NO_FUNCTION : function_for(c, PART_OUTCOME, rule);
         c->code->entries.rules[i] = (rule_entries){call, NO_FUNCTION, NO_FUNCTION, NO_FUNCTION};
     }
@@ -204,7 +220,7 @@ static void ask_for_fields(compiler *c) {
         const model_field *field = c->rules->fields.items[i];
         field_entries *entries = &c->code->entries.fields[i];
         if (field->role == FIELD_DERIVED) {
-            entries->get = version_for(c, PART_RULE, field->rule, field->owner);
+            entries->get = version_for(c, (request){.what = PART_RULE, .subject = field->rule}, field->owner);
         }
         if (field->role != FIELD_SUBORDINATES) {
             entries->set = function_for(c, PART_SET, field->first);
@@ -226,7 +242,7 @@ static void ask_for_play(compiler *c) {
     entries->stir_all = function_for(c, PART_STIR_ALL, NULL);
     entries->resolve = function_for(c, PART_RESOLVE, NULL);
     entries->end_turn = function_for(c, PART_END_TURN, NULL);
-    entries->finish = NO_FUNCTION;
+    entries->finish = c->passing.turn_over == NO_SLOT ? NO_FUNCTION : function_for(c, PART_FINISH, NULL);
     entries->end_battle = function_for(c, PART_END_BATTLE, NULL);
 }
 
@@ -253,6 +269,8 @@ static bool compile_all(compiler *c, compile_scope scope) {
     }
     lay_out(c);
     find_watchers(c);
+    find_rules_that_ask(c);
+    find_ordered_rolls(c);
     if (has_failed(c)) {
         return false;
     }
@@ -279,6 +297,7 @@ status compile(model *rules, compile_scope scope, program **out) {
     arena_free(&c.scratch);
     intern_free(&c.constants);
     intern_free(&c.requested);
+    intern_free(&c.ordered);
     LIST_FREE(&c.requests);
     LIST_FREE(&c.pending);
     LIST_FREE(&c.places);

@@ -14,6 +14,8 @@ typedef int32_t label;
 typedef enum {
     PART_RULE,    /* From here, the subject is a rule. */
     PART_OUTCOME, /* The same as PART_RULE, but a roll is given as its total or its face. */
+    PART_ALLOWED, /* The answers that a choice allows. */
+    PART_CHECKLIST,
     PART_RAISE,
     PART_ROLL,
     PART_TAKE,
@@ -36,14 +38,16 @@ typedef enum {
     PART_AFTER_EDIT,
     PART_TAKE_URGENT,
     PART_RESOLVE,
+    PART_REMOVE_LEAVING,
+    PART_FINISH,
     PART_END_TURN,
     PART_END_BATTLE
 } part;
 
 typedef struct {
     part what;
-    bool by_kind; /* It only goes on to the version of the subject that the unit has. */
-    unsigned watchers;
+    bool by_kind;     /* It only goes on to the version of the subject that the unit has. */
+    unsigned variant; /* Of a rule, whether its roll is wanted in order. A checklist and a stir have their own. */
     const void *subject;
 } request;
 
@@ -82,21 +86,26 @@ typedef struct {
     int32_t stirred;                        /* A unit's. The rest are the game's. */
     int32_t game_stirred, everyone_stirred; /* As a unit's mark, for the game's own conditions and for all units'. */
     int32_t only_rolling;                   /* No further check is taken. */
-    int32_t acting;                         /* A result's action is running, so `asked` flags are asked for. */
-    int32_t *because;                       /* By reason: whether the check is being taken for it. */
+    int32_t watching;                       /* A `when` is being looked at, so `asked` fields are not asked for. */
+    int32_t acting, any_leaving,
+        leaving;       /* An event or a check is running; it has removed a unit; and a unit's own mark. */
+    int32_t turn_over; /* An event has asked to end the turn. */
+    int32_t *because;  /* By reason: whether the check is being taken for it. */
 } passing_slots;
 
 enum { NO_PLACE = INT32_MAX };
 
 typedef struct {
     int32_t place; /* Its register. */
-    size_t reads, outcome_reads, writes;
-    bool of_loop, captured;
+    size_t reads, outcome_reads;
+    bool scoped; /* A loop gives it its register. */
+    bool captured, dealt_from, may_be_none;
     bool reduced; /* It is a roll, of which only the total or the face is kept. */
 } local_state;
 
 typedef struct {
     bool becomes, has_odds;
+    bool asks; /* It can come to read an `asked` field. */
 } rule_facts;
 
 /* The function that is being written. A closure has a frame of its own, and shares its rule's locals. */
@@ -116,6 +125,8 @@ typedef struct {
     bool failed;
 
     interner constants, requested;
+    interner ordered;       /* See order.c. */
+    bool wants_order;       /* The roll that this rule gives is wanted in order. */
     LIST(request) requests; /* One for each function. */
 
     frame now;
@@ -128,7 +139,7 @@ typedef struct {
     LIST(local_state) locals;
 
     rule_facts *facts; /* By rule index. Rules are compiled before the order of play, which reads these. */
-    bool has_odds, has_urgent, has_when;
+    bool has_odds, has_urgent, has_when, has_removal;
     unsigned *watchers; /* By field index, a bit for each watcher. */
     unsigned parent_watchers, unit_watchers;
     LIST(due_check *) dues;
@@ -179,6 +190,7 @@ void jump_when(compiler *c, int32_t test, bool truth, label to, label join);
 label open_if(compiler *c, int32_t test, bool truth); /* Place the label where the branch ends. */
 label open_aside(compiler *c);                        /* The same, for what is done only when someone listens. */
 label open_switch(compiler *c, int32_t test, size_t count, label *join); /* Gives the first of `count` labels. */
+void open_arm(compiler *c, label first, size_t arm, label join);         /* Ends the one before. */
 
 typedef struct {
     label head, end;
@@ -208,6 +220,7 @@ int32_t value_of(compiler *c, const model_expr *expr);
 int32_t evaluate_if(compiler *c, evaluator *how, const model_expr *expr, int32_t to);
 int32_t arithmetic(compiler *c, expr_tag tag, model_type type, int32_t to, int32_t left, int32_t right);
 int32_t extreme(compiler *c, bool highest, model_type type, int32_t to, int32_t left, int32_t right);
+bool has_fractions(model_type type); /* Itself, or among its parts. */
 int32_t clamp(compiler *c, int32_t to, int32_t value, word last);
 int32_t text_of(compiler *c, int32_t to, int32_t value, model_type type);
 bool is_constant(compiler *c, const model_expr *expr, word *out);
@@ -219,6 +232,7 @@ enum { MOST_SIDES = 3 };
 
 size_t sides_of(const model_expr *expr); /* How many operands a comparison works out; 0 if it is not one. */
 int32_t compare_sides(compiler *c, const model_expr *expr, int32_t to, const int32_t *sides);
+int32_t in_order(compiler *c, opcode op, model_type type, int32_t to, int32_t low, int32_t high); /* LESS or AT_MOST */
 int32_t evaluate_condition(compiler *c, const model_expr *expr, int32_t to);
 void branch(compiler *c, const model_expr *condition, bool truth, label to, label join);
 
@@ -226,21 +240,60 @@ void branch(compiler *c, const model_expr *condition, bool truth, label to, labe
 
 int32_t evaluate_dice(compiler *c, const model_expr *expr, int32_t to);
 int32_t evaluate_outcome(compiler *c, const model_expr *expr, int32_t to); /* A roll becomes its total or face. */
+int32_t evaluate_as_roll(compiler *c, const model_expr *expr, int32_t to); /* A pile becomes a roll of its cards. */
+int32_t evaluate_pile_change(compiler *c, const model_expr *expr, int32_t to);
+int32_t join_rolls(compiler *c, int32_t to, int32_t first, int32_t second, bool in_order);
+
+/* ---- order.c ---- */
+
+void find_ordered_rolls(compiler *c);
+bool keeps_order(const compiler *c, const model_expr *roll);
+
+/* ---- choices.c ---- */
+
+void compile_choose(compiler *c, const model_statement *statement);
+void compile_allowed(compiler *c, const model_rule *choice);
+
+/* ---- asked.c ---- */
+
+void find_rules_that_ask(compiler *c);
+void ask_if_asked(compiler *c, const model_expr *read, int32_t unit);
+void set_watching(compiler *c, bool watching);
+void emit_checklist(compiler *c, const model_rule *check);
+void compile_checklist(compiler *c, const model_rule *rule, unsigned variant);
+
+/* ---- deferred.c ---- */
+
+void compile_remove(compiler *c, const model_statement *statement);
+int32_t begin_acting(compiler *c); /* Gives what end_acting needs. */
+void end_acting(compiler *c, int32_t outer);
+void compile_remove_leaving(compiler *c);
+void compile_finish(compiler *c);
 
 /* ---- locals.c ---- */
+
+/* Whether it changes the game or a pile, or makes a choice: itself, or for the second, with all that is beneath it. */
+bool is_effect(const model_expr *expr);
+bool has_effects(const model_expr *expr);
 
 typedef void statement_visitor(void *user, const model_statement *statement);
 
 void statements_walk(const model_block *block, statement_visitor *visit, void *user);
 void place_locals(compiler *c);
 
+typedef struct {
+    size_t local;
+    int32_t place; /* The one that it had outside. */
+    bool passed;   /* Otherwise a LET within the closure sets it. */
+} captured_local;
+
 /* A closure is a function that is passed the locals that it reads, which are left on the operand stack. */
 typedef struct {
     int32_t function;
     frame outside;
-    LIST(size_t) locals;
-    LIST(int32_t) places; /* Those that the locals had outside. */
-    bool uses_self, changes;
+    LIST(captured_local) locals;
+    size_t passed;
+    bool uses_self;
 } closure;
 
 void capture(compiler *c, closure *made, const model_expr *expr);
@@ -260,6 +313,12 @@ typedef struct {
 running_loop begin_loop(compiler *c, const model_loop *loop, int32_t going, bool may_change);
 running_loop open_every_unit(compiler *c);
 running_loop open_subordinates(compiler *c, int32_t unit);
+running_loop open_dice(compiler *c, int32_t roll, int32_t each); /* Puts each die in that register, as they fell. */
+bool is_over_units(const model_loop *over);
+bool loop_has_effects(const model_expr *expr); /* In its filter, or in what it works out for each. */
+bool picks_one(expr_tag tag);                  /* first, with_highest or with_lowest */
+void find_first(compiler *c, const model_loop *over, int32_t found, int32_t missing, bool may_change);
+bool commutes(const model_rule *rule, const model_statement *statement); /* A `for` whose passes may go in any order. */
 void end_loop(compiler *c, running_loop loop);
 opcode push_fold_source(compiler *c, const model_loop *over);
 bool compile_as_sum(compiler *c, const model_statement *statement); /* False, with nothing done, if it is not one. */
@@ -281,8 +340,8 @@ typedef word kind_answer(const void *about, const model_kind *kind); /* `kind` i
 int32_t by_kind(compiler *c, unit_view who, kind_answer *answer, const void *about);
 bool open_for_kinds(compiler *c, unit_view who, kind_answer *answer, const void *about, label *end); /* False: none */
 word answer_takes_on(const void *base, const model_kind *kind);
-int32_t version_for(compiler *c, part what, const model_rule *rule, const model_kind *kind);
-void compile_dispatch(compiler *c, part what, const model_rule *rule);
+int32_t version_for(compiler *c, request wanted, const model_kind *kind); /* The version that such a unit has. */
+void compile_dispatch(compiler *c, request wanted);
 
 /* ---- calls.c ---- */
 
@@ -291,6 +350,7 @@ int32_t unit_of(compiler *c, const model_expr *expr); /* Fails when it runs, if 
 void check_range(compiler *c, int32_t value, model_type type, const char *name);
 int32_t evaluate_call(compiler *c, const model_expr *expr, int32_t to, part what);
 int32_t emit_rule_call(compiler *c, const model_rule *rule, int32_t unit, int32_t first_argument);
+int32_t call_like_rule(compiler *c, part what, const model_rule *rule, int32_t unit, int32_t first_argument);
 int32_t pass_on(compiler *c, int32_t callee);
 int32_t default_of(compiler *c, const model_default *initial, int32_t unit);
 
@@ -303,6 +363,10 @@ void lay_out(compiler *c);
 
 int32_t evaluate_field(compiler *c, const model_expr *expr, int32_t to);
 int32_t evaluate_new(compiler *c, const model_expr *expr, int32_t to);
+int32_t evaluate_pick(compiler *c, const model_expr *expr, int32_t to);
+void assign_place(compiler *c, const model_expr *place, int32_t value, int32_t turns); /* With ZERO, for good. */
+bool field_resets(const model_field *field, field_reset when);
+bool trigger_resets(const model_trigger *trigger, const model_kind *kind, field_reset when);
 void assign_field(compiler *c, const model_statement *statement);
 void return_if_given(compiler *c, const model_field *field);
 void compile_setter(compiler *c, const model_field *field);
@@ -326,6 +390,7 @@ void compile_block(compiler *c, const model_block *block);
 void compile_rule(compiler *c, const model_rule *rule);
 void compile_expect(compiler *c, const model_statement *statement);
 void compile_with_dice(compiler *c, const model_statement *statement);
+void compile_with_choices(compiler *c, const model_statement *statement);
 void compile_table(compiler *c, const model_rule *rule);
 void compile_modifiers(compiler *c, const model_rule *rule);
 

@@ -8,7 +8,7 @@ size_t sides_of(const model_expr *expr) {
     return expr->tag == EXPR_BETWEEN ? 3 : expr->tag == EXPR_ONE_OF;
 }
 
-static int32_t in_order(compiler *c, opcode op, model_type type, int32_t to, int32_t low, int32_t high) {
+int32_t in_order(compiler *c, opcode op, model_type type, int32_t to, int32_t low, int32_t high) {
     if (type.tag == TYPE_FRACTION) {
         return operate(c, op, to, operate(c, OP_FRACTION_COMPARE, ANY_REGISTER, low, high), ZERO);
     }

@@ -1,5 +1,6 @@
 /* Writes the instructions of a function, with labels in place of targets until it is closed. */
 #include "lang/base/fraction.h"
+#include "lang/bytecode/liveness.h"
 #include "lang/compile/compiler.h"
 
 #include <string.h>
@@ -33,6 +34,18 @@ static void resolve_labels(compiler *c, instruction *made) {
     }
 }
 
+/* What is left after the last deal from a pile is not worked out, so exact odds need only count that hand. */
+static void drop_dead_piles(compiler *c, instruction *code, size_t length) {
+    function body = {.code = code, .length = (int32_t)length, .register_count = c->now.most};
+    liveness live = {0};
+    for (int32_t at = 0; at < body.length; at++) {
+        if (code[at].op == OP_WITHOUT && (live.bits || liveness_find_listening(&c->scratch, c->code, &body, &live)) &&
+            !is_live(&live, at + 1, code[at].a)) {
+            code[at] = (instruction){.op = OP_MOVE, .a = code[at].a, .b = ZERO};
+        }
+    }
+}
+
 void close_function(compiler *c, int32_t index, const char *name, frame outside) {
     if (c->now.reachable) {
         emit_step(c, (instruction){.op = OP_RETURN, .a = ZERO});
@@ -43,6 +56,7 @@ void close_function(compiler *c, int32_t index, const char *name, frame outside)
         for (size_t i = 0; i < length; i++) {
             resolve_labels(c, &code[i]);
         }
+        drop_dead_piles(c, code, length);
         arena *memory = &c->code->memory;
         c->code->functions.items[index] = (function){
             .rule = c->now.rule,
@@ -236,8 +250,18 @@ label open_switch(compiler *c, int32_t test, size_t count, label *join) {
     for (size_t i = 0; i < count; i++) {
         push_operand(c, new_label(c));
     }
-    emit_step(c, (instruction){.op = OP_SWITCH, .a = test, .b = pop_list(c, base), .c = *join});
+    if (count > 1) {
+        emit_step(c, (instruction){.op = OP_SWITCH, .a = test, .b = pop_list(c, base), .c = *join});
+    }
+    c->operands.count = base;
     return *join + 1;
+}
+
+void open_arm(compiler *c, label first, size_t arm, label join) {
+    if (arm) {
+        jump(c, join);
+    }
+    place_label(c, first + (label)arm);
 }
 
 loop_labels open_counted(compiler *c) {

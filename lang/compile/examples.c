@@ -82,3 +82,16 @@ void compile_with_dice(compiler *c, const model_statement *statement) {
     c->where = statement->where;
     emit_step(c, (instruction){.op = OP_FREE_DICE, .b = index});
 }
+
+void compile_with_choices(compiler *c, const model_statement *statement) {
+    size_t base = c->operands.count;
+    for (size_t i = 0; i < statement->answers.count; i++) {
+        push_operand(c, value_of(c, statement->answers.items[i]));
+    }
+    c->where = statement->where;
+    emit_step(c, (instruction){.op = OP_FIX_CHOICES, .b = pop_list(c, base), .c = (int32_t)c->code->fixed_dice.count});
+    KEEP(c, &c->code->fixed_dice, statement);
+    compile_block(c, &statement->body);
+    c->where = statement->where;
+    emit_step(c, (instruction){.op = OP_FREE_CHOICES});
+}

@@ -36,7 +36,36 @@ int32_t evaluate_if(compiler *c, evaluator *how, const model_expr *expr, int32_t
     return to;
 }
 
+bool has_fractions(model_type type) {
+    for (size_t i = 0; type.tag == TYPE_PARTS && i < type.shape->parts.count; i++) {
+        if (type.shape->parts.items[i].type.tag == TYPE_FRACTION) {
+            return true;
+        }
+    }
+    return type.tag == TYPE_FRACTION;
+}
+
+static int32_t emit_part(compiler *c, int32_t to, int32_t whole, size_t index) {
+    emit_step(c, (instruction){.op = OP_PART, .a = to, .b = whole, .c = (int32_t)index});
+    return to;
+}
+
+static int32_t part_by_part(compiler *c, expr_tag tag, const model_shape *shape, int32_t to, int32_t left,
+                            int32_t right) {
+    size_t base = c->operands.count;
+    int32_t other = new_register(c);
+    for (size_t i = 0; i < shape->parts.count; i++) {
+        int32_t one = emit_part(c, new_register(c), left, i);
+        push_operand(c, arithmetic(c, tag, shape->parts.items[i].type, one, one, emit_part(c, other, right, i)));
+    }
+    emit_step(c, (instruction){.op = OP_PARTS, .a = to, .b = pop_list(c, base)});
+    return to;
+}
+
 int32_t arithmetic(compiler *c, expr_tag tag, model_type type, int32_t to, int32_t left, int32_t right) {
+    if (type.tag == TYPE_PARTS) {
+        return part_by_part(c, tag, type.shape, to == ANY_REGISTER ? new_register(c) : to, left, right);
+    }
     bool whole = type.tag != TYPE_FRACTION;
     opcode op = tag == EXPR_ADD         ? (whole ? OP_ADD : OP_FRACTION_ADD)
                 : tag == EXPR_SUBTRACT  ? (whole ? OP_SUBTRACT : OP_FRACTION_SUBTRACT)
@@ -81,13 +110,13 @@ int32_t text_of(compiler *c, int32_t to, int32_t value, model_type type) {
     return to;
 }
 
-static int32_t evaluate_join(compiler *c, const model_expr *expr, int32_t to) {
+static int32_t evaluate_list(compiler *c, const model_expr *expr, int32_t to) {
     size_t base = c->operands.count;
     for (size_t i = 0; i < expr->count; i++) {
         push_operand(c, value_of(c, expr->operands[i]));
     }
     c->where = expr->where;
-    emit_step(c, (instruction){.op = OP_JOIN, .a = to, .b = pop_list(c, base)});
+    emit_step(c, (instruction){.op = expr->tag == EXPR_JOIN ? OP_JOIN : OP_PARTS, .a = to, .b = pop_list(c, base)});
     return to;
 }
 
@@ -132,13 +161,31 @@ static int32_t evaluate_because(compiler *c, size_t reason, int32_t to) {
     return load(c, to, THE_GAME, c->passing.because[reason]);
 }
 
+/* A later part of the same expression may deal from a pile, so that is copied. Only a scenario or an example can still
+ * hold a unit that has been removed, and to it that is none. */
+static int32_t evaluate_local(compiler *c, const model_expr *expr, int32_t to) {
+    const local_state *local = &c->locals.items[expr->local];
+    bool may_be_removed = expr->type.tag == TYPE_UNIT && c->has_removal && is_playing(c);
+    if (!local->dealt_from && !may_be_removed) {
+        return local->place;
+    }
+    move(c, to, local->place);
+    if (may_be_removed) {
+        label end = open_if(c, to, true);
+        jump_when(c, load(c, ANY_REGISTER, to, UNIT_KIND), true, end, end);
+        move(c, to, ZERO);
+        place_label(c, end);
+    }
+    return to;
+}
+
 int32_t evaluate_expr(compiler *c, const model_expr *expr, int32_t to) {
     c->where = expr->where;
     switch (expr->tag) {
     case EXPR_CONSTANT:
         return constant(c, expr->value);
     case EXPR_LOCAL:
-        return c->locals.items[expr->local].place;
+        return evaluate_local(c, expr, to);
     case EXPR_SELF:
         return c->now.self;
     case EXPR_FIELD:
@@ -159,7 +206,15 @@ int32_t evaluate_expr(compiler *c, const model_expr *expr, int32_t to) {
     case EXPR_FACE:
         return evaluate_outcome(c, expr->operands[0], to);
     case EXPR_JOIN:
-        return evaluate_join(c, expr, to);
+    case EXPR_PARTS:
+        return evaluate_list(c, expr, to);
+    case EXPR_PART:
+        return emit_part(c, to, value_of(c, expr->operands[0]), expr->part);
+    case EXPR_PICK:
+        return evaluate_pick(c, expr, to);
+    case EXPR_PUT_IN:
+    case EXPR_TAKE_OUT:
+        return evaluate_pile_change(c, expr, to);
     case EXPR_TO_FRACTION:
     case EXPR_TO_TEXT:
     case EXPR_NEGATE:
@@ -197,6 +252,10 @@ int32_t evaluate_expr(compiler *c, const model_expr *expr, int32_t to) {
     case EXPR_D66:
     case EXPR_ROLL:
     case EXPR_DRAW:
+    case EXPR_PEEK:
+    case EXPR_DEAL:
+    case EXPR_TO_ROLL:
+    case EXPR_WITHOUT:
     case EXPR_KEEP_HIGHEST:
     case EXPR_KEEP_LOWEST:
     case EXPR_TOGETHER:
@@ -208,6 +267,10 @@ int32_t evaluate_expr(compiler *c, const model_expr *expr, int32_t to) {
         return evaluate_dice(c, expr, to);
     case EXPR_COUNT:
     case EXPR_THOSE:
+    case EXPR_ROLL_OF:
+    case EXPR_FIRST:
+    case EXPR_WITH_HIGHEST:
+    case EXPR_WITH_LOWEST:
     case EXPR_ANY:
     case EXPR_ALL:
     case EXPR_SUM:
@@ -216,13 +279,15 @@ int32_t evaluate_expr(compiler *c, const model_expr *expr, int32_t to) {
         return evaluate_over_loop(c, expr, to);
     case EXPR_CHANCE:
     case EXPR_MEAN:
+    case EXPR_VARIANCE:
         return evaluate_chance_or_mean(c, expr, to);
     }
     return ZERO;
 }
 
 static bool is_arithmetic_on_constants(const model_expr *expr) {
-    bool folds = expr->tag == EXPR_TO_FRACTION || (expr->tag >= EXPR_ADD && expr->tag <= EXPR_NEGATE);
+    bool folds = expr->tag == EXPR_TO_FRACTION || expr->tag == EXPR_NEGATE ||
+                 (expr_is(expr->tag, TRAIT_OPERATOR) && !expr->type.shape);
     for (size_t i = 0; folds && i < expr->count; i++) {
         folds = is_arithmetic_on_constants(expr->operands[i]);
     }

@@ -13,23 +13,6 @@ static int32_t holder_of(compiler *c, const model_expr *field) {
     return field->unit ? unit_of(c, field->unit) : THE_GAME;
 }
 
-static bool is_asked(const compiler *c, const model_expr *expr) {
-    if (c->passing.acting == NO_SLOT || expr->field->asked || !expr->unit || expr->type.tag != TYPE_FLAG) {
-        return expr->field->asked;
-    }
-    const model_field *version = model_find_field(c->rules, expr->unit->type.kind, expr->field->name);
-    return version && version->asked;
-}
-
-static void ask(compiler *c, const model_field *field, int32_t unit) {
-    label heard = open_aside(c);
-    label acting = open_if(c, load(c, ANY_REGISTER, THE_GAME, c->passing.acting), true);
-    emit_step(c, (instruction){.op = OP_ASK, .a = unit == THE_GAME ? ZERO : unit, .c = (int32_t)field->index});
-    stir(c, watchers_of(c, field), unit);
-    place_label(c, acting);
-    place_label(c, heard);
-}
-
 int32_t evaluate_field(compiler *c, const model_expr *expr, int32_t to) {
     const model_field *field = expr->field;
     int32_t unit = holder_of(c, expr);
@@ -42,13 +25,22 @@ int32_t evaluate_field(compiler *c, const model_expr *expr, int32_t to) {
         if (expr->unit) {
             push_operand(c, unit);
         }
-        return call_pushed(c, to, version_for(c, PART_RULE, field->rule, expr->unit ? expr->unit->type.kind : NULL),
-                           base);
+        request wanted = {.what = PART_RULE, .subject = field->rule};
+        return call_pushed(c, to, version_for(c, wanted, expr->unit ? expr->unit->type.kind : NULL), base);
     }
-    if (is_asked(c, expr)) {
-        ask(c, field, unit);
-    }
+    ask_if_asked(c, expr, unit);
     return load(c, to, unit, entries_of(c, field)->slot);
+}
+
+int32_t evaluate_pick(compiler *c, const model_expr *expr, int32_t to) {
+    label end;
+    label arm = open_switch(c, value_of(c, expr->operands[0]), place_count(expr), &end);
+    for (size_t i = 0; i < place_count(expr); i++) {
+        open_arm(c, arm, i, end);
+        into_by(c, evaluate_expr, place_at(expr, i), to);
+    }
+    place_label(c, end);
+    return to;
 }
 
 void return_if_given(compiler *c, const model_field *field) {
@@ -61,6 +53,9 @@ void return_if_given(compiler *c, const model_field *field) {
 }
 
 static void put_field(compiler *c, const model_field *field, int32_t unit, int32_t value) {
+    if (field->first->timed) {
+        store(c, unit, entries_of(c, field)->timer, ZERO);
+    }
     if (field->role == FIELD_PARENT) {
         emit_step(c, (instruction){.op = OP_SET_PARENT, .a = value, .b = unit});
         return;
@@ -99,8 +94,9 @@ static bool only_counts(const model_statement *statement) {
     const model_expr *target = statement->target;
     const model_expr *value = statement->value;
     const model_expr *old = value->tag == EXPR_ADD || value->tag == EXPR_SUBTRACT ? value->operands[0] : NULL;
-    return old && old->tag == EXPR_FIELD && old->field == target->field && is_same_holder(old->unit, target->unit) &&
-           old->field->role == FIELD_STORED && !old->field->type.ranged;
+    return old && old->tag == EXPR_FIELD && target->tag == EXPR_FIELD && !old->field->asked &&
+           old->field == target->field && is_same_holder(old->unit, target->unit) && old->field->role == FIELD_STORED &&
+           !old->field->type.ranged;
 }
 
 static int32_t counted_on(compiler *c, const model_expr *sum, int32_t unit) {
@@ -113,13 +109,52 @@ static int32_t counted_on(compiler *c, const model_expr *sum, int32_t unit) {
     return arithmetic(c, sum->tag, sum->type, old, old, amount);
 }
 
-void assign_field(compiler *c, const model_statement *statement) {
-    int32_t unit = holder_of(c, statement->target);
-    int32_t value = only_counts(statement) ? counted_on(c, statement->value, unit) : value_of(c, statement->value);
-    c->where = statement->where;
-    set_field(c, statement->target->field, unit, value);
-    if (is_playing(c) && watchers_of(c, statement->target->field)) {
+static void set_for_turns(compiler *c, const model_field *field, int32_t unit, int32_t value, int32_t turns) {
+    set_field(c, field, unit, value);
+    if (turns != ZERO) {
+        store(c, unit, entries_of(c, field)->timer, turns);
+    }
+    if (is_playing(c) && watchers_of(c, field)) {
         call_with(c, function_for(c, PART_AFTER_EDIT, NULL), 0, NULL);
+    }
+}
+
+void assign_place(compiler *c, const model_expr *place, int32_t value, int32_t turns) {
+    span where = c->where;
+    int32_t unit = holder_of(c, place_at(place, 0));
+    label end;
+    label arm =
+        open_switch(c, place->tag == EXPR_PICK ? value_of(c, place->operands[0]) : ZERO, place_count(place), &end);
+    for (size_t i = 0; i < place_count(place); i++) {
+        int32_t top = c->now.top;
+        open_arm(c, arm, i, end);
+        c->where = where;
+        set_for_turns(c, place_at(place, i)->field, unit, value, turns);
+        c->now.top = top;
+    }
+    place_label(c, end);
+}
+
+static int32_t turns_of(compiler *c, const model_expr *expr) {
+    int32_t turns = value_of(c, expr);
+    label enough = open_if(c, operate(c, OP_LESS, ANY_REGISTER, turns, ONE), true);
+    failure few = {"a field cannot be set for ", " turns: the least is 1", expr->type};
+    c->where = expr->where;
+    emit_step(c, (instruction){.op = OP_FAIL, .a = turns, .b = add_failure(c, few)});
+    place_label(c, enough);
+    return turns;
+}
+
+void assign_field(compiler *c, const model_statement *statement) {
+    const model_expr *target = statement->target;
+    int32_t unit = target->tag == EXPR_FIELD ? holder_of(c, target) : ZERO;
+    int32_t value = only_counts(statement) ? counted_on(c, statement->value, unit) : value_of(c, statement->value);
+    int32_t turns = statement->turns ? turns_of(c, statement->turns) : ZERO;
+    c->where = statement->where;
+    if (target->tag == EXPR_FIELD) {
+        set_for_turns(c, target->field, unit, value, turns);
+    } else {
+        assign_place(c, target, value, turns);
     }
 }
 
@@ -201,6 +236,25 @@ void compile_create(compiler *c, const model_kind *kind) {
     return_value(c, kind ? unit : ZERO);
 }
 
+bool field_resets(const model_field *field, field_reset when) {
+    return field->reset == when || field->first->timed;
+}
+
+bool trigger_resets(const model_trigger *trigger, const model_kind *kind, field_reset when) {
+    return trigger->once && (trigger->each_turn || when == RESET_EACH_BATTLE) &&
+           (trigger->owner ? answer_takes_on(trigger->owner, kind) : !kind);
+}
+
+/* Goes on to `running` unless the field has a timer that runs out now. The end of a battle ends them all. */
+static void count_down(compiler *c, int32_t unit, int32_t timer, field_reset when, label running) {
+    int32_t turns = load(c, ANY_REGISTER, unit, timer);
+    jump_when(c, turns, false, running, running);
+    if (when == RESET_EACH_TURN) {
+        store(c, unit, timer, operate(c, OP_SUBTRACT, turns, turns, ONE));
+        jump_when(c, turns, true, running, running);
+    }
+}
+
 /* It stirs nobody: its caller stirs everyone at once. */
 void compile_reset(compiler *c, const model_kind *kind, field_reset when) {
     const field_list *setup = setup_of(c, kind);
@@ -208,15 +262,19 @@ void compile_reset(compiler *c, const model_kind *kind, field_reset when) {
     for (size_t i = 0; i < setup->count; i++) {
         const model_field *field = setup->items[i];
         int32_t top = c->now.top;
-        if (field->reset == when) {
+        if (field_resets(field, when)) {
+            label end = new_label(c);
             c->where = field->where;
+            if (field->reset != when) {
+                count_down(c, unit, entries_of(c, field)->timer, when, end);
+            }
             put_field(c, field, unit, default_of(c, &field->initial, 0));
+            place_label(c, end);
         }
         c->now.top = top;
     }
-    for (size_t i = 0; when == RESET_EACH_BATTLE && i < c->rules->triggers.count; i++) {
-        const model_trigger *trigger = c->rules->triggers.items[i];
-        if (trigger->once && (trigger->owner ? answer_takes_on(trigger->owner, kind) : !kind)) {
+    for (size_t i = 0; i < c->rules->triggers.count; i++) {
+        if (trigger_resets(c->rules->triggers.items[i], kind, when)) {
             store(c, unit, c->triggers[i].once, ZERO);
         }
     }

@@ -39,19 +39,18 @@ word answer_takes_on(const void *base, const model_kind *kind) {
     return kind && (!base || kind_takes_on(kind, base));
 }
 
-int32_t version_for(compiler *c, part what, const model_rule *rule, const model_kind *kind) {
-    if (!rule->overridden) {
-        return function_for(c, what, rule);
-    }
-    kind = kind ? kind : rule->owner;
-    const model_rule *version = family_version(rule->family, kind);
-    for (size_t i = 0; i < c->rules->kinds.count; i++) {
-        const model_kind *other = c->rules->kinds.items[i];
-        if (kind_takes_on(other, kind) && family_version(rule->family, other) != version) {
-            return function_of(c, (request){.what = what, .by_kind = true, .subject = rule});
+int32_t version_for(compiler *c, request wanted, const model_kind *kind) {
+    const model_rule *rule = wanted.subject;
+    if (rule->overridden) {
+        kind = kind ? kind : rule->owner;
+        const model_rule *version = family_version(rule->family, kind);
+        for (size_t i = 0; i < c->rules->kinds.count; i++) {
+            const model_kind *other = c->rules->kinds.items[i];
+            wanted.by_kind |= kind_takes_on(other, kind) && family_version(rule->family, other) != version;
         }
+        wanted.subject = wanted.by_kind ? rule : version;
     }
-    return function_for(c, what, version);
+    return function_of(c, wanted);
 }
 
 static word answer_has_version(const void *version, const model_kind *kind) {
@@ -59,13 +58,14 @@ static word answer_has_version(const void *version, const model_kind *kind) {
 }
 
 /* Returns what the unit's version gives for this function's own arguments. A due check may be that of any kind. */
-void compile_dispatch(compiler *c, part what, const model_rule *rule) {
-    unit_view who = {.unit = 0, .base = what == PART_TAKE_DUE ? NULL : rule->owner};
+void compile_dispatch(compiler *c, request wanted) {
+    const model_rule *rule = wanted.subject;
+    unit_view who = {.unit = 0, .base = wanted.what == PART_TAKE_DUE ? NULL : rule->owner};
     for (size_t i = 0; i < rule->family->members.count; i++) {
         const model_rule *version = rule->family->members.items[i];
         label end;
         if (open_for_kinds(c, who, answer_has_version, version, &end)) {
-            c->now.top = pass_on(c, function_for(c, what, version));
+            c->now.top = pass_on(c, function_of(c, (request){wanted.what, false, wanted.variant, version}));
             return_value(c, c->now.top);
             place_label(c, end);
         }

@@ -44,8 +44,10 @@ static const char *key_from(compiler *c, size_t count, const char *const *pieces
 }
 
 static int32_t add_field_slot(compiler *c, const model_field *field, slot_role role) {
-    const char *pieces[] = {role == SLOT_GIVEN ? "given " : "", field->owner ? field->owner->name : "",
-                            field->owner ? "." : "", field->name};
+    const char *pieces[] = {role == SLOT_GIVEN   ? "given "
+                            : role == SLOT_TIMER ? "timer "
+                                                 : "",
+                            field->owner ? field->owner->name : "", field->owner ? "." : "", field->name};
     slot made = {.role = role, .key = key_from(c, COUNT_OF(pieces), pieces), .field = field};
     return add_slot(c, field_is_the_games(field), made);
 }
@@ -61,6 +63,9 @@ static void lay_out_fields(compiler *c) {
         if (field->first != field || field->role == FIELD_SUBORDINATES) {
             continue;
         }
+        if (field->timed) {
+            entries[i].timer = add_field_slot(c, field, SLOT_TIMER);
+        }
         if (field->role == FIELD_PARENT) {
             entries[i].slot = UNIT_PARENT;
         } else if (field->role == FIELD_DERIVED) {
@@ -73,7 +78,7 @@ static void lay_out_fields(compiler *c) {
     for (size_t i = 0; i < fields->count; i++) {
         entries[i] = entries[fields->items[i]->first->index];
     }
-    c->passing.acting = add_passing(c, any_asked, "acting");
+    c->passing.watching = add_passing(c, any_asked, "watching");
 }
 
 static int32_t add_check_slot(compiler *c, const model_trigger *trigger, slot made, const char *prefix) {
@@ -166,10 +171,35 @@ static void lay_out_triggers(compiler *c) {
     c->passing.game_stirred = add_passing(c, game_watches, "game_stirred");
 }
 
+typedef struct {
+    bool removes, removes_later, ends_turn_later;
+} deferrals;
+
+static void see_deferral(void *user, const model_statement *statement) {
+    deferrals *found = user;
+    found->removes |= statement->tag == STATEMENT_REMOVE;
+    found->removes_later |= statement->tag == STATEMENT_REMOVE && statement->deferred;
+    found->ends_turn_later |= statement->tag == STATEMENT_END_TURN && statement->deferred;
+}
+
+static void lay_out_deferrals(compiler *c) {
+    deferrals found = {0};
+    for (size_t i = 0; i < c->rules->rules.count; i++) {
+        statements_walk(&c->rules->rules.items[i]->body, see_deferral, &found);
+    }
+    c->has_removal = found.removes;
+    c->passing.acting = add_passing(c, found.removes_later, "acting");
+    c->passing.any_leaving = add_passing(c, found.removes_later, "any_leaving");
+    c->passing.leaving =
+        found.removes_later ? add_slot(c, false, (slot){.role = SLOT_PASSING, .key = "leaving"}) : NO_SLOT;
+    c->passing.turn_over = add_passing(c, found.ends_turn_later, "turn_over");
+}
+
 void lay_out(compiler *c) {
     add_built_in(c);
     lay_out_fields(c);
     lay_out_triggers(c);
+    lay_out_deferrals(c);
     c->passing.only_rolling = add_passing(c, true, "only_rolling");
     for (size_t i = 0; i < c->rules->reasons.count; i++) {
         c->passing.because[i] = NO_SLOT;

@@ -57,16 +57,19 @@ static void emit_with_text(compiler *c, opcode op, const model_statement *statem
     emit_step(c, (instruction){.op = op, .a = text});
 }
 
+/* With nobody listening its text is not worked out, unless that would deal a card or the like. */
 static void compile_say(compiler *c, const model_statement *statement) {
-    label end = open_aside(c);
+    label end = has_effects(statement->value) ? new_label(c) : open_aside(c);
     emit_with_text(c, OP_SAY, statement);
     place_label(c, end);
 }
 
-/* A result gives 0, or one more than the value that it becomes. A `before` gives whether it cancels. */
+/* A result gives 0, or the value that it becomes, plus one unless that is negative. A `before` gives whether it
+ * cancels. */
 static void compile_become(compiler *c, const model_statement *statement) {
     c->facts[c->now.rule->index].becomes = true;
-    return_value(c, operate(c, OP_ADD, ANY_REGISTER, value_of(c, statement->value), ONE));
+    int32_t value = value_of(c, statement->value);
+    return_value(c, operate(c, OP_ADD, ANY_REGISTER, value, operate(c, OP_AT_MOST, ANY_REGISTER, ZERO, value)));
 }
 
 static void compile_return(compiler *c, const model_statement *statement) {
@@ -120,7 +123,11 @@ static void compile_statement(compiler *c, const model_statement *statement) {
         call_with(c, function_for(c, PART_RESOLVE, NULL), 0, NULL);
         break;
     case STATEMENT_END_TURN:
-        call_with(c, function_for(c, PART_END_TURN, NULL), 0, NULL);
+        if (statement->deferred) {
+            store(c, THE_GAME, c->passing.turn_over, ONE);
+        } else {
+            call_with(c, function_for(c, PART_END_TURN, NULL), 0, NULL);
+        }
         break;
     case STATEMENT_END_BATTLE:
         call_with(c, function_for(c, PART_END_BATTLE, NULL), 0, NULL);
@@ -128,10 +135,26 @@ static void compile_statement(compiler *c, const model_statement *statement) {
     case STATEMENT_EXPECT:
         compile_expect(c, statement);
         break;
+    case STATEMENT_CHOOSE:
+        compile_choose(c, statement);
+        break;
+    case STATEMENT_REMOVE:
+        compile_remove(c, statement);
+        break;
+    case STATEMENT_WITH_CHOICES:
+        compile_with_choices(c, statement);
+        break;
     case STATEMENT_WITH_DICE:
         compile_with_dice(c, statement);
         break;
     }
+}
+
+/* Whether it is a command, after which the turn ends if an event has asked for that. */
+static bool may_end_turn(const compiler *c, statement_tag tag) {
+    return c->passing.turn_over != NO_SLOT && is_playing(c) &&
+           (tag == STATEMENT_DO || tag == STATEMENT_TAKE || tag == STATEMENT_RESOLVE || tag == STATEMENT_SET_FIELD ||
+            tag == STATEMENT_REMOVE);
 }
 
 void compile_block(compiler *c, const model_block *block) {
@@ -139,6 +162,9 @@ void compile_block(compiler *c, const model_block *block) {
         int32_t top = c->now.top;
         c->where = block->items[i]->where;
         compile_statement(c, block->items[i]);
+        if (may_end_turn(c, block->items[i]->tag)) {
+            call_with(c, function_for(c, PART_FINISH, NULL), 0, NULL);
+        }
         c->now.top = top;
     }
 }

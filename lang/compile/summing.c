@@ -1,107 +1,158 @@
-/* A `for` loop that only adds to one total is a sum, and is compiled as one, so that exact odds can take its power. */
+/* Loops that are reductions: each pass only adds to a total, raises a highest, or the like.
+ *
+ * The passes of such a loop commute, so the order of its dice cannot matter. With one total it is compiled as a sum,
+ * so that exact odds can take a power: `for i in 1..100 { hits += wound }` is `hits += sum(i in 1..100: wound)`. */
 #include "lang/compile/compiler.h"
 
+enum { MOST_ASSIGNED = 32 };
+
+/* A local that the loop assigns. */
 typedef struct {
-    size_t local, writes;
+    size_t local;
+    const model_expr *first; /* The first value that it is given. */
+    size_t writes, writes_in_rule, reads;
+    bool mixed;    /* They are not all reductions of one sort. */
     int32_t place; /* Outside the loop. */
 } assigned;
 
 typedef struct {
-    compiler *c;
-    LIST(assigned) locals;
-    const assigned *total;
-    size_t total_reads;
-    bool fits;
-} summing;
+    const model_rule *rule;
+    assigned locals[MOST_ASSIGNED];
+    size_t count;
+    const model_expr *returned; /* The one constant that it may return. */
+    bool says, fits;
+} reduction;
 
-enum { MOST_ASSIGNED = 32 };
-
-static void note_assignment(void *user, const model_statement *statement) {
-    summing *loop = user;
-    if (statement->tag != STATEMENT_SET_LOCAL) {
-        loop->fits &=
-            statement->tag == STATEMENT_IF || statement->tag == STATEMENT_FOR || statement->tag == STATEMENT_WHILE;
-        return;
-    }
-    for (size_t i = 0; i < loop->locals.count; i++) {
-        if (loop->locals.items[i].local == statement->local) {
-            loop->locals.items[i].writes++;
-            return;
+static assigned *find_assigned(reduction *loop, size_t local) {
+    for (size_t i = 0; i < loop->count; i++) {
+        if (loop->locals[i].local == local) {
+            return &loop->locals[i];
         }
     }
-    assigned first = {statement->local, 1, loop->c->locals.items[statement->local].place};
-    loop->fits &= loop->locals.count < MOST_ASSIGNED && STACK(loop->c, &loop->locals, first);
+    return NULL;
 }
 
-/* Any other local that the loop assigns is declared inside it. */
-static void find_total(summing *loop) {
-    const model_rule *rule = loop->c->now.rule;
-    for (size_t i = 0; i < loop->locals.count; i++) {
-        const assigned *each = &loop->locals.items[i];
-        if (each->local < rule->parameter_count || each->writes < loop->c->locals.items[each->local].writes) {
-            model_type type = rule->locals.items[each->local].type;
-            loop->fits &=
-                !loop->total && type.tag == TYPE_NUMBER && !(type.ranged && each->local < rule->parameter_count);
-            loop->total = each;
-        }
+static bool is_local(const model_expr *expr, size_t local) {
+    return expr->tag == EXPR_LOCAL && expr->local == local;
+}
+
+static bool is_same_constant(const model_expr *a, const model_expr *b) {
+    return a && a->tag == EXPR_CONSTANT && b->tag == EXPR_CONSTANT && a->value == b->value;
+}
+
+static expr_tag sort_of(const model_expr *value) {
+    return value->tag == EXPR_SUBTRACT ? EXPR_ADD : value->tag;
+}
+
+/* Whether it is `local + ...`, `max(local, ...)`, `min(local, ...)` or a constant, like the first. */
+static bool reduces(const assigned *total, const model_expr *value) {
+    expr_tag sort = sort_of(total->first);
+    if (sort != EXPR_ADD && sort != EXPR_MIN && sort != EXPR_MAX) {
+        return is_same_constant(total->first, value);
     }
-    loop->fits &= loop->total != NULL;
+    while (sort_of(value) == sort) {
+        value = value->operands[value->tag != EXPR_SUBTRACT && is_local(value->operands[1], total->local)];
+    }
+    return is_local(value, total->local);
 }
 
-static bool is_total(const summing *loop, const model_expr *expr) {
-    return expr->tag == EXPR_LOCAL && expr->local == loop->total->local;
-}
-
-static void check_addition(void *user, const model_statement *statement) {
-    summing *loop = user;
-    if (statement->tag == STATEMENT_SET_LOCAL && statement->local == loop->total->local) {
-        const model_expr *first = statement->value;
-        while (first->tag == EXPR_ADD || first->tag == EXPR_SUBTRACT) {
-            first = first->operands[first->tag == EXPR_ADD && is_total(loop, first->operands[1])];
+static void see_statement(void *user, const model_statement *statement) {
+    reduction *loop = user;
+    statement_tag tag = statement->tag;
+    if (tag == STATEMENT_SET_LOCAL) {
+        assigned *total = find_assigned(loop, statement->local);
+        if (!total && loop->count < MOST_ASSIGNED) {
+            total = &loop->locals[loop->count++];
+            *total = (assigned){.local = statement->local, .first = statement->value};
         }
-        loop->fits &= is_total(loop, first);
+        loop->fits &= total != NULL;
+        if (total) {
+            total->writes++;
+            total->mixed |= !reduces(total, statement->value);
+        }
+    } else if (tag == STATEMENT_RETURN) {
+        loop->returned = loop->returned ? loop->returned : statement->value;
+        loop->fits &= !loop->rule->changes && is_same_constant(statement->value, loop->returned);
+    } else {
+        loop->says |= tag == STATEMENT_SAY;
+        loop->fits &= tag == STATEMENT_IF || tag == STATEMENT_FOR || tag == STATEMENT_WHILE || tag == STATEMENT_SAY;
     }
 }
 
-static bool count_read(void *user, const model_expr *expr) {
-    summing *loop = user;
-    loop->total_reads += is_total(loop, expr);
+static void count_write(void *user, const model_statement *statement) {
+    assigned *total = statement->tag == STATEMENT_SET_LOCAL ? find_assigned(user, statement->local) : NULL;
+    if (total) {
+        total->writes_in_rule++;
+    }
+}
+
+static bool see_expr(void *user, const model_expr *expr) {
+    reduction *loop = user;
+    assigned *total = expr->tag == EXPR_LOCAL ? find_assigned(loop, expr->local) : NULL;
+    if (total) {
+        total->reads++;
+    }
+    loop->fits &= !is_effect(expr);
     return true;
 }
 
-static bool is_sum(summing *loop, const model_statement *statement) {
-    loop->fits = statement->loop->over == OVER_ROLL || statement->loop->over == OVER_RANGE;
-    statements_walk(&statement->body, note_assignment, loop);
-    find_total(loop);
+/* Any other local that the loop assigns is declared inside it. */
+static bool outlives(const reduction *loop, const assigned *each) {
+    return each->local < loop->rule->parameter_count || each->writes < each->writes_in_rule;
+}
+
+static bool is_reduction(reduction *loop, const model_rule *rule, const model_statement *statement) {
+    *loop = (reduction){.rule = rule, .fits = true};
+    statements_walk(&statement->body, see_statement, loop);
     if (loop->fits) {
-        statements_walk(&statement->body, check_addition, loop);
-        rule_walk(&(model_rule){.body = statement->body}, count_read, loop);
-        if (statement->loop->filter) {
-            expr_walk(statement->loop->filter, count_read, loop);
+        statements_walk(&rule->body, count_write, loop);
+        rule_walk(&(model_rule){.body = statement->body}, see_expr, loop);
+        expr_walk(statement->loop->filter, see_expr, loop);
+    }
+    for (size_t i = 0; i < loop->count; i++) {
+        const assigned *each = &loop->locals[i];
+        bool ranged = each->local < rule->parameter_count && rule->locals.items[each->local].type.ranged;
+        size_t own_reads = each->first->tag == EXPR_CONSTANT ? 0 : each->writes;
+        loop->fits &= !outlives(loop, each) || (!each->mixed && !ranged && each->reads == own_reads);
+    }
+    return loop->fits;
+}
+
+bool commutes(const model_rule *rule, const model_statement *statement) {
+    reduction loop;
+    return is_reduction(&loop, rule, statement);
+}
+
+/* The loop's only total, if it has just one and does nothing else. */
+static const assigned *sole_total(const reduction *loop) {
+    const assigned *total = NULL;
+    for (size_t i = 0; i < loop->count; i++) {
+        if (outlives(loop, &loop->locals[i])) {
+            if (total) {
+                return NULL;
+            }
+            total = &loop->locals[i];
         }
     }
-    closure trial = {0};
-    capture(loop->c, &trial, statement->loop->filter);
-    capture_block(loop->c, &trial, &statement->body);
-    drop_closure(loop->c, &trial);
-    return loop->fits && !trial.changes && loop->total_reads == loop->total->writes;
+    bool adds = total && sort_of(total->first) == EXPR_ADD && !has_fractions(total->first->type);
+    return adds && !loop->says && !loop->returned ? total : NULL;
 }
 
 /* The total starts from 0 in each pass, which gives what the pass added. */
-static int32_t compile_pass(summing *loop, const model_statement *statement) {
-    compiler *c = loop->c;
-    for (size_t i = 0; i < loop->locals.count; i++) {
-        c->locals.items[loop->locals.items[i].local].place = NO_PLACE;
+static int32_t compile_pass(compiler *c, reduction *loop, size_t total, const model_statement *statement) {
+    for (size_t i = 0; i < loop->count; i++) {
+        loop->locals[i].place = c->locals.items[loop->locals[i].local].place;
+        c->locals.items[loop->locals[i].local].place = NO_PLACE;
     }
     closure body = {0};
     capture(c, &body, statement->loop->filter);
     capture_block(c, &body, &statement->body);
     open_closure(c, &body, 1);
     c->locals.items[statement->loop->local].place = 0;
-    for (size_t i = 0; i < loop->locals.count; i++) {
-        c->locals.items[loop->locals.items[i].local].place = new_register(c);
+    for (size_t i = 0; i < loop->count; i++) {
+        c->locals.items[loop->locals[i].local].place = new_register(c);
     }
-    int32_t added = c->locals.items[loop->total->local].place;
+    int32_t added = c->locals.items[total].place;
     move(c, added, ZERO);
     label end = new_label(c);
     if (statement->loop->filter) {
@@ -112,24 +163,25 @@ static int32_t compile_pass(summing *loop, const model_statement *statement) {
     return_value(c, added);
     close_closure(c, &body, "each");
     c->locals.items[statement->loop->local].place = NO_PLACE;
-    for (size_t i = 0; i < loop->locals.count; i++) {
-        c->locals.items[loop->locals.items[i].local].place = loop->locals.items[i].place;
+    for (size_t i = 0; i < loop->count; i++) {
+        c->locals.items[loop->locals[i].local].place = loop->locals[i].place;
     }
     return body.function;
 }
 
 bool compile_as_sum(compiler *c, const model_statement *statement) {
-    summing loop = {.c = c};
-    bool sums = is_sum(&loop, statement);
-    if (sums) {
+    reduction loop;
+    const assigned *total =
+        !is_over_units(statement->loop) && is_reduction(&loop, c->now.rule, statement) ? sole_total(&loop) : NULL;
+    if (total) {
+        model_type type = total->first->type;
         size_t base = c->operands.count;
         opcode op = push_fold_source(c, statement->loop);
-        int32_t pass = compile_pass(&loop, statement);
+        int32_t pass = compile_pass(c, &loop, total->local, statement);
         int32_t sum = new_register(c);
         c->where = statement->where;
-        emit_step(c, (instruction){.op = op, .a = sum, .b = pass, .c = pop_list(c, base), .d = FOLD_SUM});
-        move(c, loop.total->place, operate(c, OP_ADD, loop.total->place, loop.total->place, sum));
+        emit_step(c, (instruction){op, sum, pass, pop_list(c, base), type.shape ? FOLD_PARTS : FOLD_SUM});
+        move(c, total->place, arithmetic(c, EXPR_ADD, type, total->place, total->place, sum));
     }
-    LIST_FREE(&loop.locals);
-    return sums;
+    return total;
 }

@@ -113,22 +113,17 @@ static int32_t find_row(compiler *c, const model_table *table, const int32_t *ke
     c->failed |= intern(&branches, &root, sizeof root, NULL) == NOT_INTERNED;
     for (size_t depth = 0, first = 0; depth < table->keys.count && !c->failed; depth++) {
         size_t count = intern_count(&branches) - first;
-        label end = 0;
-        label arm = count > 1 ? open_switch(c, found, count, &end) : 0;
+        label end;
+        label arm = open_switch(c, found, count, &end);
         for (size_t i = 0; i < count && !c->failed; i++) {
             branch_key from = *(const branch_key *)intern_key(&branches, (int32_t)(first + i));
-            if (count > 1) {
-                jump(c, end);
-                place_label(c, arm++);
-            }
+            open_arm(c, arm, i, end);
             move(c, found,
                  depth + 1 < table->keys.count
                      ? narrow(c, &branches, from, first + count, found, keys[depth])
                      : choose(c, from.branch, &table->keys.items[depth], found, keys[depth], NULL));
         }
-        if (count > 1) {
-            place_label(c, end);
-        }
+        place_label(c, end);
         first += count;
     }
     intern_free(&branches);
@@ -143,7 +138,9 @@ typedef struct {
 } grid;
 
 static const model_expr *cell_at(const grid *cells, size_t index) {
-    return cells->rows[index / cells->width].cells[cells->first_column + index % cells->width];
+    const model_row *row = &cells->rows[index / cells->width];
+    return cells->first_column == (size_t)NO_COLUMN ? row->whole
+                                                    : row->cells[cells->first_column + index % cells->width];
 }
 
 static grid grid_of(compiler *c, const model_row *rows, size_t row_count) {

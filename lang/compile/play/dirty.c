@@ -18,7 +18,7 @@ void stir(compiler *c, unsigned watchers, int32_t unit) {
     }
     unsigned relatives = watchers & ~(1U << WATCHER_SELF | 1U << WATCHER_GAME);
     if (relatives) {
-        call_with(c, function_of(c, (request){.what = PART_STIR, .watchers = relatives}), 1, &unit);
+        call_with(c, function_of(c, (request){.what = PART_STIR, .variant = relatives}), 1, &unit);
     }
 }
 

@@ -12,7 +12,7 @@ static unit_view taker_of(const model_rule *check) {
 }
 
 static bool can_be_taken(const model_rule *check) {
-    return check->family && check->tag <= RULE_CHECK;
+    return check->family && rule_is(check->tag, SORT_TAKEN);
 }
 
 static bool may_follow(const model_rule *result, const model_rule *check) {
@@ -181,20 +181,20 @@ static void run_after(compiler *c, const model_rule *check, int32_t outcome) {
 /* Leaves in `outcome` the result that was acted on last. */
 static void act_on(compiler *c, const model_rule *check, int32_t outcome) {
     int32_t act = function_for(c, PART_ACT, check);
-    put_back(c, c->passing.acting, ONE);
     if (has_results(c, check, true)) {
         loop_labels loop = open_while(c);
         int32_t became = call_with(c, act, 2, (int32_t[]){0, outcome});
         jump_when(c, became, false, loop.end, loop.end);
-        note_check(c, NOTE_BECOME, check, operate(c, OP_SUBTRACT, outcome, became, ONE));
+        operate(c, OP_SUBTRACT, outcome, became, operate(c, OP_LESS, ANY_REGISTER, ZERO, became));
+        note_check(c, NOTE_BECOME, check, outcome);
         close_loop(c, loop);
     } else {
         call_with(c, act, 2, (int32_t[]){0, outcome});
     }
-    put_back(c, c->passing.acting, ZERO);
 }
 
 static int32_t roll_check(compiler *c, const model_rule *check) {
+    emit_checklist(c, check);
     int32_t outcome = emit_rule_call(c, check, 0, 1);
     note_check(c, NOTE_OUTCOME, check, outcome);
     return outcome;
@@ -214,7 +214,9 @@ void compile_roll(compiler *c, const model_rule *check) {
     int32_t outcome = roll_check(c, check);
     if (!is_only_rolled(c, check)) {
         store(c, THE_GAME, c->passing.only_rolling, ONE);
+        int32_t acting = begin_acting(c);
         follow_roll(c, check, copy_of(c, outcome));
+        end_acting(c, acting);
         store(c, THE_GAME, c->passing.only_rolling, ZERO);
     }
     return_value(c, outcome);
@@ -246,7 +248,7 @@ static void report_to_parent(compiler *c, const model_rule *check, int32_t outco
 
 void compile_taking(compiler *c, const model_rule *check) {
     int32_t urgent = c->has_urgent ? copy_of(c, ZERO) : ZERO;
-    int32_t acting = set_aside(c, c->passing.acting);
+    int32_t acting = begin_acting(c);
     int32_t reasons = set_reasons_aside(c);
     note_check(c, NOTE_TAKING, check, ZERO);
     use_up_reasons(c, check);
@@ -271,7 +273,7 @@ void compile_taking(compiler *c, const model_rule *check) {
         emit_step(c, (instruction){.op = OP_RELEASE});
     }
     put_reasons_back(c, reasons);
-    put_back(c, c->passing.acting, acting);
+    end_acting(c, acting);
     look(c, urgent);
     return_value(c, urgent);
 }

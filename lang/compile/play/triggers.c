@@ -123,6 +123,7 @@ static void follow_games_event(compiler *c, const model_rule *event, int32_t urg
 }
 
 void compile_raise(compiler *c, const model_rule *event) {
+    int32_t acting = begin_acting(c);
     if (event->body.count) {
         emit_rule_call(c, event, 0, 1);
     }
@@ -132,6 +133,7 @@ void compile_raise(compiler *c, const model_rule *event) {
     } else {
         follow_games_event(c, event, urgent);
     }
+    end_acting(c, acting);
     look(c, urgent);
     take_urgent_if(c, urgent);
 }
@@ -163,7 +165,9 @@ static void look_at_condition(compiler *c, const model_trigger *trigger, int32_t
     int32_t top = c->now.top;
     int32_t holder = trigger->owner ? 0 : THE_GAME;
     int32_t at = c->triggers[trigger->index].when;
+    set_watching(c, true);
     int32_t holds = emit_rule_call(c, trigger->watched, 0, 0);
+    set_watching(c, false);
     int32_t turned = load(c, ANY_REGISTER, holder, at);
     operate(c, OP_LESS, turned, turned, holds);
     store(c, holder, at, holds);
@@ -235,14 +239,12 @@ static void look_at_game(compiler *c, int32_t urgent) {
 /* (whether to fire) */
 void compile_look(compiler *c) {
     int32_t urgent = c->has_urgent ? copy_of(c, ZERO) : ZERO;
-    int32_t acting = set_aside(c, c->passing.acting);
     if (c->passing.stirred != NO_SLOT) {
         look_at_units(c, urgent);
     }
     if (c->passing.game_stirred != NO_SLOT) {
         look_at_game(c, urgent);
     }
-    put_back(c, c->passing.acting, acting);
     return_value(c, urgent);
 }
 

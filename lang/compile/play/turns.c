@@ -104,21 +104,19 @@ void compile_resolve(compiler *c) {
     take_all_unless_only_rolling(c, MARK_DUE);
 }
 
-static word answer_resets(const void *when, const model_kind *kind) {
-    for (size_t i = 0; i < kind->setup.count; i++) {
-        if (kind->setup.items[i]->reset == *(const field_reset *)when) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static word answer_is(const void *wanted, const model_kind *kind) {
     return kind == wanted;
 }
 
 static bool kind_resets(const compiler *c, const model_kind *kind, field_reset when) {
-    return answer_resets(&when, kind) || (when == RESET_EACH_BATTLE && c->rules->triggers.count);
+    bool resets = false;
+    for (size_t i = 0; i < kind->setup.count; i++) {
+        resets |= field_resets(kind->setup.items[i], when);
+    }
+    for (size_t i = 0; !resets && i < c->rules->triggers.count; i++) {
+        resets = trigger_resets(c->rules->triggers.items[i], kind, when);
+    }
+    return resets;
 }
 
 static void reset_units(compiler *c, field_reset when, part what) {
@@ -145,7 +143,7 @@ static void reset_units(compiler *c, field_reset when, part what) {
 static bool is_reset_watched(const compiler *c, field_reset when) {
     for (size_t i = 0; i < c->rules->fields.count; i++) {
         const model_field *field = c->rules->fields.items[i];
-        bool changes = field->reset == when || field->role == FIELD_TURN ||
+        bool changes = field_resets(field, when) || field->role == FIELD_TURN ||
                        (field->role == FIELD_BATTLE && when == RESET_EACH_BATTLE);
         if (changes && (field->role == FIELD_PARENT ? c->parent_watchers : c->watchers[field->first->index])) {
             return true;
@@ -174,6 +172,7 @@ static void look_after_reset(compiler *c, field_reset when) {
         compile_stir_all(c);
         compile_after_edit(c);
     }
+    put_back(c, c->passing.turn_over, ZERO); /* To ask for that while the turn is ending does nothing. */
 }
 
 static void raise_built_in(compiler *c, const model_rule *event) {

@@ -86,7 +86,7 @@ static void see_loop(search *s, const model_loop *loop) {
 }
 
 static void see_statement(void *user, const model_statement *statement) {
-    if (statement->tag == STATEMENT_FOR) {
+    if (statement->loop) {
         see_loop(user, statement->loop);
     }
 }

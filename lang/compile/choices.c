@@ -1,0 +1,80 @@
+/* The body of a choice. It works out the usual answer and sees that it is allowed. The other answers are listed by a
+ * function of their own, which only a player or best play needs, so exact odds and simulation never pay for them. */
+#include "lang/compile/compiler.h"
+
+void compile_allowed(compiler *c, const model_rule *choice) {
+    model_loop *among = choice->body.items[0]->loop;
+    model_expr each = {.tag = EXPR_LOCAL, .where = choice->where, .type = choice->result, .local = among->local};
+    model_expr all = {.tag = EXPR_ROLL_OF, .where = choice->where, .type.tag = TYPE_ROLL, .count = 1, .loop = among};
+    all.operands = (model_expr *[]){&each};
+    place_locals(c);
+    if (!c->failed) {
+        return_expr(c, &all);
+    }
+}
+
+/* Sets `missing` to no if the usual answer is among those allowed. */
+static void look_for_usual(compiler *c, const model_loop *among, int32_t usual, int32_t missing) {
+    model_loop unfiltered = *among;
+    unfiltered.filter = NULL;
+    running_loop loop = {0};
+    if (among->over == OVER_RANGE) {
+        loop.next = open_if(c, operate(c, OP_AT_MOST, ANY_REGISTER, value_of(c, among->from), usual), true);
+        jump_when(c, operate(c, OP_AT_MOST, ANY_REGISTER, usual, value_of(c, among->to)), false, loop.next, loop.next);
+        c->locals.items[among->local].place = usual;
+    } else {
+        loop = begin_loop(c, &unfiltered, ONE, false);
+        int32_t each = c->locals.items[among->local].place;
+        jump_when(c, operate(c, OP_EQUAL, ANY_REGISTER, each, usual), false, loop.next, loop.next);
+    }
+    if (among->filter) {
+        branch(c, among->filter, false, loop.next, loop.next);
+    }
+    move(c, missing, ZERO);
+    if (among->over == OVER_RANGE) {
+        place_label(c, loop.next);
+    } else {
+        end_loop(c, loop);
+    }
+}
+
+static void refuse_usual(compiler *c, int32_t allowed, int32_t usual) {
+    const model_rule *choice = c->now.rule;
+    arena *memory = &c->code->memory;
+    label some = open_if(c, pass_on(c, allowed), false);
+    emit_failure(c, arena_format(memory, "the choice \"%s\" has no allowed answer here: test first that there is one",
+                                 choice->name));
+    place_label(c, some);
+    failure wrong = {arena_format(memory, "the usual answer to the choice \"%s\" is ", choice->name),
+                     ", which is not among those allowed here", choice->result};
+    if (choice->result.tag == TYPE_UNIT) {
+        usual = text_of(c, new_register(c), usual, choice->result);
+        wrong.type = (model_type){.tag = TYPE_TEXT};
+    }
+    emit_step(c, (instruction){.op = OP_FAIL, .a = usual, .b = add_failure(c, wrong)});
+}
+
+void compile_choose(compiler *c, const model_statement *statement) {
+    const model_rule *choice = c->now.rule;
+    int32_t allowed = function_for(c, PART_ALLOWED, choice);
+    int32_t usual = copy_of(c, statement->value ? value_of(c, statement->value) : ZERO);
+    int32_t missing = copy_of(c, ONE);
+    if (statement->value) {
+        look_for_usual(c, statement->loop, usual, missing);
+    } else {
+        find_first(c, statement->loop, usual, missing, false);
+    }
+    label sound = open_if(c, missing, true);
+    c->where = statement->value && statement->value->where.file ? statement->value->where : choice->where;
+    refuse_usual(c, allowed, usual);
+    place_label(c, sound);
+
+    size_t base = c->operands.count;
+    for (int32_t argument = 0; argument < c->now.parameter_count; argument++) {
+        push_operand(c, argument);
+    }
+    KEEP(c, &c->code->choices, (choice_form){choice, allowed});
+    c->where = choice->where;
+    emit_step(c, (instruction){OP_CHOOSE, usual, usual, pop_list(c, base), (int32_t)c->code->choices.count - 1});
+    return_value(c, usual);
+}
