@@ -18,11 +18,9 @@ muster_status api_hand_over_game(muster_game *made, status ended, const muster_p
 
 muster_status muster_game_new(const muster_ruleset *rules, const muster_setup *setup, muster_problems *found,
                               muster_game **out) {
-    game_setup start = {setup->seed,   setup->inputs,      setup->input_count,
-                        setup->roster, setup->roster_name, setup->roster_length};
     muster_game *made = calloc(1, sizeof *made);
     problems own = {0};
-    status ended = made ? game_start(&made->table, rules->code, &start, &own) : STATUS_NO_MEMORY;
+    status ended = made ? game_start(&made->table, rules->code, setup, &own) : STATUS_NO_MEMORY;
     problems_move(&found->list, &own);
     return api_hand_over_game(made, ended, found, out);
 }
@@ -31,7 +29,6 @@ void muster_game_free(muster_game *played) {
     if (played) {
         game_clear(&played->table);
         LIST_FREE(&played->given_out);
-        LIST_FREE(&played->taken_in);
         free(played);
     }
 }
@@ -61,7 +58,8 @@ static status open_report(const play *move, const muster_output *output, report 
     return STATUS_FAULT;
 }
 
-void api_tell_so_far(muster_game *played) {
+void api_tell_so_far(game *table) {
+    muster_game *played = (muster_game *)table;
     const play *move = played->playing;
     const trace_entry *entries = move->record.entries.items;
     size_t latest = played->told;

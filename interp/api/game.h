@@ -6,16 +6,14 @@
 
 struct muster_game {
     game table;
-    muster_host host;
-    const play *playing;           /* The command that is under way, */
-    const muster_output *output;   /* where it writes, */
-    size_t told;                   /* and how much of its trace has been told already. */
-    LIST(muster_record) given_out; /* The latest records that went to the host. */
-    record_list taken_in;          /* And that came from it. */
+    const play *playing;         /* The command that is under way, */
+    const muster_output *output; /* where it writes, */
+    size_t told;                 /* and how much of its trace has been told already. */
+    record_list given_out;       /* By muster_game_save. */
 };
 
 /* Tells the checks that the command has finished, for a player who is about to be asked about the next. */
-void api_tell_so_far(muster_game *played);
+void api_tell_so_far(game *table);
 
 /* Takes `made`, which may be NULL. Unless it gives MUSTER_OK, it has freed it and *out is NULL. */
 muster_status api_hand_over_game(muster_game *made, status ended, const muster_problems *found, muster_game **out);

@@ -44,10 +44,10 @@ static bool keep_record(const sweep *cases, const trace *record, word outcome, r
                keep_dice(cases->vm, record, record->entries.items + i, rolled);
     }
     if (kept && record->full) {
-        kept = ARENA_PUSH(memory, &rolled->told.steps, (step){STEP_RESULT, 0, "", rolled->outcome.label, ""});
+        kept = ARENA_PUSH(memory, &rolled->told.steps, (explained_step){STEP_RESULT, 0, "", rolled->outcome.label, ""});
     }
     for (size_t i = 0; kept && i < rolled->told.steps.count; i++) {
-        const step *told = &rolled->told.steps.items[i];
+        const explained_step *told = &rolled->told.steps.items[i];
         kept = told->kind != STEP_SAID || ARENA_PUSH(memory, &rolled->said, told->label);
     }
     return kept && !memory->failed;

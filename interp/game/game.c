@@ -1,12 +1,12 @@
 /* Starting a game, and opening a saved one. */
 #include "interp/game/game.h"
 
-#include "interp/game/recruit.h"
+#include "interp/game/roster/recruit.h"
 #include "interp/game/typed.h"
 
 #include <string.h>
 
-static status read_options(position *now, const game_setup *setup, problems *found, given_input *given) {
+static status read_options(position *now, const muster_setup *setup, problems *found, given_input *given) {
     const saved_form *form = form_of(now, 0);
     input_reader reader = {.values = &now->vm->values, .found = found};
     PASS(allocated(form));
@@ -18,7 +18,7 @@ static status read_options(position *now, const game_setup *setup, problems *fou
     return STATUS_DONE;
 }
 
-static status set_up(position *now, const game_setup *setup, problems *found) {
+static status set_up(position *now, const muster_setup *setup, problems *found) {
     given_input *given = calloc(setup->input_count + 1, sizeof *given);
     status result = given ? read_options(now, setup, found, given) : STATUS_NO_MEMORY;
     result = result == STATUS_DONE ? run_as_status(setup_game(now->vm, given, setup->input_count)) : result;
@@ -32,33 +32,33 @@ static status set_up(position *now, const game_setup *setup, problems *found) {
     return position_save(now);
 }
 
-static void begin_at(game *table, position *now, uint64_t done) {
-    position_free(table->now);
-    journal_free(&table->steps);
-    table->now = now;
-    table->done = table->steps.earlier = done;
-    table->settled_bytes = intern_memory(&now->vm->values.kept);
+static void begin_at(game *played, position *now, uint64_t done) {
+    position_free(played->now);
+    journal_free(&played->steps);
+    played->now = now;
+    played->done = played->steps.earlier = done;
+    played->settled_bytes = intern_memory(&now->vm->values.kept);
 }
 
-status game_start(game *table, const program *code, const game_setup *setup, problems *found) {
+status game_start(game *played, const program *code, const muster_setup *setup, problems *found) {
     rulebook *book;
     position *now;
-    buffer_put(&table->name, "in memory");
-    PASS(table->name.failed ? STATUS_NO_MEMORY : rulebook_borrow(code, &book));
+    buffer_put(&played->name, "in memory");
+    PASS(played->name.failed ? STATUS_NO_MEMORY : rulebook_borrow(code, &book));
     status result = position_new(book, found, &now);
     rulebook_release(book);
     PASS(result);
     result = set_up(now, setup, found);
     if (result == STATUS_DONE) {
-        begin_at(table, now, 0);
+        begin_at(played, now, 0);
     } else {
         position_free(now);
     }
     return result;
 }
 
-status game_restore(game *table, shelf *records, uint64_t done, const char *name, problems *found) {
-    rulebook *known = table->now && same_rules(&table->now->records, records) ? table->now->book : NULL;
+status game_restore(game *played, record_store *records, uint64_t done, const char *name, problems *found) {
+    rulebook *known = played->now && same_rules(&played->now->records, records) ? played->now->book : NULL;
     buffer copy = {0};
     position *now;
     PASS(position_open(records, known, name, found, &now));
@@ -67,14 +67,14 @@ status game_restore(game *table, shelf *records, uint64_t done, const char *name
         position_free(now);
         return STATUS_NO_MEMORY;
     }
-    buffer_free(&table->name);
-    table->name = copy;
-    begin_at(table, now, done);
+    buffer_free(&played->name);
+    played->name = copy;
+    begin_at(played, now, done);
     return STATUS_DONE;
 }
 
-void game_clear(game *table) {
-    position_free(table->now);
-    journal_free(&table->steps);
-    buffer_free(&table->name);
+void game_clear(game *played) {
+    position_free(played->now);
+    journal_free(&played->steps);
+    buffer_free(&played->name);
 }

@@ -2,43 +2,27 @@
 #ifndef MUSTER_GAME_GAME_H
 #define MUSTER_GAME_GAME_H
 
-#include "interp/game/journal.h"
+#include "interp/game/commands/command_line.h"
 #include "interp/game/position.h"
-#include "interp/game/words.h"
+#include "interp/game/saved/journal.h"
 
-/* As in muster_host. Every member may be zero. */
-typedef struct {
-    bool (*keep)(void *user, const journal_step *step);
-    bool (*recall)(void *user, uint64_t number, bool with_changes, journal_step *out);
-    const char *(*ask)(void *user, const char *question, const char *complaint);
-    bool attended;
-    file_loader *load;
-    void *user;
-    const bundled_file *bundled;
-} game_host;
-
-typedef struct {
+typedef struct game {
     position *now;
     uint64_t done; /* The steps of the journal that are in force. */
     journal steps; /* Unless the host keeps them. */
-    game_host host;
+    muster_host host;
+    const bundled_file *bundled;
+    void (*before_asking)(struct game *played);
     bool script_throws;   /* "dice ask", when no player is there. */
     size_t settled_bytes; /* What the machine's values took when the position was made. */
     buffer name;
 } game;
 
-typedef struct {
-    uint64_t seed;
-    const char *const *inputs;
-    size_t input_count;
-    const char *roster, *roster_name;
-    size_t roster_length;
-} game_setup;
-
 /* These take a game that is zeroed, or for game_restore one that is open. Clear it however they end. */
-status game_start(game *table, const program *code, const game_setup *setup, problems *found);
-status game_restore(game *table, shelf *records, uint64_t done, const char *name, problems *found); /* Takes them. */
-void game_clear(game *table);
+status game_start(game *played, const program *code, const muster_setup *setup, problems *found);
+status game_restore(game *played, record_store *records, uint64_t done, const char *name,
+                    problems *found); /* Takes them. */
+void game_clear(game *played);
 
 /* ---- One command ---- */
 
@@ -72,7 +56,7 @@ typedef struct {
 extern const game_command game_commands[]; /* Ends with a NULL name. */
 
 struct play {
-    game *table;
+    game *played;
     position *now;
     problems *found;
     arena memory;
@@ -88,7 +72,7 @@ struct play {
     buffer remark; /* Whole lines. */
     const char *remark_text;
     LIST(field_change) changes;
-    LIST(journal_step) steps;
+    LIST(muster_step) steps;
     odds_answer odds;
     const char *dice; /* That were thrown. */
 
@@ -105,11 +89,11 @@ struct play {
 };
 
 /* Carries out a command, which has no lasting effect until it is kept. Whatever these give, end with play_finish. */
-status carry_out_line(play *move, game *table, const char *typed, problems *found);
+status carry_out_line(play *move, game *played, const char *typed, problems *found);
 status play_keep(play *move, const char *said);
 void play_finish(play *move);
 
 typedef void word_offer(void *user, const char *word);
-void complete_command(const game *table, const char *before, word_offer *offer, void *user);
+void complete_command(const game *played, const char *before, word_offer *offer, void *user);
 
 #endif

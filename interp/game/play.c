@@ -1,5 +1,5 @@
 /* The life of one command: it runs with every write logged, and is then either kept or rolled back. */
-#include "interp/game/commands.h"
+#include "interp/game/commands/commands.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -9,7 +9,7 @@ enum { MOST_STALE_BYTES = 32 << 20 };
 void begin_change(play *move) {
     move->shows = SHOW_ACTION;
     move->changes_game = move->journalled = true;
-    move->done = move->table->done + 1;
+    move->done = move->played->done + 1;
 }
 
 /* ---- What it changed ---- */
@@ -128,32 +128,32 @@ static status list_dice(play *move) {
 /* ---- Running it ---- */
 
 /* A machine never forgets a text or a roll, so in a long session it is now and then made afresh from the records. */
-static status shed_old_values(game *table, problems *found) {
-    if (intern_memory(&table->now->vm->values.kept) < table->settled_bytes + MOST_STALE_BYTES) {
+static status shed_old_values(game *played, problems *found) {
+    if (intern_memory(&played->now->vm->values.kept) < played->settled_bytes + MOST_STALE_BYTES) {
         return STATUS_DONE;
     }
-    shelf copy = {0};
+    record_store copy = {0};
     position *fresh;
-    if (!shelf_copy(&table->now->records, &copy)) {
-        shelf_free(&copy);
+    if (!records_copy(&played->now->records, &copy)) {
+        records_free(&copy);
         return STATUS_NO_MEMORY;
     }
-    PASS(position_open(&copy, table->now->book, buffer_text(&table->name), found, &fresh));
-    position_free(table->now);
-    table->now = fresh;
-    table->settled_bytes = intern_memory(&fresh->vm->values.kept);
+    PASS(position_open(&copy, played->now->book, buffer_text(&played->name), found, &fresh));
+    position_free(played->now);
+    played->now = fresh;
+    played->settled_bytes = intern_memory(&fresh->vm->values.kept);
     return STATUS_DONE;
 }
 
-status carry_out_line(play *move, game *table, const char *typed, problems *found) {
-    status shed = shed_old_values(table, found);
-    position *now = table->now;
+status carry_out_line(play *move, game *played, const char *typed, problems *found) {
+    status shed = shed_old_values(played, found);
+    position *now = played->now;
     *move = (play){
-        .table = table,
+        .played = played,
         .now = now,
         .found = found,
         .dice = "",
-        .done = table->done,
+        .done = played->done,
         .battle = stored_value(now, 0, now->book->rules->battle),
         .turn = stored_value(now, 0, now->book->rules->turn),
         .generator = now->vm->dice.generator,
@@ -182,8 +182,8 @@ status carry_out_line(play *move, game *table, const char *typed, problems *foun
 /* ---- Keeping it ---- */
 
 static status keep_step(play *move, const char *said, const record_list *changes) {
-    game *table = move->table;
-    journal_step step = {
+    game *played = move->played;
+    muster_step step = {
         .number = move->done,
         .command = move->journalled ? move->line.text : NULL,
         .dice = move->dice,
@@ -193,34 +193,34 @@ static status keep_step(play *move, const char *said, const record_list *changes
         .changes = changes->items,
         .change_count = changes->count,
     };
-    if (!table->host.keep) {
-        return allocated(!step.command || journal_add(&table->steps, &step));
+    if (!played->host.keep) {
+        return allocated(!step.command || journal_add(&played->steps, &step));
     }
-    move->host_failed = !table->host.keep(table->host.user, &step);
+    move->host_failed = !played->host.keep(played->host.user, &step);
     return move->host_failed ? STATUS_FAULT : STATUS_DONE;
 }
 
 static status keep_next_position(play *move, const char *said) {
     record_list changes = {0};
-    PASS(allocated(shelf_compare(&move->memory, &move->now->records, &move->next->records, &changes)));
+    PASS(allocated(records_compare(&move->memory, &move->now->records, &move->next->records, &changes)));
     PASS(keep_step(move, said, &changes));
     position *old = move->now;
-    move->now = move->table->now = move->next;
+    move->now = move->played->now = move->next;
     move->next = old;
-    move->table->settled_bytes = intern_memory(&move->now->vm->values.kept);
+    move->played->settled_bytes = intern_memory(&move->now->vm->values.kept);
     return STATUS_DONE;
 }
 
-/* Adds the unit's record if it has changed. All the memory that the shelf will need is found now. */
+/* Adds the unit's record if it has changed. All the memory that the store will need is found now. */
 static status rewrite_record(play *move, word unit, record_list *changes) {
     position *now = move->now;
     buffer text = {0};
     write_record(now, unit, &text);
     const char *name = arena_format(&move->memory, "%s", record_of(unit).text);
-    char **place = name ? shelf_place(&now->records, name) : NULL;
+    char **place = name ? records_place(&now->records, name) : NULL;
     bool written = place && !text.failed && (!unit || is_removed(now, unit) || index_name(now, unit));
     bool changed = written && !same_text(*place, buffer_text(&text));
-    if (changed && ARENA_PUSH(&move->memory, changes, (record){name, text.bytes, *place})) {
+    if (changed && ARENA_PUSH(&move->memory, changes, (muster_record){name, text.bytes, *place})) {
         return STATUS_DONE;
     }
     buffer_free(&text);
@@ -235,10 +235,10 @@ static status keep_touched(play *move, const char *said) {
     }
     result = result == STATUS_DONE ? keep_step(move, said, &changes) : result;
     for (size_t i = 0; i < changes.count; i++) {
-        const record *change = &changes.items[i];
+        const muster_record *change = &changes.items[i];
         free((char *)(result == STATUS_DONE ? change->before : change->text));
         if (result == STATUS_DONE) {
-            shelf_replace(&move->now->records, change->name, (char *)change->text);
+            records_replace(&move->now->records, change->name, (char *)change->text);
         }
     }
     return result;
@@ -247,7 +247,7 @@ static status keep_touched(play *move, const char *said) {
 status play_keep(play *move, const char *said) {
     if (move->changes_game) {
         PASS(move->next ? keep_next_position(move, said) : keep_touched(move, said));
-        move->table->done = move->done;
+        move->played->done = move->done;
         move->kept = true;
     }
     return STATUS_DONE;

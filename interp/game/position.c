@@ -22,7 +22,7 @@ void position_free(position *now) {
         odds_engine_free(now->odds);
         machine_free(now->vm);
         rulebook_release(now->book);
-        shelf_free(&now->records);
+        records_free(&now->records);
         intern_free(&now->names);
         LIST_FREE(&now->holders);
         free(now);

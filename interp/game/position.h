@@ -2,7 +2,7 @@
 #ifndef MUSTER_GAME_POSITION_H
 #define MUSTER_GAME_POSITION_H
 
-#include "interp/game/rulebook.h"
+#include "interp/game/saved/rulebook.h"
 #include "interp/odds/odds.h"
 #include "interp/vm/setup.h"
 #include "lang/base/suggest.h"
@@ -13,7 +13,7 @@ typedef struct {
     rulebook *book;
     machine *vm;
     odds_engine *odds;
-    shelf records;
+    record_store records;
     bool under_way; /* This battle has begun. */
 
     interner names;    /* Folded. Names that have gone stay here, so a holder is checked before it is believed. */
@@ -74,7 +74,7 @@ status position_save(position *now); /* Writes every record afresh. */
 /* ---- load.c ---- */
 
 /* Takes the records, whatever happens. `known` is their rules if those are already compiled, or NULL. */
-status position_open(shelf *records, rulebook *known, const char *game_name, problems *found, position **out);
+status position_open(record_store *records, rulebook *known, const char *game_name, problems *found, position **out);
 
 /* ---- names.c ---- */
 

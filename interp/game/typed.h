@@ -2,7 +2,7 @@
 #ifndef MUSTER_GAME_TYPED_H
 #define MUSTER_GAME_TYPED_H
 
-#include "interp/game/rulebook.h"
+#include "interp/game/saved/rulebook.h"
 
 /* A kind that others of the same rank take on is usually only what they have in common, so help leaves it out. */
 bool kind_is_fielded(const model *rules, const model_kind *kind);

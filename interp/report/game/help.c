@@ -20,7 +20,7 @@ static void write_row(const char *first, size_t columns, const char *second, rep
     buffer_put(&out->text, "  ");
     report_left(out, first, columns - 1);
     buffer_put(&out->text, " ");
-    flow_words(second, columns + 2, (width > columns ? width : columns) + 2, out);
+    wrap_words(second, columns + 2, (width > columns ? width : columns) + 2, out);
 }
 
 static void write_built_row(const char *first, buffer *second, report *out) {
@@ -94,7 +94,7 @@ static void write_checks(const model *rules, const model_kind *kind, const bool 
     buffer checks = {0};
     for (size_t i = 0; i < rules->families.count; i++) {
         const model_rule *check = family_version(rules->families.items[i], kind);
-        if (check && !check->owner == !kind && check->tag <= RULE_CHECK && rule_is_listed(rules, check) &&
+        if (check && !check->owner == !kind && rule_is(check->tag, SORT_TAKEN) && rule_is_listed(rules, check) &&
             (is_main[i] || is_for_players(rules, check, kind))) {
             buffer_format(&checks, "%s%s", checks.length ? ", " : "", check->name);
         }
@@ -214,7 +214,8 @@ void report_play_help(const play *move, report *out) {
     }
     report text = {.width = out->width};
     write_text(move, &text);
-    put_json_after(&out->text, JSON_OPENING ", \"help\": ", buffer_text(&text.text));
-    buffer_put(&out->text, "}\n");
+    json_begin(out);
+    json_text(out, "help", buffer_text(&text.text));
+    json_end(out);
     buffer_free_scratch(&text.text, &out->text);
 }

@@ -8,7 +8,7 @@
 
 enum { LOG_INDENT = 8 };
 
-static void write_step(const journal_step *taken, const journal_step *previous, report *out) {
+static void write_step(const muster_step *taken, const muster_step *previous, report *out) {
     if (!previous || previous->battle != taken->battle || previous->turn != taken->turn) {
         report_style(out, STYLE_BOLD);
         buffer_format(&out->text, "%sBattle %" PRId64 ", turn %" PRId64, previous ? "\n" : "", taken->battle,
@@ -28,25 +28,30 @@ static void write_step(const journal_step *taken, const journal_step *previous, 
     }
 }
 
-static void write_step_json(const journal_step *taken, buffer *out) {
-    buffer_format(out, "{\"number\": %" PRIu64 ", \"battle\": %" PRId64 ", \"turn\": %" PRId64 ", \"command\": ",
-                  taken->number, taken->battle, taken->turn);
-    put_json(out, taken->command);
-    put_json_after(out, ", \"dice\": ", taken->dice);
-    put_json_after(out, ", \"text\": ", taken->said);
-    buffer_put(out, "}");
+static void write_json(const play *move, report *out) {
+    json_begin(out);
+    json_open_rows(out, "log");
+    for (size_t i = 0; i < move->steps.count; i++) {
+        const muster_step *taken = &move->steps.items[i];
+        json_open_object(out, NULL);
+        json_whole(out, "number", (long long)taken->number);
+        json_whole(out, "battle", taken->battle);
+        json_whole(out, "turn", taken->turn);
+        json_text(out, "command", taken->command);
+        json_text(out, "dice", taken->dice);
+        json_text(out, "text", taken->said);
+        json_close(out);
+    }
+    json_end(out);
 }
 
 void report_log(const play *move, report *out) {
-    bool json = out->form == FORM_JSON;
-    buffer_put(&out->text, json ? JSON_OPENING ", \"log\": [" : move->steps.count ? "" : "Nothing has happened yet.\n");
-    for (size_t i = 0; i < move->steps.count && report_flush(out); i++) {
-        if (json) {
-            buffer_put(&out->text, i ? ",\n  " : "\n  ");
-            write_step_json(&move->steps.items[i], &out->text);
-        } else {
-            write_step(&move->steps.items[i], i ? &move->steps.items[i - 1] : NULL, out);
-        }
+    if (out->form == FORM_JSON) {
+        write_json(move, out);
+        return;
     }
-    buffer_put(&out->text, json ? "]}\n" : "");
+    buffer_put(&out->text, move->steps.count ? "" : "Nothing has happened yet.\n");
+    for (size_t i = 0; i < move->steps.count && report_flush(out); i++) {
+        write_step(&move->steps.items[i], i ? &move->steps.items[i - 1] : NULL, out);
+    }
 }

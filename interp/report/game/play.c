@@ -6,17 +6,16 @@
 
 enum { MOST_UNITS_CHANGED = 20, MOST_DUE_AFTER_ACTION = 10, WIDEST_NAME = 24, HANGING_INDENT = 2 };
 
-void put_value_json(const position *now, model_type type, word value, buffer *out) {
-    buffer text = {0};
+void json_value(report *out, const char *key, const position *now, model_type type, word value) {
+    buffer text = SHORT_BUFFER;
     type.percent = false;
     put_field_value(now, type, value, &text);
-    out->failed |= text.failed;
-    put_json(out, buffer_text(&text));
-    buffer_free(&text);
+    json_text(out, key, buffer_text(&text));
+    buffer_free_scratch(&text, &out->text);
 }
 
-void put_unit_json(const position *now, word unit, buffer *out) {
-    put_json(out, unit ? unit_name(now->vm, unit) : NULL);
+void json_unit(report *out, const char *key, const position *now, word unit) {
+    json_text(out, key, unit ? unit_name(now->vm, unit) : NULL);
 }
 
 static const char *shown_name(const position *now, word unit) {
@@ -30,43 +29,40 @@ static void begin_paragraph(bool *any, report *out) {
 
 /* ---- What is due ---- */
 
-static void put_reasons_json(const position *now, due_check due, buffer *out) {
-    const char *reason;
-    for (size_t place = 0, count = 0; (reason = next_reason(now, due, &place)); count++) {
-        put_json_after(out, count ? ", " : "", reason);
-    }
-}
-
 static void write_due_line(const position *now, due_check due, size_t columns, report *out) {
     size_t place = 0;
     size_t width = text_width(shown_name(now, due.unit));
     const char *reason = next_reason(now, due, &place);
-    flow line = {.indent = columns + 4 + HANGING_INDENT, .column = (width > columns ? width : columns) + 4};
+    wrapped_line line = {.indent = columns + 4 + HANGING_INDENT, .column = (width > columns ? width : columns) + 4};
     buffer_put(&out->text, "  ");
     report_left(out, shown_name(now, due.unit), columns);
     buffer_put(&out->text, "  ");
     buffer_format(&line.item, "%s%s", due.check->name, reason ? ":" : "");
-    flow_item(&line, STYLE_BOLD, out);
+    wrap_item(&line, STYLE_BOLD, out);
     while (reason) {
         buffer_put(&line.item, reason);
         reason = next_reason(now, due, &place);
         buffer_put(&line.item, reason ? ";" : "");
-        flow_item(&line, STYLE_PLAIN, out);
+        wrap_item(&line, STYLE_PLAIN, out);
     }
-    flow_end(&line, out);
+    wrap_end(&line, out);
 }
 
 static void write_due_json(const position *now, const due_list *due, report *out) {
-    buffer_put(&out->text, "[");
-    for (size_t i = 0; i < due->count && report_flush(out); i++) {
-        buffer_put(&out->text, i ? ", {\"unit\": " : "{\"unit\": ");
-        put_unit_json(now, due->items[i].unit, &out->text);
-        put_json_after(&out->text, ", \"check\": ", due->items[i].check->name);
-        buffer_put(&out->text, ", \"reasons\": [");
-        put_reasons_json(now, due->items[i], &out->text);
-        buffer_put(&out->text, "]}");
+    json_open_array(out, "due");
+    for (size_t i = 0; i < due->count; i++) {
+        const char *reason;
+        json_open_object(out, NULL);
+        json_unit(out, "unit", now, due->items[i].unit);
+        json_text(out, "check", due->items[i].check->name);
+        json_open_array(out, "reasons");
+        for (size_t place = 0; (reason = next_reason(now, due->items[i], &place));) {
+            json_text(out, NULL, reason);
+        }
+        json_close(out);
+        json_close(out);
     }
-    buffer_put(&out->text, "]");
+    json_close(out);
 }
 
 void report_due(const position *now, const due_list *due, size_t most, report *out) {
@@ -106,9 +102,9 @@ static bool is_worth_recalling(const position *now, const field_change *change) 
 }
 
 static void write_changes_of(const position *now, const field_change *first, const field_change *end, report *out) {
-    flow line = {.indent = HANGING_INDENT};
+    wrapped_line line = {.indent = HANGING_INDENT};
     buffer_format(&line.item, "%s:", shown_name(now, first->unit));
-    flow_item(&line, STYLE_PLAIN, out);
+    wrap_item(&line, STYLE_PLAIN, out);
     for (const field_change *change = first; change < end; change++) {
         buffer_format(&line.item, "%s ", change->field->name);
         if (is_worth_recalling(now, change)) {
@@ -118,9 +114,9 @@ static void write_changes_of(const position *now, const field_change *first, con
         buffer_put(&line.item, "→ ");
         put_field_value(now, change->field->type, change->after, &line.item);
         buffer_put(&line.item, change + 1 < end ? "," : "");
-        flow_item(&line, STYLE_PLAIN, out);
+        wrap_item(&line, STYLE_PLAIN, out);
     }
-    flow_end(&line, out);
+    wrap_end(&line, out);
 }
 
 static void write_changes(const play *move, report *out) {
@@ -152,64 +148,48 @@ void report_action(const play *move, const explanation *told, report *out) {
     }
 }
 
-static void write_said_json(const explanation *told, buffer *out) {
-    const char *separator = "";
-    for (size_t i = 0; i < told->steps.count; i++) {
-        if (told->steps.items[i].kind == STEP_SAID) {
-            put_json_after(out, separator, told->steps.items[i].label);
-            separator = ", ";
-        }
-    }
-}
-
 static void write_checks_json(const play *move, report *out) {
     const model_rule *check = NULL;
-    const char *separator = "";
-    for (size_t i = 0; i < move->record.entries.count && report_flush(out); i++) {
+    json_open_array(out, "checks");
+    for (size_t i = 0; i < move->record.entries.count; i++) {
         const trace_entry *entry = &move->record.entries.items[i];
         if (entry->tag == TRACE_NOTE && entry->noted->tag == NOTE_OUTCOME && check) {
-            buffer_format(&out->text, "%s{\"unit\": ", separator);
-            put_unit_json(move->now, entry->a, &out->text);
-            put_json_after(&out->text, ", \"check\": ", (entry->noted->rule ? entry->noted->rule : check)->name);
-            buffer_put(&out->text, ", \"outcome\": ");
-            put_value_json(move->now, entry->noted->type, entry->b, &out->text);
-            buffer_put(&out->text, "}");
-            separator = ", ";
+            json_open_object(out, NULL);
+            json_unit(out, "unit", move->now, entry->a);
+            json_text(out, "check", (entry->noted->rule ? entry->noted->rule : check)->name);
+            json_value(out, "outcome", move->now, entry->noted->type, entry->b);
+            json_close(out);
         } else if (entry->tag == TRACE_NOTE && entry->noted->tag == NOTE_TAKING) {
             check = entry->noted->rule;
         }
     }
+    json_close(out);
 }
 
 static void write_changes_json(const play *move, report *out) {
-    for (size_t i = 0; i < move->changes.count && report_flush(out); i++) {
+    json_open_array(out, "changes");
+    for (size_t i = 0; i < move->changes.count; i++) {
         const field_change *change = &move->changes.items[i];
-        buffer_put(&out->text, i ? ", {\"unit\": " : "{\"unit\": ");
-        put_unit_json(move->now, change->unit, &out->text);
-        put_json_after(&out->text, ", \"field\": ", change->field->name);
-        buffer_put(&out->text, ", \"from\": ");
-        put_value_json(move->now, change->field->type, change->before, &out->text);
-        buffer_put(&out->text, ", \"to\": ");
-        put_value_json(move->now, change->field->type, change->after, &out->text);
-        buffer_put(&out->text, "}");
+        json_open_object(out, NULL);
+        json_unit(out, "unit", move->now, change->unit);
+        json_text(out, "field", change->field->name);
+        json_value(out, "from", move->now, change->field->type, change->before);
+        json_value(out, "to", move->now, change->field->type, change->after);
+        json_close(out);
     }
+    json_close(out);
 }
 
 static void write_action_json(const play *move, const explanation *told, report *out) {
-    put_json_after(&out->text, JSON_OPENING ", \"command\": ", move->line.text);
-    put_json_after(&out->text, ", \"dice\": ", move->dice);
-    buffer_put(&out->text, ", \"checks\": [");
+    json_begin(out);
+    json_text(out, "command", move->line.text);
+    json_text(out, "dice", move->dice);
     write_checks_json(move, out);
-    buffer_put(&out->text, "], \"steps\": ");
     report_steps(told, out);
-    buffer_put(&out->text, ", \"said\": [");
-    write_said_json(told, &out->text);
-    buffer_put(&out->text, "], \"changes\": [");
     write_changes_json(move, out);
-    put_json_after(&out->text, "], \"remark\": ", move->remark_text);
-    buffer_put(&out->text, ", \"due\": ");
+    json_text(out, "remark", move->remark_text);
     write_all_due(move->now, SIZE_MAX, out);
-    buffer_put(&out->text, "}\n");
+    json_end(out);
 }
 
 /* ---- Odds ---- */
@@ -261,9 +241,13 @@ void report_play(const play *move, const explanation *told, report *out) {
         write_action(move, told, out);
         break;
     case SHOW_DUE:
-        buffer_put(&out->text, json ? JSON_OPENING ", \"due\": " : "");
+        if (json) {
+            json_begin(out);
+        }
         write_all_due(move->now, SIZE_MAX, out);
-        buffer_put(&out->text, json ? "}\n" : "");
+        if (json) {
+            json_end(out);
+        }
         break;
     case SHOW_STATUS:
         report_status(move->now, move->unit, out);

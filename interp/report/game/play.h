@@ -4,6 +4,7 @@
 
 #include "interp/game/army.h"
 #include "interp/game/game.h"
+#include "interp/report/json.h"
 #include "interp/report/roll/explanation.h"
 
 unsigned play_forms(const play *move);                                    /* FORM_BITs */
@@ -18,21 +19,21 @@ void report_status(position *now, word unit, report *out); /* Of one unit, or wi
 void report_roster(const position *now, report *out);
 void report_log(const play *move, report *out);
 void report_play_help(const play *move, report *out);
-void report_due(const position *now, const due_list *due, size_t most, report *out); /* Text, or a JSON array. */
+void report_due(const position *now, const due_list *due, size_t most, report *out); /* Text */
 
-void put_value_json(const position *now, model_type type, word value, buffer *out);
-void put_unit_json(const position *now, word unit, buffer *out); /* Its name, or null. */
+void json_value(report *out, const char *key, const position *now, model_type type, word value);
+void json_unit(report *out, const char *key, const position *now, word unit); /* Its name, or null. */
 
-/* ---- play_lines.c ---- */
+/* ---- wrapping.c ---- */
 
 typedef struct {
     size_t indent, column; /* Where each later line starts, and how far this one has got. */
     bool any;              /* It has an item. */
     buffer item;
-} flow;
+} wrapped_line;
 
-void flow_item(flow *line, text_style style, report *out); /* Writes the item, and empties it. */
-void flow_end(flow *line, report *out);
-void flow_words(const char *text, size_t indent, size_t column, report *out); /* A whole flow, of words. */
+void wrap_item(wrapped_line *line, text_style style, report *out); /* Writes the item, and empties it. */
+void wrap_end(wrapped_line *line, report *out);
+void wrap_words(const char *text, size_t indent, size_t column, report *out); /* A whole line, of words. */
 
 #endif

@@ -28,59 +28,51 @@ static due_list due_of(arena *memory, const position *now, word unit, report *ou
 
 /* ---- JSON ---- */
 
-static void write_fields_json(position *now, word unit, report *out) {
+static void write_fields_json(position *now, word unit, const char *key, report *out) {
     const field_list *fields = fields_of(now, unit);
-    const char *separator = "";
-    buffer_put(&out->text, "{");
+    json_open_object(out, key);
     for (size_t i = 0; i < fields->count; i++) {
         const model_field *field = fields->items[i];
         word value;
         if (is_ordinary(field) && read_field(now, unit, field, &value, out)) {
-            put_json_after(&out->text, separator, field->name);
-            buffer_put(&out->text, ": ");
-            put_value_json(now, field->type, value, &out->text);
-            separator = ", ";
+            json_value(out, field->name, now, field->type, value);
         }
     }
-    buffer_put(&out->text, "}, \"due\": [");
+    json_close(out);
     arena memory = {0};
     due_list due = due_of(&memory, now, unit, out);
+    json_open_array(out, "due");
     for (size_t i = 0; i < due.count; i++) {
-        put_json_after(&out->text, i ? ", " : "", due.items[i].check->name);
+        json_text(out, NULL, due.items[i].check->name);
     }
+    json_close(out);
     arena_free(&memory);
-    buffer_put(&out->text, "]");
 }
 
 static void write_json(position *now, word only, report *out) {
-    const model *rules = now->book->rules;
-    const char *separator = "\n  ";
-    buffer_format(&out->text, JSON_OPENING ", \"turn\": %" PRId64 ", \"battle\": %" PRId64 ", \"game\": ",
-                  stored_value(now, 0, rules->turn), stored_value(now, 0, rules->battle));
-    write_fields_json(now, 0, out);
-    buffer_put(&out->text, ", \"units\": [");
-    for (word unit = only ? only : 1; unit <= (only ? only : unit_count(now)) && report_flush(out); unit++) {
-        if (is_removed(now, unit)) {
-            continue;
+    json_begin(out);
+    json_whole(out, "turn", stored_value(now, 0, now->book->rules->turn));
+    json_whole(out, "battle", stored_value(now, 0, now->book->rules->battle));
+    write_fields_json(now, 0, "game", out);
+    json_open_rows(out, "units");
+    for (word unit = only ? only : 1; unit <= (only ? only : unit_count(now)); unit++) {
+        if (!is_removed(now, unit)) {
+            json_open_object(out, NULL);
+            json_unit(out, "name", now, unit);
+            json_text(out, "kind", kind_of(now, unit)->name);
+            json_unit(out, "parent", now, value_in(now, unit, UNIT_PARENT));
+            write_fields_json(now, unit, "fields", out);
+            json_close(out);
         }
-        buffer_format(&out->text, "%s{\"name\": ", separator);
-        put_unit_json(now, unit, &out->text);
-        put_json_after(&out->text, ", \"kind\": ", kind_of(now, unit)->name);
-        buffer_put(&out->text, ", \"parent\": ");
-        put_unit_json(now, value_in(now, unit, UNIT_PARENT), &out->text);
-        buffer_put(&out->text, ", \"fields\": ");
-        write_fields_json(now, unit, out);
-        buffer_put(&out->text, "}");
-        separator = ",\n  ";
     }
-    buffer_put(&out->text, "]}\n");
+    json_end(out);
 }
 
 /* ---- The tree, which shows only what is not at its default ---- */
 
 static void write_notable(const position *now, word unit, size_t indent, report *out) {
     const field_list *fields = fields_of(now, unit);
-    flow line = {.indent = indent, .column = indent};
+    wrapped_line line = {.indent = indent, .column = indent};
     for (size_t i = 0; i < fields->count; i++) {
         const model_field *field = fields->items[i];
         word value = is_ordinary(field) && field_is_stored(field) ? stored_value(now, unit, field) : 0;
@@ -92,16 +84,16 @@ static void write_notable(const position *now, word unit, size_t indent, report 
             buffer_put(&line.item, "=");
             put_field_value(now, field->type, value, &line.item);
         }
-        flow_item(&line, STYLE_PLAIN, out);
+        wrap_item(&line, STYLE_PLAIN, out);
     }
     arena memory = {0};
     due_list due = due_of(&memory, now, unit, out);
     for (size_t i = 0; i < due.count; i++) {
         buffer_format(&line.item, "[%s is due]", due.items[i].check->name);
-        flow_item(&line, STYLE_WARNING, out);
+        wrap_item(&line, STYLE_WARNING, out);
     }
     arena_free(&memory);
-    flow_end(&line, out);
+    wrap_end(&line, out);
 }
 
 static size_t indent_at(size_t depth) {
@@ -172,7 +164,7 @@ static void write_field(position *now, word unit, const model_field *field, size
     buffer_put(&out->text, "  ");
     size_t indent = columns + WIDEST_VALUE + 6;
     size_t beyond = columns_to_fit(WIDEST_VALUE, buffer_text(&shown)) - WIDEST_VALUE;
-    flow_words(label_adds_something(field->name, field->label) ? field->label : "", indent, indent + beyond, out);
+    wrap_words(label_adds_something(field->name, field->label) ? field->label : "", indent, indent + beyond, out);
     buffer_free_scratch(&shown, &out->text);
 }
 

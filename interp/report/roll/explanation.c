@@ -10,35 +10,35 @@ typedef struct {
     int nesting; /* Of calls. */
 } level;
 
-static void tell_rule(teller *story, size_t call, level within);
-static void tell_events(teller *story, size_t from, size_t to, level within);
+static void tell_rule(explainer *story, size_t call, level within);
+static void tell_events(explainer *story, size_t from, size_t to, level within);
 
 static level deeper(level within) {
     return (level){within.depth + (within.depth < DEEPEST_INDENT), within.nesting};
 }
 
-static size_t after(const teller *story, size_t at) {
+static size_t after(const explainer *story, size_t at) {
     return story->tree.links[at].next;
 }
 
-static size_t throws_in(const teller *story, size_t from, size_t to) {
+static size_t throws_in(const explainer *story, size_t from, size_t to) {
     return story->tree.links[to].throws_before - story->tree.links[from].throws_before;
 }
 
-static bool has_modifiers(const teller *story, size_t from, size_t to) {
+static bool has_modifiers(const explainer *story, size_t from, size_t to) {
     return story->tree.links[to].modifiers_before > story->tree.links[from].modifiers_before;
 }
 
-static bool has_news(const teller *story, size_t at) {
+static bool has_news(const explainer *story, size_t at) {
     return story->tree.links[after(story, at)].news_before > story->tree.links[at].news_before;
 }
 
-static bool is_answering_call(const teller *story, size_t at) {
+static bool is_answering_call(const explainer *story, size_t at) {
     const model_rule *rule = story->tree.entries[at].tag == TRACE_CALL ? rule_at(&story->tree, at) : NULL;
-    return rule && rule->tag <= RULE_DERIVED;
+    return rule && rule_is(rule->tag, SORT_ANSWERS);
 }
 
-static bool worth_telling(const teller *story, size_t at) {
+static bool worth_telling(const explainer *story, size_t at) {
     size_t end = after(story, at);
     bool told_elsewhere = story->tree.links[at].is_source;
     return !told_elsewhere &&
@@ -46,7 +46,7 @@ static bool worth_telling(const teller *story, size_t at) {
 }
 
 /* NO_ENTRY unless there is exactly one. */
-static size_t only_one_worth_telling(const teller *story, size_t from, size_t to) {
+static size_t only_one_worth_telling(const explainer *story, size_t from, size_t to) {
     size_t found = NO_ENTRY;
     for (size_t at = from; at < to; at = after(story, at)) {
         if (worth_telling(story, at)) {
@@ -60,14 +60,14 @@ static size_t only_one_worth_telling(const teller *story, size_t from, size_t to
 }
 
 /* A rule that gives a roll is entered through a function that takes its total. */
-static bool takes_total(const teller *story, size_t call) {
+static bool takes_total(const explainer *story, size_t call) {
     const program *code = story->vm->code;
     const model_rule *rule = rule_at(&story->tree, call);
     return rule->result.tag == TYPE_ROLL &&
            story->tree.entries[call].body - code->functions.items == code->entries.rules[rule->index].call;
 }
 
-static void word_result(teller *story, size_t call) {
+static void word_result(explainer *story, size_t call) {
     word value;
     if (value_at(&story->tree, call, &value)) {
         model_type type = rule_at(&story->tree, call)->result;
@@ -76,7 +76,7 @@ static void word_result(teller *story, size_t call) {
 }
 
 /* A throw, or a rule that threw or had modifiers, on lines of its own. Gives the entry after what it told. */
-static size_t tell_aside(teller *story, size_t at, size_t to, level within) {
+static size_t tell_aside(explainer *story, size_t at, size_t to, level within) {
     const model_rule *rule = is_answering_call(story, at) ? rule_at(&story->tree, at) : NULL;
     size_t end = after(story, at);
     if (story->tree.entries[at].tag == TRACE_THROW) {
@@ -103,14 +103,14 @@ static size_t tell_aside(teller *story, size_t at, size_t to, level within) {
     return end;
 }
 
-static void tell_asides(teller *story, size_t from, size_t to, level within) {
+static void tell_asides(explainer *story, size_t from, size_t to, level within) {
     for (size_t at = from; at < to;) {
         at = worth_telling(story, at) ? tell_aside(story, at, to, within) : after(story, at);
     }
 }
 
 /* A lone row that is taken away, rather than added, is told with the amount of its `term`. */
-static void tell_modifiers(teller *story, size_t call, const trace_entry *term, level within) {
+static void tell_modifiers(explainer *story, size_t call, const trace_entry *term, level within) {
     size_t row_start = call + 1;
     for (size_t at = row_start; at < after(story, call); at = after(story, at)) {
         const trace_entry *entry = &story->tree.entries[at];
@@ -133,7 +133,7 @@ static void tell_modifiers(teller *story, size_t call, const trace_entry *term, 
 }
 
 /* For a term that is a look-up in a table: "Nerve: Veteran". */
-static void word_keys(teller *story, size_t from, size_t to) {
+static void word_keys(explainer *story, size_t from, size_t to) {
     for (size_t call = from; call < to; call = after(story, call)) {
         if (after(story, call) != to || !is_answering_call(story, call) || !rule_at(&story->tree, call)->table) {
             continue;
@@ -150,7 +150,7 @@ static void word_keys(teller *story, size_t from, size_t to) {
 }
 
 /* The term is at `term`, and what led to it is from `from` up to `to`. */
-static void tell_term(teller *story, size_t term, size_t from, size_t to, level within) {
+static void tell_term(explainer *story, size_t term, size_t from, size_t to, level within) {
     const trace_entry *entry = &story->tree.entries[term];
     size_t last = from;
     while (last < to && after(story, last) < to) {
@@ -184,7 +184,7 @@ static void tell_term(teller *story, size_t term, size_t from, size_t to, level 
 }
 
 /* The call whose answer a rule passes on as its own, or NO_ENTRY. */
-static size_t handed_to(const teller *story, size_t call, size_t from) {
+static size_t handed_to(const explainer *story, size_t call, size_t from) {
     size_t end = after(story, call) - story->tree.links[call].returned;
     end -= end > from && is_note(&story->tree.entries[end - 1], NOTE_ANSWER);
     size_t last = from;
@@ -205,7 +205,7 @@ static bool is_numeric(model_type type) {
 }
 
 /* The row is found. `key` is the sum that found it, or NULL, and the cell's own working starts at `from`. */
-static void tell_cell(teller *story, size_t call, const trace_entry *key, size_t from, level within) {
+static void tell_cell(explainer *story, size_t call, const trace_entry *key, size_t from, level within) {
     const model_rule *rule = rule_at(&story->tree, call);
     size_t end = after(story, call);
     size_t next = handed_to(story, call, from);
@@ -227,7 +227,7 @@ static void tell_cell(teller *story, size_t call, const trace_entry *key, size_t
     tell(story, STEP_RESULT, within.depth, NULL);
 }
 
-static void tell_key(teller *story, const trace_entry *key, level within) {
+static void tell_key(explainer *story, const trace_entry *key, level within) {
     const model_expr *expr = key->noted->expr;
     bool parameter = expr && expr->tag == EXPR_LOCAL;
     buffer_format(&story->label,
@@ -236,7 +236,7 @@ static void tell_key(teller *story, const trace_entry *key, level within) {
     tell(story, STEP_REMARK, within.depth, NULL);
 }
 
-static void tell_table(teller *story, size_t call, level within) {
+static void tell_table(explainer *story, size_t call, level within) {
     const trace_entry *total = NULL;
     bool summed = false;
     size_t untold = call + 1;
@@ -267,14 +267,14 @@ static void tell_table(teller *story, size_t call, level within) {
     tell_cell(story, call, total, untold, within);
 }
 
-static void tell_result(teller *story, size_t call, level within) {
+static void tell_result(explainer *story, size_t call, level within) {
     if (story->tree.links[call].returned) {
         word_result(story, call);
         tell(story, STEP_RESULT, within.depth, NULL);
     }
 }
 
-static void tell_check(teller *story, size_t call, level within) {
+static void tell_check(explainer *story, size_t call, level within) {
     size_t next = handed_to(story, call, call + 1);
     size_t told = story->out->steps.count;
     tell_asides(story, call + 1, next == NO_ENTRY ? after(story, call) : next, within);
@@ -289,7 +289,7 @@ static void tell_check(teller *story, size_t call, level within) {
     }
 }
 
-static void tell_rule(teller *story, size_t call, level within) {
+static void tell_rule(explainer *story, size_t call, level within) {
     const model_rule *rule = rule_at(&story->tree, call);
     story->in_sum = false;
     if (rule->tag == RULE_SCENARIO) {
@@ -311,7 +311,7 @@ static void tell_rule(teller *story, size_t call, level within) {
     }
 }
 
-static void tell_note(teller *story, const trace_entry *entry, int depth) {
+static void tell_note(explainer *story, const trace_entry *entry, int depth) {
     const note *noted = entry->noted;
     if (noted->tag == NOTE_TAKING) {
         story->taking = noted->rule->family;
@@ -338,7 +338,7 @@ static void tell_note(teller *story, const trace_entry *entry, int depth) {
 }
 
 /* Events, results and the order of play have no working of their own, so their calls are looked through. */
-static void tell_events(teller *story, size_t from, size_t to, level within) {
+static void tell_events(explainer *story, size_t from, size_t to, level within) {
     for (size_t at = from; at < to;) {
         const trace_entry *entry = &story->tree.entries[at];
         const model_rule *rule = is_answering_call(story, at) ? rule_at(&story->tree, at) : NULL;
@@ -363,7 +363,7 @@ static void tell_events(teller *story, size_t from, size_t to, level within) {
 
 bool explain(const machine *vm, const trace *record, size_t from, size_t to, const model_rule *asked,
              explanation *out) {
-    teller story = {.vm = vm, .record = record, .asked = asked, .out = out, .is_question = asked};
+    explainer story = {.vm = vm, .record = record, .asked = asked, .out = out, .is_question = asked};
     bool linked = from >= to || link_calls(record->entries.items + from, to - from, &story.tree);
     if (linked) {
         tell_events(&story, 0, story.tree.count, (level){0});

@@ -21,18 +21,18 @@ typedef struct {
     step_kind kind;
     int depth;
     const char *amount, *label, *ref; /* Each is "" when there is none. */
-} step;
+} explained_step;
 
 /* A zeroed one is empty. It holds its own texts. */
 typedef struct {
     arena memory;
-    LIST(step) steps;
+    LIST(explained_step) steps;
 } explanation;
 
 /* Adds the steps of entries `from` up to `to`, while the machine still holds their values. `asked` is the rule of a
  * question, whose heading is the caller's to write; in a game it is NULL. False when memory runs out. */
 bool explain(const machine *vm, const trace *record, size_t from, size_t to, const model_rule *asked, explanation *out);
 
-void report_steps(const explanation *told, report *out); /* Lines of text, a JSON array, or rows of CSV. */
+void report_steps(const explanation *told, report *out); /* Text, rows of CSV, or "steps" and "said" in JSON. */
 
 #endif

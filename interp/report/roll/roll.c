@@ -1,5 +1,6 @@
 #include "interp/report/roll/roll.h"
 
+#include "interp/report/json.h"
 #include "interp/report/odds/cases.h"
 
 #include <string.h>
@@ -26,36 +27,31 @@ static void write_text(const roll_report *rolled, report *out) {
 }
 
 static void write_dice(const roll_report *rolled, report *out) {
-    buffer_put(&out->text, ", \"dice\": [");
-    for (size_t i = 0; i < rolled->dice.count && report_flush(out); i++) {
-        buffer_put(&out->text, i ? ", " : "");
-        (rolled->dice.items[i].is_number ? buffer_put : put_json)(&out->text, rolled->dice.items[i].face.name);
+    json_open_array(out, "dice");
+    for (size_t i = 0; i < rolled->dice.count; i++) {
+        (rolled->dice.items[i].is_number ? buffer_put : put_json)(json_raw(out, NULL), rolled->dice.items[i].face.name);
     }
-    buffer_put(&out->text, "], \"thrown\": [");
-    for (size_t i = 0; i < rolled->dice.count && report_flush(out); i++) {
-        put_json_after(&out->text, i ? ", " : "", rolled->dice.items[i].thrown);
+    json_close(out);
+    json_open_array(out, "thrown");
+    for (size_t i = 0; i < rolled->dice.count; i++) {
+        json_text(out, NULL, rolled->dice.items[i].thrown);
     }
-    buffer_put(&out->text, "]");
+    json_close(out);
 }
 
 static void write_json(const roll_report *rolled, report *out) {
-    buffer *text = &out->text;
-    put_json_after(text, JSON_OPENING ", \"check\": ", rolled->question->name);
-    put_json_after(text, ", \"outcome\": ", rolled->outcome.figure);
-    put_json_after(text, ", \"label\": ", rolled->outcome.label);
+    json_begin(out);
+    json_text(out, "check", rolled->question->name);
+    json_text(out, "outcome", rolled->outcome.figure);
+    json_text(out, "label", rolled->outcome.label);
     if (rolled->exact_chance) {
-        buffer_format(text, ", \"chance\": \"%s\", \"decimal\": ", rolled->exact_chance);
-        put_decimal(text, rolled->chance);
+        json_text(out, "chance", rolled->exact_chance);
+        json_decimal(out, "decimal", rolled->chance);
     }
-    buffer_format(text, ", \"seed\": \"%llu\"", (unsigned long long)rolled->seed);
+    buffer_format(json_raw(out, "seed"), "\"%llu\"", (unsigned long long)rolled->seed);
     write_dice(rolled, out);
-    buffer_put(text, ", \"steps\": ");
     report_steps(&rolled->told, out);
-    buffer_put(text, ", \"said\": [");
-    for (size_t i = 0; i < rolled->said.count && report_flush(out); i++) {
-        put_json_after(text, i ? ", " : "", rolled->said.items[i]);
-    }
-    buffer_put(text, "]}\n");
+    json_end(out);
 }
 
 void report_roll(const roll_report *rolled, report *out) {

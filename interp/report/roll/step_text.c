@@ -9,19 +9,19 @@ enum { MOST_STEPS_TOLD = 2000, MOST_FACES_TOLD = 100, MOST_LETS_SEEN = 50, SHORT
 static void add_step(explanation *out, step_kind kind, int depth, const char *amount, const char *label,
                      const char *ref) {
     arena *memory = &out->memory;
-    step made = {kind, depth, arena_text(memory, amount, strlen(amount)), arena_text(memory, label, strlen(label)),
-                 arena_text(memory, ref, strlen(ref))};
+    explained_step made = {kind, depth, arena_text(memory, amount, strlen(amount)),
+                           arena_text(memory, label, strlen(label)), arena_text(memory, ref, strlen(ref))};
     memory->failed |= memory->failed || !ARENA_PUSH(memory, &out->steps, made);
 }
 
-static void cut_short(teller *story) {
+static void cut_short(explainer *story) {
     if (!story->cut_short) {
         story->cut_short = true;
         add_step(story->out, STEP_REMARK, 0, "", "The rest of the working is too long to show", "");
     }
 }
 
-void tell(teller *story, step_kind kind, int depth, const char *ref) {
+void tell(explainer *story, step_kind kind, int depth, const char *ref) {
     explanation *out = story->out;
     if (kind == STEP_CHECK && !story->is_question) {
         story->cut_short &= out->steps.count - story->first_step < MOST_STEPS_TOLD;
@@ -41,13 +41,13 @@ void tell(teller *story, step_kind kind, int depth, const char *ref) {
     story->in_sum = kind == STEP_AMOUNT;
 }
 
-void tell_outcome(teller *story, const trace_entry *outcome, int depth) {
+void tell_outcome(explainer *story, const trace_entry *outcome, int depth) {
     const explanation *out = story->out;
     bool untraced = outcome - story->record->entries.items >= MOST_TRACE_ENTRIES;
     if (story->is_question || (!untraced && out->steps.count - story->first_step <= MOST_STEPS_TOLD)) {
         return;
     }
-    const step *last = out->steps.count ? &out->steps.items[out->steps.count - 1] : NULL;
+    const explained_step *last = out->steps.count ? &out->steps.items[out->steps.count - 1] : NULL;
     bool told = last && last->kind == STEP_RESULT && last->depth == depth;
     story->cut_short &= untraced;
     if (untraced) {
@@ -73,7 +73,7 @@ static word as_outcome(const value_store *store, model_type *type, word value) {
     return (word)total;
 }
 
-void word_amount(teller *story, model_type type, word value, bool with_sign) {
+void word_amount(explainer *story, model_type type, word value, bool with_sign) {
     value = as_outcome(&story->vm->values, &type, value);
     buffer_put(&story->amount, with_sign ? "+" : "");
     value_write(&story->vm->values, type, value, &story->amount);
@@ -82,18 +82,14 @@ void word_amount(teller *story, model_type type, word value, bool with_sign) {
     }
 }
 
-void word_value(teller *story, model_type type, word value) {
+void word_value(explainer *story, model_type type, word value) {
     value = as_outcome(&story->vm->values, &type, value);
-    if (type.tag == TYPE_SCALE) {
-        buffer_put(&story->label, type.scale->values.items[value].label);
-    } else if (type.tag == TYPE_FLAG) {
-        buffer_put(&story->label, value ? "Yes" : "No");
-    } else if (type.tag != TYPE_UNIT) {
-        value_write(&story->vm->values, type, value, &story->label);
+    if (type.tag != TYPE_UNIT) {
+        value_write_as(&story->vm->values, type, value, AS_LABEL, &story->label);
     }
 }
 
-void word_purpose(teller *story, size_t thrown) {
+void word_purpose(explainer *story, size_t thrown) {
     const model_rule *rule = rule_at(&story->tree, thrown);
     span where = story->tree.entries[thrown].where;
     const char *purpose = rule && rule->tag == RULE_EVENT ? rule->label : NULL;
@@ -112,12 +108,12 @@ void word_purpose(teller *story, size_t thrown) {
     buffer_put(&story->label, purpose ? ": " : "");
 }
 
-static void word_face(teller *story, const trace_entry *thrown, word face) {
+static void word_face(explainer *story, const trace_entry *thrown, word face) {
     word_value(story, (model_type){.tag = thrown->scale ? TYPE_SCALE : TYPE_NUMBER, .scale = thrown->scale}, face);
 }
 
 /* The same die thrown again and again reads as one throw. */
-void word_throws(teller *story, size_t from, size_t to) {
+void word_throws(explainer *story, size_t from, size_t to) {
     const trace_entry *last = NULL;
     size_t faces = 0;
     for (const trace_entry *thrown = story->tree.entries + from; thrown < story->tree.entries + to; thrown++) {

@@ -16,14 +16,14 @@ typedef struct {
     bool in_sum;          /* The last step was a term, so the next has a sign. */
     size_t first_step;    /* From which the working is measured: in play, each check has room of its own. */
     bool is_question, cut_short;
-} teller;
+} explainer;
 
-void tell(teller *story, step_kind kind, int depth, const char *ref);    /* Adds the step that has been worded. */
-void tell_outcome(teller *story, const trace_entry *outcome, int depth); /* If the working stopped short of it. */
+void tell(explainer *story, step_kind kind, int depth, const char *ref);    /* Adds the step that has been worded. */
+void tell_outcome(explainer *story, const trace_entry *outcome, int depth); /* If the working stopped short of it. */
 
-void word_amount(teller *story, model_type type, word value, bool with_sign);
-void word_value(teller *story, model_type type, word value); /* These add to the label. */
-void word_purpose(teller *story, size_t thrown);             /* "Damage: ", if the rules say what a throw is for. */
-void word_throws(teller *story, size_t from, size_t to);     /* "2d6 rolled 3, 5; d10 rolled 8" */
+void word_amount(explainer *story, model_type type, word value, bool with_sign);
+void word_value(explainer *story, model_type type, word value); /* These add to the label. */
+void word_purpose(explainer *story, size_t thrown);             /* "Damage: ", if the rules say what a throw is for. */
+void word_throws(explainer *story, size_t from, size_t to);     /* "2d6 rolled 3, 5; d10 rolled 8" */
 
 #endif

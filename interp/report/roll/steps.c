@@ -1,6 +1,8 @@
 /* An explanation's steps as text, JSON or CSV. */
 #include "interp/report/roll/explanation.h"
 
+#include "interp/report/json.h"
+
 #include <string.h>
 
 enum { LEAST_AMOUNT_COLUMNS = 2, INDENT = 4, REF_GAP = 4 };
@@ -17,26 +19,26 @@ typedef struct {
     size_t amount, ref; /* Where each ends, and starts. */
 } step_columns;
 
-static bool is_figured(const step *shown) {
+static bool is_figured(const explained_step *shown) {
     return shown->kind != STEP_CHECK && shown->kind != STEP_SAID && shown->kind != STEP_REASON;
 }
 
-static size_t label_start(const step *shown, step_columns columns) {
+static size_t label_start(const explained_step *shown, step_columns columns) {
     return 2 + INDENT * (size_t)shown->depth + columns.amount + 2;
 }
 
 /* Each check has its own columns. */
-static step_columns measure(const step *first, const step *end, size_t width) {
+static step_columns measure(const explained_step *first, const explained_step *end, size_t width) {
     step_columns columns = {LEAST_AMOUNT_COLUMNS, 0};
-    const step *last = first + 1;
+    const explained_step *last = first + 1;
     while (last < end && last->kind != STEP_CHECK) {
         last++;
     }
-    for (const step *shown = first; shown < last; shown++) {
+    for (const explained_step *shown = first; shown < last; shown++) {
         size_t amount = text_width(shown->amount);
         columns.amount = amount > columns.amount ? amount : columns.amount;
     }
-    for (const step *shown = first; shown < last; shown++) {
+    for (const explained_step *shown = first; shown < last; shown++) {
         size_t start = label_start(shown, columns) + text_width(shown->label) + REF_GAP;
         if (is_figured(shown) && *shown->ref && start > columns.ref && start + text_width(shown->ref) <= width) {
             columns.ref = start;
@@ -45,7 +47,7 @@ static step_columns measure(const step *first, const step *end, size_t width) {
     return columns;
 }
 
-static void write_figured(const step *shown, step_columns columns, report *out) {
+static void write_figured(const explained_step *shown, step_columns columns, report *out) {
     size_t start = label_start(shown, columns);
     size_t end = start + text_width(shown->label);
     if (end > out->width && !*shown->amount && !*shown->ref && shown->kind != STEP_RESULT) {
@@ -66,7 +68,7 @@ static void write_figured(const step *shown, step_columns columns, report *out) 
     report_end_line(out);
 }
 
-static void write_unfigured(const step *shown, report *out) {
+static void write_unfigured(const explained_step *shown, report *out) {
     if (shown->kind == STEP_SAID) {
         report_wrapped(out, shown->label, 0);
         return;
@@ -82,9 +84,9 @@ static void write_unfigured(const step *shown, report *out) {
     report_end_line(out);
 }
 
-static void write_text(const step *first, const step *end, report *out) {
+static void write_text(const explained_step *first, const explained_step *end, report *out) {
     step_columns columns = {0};
-    for (const step *shown = first; shown < end && report_flush(out); shown++) {
+    for (const explained_step *shown = first; shown < end && report_flush(out); shown++) {
         if (shown == first || shown->kind == STEP_CHECK) {
             columns = measure(shown, end, out->width);
         }
@@ -101,36 +103,36 @@ static void write_text(const step *first, const step *end, report *out) {
     }
 }
 
-static void write_json(const step *shown, buffer *out) {
-    buffer_format(out, "{\"kind\": \"%s\", \"depth\": %d, \"amount\": ", kind_name(shown->kind), shown->depth);
-    put_json(out, shown->amount);
-    put_json_after(out, ", \"label\": ", shown->label);
-    put_json_after(out, ", \"ref\": ", shown->ref);
-    buffer_put(out, "}");
+static void write_json(const explained_step *first, const explained_step *end, report *out) {
+    json_open_rows(out, "steps");
+    for (const explained_step *shown = first; shown < end; shown++) {
+        json_open_object(out, NULL);
+        json_text(out, "kind", kind_name(shown->kind));
+        json_whole(out, "depth", shown->depth);
+        json_text(out, "amount", shown->amount);
+        json_text(out, "label", shown->label);
+        json_text(out, "ref", shown->ref);
+        json_close(out);
+    }
+    json_close(out);
+    json_open_array(out, "said");
+    for (const explained_step *shown = first; shown < end; shown++) {
+        if (shown->kind == STEP_SAID) {
+            json_text(out, NULL, shown->label);
+        }
+    }
+    json_close(out);
 }
 
-static void write_csv(const step *shown, buffer *out) {
-    buffer_format(out, "%s,%d,", kind_name(shown->kind), shown->depth);
-    put_csv(out, shown->amount);
-    buffer_put(out, ",");
-    put_csv(out, shown->label);
-    buffer_put(out, ",");
-    put_csv(out, shown->ref);
-    buffer_put(out, "\n");
+static void write_csv(const explained_step *first, const explained_step *end, report *out) {
+    for (const explained_step *shown = first; shown < end && report_flush(out); shown++) {
+        buffer_format(&out->text, "%s,%d,", kind_name(shown->kind), shown->depth);
+        put_csv_line(&out->text, (const char *[]){shown->amount, shown->label, shown->ref}, 3);
+    }
 }
 
 void report_steps(const explanation *told, report *out) {
-    if (out->form == FORM_TEXT && told->steps.count) {
-        write_text(told->steps.items, told->steps.items + told->steps.count, out);
-    }
-    buffer_put(&out->text, out->form == FORM_JSON ? "[" : "");
-    for (size_t i = 0; out->form != FORM_TEXT && i < told->steps.count && report_flush(out); i++) {
-        if (out->form == FORM_JSON) {
-            buffer_put(&out->text, i ? ",\n  " : "\n  ");
-            write_json(&told->steps.items[i], &out->text);
-        } else {
-            write_csv(&told->steps.items[i], &out->text);
-        }
-    }
-    buffer_put(&out->text, out->form == FORM_JSON ? "]" : "");
+    const explained_step *first = told->steps.items;
+    const explained_step *end = first ? first + told->steps.count : NULL;
+    (out->form == FORM_TEXT ? write_text : out->form == FORM_JSON ? write_json : write_csv)(first, end, out);
 }

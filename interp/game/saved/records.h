@@ -7,6 +7,5 @@
 #define UNDER_WAY_KEY "under way\t"
 #define KIND_KEY "unit kind\t"
 #define REMOVED_RECORD "was removed\tyes\n"
-#define UNIT_PREFIX "unit "
 
 #endif

@@ -1,8 +1,8 @@
 /* Moves a game to amended rules. Each stored value is carried over by its name, or the move is refused. */
-#include "interp/game/commands.h"
+#include "interp/game/commands/commands.h"
 
 #include "interp/game/army.h"
-#include "interp/game/recruit.h"
+#include "interp/game/roster/recruit.h"
 #include "interp/game/typed.h"
 
 #include <inttypes.h>
@@ -148,7 +148,8 @@ static status carry_over(transfer *work) {
     PASS(link_game_to_units(work));
     PASS(enlist(work->to, work->recruits + 1, count, &looped));
     work->to->vm->dice.generator = work->from->vm->dice.generator;
-    PASS(allocated(shelf_put(&work->to->records, SETTINGS_RECORD, shelf_get(&work->from->records, SETTINGS_RECORD))));
+    PASS(allocated(
+        records_put(&work->to->records, SETTINGS_RECORD, records_get(&work->from->records, SETTINGS_RECORD))));
     return position_save(work->to);
 }
 
@@ -165,15 +166,18 @@ static status check_between_battles(play *move) {
 }
 
 status adopt_rules(play *move) {
-    const game_host *host = &move->table->host;
+    const muster_host *host = &move->played->host;
     const command_word *name = next_word(&move->line);
     if (!name) {
         return refuse_usage(move, "which rules? Give the path of a file, or the name of a bundled ruleset");
     }
     PASS(check_between_battles(move));
     rulebook *book;
-    analysis_request request = {
-        .name = name->text, .load = host->load, .user = host->user, .bundled = host->bundled, .skip_examples = true};
+    analysis_request request = {.name = name->text,
+                                .load = host->load,
+                                .user = host->user,
+                                .bundled = move->played->bundled,
+                                .skip_examples = true};
     PASS(rulebook_compile(&request, move->found, &book));
     status result = position_new(book, move->found, &move->next);
     rulebook_release(book);

@@ -1,5 +1,5 @@
 /* Asking the player: for a throw of their own dice, and for what must be measured on the table. */
-#include "interp/game/commands.h"
+#include "interp/game/commands/commands.h"
 
 #include "interp/game/army.h"
 #include "lang/base/delimited.h"
@@ -8,31 +8,31 @@
 
 static const char ASK_SETTING[] = "dice\task\n";
 
-static bool player_throws(const game *table) {
-    return table->host.attended ? same_text(shelf_get(&table->now->records, SETTINGS_RECORD), ASK_SETTING)
-                                : table->script_throws;
+static bool player_throws(const game *played) {
+    return played->host.attended ? same_text(records_get(&played->now->records, SETTINGS_RECORD), ASK_SETTING)
+                                 : played->script_throws;
 }
 
 /* The setting is saved but is no step of the journal, so that undo never changes whose dice are thrown. */
 static status save_setting(play *move, bool asks) {
-    shelf records = {0};
-    if (!shelf_copy(&move->now->records, &records) ||
-        !shelf_put(&records, SETTINGS_RECORD, asks ? ASK_SETTING : NULL)) {
-        shelf_free(&records);
+    record_store records = {0};
+    if (!records_copy(&move->now->records, &records) ||
+        !records_put(&records, SETTINGS_RECORD, asks ? ASK_SETTING : NULL)) {
+        records_free(&records);
         return STATUS_NO_MEMORY;
     }
     move->changes_game = true;
-    return position_open(&records, move->now->book, buffer_text(&move->table->name), move->found, &move->next);
+    return position_open(&records, move->now->book, buffer_text(&move->played->name), move->found, &move->next);
 }
 
 status choose_dice(play *move) {
-    game *table = move->table;
+    game *played = move->played;
     const command_word *choice = next_word(&move->line);
-    bool asks = choice ? word_is(choice, "ask") : player_throws(table);
+    bool asks = choice ? word_is(choice, "ask") : player_throws(played);
     if (choice && !asks && !word_is(choice, "auto")) {
         return refuse_usage(move, "dice go at the end of the command that throws them, as in: resolve dice 3,5");
     }
-    if (asks && !table->host.ask) {
+    if (asks && !played->host.ask) {
         return refuse_usage(
             move, "this program has no way to ask for dice; end a command with them, as in: resolve dice 3,5");
     }
@@ -42,9 +42,9 @@ status choose_dice(play *move) {
                asks ? "You throw the dice, and are asked for each throw.\nEnter alone lets Muster make that one.\n"
                     : "Muster throws the dice, unless a command ends with yours: dice 3,5\n");
     buffer_put(&move->remark,
-               asks && !table->host.attended ? "Away from a terminal, that lasts only for this run.\n" : "");
-    if (asks == player_throws(table) || !table->host.attended) {
-        table->script_throws = asks;
+               asks && !played->host.attended ? "Away from a terminal, that lasts only for this run.\n" : "");
+    if (asks == player_throws(played) || !played->host.attended) {
+        played->script_throws = asks;
         return STATUS_DONE;
     }
     return save_setting(move, asks);
@@ -73,7 +73,10 @@ static bool put_outcome(const play *move, const char *before, buffer *out) {
 }
 
 static const char *put_question(play *move, buffer *question, const char *complaint) {
-    const game_host *host = &move->table->host;
+    const muster_host *host = &move->played->host;
+    if (host->attended) {
+        move->played->before_asking(move->played);
+    }
     move->memory.failed |= question->failed;
     return question->failed ? NULL : host->ask(host->user, buffer_text(question), complaint);
 }
@@ -149,11 +152,11 @@ static run_status ask_for_flag(void *user, word unit, const model_field *asked) 
 }
 
 status attach_player(play *move) {
-    const game *table = move->table;
+    const game *played = move->played;
     machine *vm = move->now->vm;
-    bool asks = table->host.ask && player_throws(table);
+    bool asks = played->host.ask && player_throws(played);
     vm->dice.ask = asks ? ask_for_throw : NULL;
-    vm->ask = table->host.ask && table->host.attended ? ask_for_flag : NULL;
+    vm->ask = played->host.ask && played->host.attended ? ask_for_flag : NULL;
     vm->dice.user = vm->ask_user = move;
     return move->line.dice ? dice_fix(&vm->dice, move->line.dice, asks ? DICE_THEN_ANY : DICE_EXACTLY, move->found)
                            : STATUS_DONE;

@@ -1,5 +1,5 @@
 /* Reads an army from a spreadsheet. Every mistake names its row, and with any mistake nothing is imported. */
-#include "interp/game/recruit.h"
+#include "interp/game/roster/recruit.h"
 
 #include "interp/game/typed.h"
 #include "lang/base/decode.h"

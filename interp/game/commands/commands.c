@@ -1,5 +1,5 @@
 /* Every command, in the order in which help lists them, and those that only look at the game. */
-#include "interp/game/commands.h"
+#include "interp/game/commands/commands.h"
 
 static status show_due(play *move) {
     move->shows = SHOW_DUE;

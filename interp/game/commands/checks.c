@@ -1,5 +1,5 @@
 /* The commands that run the rules: events, take, odds, resolve and end. */
-#include "interp/game/commands.h"
+#include "interp/game/commands/commands.h"
 
 #include <inttypes.h>
 #include <string.h>

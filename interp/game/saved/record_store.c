@@ -1,4 +1,4 @@
-#include "interp/game/record_store.h"
+#include "interp/game/saved/record_store.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -14,12 +14,12 @@ bool same_text(const char *a, const char *b) {
     return a && b ? !strcmp(a, b) : a == b;
 }
 
-const char *shelf_get(const shelf *records, const char *name) {
+const char *records_get(const record_store *records, const char *name) {
     int32_t number = intern_find(&records->names, name, strlen(name));
     return number == NOT_INTERNED ? NULL : records->texts.items[number];
 }
 
-char **shelf_place(shelf *records, const char *name) {
+char **records_place(record_store *records, const char *name) {
     bool added = false;
     if (!LIST_RESERVE(&records->texts, records->texts.count + 1)) {
         return NULL;
@@ -34,12 +34,12 @@ char **shelf_place(shelf *records, const char *name) {
     return &records->texts.items[number];
 }
 
-void shelf_replace(shelf *records, const char *name, char *text) {
+void records_replace(record_store *records, const char *name, char *text) {
     records->texts.items[intern_find(&records->names, name, strlen(name))] = text;
 }
 
-bool shelf_put(shelf *records, const char *name, const char *text) {
-    char **place = shelf_place(records, name);
+bool records_put(record_store *records, const char *name, const char *text) {
+    char **place = records_place(records, name);
     size_t size = text ? strlen(text) + 1 : 0;
     char *copy = place && text ? malloc(size) : NULL;
     if (!place || (text && !copy)) {
@@ -50,16 +50,16 @@ bool shelf_put(shelf *records, const char *name, const char *text) {
     return true;
 }
 
-bool shelf_copy(const shelf *from, shelf *to) {
+bool records_copy(const record_store *from, record_store *to) {
     for (size_t i = 0; i < from->texts.count; i++) {
-        if (from->texts.items[i] && !shelf_put(to, intern_key(&from->names, (int32_t)i), from->texts.items[i])) {
+        if (from->texts.items[i] && !records_put(to, intern_key(&from->names, (int32_t)i), from->texts.items[i])) {
             return false;
         }
     }
     return true;
 }
 
-void shelf_free(shelf *records) {
+void records_free(record_store *records) {
     for (size_t i = 0; i < records->texts.count; i++) {
         free(records->texts.items[i]);
     }
@@ -67,17 +67,17 @@ void shelf_free(shelf *records) {
     intern_free(&records->names);
 }
 
-bool shelf_compare(arena *memory, const shelf *from, const shelf *to, record_list *changes) {
+bool records_compare(arena *memory, const record_store *from, const record_store *to, record_list *changes) {
     for (size_t i = 0; i < to->texts.count; i++) {
-        record change = {intern_key(&to->names, (int32_t)i), to->texts.items[i], NULL};
-        change.before = shelf_get(from, change.name);
+        muster_record change = {intern_key(&to->names, (int32_t)i), to->texts.items[i], NULL};
+        change.before = records_get(from, change.name);
         if (change.text && !same_text(change.text, change.before) && !ARENA_PUSH(memory, changes, change)) {
             return false;
         }
     }
     for (size_t i = 0; i < from->texts.count; i++) {
-        record change = {intern_key(&from->names, (int32_t)i), NULL, from->texts.items[i]};
-        if (change.before && !shelf_get(to, change.name) && !ARENA_PUSH(memory, changes, change)) {
+        muster_record change = {intern_key(&from->names, (int32_t)i), NULL, from->texts.items[i]};
+        if (change.before && !records_get(to, change.name) && !ARENA_PUSH(memory, changes, change)) {
             return false;
         }
     }

@@ -1,7 +1,6 @@
 /* Reads records into a machine. They may have been damaged, so every value is checked as the rules would check it. */
 #include "interp/game/position.h"
-#include "interp/game/records.h"
-#include "lang/base/fraction.h"
+#include "interp/game/saved/records.h"
 
 #include <string.h>
 
@@ -26,8 +25,7 @@ static status bad_line(const loader *from) {
     return damaged(from, "has a line that makes no sense: ", from->at);
 }
 
-/* ---- Values, each of which runs to the end of its line ---- */
-
+/* A number that runs to the end of its line. */
 static bool read_digits(const char *text, uint64_t most, uint64_t *out) {
     const char *at = text;
     for (*out = 0; *at >= '0' && *at <= '9'; at++) {
@@ -36,67 +34,6 @@ static bool read_digits(const char *text, uint64_t most, uint64_t *out) {
         }
     }
     return at > text && *at == '\n' && *out <= most;
-}
-
-static bool read_number(const char *text, word *out) {
-    uint64_t size;
-    bool negative = *text == '-';
-    bool read = read_digits(text + negative, LARGEST_NUMBER, &size);
-    *out = !read ? 0 : negative ? -(word)size : (word)size;
-    return read;
-}
-
-static bool read_scale(const model_scale *scale, const char *text, size_t length, word *out) {
-    for (*out = 0; *out < (word)scale->values.count; ++*out) {
-        const char *name = scale->values.items[*out].name;
-        if (!strncmp(name, text, length) && !name[length]) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static status read_fraction(value_store *values, const char *text, word *out) {
-    mpq_t exact;
-    mpq_init(exact);
-    size_t length = strlen(text);
-    bool read = length <= MOST_FRACTION_BITS && strspn(text, "-/0123456789") == length &&
-                mpq_set_str(exact, text, DECIMAL) == 0 && mpz_sgn(mpq_denref(exact)) > 0;
-    if (read) {
-        mpq_canonicalize(exact);
-    }
-    value_status made = read ? fraction_from_big(values, exact, out) : VALUE_TOO_LARGE;
-    mpq_clear(exact);
-    return made == VALUE_OK ? STATUS_DONE : made == VALUE_NO_MEMORY ? STATUS_NO_MEMORY : STATUS_FAULT;
-}
-
-static status read_kept(loader *from, type_tag tag, const char *text, size_t length, word *out) {
-    value_store *values = &from->now->vm->values;
-    from->text.length = 0;
-    bool sound = put_unescaped(&from->text, text, length);
-    PASS(allocated(!from->text.failed));
-    if (!sound || tag == TYPE_FRACTION) {
-        return sound ? read_fraction(values, buffer_text(&from->text), out) : STATUS_FAULT;
-    }
-    return allocated(store_keep(values, buffer_text(&from->text), from->text.length, out) == VALUE_OK);
-}
-
-static status read_value(loader *from, model_type type, const char *text, size_t length, word *out) {
-    bool read;
-    if (type.tag == TYPE_FLAG) {
-        *out = !strncmp(text, "yes\n", length + 1);
-        read = *out || !strncmp(text, "no\n", length + 1);
-    } else if (type.tag == TYPE_SCALE) {
-        read = read_scale(type.scale, text, length, out);
-    } else if (type.tag == TYPE_UNIT) {
-        read = !strncmp(text, UNIT_PREFIX, strlen(UNIT_PREFIX)) && read_number(text + strlen(UNIT_PREFIX), out) &&
-               *out > 0 && *out <= unit_count(from->now);
-    } else if (type.tag == TYPE_NUMBER) {
-        read = read_number(text, out);
-    } else {
-        return read_kept(from, type.tag, text, length, out);
-    }
-    return read ? STATUS_DONE : STATUS_FAULT;
 }
 
 /* ---- Records ---- */
@@ -114,7 +51,7 @@ static status read_lines(loader *from) {
         const saved_slot *saved = &form->slots.items[place];
         const char *text = from->at + length + 1;
         word value = 0;
-        status read = read_value(from, saved->type, text, (size_t)(end - text), &value);
+        status read = value_load(&from->now->vm->values, saved->type, text, (size_t)(end - text), &value);
         PASS(read == STATUS_FAULT ? bad_line(from) : read);
         PASS(put_value(from->now, from->unit, saved->slot, value));
         from->at = end + 1;
@@ -169,7 +106,8 @@ static status read_unit(loader *from) {
 static bool is_possible(const position *now, const saved_slot *saved, word value) {
     const model_type *type = &saved->type;
     if (type->tag == TYPE_UNIT) {
-        return !value || (!is_removed(now, value) && kind_takes_on(kind_of(now, value), type->kind));
+        return !value || (value > 0 && value <= unit_count(now) && !is_removed(now, value) &&
+                          kind_takes_on(kind_of(now, value), type->kind));
     }
     if (saved->field->role == FIELD_TURN || saved->field->role == FIELD_BATTLE) {
         return value > 0;
@@ -190,7 +128,7 @@ static status check_fields(const loader *from) {
 
 static status read_all(loader *from) {
     for (from->unit = 0; from->unit <= unit_count(from->now); from->unit++) {
-        from->at = shelf_get(&from->now->records, record_of(from->unit).text);
+        from->at = records_get(&from->now->records, record_of(from->unit).text);
         PASS(!from->at ? damaged(from, "is missing", "") : from->unit ? read_unit(from) : read_game(from));
     }
     for (from->unit = 0; from->unit <= unit_count(from->now); from->unit++) {
@@ -202,25 +140,25 @@ static status read_all(loader *from) {
     return linked == STATUS_DONE && from->unit ? damaged(from, "is on a loop of parents", "") : linked;
 }
 
-static status open_records(shelf *records, rulebook *known, problems *found, position **out) {
+static status open_records(record_store *records, rulebook *known, problems *found, position **out) {
     rulebook *compiled = NULL;
     PASS(known ? STATUS_DONE : rulebook_open(records, found, &compiled));
     status result = position_new(known ? known : compiled, found, out);
     rulebook_release(compiled);
     PASS(result);
     (*out)->records = *records;
-    *records = (shelf){0};
+    *records = (record_store){0};
     loader from = {.now = *out, .found = found};
     result = read_all(&from);
     buffer_free(&from.text);
     return result;
 }
 
-status position_open(shelf *records, rulebook *known, const char *game_name, problems *found, position **out) {
+status position_open(record_store *records, rulebook *known, const char *game_name, problems *found, position **out) {
     problems causes = {0};
     *out = NULL;
     status result = open_records(records, known, &causes, out);
-    shelf_free(records);
+    records_free(records);
     if (result == STATUS_DONE) {
         (*out)->vm->found = found;
     } else {

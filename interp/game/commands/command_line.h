@@ -1,6 +1,6 @@
 /* Splits what a player types into words. */
-#ifndef MUSTER_GAME_WORDS_H
-#define MUSTER_GAME_WORDS_H
+#ifndef MUSTER_GAME_COMMAND_LINE_H
+#define MUSTER_GAME_COMMAND_LINE_H
 
 #include "lang/base/problems.h"
 

@@ -1,5 +1,5 @@
 /* What could come next in a command, for the Tab key. */
-#include "interp/game/commands.h"
+#include "interp/game/commands/commands.h"
 
 #include "interp/game/typed.h"
 
@@ -144,10 +144,10 @@ static void offer_next(completion *next, bool in_value) {
     }
 }
 
-void complete_command(const game *table, const char *before, word_offer *offer, void *user) {
+void complete_command(const game *played, const char *before, word_offer *offer, void *user) {
     problems unheard = {0};
     completion next = {
-        {.now = table->now, .found = &unheard}, .rules = table->now->book->rules, .offer = offer, .user = user};
+        {.now = played->now, .found = &unheard}, .rules = played->now->book->rules, .offer = offer, .user = user};
     command_line *line = &next.move.line;
     if (split_command(&next.move.memory, before, &unheard, line) == STATUS_DONE && !line->dice) {
         offer_next(&next, line->words.count && before[strlen(before) - 1] == '=');

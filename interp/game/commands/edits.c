@@ -1,5 +1,5 @@
 /* The commands by which the umpire changes the game directly: add, set, drop and remove. */
-#include "interp/game/commands.h"
+#include "interp/game/commands/commands.h"
 
 #include "interp/game/army.h"
 #include "interp/game/typed.h"

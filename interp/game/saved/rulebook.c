@@ -1,4 +1,4 @@
-#include "interp/game/rulebook.h"
+#include "interp/game/saved/rulebook.h"
 
 #include "lang/compile/compile.h"
 
@@ -83,7 +83,7 @@ void rulebook_release(rulebook *book) {
 
 /* ---- Its files, as records ---- */
 
-bool rulebook_save(const rulebook *book, shelf *records) {
+bool rulebook_save(const rulebook *book, record_store *records) {
     buffer text = {0};
     bool saved = true;
     for (size_t i = 0; saved && i < book->rules->files.count; i++) {
@@ -93,7 +93,7 @@ bool rulebook_save(const rulebook *book, shelf *records) {
         put_escaped(&text, file->source.name);
         buffer_put(&text, "\n");
         buffer_add(&text, file->source.text, file->source.length);
-        saved = !text.failed && shelf_put(records, name_record("rules", i + 1).text, buffer_text(&text));
+        saved = !text.failed && records_put(records, name_record("rules", i + 1).text, buffer_text(&text));
     }
     buffer_free(&text);
     return saved;
@@ -117,27 +117,27 @@ static status add_saved_file(model *saved, const char *text, problems *found) {
     return STATUS_DONE;
 }
 
-status rulebook_open(const shelf *records, problems *found, rulebook **out) {
+status rulebook_open(const record_store *records, problems *found, rulebook **out) {
     model saved = {.without_examples = true};
     status result = STATUS_DONE;
     *out = NULL;
     for (const char *text;
-         result == STATUS_DONE && (text = shelf_get(records, name_record("rules", saved.files.count + 1).text));) {
+         result == STATUS_DONE && (text = records_get(records, name_record("rules", saved.files.count + 1).text));) {
         result = add_saved_file(&saved, text, found);
     }
     if (result == STATUS_DONE) {
-        result = rulebook_compile(&(analysis_request){.earlier = &saved}, found, out);
+        result = rulebook_compile(&(analysis_request){.earlier = &saved, .stored = true}, found, out);
     }
     arena_free(&saved.memory);
     return result;
 }
 
-bool same_rules(const shelf *a, const shelf *b) {
+bool same_rules(const record_store *a, const record_store *b) {
     for (uint64_t number = 1;; number++) {
         record_name name = name_record("rules", number);
-        const char *text = shelf_get(a, name.text);
-        if (!text || !same_text(text, shelf_get(b, name.text))) {
-            return !text && !shelf_get(b, name.text);
+        const char *text = records_get(a, name.text);
+        if (!text || !same_text(text, records_get(b, name.text))) {
+            return !text && !records_get(b, name.text);
         }
     }
 }

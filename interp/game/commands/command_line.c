@@ -1,6 +1,6 @@
-#include "interp/game/words.h"
+#include "interp/game/commands/command_line.h"
 
-#include "interp/game/rulebook.h"
+#include "interp/game/saved/rulebook.h"
 #include "lang/base/decode.h"
 #include "lang/base/delimited.h"
 

@@ -1,25 +1,12 @@
 /* Writes the game and its units as records: a line for each value, by name. load.c reads them. */
-#include "interp/game/records.h"
+#include "interp/game/saved/records.h"
 
 #include "interp/game/position.h"
-#include "lang/base/fraction.h"
 
 #include <inttypes.h>
 
 record_name record_of(word unit) {
     return unit ? name_record("unit", (uint64_t)unit) : (record_name){"game"};
-}
-
-static void write_value(const value_store *values, model_type type, word value, buffer *out) {
-    if (type.tag == TYPE_UNIT) {
-        buffer_format(out, UNIT_PREFIX "%" PRId64, value);
-    } else if (type.tag == TYPE_TEXT) {
-        put_escaped(out, store_bytes(values, value, NULL));
-    } else if (type.tag == TYPE_FRACTION) {
-        fraction_write(values, value, out);
-    } else {
-        value_write(values, type, value, out);
-    }
 }
 
 void write_record(const position *now, word unit, buffer *out) {
@@ -41,7 +28,7 @@ void write_record(const position *now, word unit, buffer *out) {
         if (value || saved->type.tag == TYPE_SCALE) {
             buffer_put(out, saved->key);
             buffer_put(out, "\t");
-            write_value(&now->vm->values, saved->type, value, out);
+            value_write_as(&now->vm->values, saved->type, value, AS_SAVED, out);
             buffer_put(out, "\n");
         }
     }
@@ -53,7 +40,7 @@ status position_save(position *now) {
     for (word unit = 0; saved && unit <= unit_count(now); unit++) {
         text.length = 0;
         write_record(now, unit, &text);
-        saved = !text.failed && shelf_put(&now->records, record_of(unit).text, buffer_text(&text));
+        saved = !text.failed && records_put(&now->records, record_of(unit).text, buffer_text(&text));
     }
     buffer_free(&text);
     return allocated(saved);

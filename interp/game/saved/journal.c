@@ -1,4 +1,4 @@
-#include "interp/game/journal.h"
+#include "interp/game/saved/journal.h"
 
 #include <string.h>
 
@@ -13,17 +13,17 @@ static const char *move_text(char **room, const char *text) {
 }
 
 /* The step, its changes and all their texts make one block. */
-static journal_step *copy_step(const journal_step *step) {
+static muster_step *copy_step(const muster_step *step) {
     size_t size = sizeof *step + size_of(step->command) + size_of(step->dice) + size_of(step->said);
     for (size_t i = 0; i < step->change_count; i++) {
-        const record *change = &step->changes[i];
+        const muster_record *change = &step->changes[i];
         size += sizeof *change + size_of(change->name) + size_of(change->text) + size_of(change->before);
     }
-    journal_step *copy = malloc(size);
+    muster_step *copy = malloc(size);
     if (!copy) {
         return NULL;
     }
-    record *changes = (record *)(copy + 1);
+    muster_record *changes = (muster_record *)(copy + 1);
     char *room = (char *)(changes + step->change_count);
     *copy = *step;
     copy->command = move_text(&room, step->command);
@@ -44,8 +44,8 @@ static void keep_first(journal *steps, size_t count) {
     }
 }
 
-bool journal_add(journal *steps, const journal_step *step) {
-    journal_step *copy = LIST_RESERVE(&steps->steps, steps->steps.count + 1) ? copy_step(step) : NULL;
+bool journal_add(journal *steps, const muster_step *step) {
+    muster_step *copy = LIST_RESERVE(&steps->steps, steps->steps.count + 1) ? copy_step(step) : NULL;
     if (copy) {
         keep_first(steps, (size_t)(step->number - steps->earlier - 1));
         steps->steps.items[steps->steps.count++] = copy;
@@ -53,9 +53,9 @@ bool journal_add(journal *steps, const journal_step *step) {
     return copy;
 }
 
-journal_step journal_at(const journal *steps, uint64_t number) {
+muster_step journal_at(const journal *steps, uint64_t number) {
     bool known = number > steps->earlier && number - steps->earlier <= steps->steps.count;
-    return known ? *steps->steps.items[number - steps->earlier - 1] : (journal_step){0};
+    return known ? *steps->steps.items[number - steps->earlier - 1] : (muster_step){0};
 }
 
 void journal_free(journal *steps) {

@@ -1,30 +1,33 @@
 /* The commands that read the journal: undo, redo and log. Nothing is played again: records are put back as they were.
  */
-#include "interp/game/commands.h"
+#include "interp/game/commands/commands.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum { MOST_NAMED = 5, MOST_DIGITS = 15, DECIMAL = 10 };
 
-static status recall(play *move, uint64_t number, bool with_changes, journal_step *out) {
-    const game *table = move->table;
-    if (!table->host.recall) {
-        *out = journal_at(&table->steps, number);
+static status recall(play *move, uint64_t number, bool with_changes, muster_step *out) {
+    const game *played = move->played;
+    if (!played->host.recall) {
+        *out = journal_at(&played->steps, number);
         return STATUS_DONE;
     }
-    move->host_failed = !table->host.recall(table->host.user, number, with_changes, out);
+    *out = (muster_step){0};
+    move->host_failed = !played->host.recall(played->host.user, number, with_changes, out);
+    out->dice = out->dice ? out->dice : "";
+    out->said = out->said ? out->said : "";
     return move->host_failed ? STATUS_FAULT : STATUS_DONE;
 }
 
 /* The steps before this cannot be undone: the game was opened without them. */
-static uint64_t unknown_steps(const game *table) {
-    return table->host.recall ? 0 : table->steps.earlier;
+static uint64_t unknown_steps(const game *played) {
+    return played->host.recall ? 0 : played->steps.earlier;
 }
 
 static status refuse_journal(play *move, uint64_t number) {
     problem_error(move->found, NOWHERE, "the game \"%s\" is damaged, and has been left as it was",
-                  buffer_text(&move->table->name));
+                  buffer_text(&move->played->name));
     problem_detail(move->found, "Step %" PRIu64 " of its journal is missing, or does not fit the rest.", number);
     return STATUS_FAULT;
 }
@@ -41,13 +44,13 @@ static status read_count(play *move, uint64_t *out) {
     return *out ? expect_end(move) : refuse_usage(move, "how many commands? Give a number from 1, or \"all\"");
 }
 
-static status apply(play *move, const journal_step *step, bool forwards, shelf *records) {
+static status apply(play *move, const muster_step *step, bool forwards, record_store *records) {
     for (size_t i = 0; i < step->change_count; i++) {
-        const record *change = &step->changes[i];
-        if (!same_text(shelf_get(records, change->name), forwards ? change->before : change->text)) {
-            return refuse_journal(move, step->number);
+        const muster_record *change = &step->changes[i];
+        if (!same_text(records_get(records, change->name), forwards ? change->before : change->text)) {
+            return refuse_journal(move, move->done + forwards);
         }
-        PASS(allocated(shelf_put(records, change->name, forwards ? change->text : change->before)));
+        PASS(allocated(records_put(records, change->name, forwards ? change->text : change->before)));
     }
     return STATUS_DONE;
 }
@@ -64,10 +67,10 @@ static status refuse_count(play *move, bool forwards, uint64_t wanted, uint64_t 
     return STATUS_FAULT;
 }
 
-static status walk(play *move, bool forwards, uint64_t wanted, shelf *records) {
+static status walk(play *move, bool forwards, uint64_t wanted, record_store *records) {
     uint64_t taken = 0;
-    for (; taken < wanted && (forwards || move->done > unknown_steps(move->table)); taken++) {
-        journal_step step;
+    for (; taken < wanted && (forwards || move->done > unknown_steps(move->played)); taken++) {
+        muster_step step;
         PASS(recall(move, move->done + forwards, true, &step));
         if (!step.command && forwards) {
             break;
@@ -90,18 +93,18 @@ static status walk(play *move, bool forwards, uint64_t wanted, shelf *records) {
 
 static status travel(play *move, bool forwards) {
     uint64_t wanted = 1;
-    shelf records = {0};
+    record_store records = {0};
     PASS(read_count(move, &wanted));
-    status result = allocated(shelf_copy(&move->now->records, &records));
+    status result = allocated(records_copy(&move->now->records, &records));
     result = result == STATUS_DONE ? walk(move, forwards, wanted, &records) : result;
     if (result != STATUS_DONE) {
-        shelf_free(&records);
+        records_free(&records);
         return result;
     }
     move->shows = SHOW_ACTION;
     move->changes_game = true;
     rulebook *known = same_rules(&move->now->records, &records) ? move->now->book : NULL;
-    return position_open(&records, known, buffer_text(&move->table->name), move->found, &move->next);
+    return position_open(&records, known, buffer_text(&move->played->name), move->found, &move->next);
 }
 
 status undo_steps(play *move) {
@@ -114,11 +117,11 @@ status redo_steps(play *move) {
 
 status show_log(play *move) {
     uint64_t wanted = UINT64_MAX;
-    uint64_t known = move->done - unknown_steps(move->table);
+    uint64_t known = move->done - unknown_steps(move->played);
     PASS(read_count(move, &wanted));
     move->shows = SHOW_LOG;
     for (uint64_t number = move->done - (wanted < known ? wanted : known) + 1; number <= move->done; number++) {
-        journal_step step;
+        muster_step step;
         PASS(recall(move, number, false, &step));
         if (!step.command) {
             return refuse_journal(move, number);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-void flow_item(flow *line, text_style style, report *out) {
+void wrap_item(wrapped_line *line, text_style style, report *out) {
     size_t width = text_width(buffer_text(&line->item));
     if (line->any && line->column + 1 + width > out->width) {
         report_end_line(out);
@@ -23,18 +23,18 @@ void flow_item(flow *line, text_style style, report *out) {
     line->item.length = 0;
 }
 
-void flow_end(flow *line, report *out) {
+void wrap_end(wrapped_line *line, report *out) {
     buffer_free(&line->item);
     report_end_line(out);
 }
 
-void flow_words(const char *text, size_t indent, size_t column, report *out) {
-    flow line = {.indent = indent, .column = column};
+void wrap_words(const char *text, size_t indent, size_t column, report *out) {
+    wrapped_line line = {.indent = indent, .column = column};
     while (*(text += strspn(text, " "))) {
         size_t length = strcspn(text, " ");
         buffer_add(&line.item, text, length);
-        flow_item(&line, STYLE_PLAIN, out);
+        wrap_item(&line, STYLE_PLAIN, out);
         text += length;
     }
-    flow_end(&line, out);
+    wrap_end(&line, out);
 }

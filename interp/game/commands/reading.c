@@ -1,5 +1,5 @@
 /* The parts of a command: a unit, an event or a check, and inputs. */
-#include "interp/game/commands.h"
+#include "interp/game/commands/commands.h"
 
 #include "interp/game/army.h"
 #include "interp/game/typed.h"

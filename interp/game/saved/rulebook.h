@@ -2,7 +2,7 @@
 #ifndef MUSTER_GAME_RULEBOOK_H
 #define MUSTER_GAME_RULEBOOK_H
 
-#include "interp/game/record_store.h"
+#include "interp/game/saved/record_store.h"
 #include "interp/vm/inputs.h"
 #include "lang/analysis/analyse.h"
 
@@ -53,9 +53,9 @@ status rulebook_compile(const analysis_request *request, problems *found, rulebo
 void rulebook_release(rulebook *book); /* Accepts NULL. */
 
 /* Each file of the rules is a record, bundled ones too, so that no later release can change a game's rules. */
-bool rulebook_save(const rulebook *book, shelf *records);
-status rulebook_open(const shelf *records, problems *found, rulebook **out);
-bool same_rules(const shelf *a, const shelf *b);
+bool rulebook_save(const rulebook *book, record_store *records);
+status rulebook_open(const record_store *records, problems *found, rulebook **out);
+bool same_rules(const record_store *a, const record_store *b);
 
 const saved_form *rulebook_form(rulebook *book, const model_kind *kind); /* NULL: the game. NULL without memory. */
 

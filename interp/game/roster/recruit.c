@@ -1,4 +1,4 @@
-#include "interp/game/recruit.h"
+#include "interp/game/roster/recruit.h"
 
 static status create(position *now, const recruit *next, word unit) {
     if (!next->kind) {
