@@ -11,9 +11,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <termios.h>
 #include <unistd.h>
+#include <wchar.h>
+#include <wctype.h>
 
 enum { HISTORY_LINES = 1000, MOST_LISTED = 60, LISTED_COLUMNS = 78 };
 
@@ -56,8 +57,24 @@ static bool is_continuation_byte(char byte) {
     return (byte & 0xC0) == 0x80;
 }
 
+/* The bytes at the start of `text` that `other` starts with too, in any letter case. */
+static size_t shared_start(const char *text, const char *other) {
+    size_t shared = 0;
+    for (;;) {
+        wchar_t ours;
+        wchar_t theirs;
+        int size = mbtowc(&ours, text + shared, MB_CUR_MAX);
+        int other_size = mbtowc(&theirs, other, MB_CUR_MAX);
+        if (size <= 0 || other_size <= 0 || towlower(towupper((wint_t)ours)) != towlower(towupper((wint_t)theirs))) {
+            return shared;
+        }
+        shared += (size_t)size;
+        other += other_size;
+    }
+}
+
 void offer_completion(line_reader *reader, const char *candidate) {
-    if (strncasecmp(candidate, reader->typed, strlen(reader->typed)) != 0) {
+    if (reader->typed[shared_start(reader->typed, candidate)]) {
         return;
     }
     for (size_t i = 0; i < reader->match_count && i < MOST_LISTED; i++) {
@@ -68,13 +85,8 @@ void offer_completion(line_reader *reader, const char *candidate) {
     if (reader->match_count < MOST_LISTED && !(reader->matches[reader->match_count] = strdup(candidate))) {
         return;
     }
-    if (!reader->match_count++) {
-        reader->shared_length = strlen(candidate);
-    }
-    while (strncasecmp(candidate, reader->matches[0], reader->shared_length) != 0 ||
-           (reader->shared_length && is_continuation_byte(candidate[reader->shared_length]))) {
-        reader->shared_length--;
-    }
+    size_t shared = shared_start(reader->matches[0], candidate);
+    reader->shared_length = !reader->match_count++ || shared < reader->shared_length ? shared : reader->shared_length;
 }
 
 static size_t word_start(const char *line) {
@@ -127,7 +139,7 @@ static unsigned char act_on_matches(line_reader *reader, const char *old_word) {
     if (!reader->match_count) {
         return CC_ERROR;
     }
-    if (reader->match_count == 1 || reader->shared_length > strlen(reader->typed)) {
+    if (reader->match_count == 1 || reader->shared_length > shared_start(reader->matches[0], reader->typed)) {
         replace_word(reader, old_word);
         return CC_REFRESH;
     }
@@ -166,6 +178,15 @@ static unsigned char drop_line(EditLine *editor, int key) {
 /* At a prompt Ctrl-C is a key like any other. As a signal it would be lost if it came just before the editor's read,
  * and the terminal might discard the next prompt along with the typing. */
 static void bind_keys(EditLine *editor) {
+    static const char *const usual[][2] = {
+        {"\\e[1;5D", "ed-prev-word"},      {"\\e[1;5C", "em-next-word"}, /* Ctrl and an arrow */
+        {"\\e[1;3D", "ed-prev-word"},      {"\\e[1;3C", "em-next-word"}, /* Alt and an arrow */
+        {"\\e[3~", "ed-delete-next-char"}, {"^R", "em-inc-search-prev"},
+    };
+    for (size_t i = 0; i < sizeof usual / sizeof *usual; i++) {
+        el_set(editor, EL_BIND, usual[i][0], usual[i][1], NULL);
+    }
+    el_source(editor, NULL); /* The player's own .editrc, which may change any key but those that follow. */
     /* The narrow form of this call leaks its two texts. */
     el_wset(editor, EL_ADDFN, L"complete", L"Complete a name", complete_word);
     el_wset(editor, EL_ADDFN, L"drop", L"Drop the line", drop_line);

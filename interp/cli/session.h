@@ -4,7 +4,7 @@
 
 #include "interp/cli/command.h"
 #include "interp/cli/lines.h"
-#include "interp/cli/store/game_file.h"
+#include "interp/cli/store/on_disk.h"
 
 /* Waiting for the disk after each command would make a long script crawl, so its commands are saved several at a time.
  * Their answers are held back until then. */

@@ -291,7 +291,7 @@ class Damage(GameTest):
             self.refused("end turn", "not a Muster game")
 
     def test_a_newer_format(self):
-        self.sql("PRAGMA user_version = 2")
+        self.sql("PRAGMA user_version = 3")
         self.refused("end turn", "newer release")
 
     def test_a_file_cut_short(self):

@@ -1,5 +1,5 @@
 /* A new game file is built in memory and written under another name, so that it appears whole or not at all. */
-#include "interp/cli/store/database.h"
+#include "interp/cli/store/on_disk.h"
 
 #include "interp/cli/command.h"
 
@@ -88,26 +88,15 @@ static int write_new_file(const char *path, const unsigned char *bytes, size_t l
     return failure;
 }
 
-static int build(game_file *file, const muster_saved *saved) {
-    int result = sqlite3_open(":memory:", &file->database);
-    result = result ? result : database_run(file, "BEGIN");
-    result = result ? result : database_make_tables(file);
-    result = result ? result : database_write(file, WRITE_GAME, &(row){.number_count = 2, .checked = true});
-    result = result ? result : database_write_records(file, saved->records, saved->record_count);
-    return result ? result : database_run(file, "COMMIT");
-}
-
 bool game_file_create(const char *path, const muster_saved *saved) {
-    game_file file = {.path = path};
-    sqlite3_int64 length = 0;
-    int result = build(&file, saved);
-    unsigned char *bytes = result ? NULL : sqlite3_serialize(file.database, "main", &length, 0);
-    bool built = database_check(&file, result || bytes ? result : SQLITE_NOMEM);
-    database_close(&file);
-    int failure = built ? write_new_file(path, bytes, (size_t)length) : 0;
-    sqlite3_free(bytes);
+    game_file *file = game_file_new(path, saved, &command_line_owner);
+    size_t length = 0;
+    const void *bytes = file ? game_file_bytes(file, &length) : NULL;
+    int failure = bytes ? write_new_file(path, bytes, length) : 0;
     if (failure) {
         complain_of(path, failure);
     }
-    return built && !failure;
+    bool made = bytes && !failure;
+    game_file_close(file);
+    return made;
 }

@@ -174,7 +174,7 @@ status adopt_rules(play *move) {
     PASS(check_between_battles(move));
     rulebook *book;
     analysis_request request = {.name = name->text,
-                                .load = host->load,
+                                .load = (file_loader *)(void (*)(void))host->load,
                                 .user = host->user,
                                 .bundled = move->played->bundled,
                                 .skip_examples = true};

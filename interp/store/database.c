@@ -1,5 +1,5 @@
 /* The tables of a game file, and rows going in and out of them. */
-#include "interp/cli/store/database.h"
+#include "interp/store/database.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,14 +15,22 @@ static const char *const TABLES[] = {
 };
 enum { TABLE_COUNT = sizeof TABLES / sizeof *TABLES };
 
+/* Those are format 1. A checksum leaves out NULL, so adding columns leaves every row sound. */
+static const char TO_FORMAT_2[] = "ALTER TABLE journal ADD COLUMN answers TEXT; ALTER TABLE journal ADD COLUMN ledger "
+                                  "TEXT; PRAGMA user_version = 2";
+static const char ADDED_COLUMNS[] = ", answers TEXT, ledger TEXT";
+
 static const char *const STATEMENTS[STATEMENT_COUNT] = {
     [READ_GAME] = "SELECT revision, done, checksum FROM game",
     [WRITE_GAME] = "REPLACE INTO game (rowid, revision, done, checksum) VALUES (1, ?, ?, ?)",
     [READ_STATE] = "SELECT name, text, checksum FROM state",
     [WRITE_STATE] = ("INSERT INTO state VALUES (?1, ?2, ?3) ON CONFLICT (name) DO UPDATE SET text = ?2, checksum = ?3"),
     [DELETE_STATE] = "DELETE FROM state WHERE name = ?",
-    [READ_STEP] = "SELECT step, battle, turn, command, dice, said, checksum FROM journal WHERE step = ?",
-    [WRITE_STEP] = "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?)",
+    [READ_STEP] =
+        "SELECT step, battle, turn, command, dice, said, answers, ledger, checksum FROM journal WHERE step = ?",
+    [READ_FORMAT_1_STEP] =
+        "SELECT step, battle, turn, command, dice, said, NULL, NULL, checksum FROM journal WHERE step = ?",
+    [WRITE_STEP] = "INSERT INTO journal VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?9, ?7, ?8)",
     [DELETE_STEPS] = "DELETE FROM journal WHERE step >= ?",
     [READ_CHANGES] = "SELECT step, place, total, name, old, new, checksum FROM changes WHERE step = ? ORDER BY place",
     [WRITE_CHANGE] = "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -73,24 +81,38 @@ int database_run(game_file *file, const char *sql) {
 
 int database_make_tables(game_file *file) {
     char marks[96];
-    sqlite3_snprintf(sizeof marks, marks, "PRAGMA application_id = %d; PRAGMA user_version = %d", GAME_APPLICATION_ID,
-                     GAME_FORMAT);
+    sqlite3_snprintf(sizeof marks, marks, "PRAGMA application_id = %d", GAME_APPLICATION_ID);
     int result = database_run(file, marks);
     for (int i = 0; !result && i < TABLE_COUNT; i++) {
         result = database_run(file, TABLES[i]);
     }
-    return result;
+    return result ? result : database_run(file, TO_FORMAT_2);
+}
+
+int database_upgrade(game_file *file) {
+    file->upgrading |= file->format != GAME_FORMAT;
+    return file->format == GAME_FORMAT ? SQLITE_OK : database_run(file, TO_FORMAT_2);
+}
+
+/* Another program may have left it in WAL mode, in which a copy of the file alone would lack finished commands. */
+int database_leave_wal(game_file *file) {
+    return database_run(file, "PRAGMA journal_mode = DELETE");
 }
 
 /* A constraint, an index or a computed column could run for ever, or drop a row in silence. Views and triggers are
  * switched off, and may stay. */
 int database_check_tables(game_file *file) {
-    char *sql = sqlite3_mprintf("SELECT count(*) = %d AND count(*) = total(sql IN (%Q, %Q, %Q, %Q)) FROM sqlite_master"
-                                " WHERE type NOT IN ('view', 'trigger') AND sql NOT NULL"
-                                " AND sql IS NOT 'CREATE TABLE sqlite_stat1(tbl,idx,stat)'",
-                                TABLE_COUNT, TABLES[0], TABLES[1], TABLES[2], TABLES[3]);
+    int result = database_number(file, "PRAGMA user_version", &file->format);
+    if (result || file->format < 1 || file->format > GAME_FORMAT) {
+        return result ? result : SQLITE_CORRUPT;
+    }
+    char *sql = sqlite3_mprintf(
+        "SELECT count(*) = %d AND count(*) = total(sql IN (%Q, %Q, rtrim(%Q, ')') || %Q || ')', %Q))"
+        " FROM sqlite_master WHERE type NOT IN ('view', 'trigger') AND sql NOT NULL"
+        " AND sql IS NOT 'CREATE TABLE sqlite_stat1(tbl,idx,stat)'",
+        TABLE_COUNT, TABLES[0], TABLES[1], TABLES[2], file->format == 1 ? "" : ADDED_COLUMNS, TABLES[3]);
     int64_t same = 0;
-    int result = sql ? database_number(file, sql, &same) : SQLITE_NOMEM;
+    result = sql ? database_number(file, sql, &same) : SQLITE_NOMEM;
     sqlite3_free(sql);
     return result || same ? result : DATABASE_ALTERED;
 }
@@ -184,11 +206,16 @@ void database_forget(game_file *file) {
     file->record_count = 0;
 }
 
-void database_close(game_file *file) {
+void game_file_close(game_file *file) {
+    if (!file) {
+        return;
+    }
     for (int i = 0; i < STATEMENT_COUNT; i++) {
         sqlite3_finalize(file->statements[i]);
     }
     sqlite3_close(file->database);
+    sqlite3_free(file->bytes);
     database_forget(file);
     free(file->records);
+    free(file);
 }

@@ -1,5 +1,5 @@
 /* Reading and changing an open game. Each function is one transaction, or a part of the one that a lock began. */
-#include "interp/cli/store/database.h"
+#include "interp/store/database.h"
 
 #include <stdlib.h>
 
@@ -18,8 +18,13 @@ static int read_game_row(game_file *file, row *out) {
                                                            : result;
 }
 
-static int begin(game_file *file, const char *how, row *game) {
-    int result = file->locked ? SQLITE_OK : database_run(file, how);
+typedef enum { TO_READ, TO_WRITE } purpose;
+
+/* Another process may have brought an old file to the present format. */
+static int begin(game_file *file, purpose why, row *game) {
+    int result = file->locked || why == TO_READ ? SQLITE_OK : database_leave_wal(file);
+    result = result || file->locked ? result : database_run(file, why == TO_READ ? "BEGIN" : "BEGIN IMMEDIATE");
+    result = result || file->format == GAME_FORMAT ? result : database_check_tables(file);
     result = result ? result : read_game_row(file, game);
     file->stale = !result && game->numbers[0] != file->revision;
     return result;
@@ -31,6 +36,8 @@ static void end_transaction(game_file *file) {
         database_run(file, "ROLLBACK");
     }
     file->locked = false;
+    file->format = file->upgrading ? 1 : file->format;
+    file->upgrading = false;
 }
 
 static bool end_reading(game_file *file, int result) {
@@ -69,7 +76,7 @@ static int read_state(game_file *file) {
 bool game_file_load(game_file *file, muster_saved *out) {
     row game;
     database_forget(file);
-    int result = begin(file, "BEGIN", &game);
+    int result = begin(file, TO_READ, &game);
     result = result ? result : read_state(file);
     if (!result) {
         file->revision = game.numbers[0];
@@ -81,7 +88,7 @@ bool game_file_load(game_file *file, muster_saved *out) {
 
 bool game_file_look(game_file *file) {
     row game;
-    return end_reading(file, begin(file, "BEGIN", &game));
+    return end_reading(file, begin(file, TO_READ, &game));
 }
 
 bool game_file_is_stale(const game_file *file) {
@@ -90,7 +97,7 @@ bool game_file_is_stale(const game_file *file) {
 
 bool game_file_lock(game_file *file) {
     row game;
-    int result = begin(file, "BEGIN IMMEDIATE", &game);
+    int result = begin(file, TO_WRITE, &game);
     file->locked = true;
     return end_reading(file, result);
 }
@@ -106,7 +113,11 @@ void game_file_unlock(game_file *file) {
 static int write_step(game_file *file, const muster_step *step) {
     int64_t number = (int64_t)step->number;
     row from = {.numbers = {number}, .number_count = 1};
-    row entry = {{number, step->battle, step->turn}, 3, {step->command, step->dice, step->said}, 3, true};
+    row entry = {{number, step->battle, step->turn},
+                 3,
+                 {step->command, step->dice, step->said, step->answers, step->ledger},
+                 5,
+                 true};
     int result = database_write(file, DELETE_STEPS, &from);
     result = result ? result : database_write(file, DELETE_CHANGES, &from);
     result = result ? result : database_write(file, WRITE_STEP, &entry);
@@ -131,7 +142,8 @@ static int commit(game_file *file) {
 
 static int write_all_of(game_file *file, const muster_step *step) {
     row game = {.numbers = {file->revision + 1, (int64_t)step->number}, .number_count = 2, .checked = true};
-    int result = database_write(file, WRITE_GAME, &game);
+    int result = database_upgrade(file);
+    result = result ? result : database_write(file, WRITE_GAME, &game);
     result = result ? result : database_write_records(file, step->changes, step->change_count);
     result = result || !step->command ? result : write_step(file, step);
     return result || file->gathering ? result : commit(file);
@@ -139,7 +151,7 @@ static int write_all_of(game_file *file, const muster_step *step) {
 
 bool game_file_keep(game_file *file, const muster_step *step) {
     row game;
-    int result = begin(file, "BEGIN IMMEDIATE", &game);
+    int result = begin(file, TO_WRITE, &game);
     bool kept = database_check(file, result || file->stale ? result : write_all_of(file, step)) && !file->stale;
     if (kept && file->gathering) {
         file->locked = file->unsaved = true;
@@ -178,8 +190,8 @@ static int read_changes(game_file *file, const row *key) {
 static int read_step(game_file *file, uint64_t number, bool with_changes, muster_step *out) {
     sqlite3_stmt *query;
     row key = {.numbers = {(int64_t)number}, .number_count = 1};
-    row found = {.number_count = 3, .text_count = 3};
-    int result = database_query(file, READ_STEP, &key, &query);
+    row found = {.number_count = 3, .text_count = 5};
+    int result = database_query(file, file->format == 1 ? READ_FORMAT_1_STEP : READ_STEP, &key, &query);
     result = result ? result : database_next(file, query, &found);
     sqlite3_reset(query);
     if (result != SQLITE_ROW) {
@@ -193,6 +205,8 @@ static int read_step(game_file *file, uint64_t number, bool with_changes, muster
         .command = found.texts[0],
         .dice = found.texts[1],
         .said = found.texts[2],
+        .answers = found.texts[3],
+        .ledger = found.texts[4],
         .changes = file->records,
         .change_count = file->record_count,
     };
@@ -203,7 +217,7 @@ bool game_file_recall(game_file *file, uint64_t number, bool with_changes, muste
     row game;
     *out = (muster_step){0};
     database_forget(file);
-    int result = begin(file, "BEGIN", &game);
+    int result = begin(file, TO_READ, &game);
     result = result || file->stale ? result : read_step(file, number, with_changes, out);
     return end_reading(file, result) && !file->stale;
 }
