@@ -263,12 +263,12 @@ struct ast_declaration {
     ast_argument among; /* Its value is an AST_RANGE, an AST_IN (`t in Troop`) or anything else, such as a scale. */
     ast_rows rows;
     ast_statements body;
+    ast_declaration *next_heading; /* `after a, b { }` arrives as two, which share their rows or their body. */
 };
 
 typedef struct {
     const source_file *source;
     LIST(ast_declaration *) declarations;
-    LIST(span) comments; /* Each from its `#` to the end of its line, in order. */
 } ast_file;
 
 #endif

@@ -96,13 +96,21 @@ static void check_header(parser *p, const ast_declaration *head) {
 }
 
 void add_declaration(parser *p, ast_declaration *declaration, span where) {
-    if (!declaration) {
-        return;
-    }
-    declaration->where = where;
-    check_header(p, declaration);
-    if (!p->spoilt) {
+    if (declaration && !p->spoilt) {
         tidy_table(p, &declaration->rows);
     }
-    (void)ARENA_PUSH(p->memory, &p->file->declarations, declaration);
+    const ast_declaration *last = declaration;
+    while (last && last->next_heading) {
+        last = last->next_heading;
+    }
+    for (ast_declaration *each = declaration; each; each = each->next_heading) {
+        each->kind = declaration->kind;
+        each->replaces = declaration->replaces;
+        each->rows = declaration->rows;
+        each->body = declaration->body;
+        each->ref = each->ref.text ? each->ref : last->ref;
+        each->where = where;
+        check_header(p, each);
+        (void)ARENA_PUSH(p->memory, &p->file->declarations, each);
+    }
 }

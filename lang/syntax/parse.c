@@ -3,6 +3,7 @@
 
 #include "lang/base/decode.h"
 #include "lang/syntax/build.h"
+#include "lang/syntax/errors/advice.h"
 
 int rules_lex(RULES_STYPE *value, span *where, parser *p) {
     (void)value;
@@ -68,11 +69,17 @@ static bool skip_declaration(parser *p) {
     return false;
 }
 
-static void keep_comments(parser *p) {
-    for (const token *here = p->tokens->all.items; here->kind != T_END; here++) {
-        if (here->kind == T_COMMENT) {
-            (void)ARENA_PUSH(p->memory, &p->file->comments, token_span(p->tokens, here));
-        }
+/* To a chat bot, 6#4d6 is six throws. Here it would be 6 and a comment. */
+static void check_comment(parser *p, const token *comment) {
+    const char *rest = p->tokens->source->text + comment->start + 1;
+    const char *letter = rest + strspn(rest, "0123456789");
+    if (comment[-1].end != comment->start || (*letter != 'd' && *letter != 'D') || letter[1] < '0' || letter[1] > '9') {
+        return;
+    }
+    span count = token_span(p->tokens, comment - 1);
+    span whole = span_join(count, token_span(p->tokens, comment));
+    if (parse_error(p, whole, "\"#\" begins a comment, and does not repeat a throw")) {
+        advise_line(p->found, whole, "sum(i in 1..%.*s: %.*s)", QUOTED(count), (int)(whole.end - count.end - 1), rest);
     }
 }
 
@@ -80,7 +87,9 @@ static status parse_tokens(parser *p) {
     p->next = p->tokens->all.items;
     while (rules_parse(p) != 0 && !p->lone && !p->memory->failed && skip_declaration(p)) {
     }
-    keep_comments(p);
+    if (p->lone && p->tokens->all.items[0].kind == T_NUMBER && p->tokens->all.items[1].kind == T_COMMENT) {
+        check_comment(p, p->tokens->all.items + 1);
+    }
     if (p->memory->failed) {
         return STATUS_NO_MEMORY;
     }

@@ -109,7 +109,7 @@ void rules_error(const span *where, parser *p, const char *message);
 %type <ast_names> names outcomes with
 %type <ast_label> label maybe_label ref
 %type <note> remark derived_note field_note trigger_note
-%type <ast_declaration *> declaration definition head table_head keyed_head result_head event
+%type <ast_declaration *> declaration definition head heads table_head keyed_head result_head event
 %type <ast_field *> typed defaulted stored derived
 %type <ast_fields> field_group fields
 %type <ast_row *> value face table_row modifier trigger trigger_start cause change requirement
@@ -164,12 +164,12 @@ definition
     | "table" table_head table_block        { $$ = with_rows($2, DECLARE_TABLE, $3); }
     | "chart" table_head table_block        { $$ = with_rows($2, DECLARE_CHART, $3); }
     | "modifiers" head modifier_block       { $$ = with_rows($2, DECLARE_MODIFIERS, $3); }
-    | "triggers" head trigger_block         { $$ = with_rows($2, DECLARE_TRIGGERS, $3); }
+    | "triggers" heads trigger_block        { $$ = with_rows($2, DECLARE_TRIGGERS, $3); }
     | "check" head block                    { $$ = with_body($2, DECLARE_CHECK, $3); }
     | "check" head "=" expr ref             { $$ = with_answer(p, $2, $4, $5); }
     | "choice" head among usually           { $$ = $2; $$->kind = DECLARE_CHOICE; $$->among = $3; $$->usually = $4; }
-    | "before" head block                   { $$ = with_body($2, DECLARE_BEFORE, $3); }
-    | "after" head block                    { $$ = with_body($2, DECLARE_AFTER, $3); }
+    | "before" heads block                  { $$ = with_body($2, DECLARE_BEFORE, $3); }
+    | "after" heads block                   { $$ = with_body($2, DECLARE_AFTER, $3); }
     | "result" result_head block            { $$ = with_body($2, DECLARE_RESULT, $3); }
     | "scenario" head block                 { $$ = with_body($2, DECLARE_SCENARIO, $3); }
     | event
@@ -197,6 +197,7 @@ head
     | head "(" fields ")"                   { $$ = $1; set_parameters(p, $$, $3); }
     ;
 
+heads: head | head "," heads                { $$ = $1; $$->next_heading = $3; };
 table_head: head | keyed_head;
 
 keyed_head

@@ -1,6 +1,7 @@
 /* Makes what lies between a declaration's braces: rows and fields. */
 #include "lang/base/limits.h"
 #include "lang/syntax/build.h"
+#include "lang/syntax/errors/advice.h"
 
 ast_row *build_row(parser *p, const ast_row *draft) {
     return arena_copy(p->memory, draft, sizeof *draft);
@@ -67,21 +68,26 @@ ast_field *build_field(parser *p, const ast_field *draft) {
     const ast_expr *type = draft->type;
     if (type && type->kind != AST_NAME && type->kind != AST_RANGE &&
         parse_error(p, type->where, "%.*s is not a type", QUOTED(type->where))) {
-        problem_detail(p->found, "A type is number, fraction, flag, text, a range such as 0..20, a scale or a unit.");
+        problem_detail(p->found,
+                       "A type is number, fraction, flag, text, a range such as 0..20, a scale, a unit or a pile.");
         if (type->kind == AST_SUBTRACT) {
-            problem_advice(p->found, "write %.*s..%.*s", QUOTED(type->left->where), QUOTED(type->right->where));
+            advise_line(p->found, type->where, "%.*s..%.*s", QUOTED(type->left->where), QUOTED(type->right->where));
         } else if (type->kind == AST_DIVIDE && type->left->kind == AST_FLAG) {
-            problem_advice(p->found, "write \"flag\" for what is either yes or no.");
+            advise_line(p->found, type->where, "flag");
+        } else if (type->kind == AST_CALL && type->arguments.count == 1) {
+            problem_advice(p->found, "declare a pile of cards like this: pack: pile of Pack");
+        } else if (type->kind == AST_PARTS) {
+            problem_advice(p->found, "give each part a field of its own, as in: hits, pins: 0..20");
         } else if (type->kind == AST_DICE) {
             problem_advice(p->found, "a field cannot hold dice. Write a rule, as in: check damage = %.*s",
                            QUOTED(type->where));
         } else {
-            problem_advice(p->found, "put the type first and the value after it, as in: %s = %.*s",
-                           type->kind == AST_FLAG       ? "flag"
-                           : type->kind == AST_TEXT     ? "text"
-                           : type->kind == AST_FRACTION ? "fraction"
-                                                        : "number",
-                           QUOTED(type->where));
+            advise_line(p->found, type->where, "%s = %.*s",
+                        type->kind == AST_FLAG       ? "flag"
+                        : type->kind == AST_TEXT     ? "text"
+                        : type->kind == AST_FRACTION ? "fraction"
+                                                     : "number",
+                        QUOTED(type->where));
         }
     }
     return arena_copy(p->memory, draft, sizeof *draft);

@@ -81,7 +81,7 @@ static void an_unclosed_text_spoils_only_its_line(void) {
     says("check a = ^\"", "no closing quote");
     says("check a = ^\"{b\"", "\"{\" or a quote that is never closed");
     says("check a = ^\"{b + 1", "never closed");
-    says("check a = \"Move 6^\" back\"", "inch mark");
+    says("check a = \"Move 6^\" back\"", "\"Move 6\\\" back\"");
     says("check a = \"Move {d6}^\" back\"", "inch mark");
     says("check a = \"{^}\"", "nothing between");
     says("ruleset ^\"{a}\"", "a label cannot work anything out");
@@ -109,6 +109,12 @@ static void expressions_are_put_right(void) {
     says("check a = if b { 1 ^}", "needs an \"else\"");
     says("check a = b ^d6", "(attacks)d6");
     says("check a = ^4d6z3", "4d6kh3");
+    says("check a = d6 in ^[1, 2, 3]", "d6 is 1 or 3 or 5");
+    says("check a = d6 in ^(1, 2, 3)", "no lists in brackets");
+    says("check a = ^[1 + 2] * 3", "use ( ) to group");
+    says("check a = 2 ^d 6", "without spaces");
+    says("check a = 4d6 ^drop lowest", "4d6dl1");
+    says("check a = 4dF^!", "numbered from 1");
     says("check a = 3 ^x 2", "does not multiply");
     says("check a = d6!^!", "already explode");
     says("check a = 1 ^+\ncheck b = 1", "a value is missing after \"+\"");
@@ -126,7 +132,7 @@ static void rows_and_fields_are_put_right(void) {
     says("scale A { ^D2 }", "is a die");
     says("scale A { ^1KIA }", "cannot begin with a digit");
     says("unit A { ^lost = 0 }", "needs a type");
-    says("unit A { lost: ^1-6 }", "write 1..6");
+    says("unit A { lost: ^1-6 }", "lost: 1..6 }");
     says("unit A { lost: ^0 }", "number = 0");
     says("unit A { b: flag \"B\" ^\"C\" }", "already has the label");
     says("unit A { b: flag each turn each ^battle }", "already says");
@@ -147,9 +153,9 @@ static void headers_are_held_to_their_kind(void) {
 }
 
 static void every_declaration_shows_its_form(void) {
-    static const char *const words[] = {"ruleset", "source", "use",     "scale",    "die",       "game",   "option",
-                                        "unit",    "table",  "chart",   "check",    "modifiers", "event",  "triggers",
-                                        "after",   "result", "example", "scenario", "amend",     "replace"};
+    static const char *const words[] = {"ruleset", "source", "use",     "scale",    "die",       "game",    "option",
+                                        "unit",    "table",  "chart",   "check",    "modifiers", "event",   "triggers",
+                                        "after",   "result", "example", "scenario", "amend",     "replace", "choice"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         arena memory = {0};
         says(arena_format(&memory, "%s ^3", words[i]), arena_format(&memory, ": %s ", words[i]));
@@ -207,7 +213,7 @@ static void english_is_turned_into_signs(void) {
 }
 
 static void rows_as_a_rulebook_prints_them_are_put_right(void) {
-    says("chart a on d6 {\n  1-2 ^b\n  # next\n  3-4 c\n  5 d\n  6 | e\n  7 ^f\n}", "each row");
+    says("chart a on d6 {\n  1-2 ^b\n  # next\n  3-4 c\n  5 d\n  6 | e\n  7 ^f\n}", "1-2 | b");
     says("modifiers a {\n  ^\"Cover\" +1 if b\n}", "begins with its amount");
     says("modifiers a {\n  +1 \"B\" ^when b\n}", "write \"if\"");
     says("modifiers a {\n  +1 \"B\" ^unless b\n}", "write \"if not\"");
@@ -224,6 +230,40 @@ static void rows_as_a_rulebook_prints_them_are_put_right(void) {
     says("check a for B^: c > 3", "write \"=\"");
 }
 
+static void parts_piles_choices_and_timers_are_put_right(void) {
+    says("check a = (1^, 2)", "(hits: 2, pins: 1)");
+    says("check a = (hits = 1^, pins = 2)", "(hits: 2, pins: 1)");
+    says("check a = (hits: 1, ^2)", "(hits: 2, pins: 1)");
+    says("check a {\n  return b^, c\n}", "(hits: 2, pins: 1)");
+    says("check a {\n  return hits^: 1, pins: 2\n}", "(hits: 2, pins: 1)");
+    says("check a = ^{ hits: 1, pins: 2 }", "(hits: 2, pins: 1)");
+    says("game { pack: pile ^Pack }", "pack: pile of Pack");
+    says("game { pack: ^deck of Pack }", "pack: pile of Pack");
+    says("game { pack: ^pile(Pack) }", "pile of Pack");
+    says("unit A { armour(Spot^): 0..9 }", "armour(spot: Spot)");
+    says("unit A { armour(a: S, ^b: S): 0..9 }", "only one scale");
+    says("unit A { armour(^a: S = head): 0..9 }", "only a name and a scale");
+    says("unit A { armour^[head]: 0..9 }", "armour(spot: Spot)");
+    says("unit A { require points < ^9 }", "what is wrong when it fails");
+    says("unit A { require \"Too many\" ^points < 9 }", "what is wrong when it fails");
+    says("event a { ^require b > 1 }", "refuse");
+    says("check a(^b: flag shown) = 1", "only a field");
+    says("choice a usually b ^among S", "\"among\" comes before");
+    says("choice a among b^, c", "scale");
+    says("choice a among S ^\"Which?\"", "come before");
+    says("choice a ^{ return yes }", "usually");
+    says("choice a ^= yes", "usually");
+    says("choice a among S ^default b", "write \"usually\"");
+    says("event a { b = yes for 2 ^rounds }", "for 2 turns");
+    says("event a { b = yes ^for 2 }", "for 2 turns");
+    says("event a { b = yes ^until the end of the turn }", "for 2 turns");
+    says("event a { b += 1 ^for 2 turns }", "only \"=\"");
+    says("triggers a { \"B\" once ^per turn on b }", "once each turn");
+    says("triggers a { \"B\" ^each turn on b }", "once each turn");
+    says("example \"A\" { do b with ^choice yes }", "\"choices\"");
+    says("example \"A\" { do b with dice 1 with ^dice 2 }", "already says");
+}
+
 static void each_of_several_mistakes_is_found(void) {
     says("check a {\n  if b ^== 1 {\n    c == 2\n  }\n  if b { c = ^* 2 }\n  return ^1 2\n}\n"
          "^tabel b {\n  1 | 2\n}\nchart c on d6 {\n  1 ^2\n  3 | 4\n  5 | ^$\n}\nscale D ^{ e",
@@ -235,4 +275,4 @@ SUITE(TEST(signs_from_other_languages_are_translated), TEST(an_unclosed_bracket_
       TEST(rows_and_fields_are_put_right), TEST(headers_are_held_to_their_kind), TEST(every_declaration_shows_its_form),
       TEST(the_grammar_stops_before_it_judges_half_a_thing), TEST(a_long_line_is_scanned_once),
       TEST(english_is_turned_into_signs), TEST(rows_as_a_rulebook_prints_them_are_put_right),
-      TEST(each_of_several_mistakes_is_found))
+      TEST(parts_piles_choices_and_timers_are_put_right), TEST(each_of_several_mistakes_is_found))

@@ -227,7 +227,6 @@ static void names_keep_their_spelling_and_share_an_id(void) {
     CU_ASSERT_EQUAL(values[0]->name.id, values[1]->name.id);
     CU_ASSERT_NOT_EQUAL(values[0]->name.id, values[2]->name.id);
     CU_ASSERT_EQUAL(span_place(values[2]->where).column, 25);
-    CU_ASSERT_EQUAL(file->comments.count, 1);
     CU_ASSERT_STRING_EQUAL(file->declarations.items[2]->name.text, "b c");
     bench_free(&b);
 }

@@ -1,4 +1,4 @@
-/* Messages about characters that mean nothing here, and about quotes and brackets that lack their partners. */
+/* Messages about characters that mean nothing here, and about brackets that lack their partners. */
 #include "lang/syntax/errors/mistakes.h"
 
 #include <string.h>
@@ -21,10 +21,10 @@ static const char *advice_for_sign(span where) {
         {{"**", "^"}, "multiply it out, as in: x * x"},
         {{"..."}, "write a range with two dots, as in: 1..6"},
         {{";"}, "put each thing on a line of its own, with nothing after it."},
-        {{"[", "]"}, "use ( ) to group, and { } for a list of values or rows."},
+        {{"[", "]"}, "use ( ) to group, and { } around what a scale, a die or a chart holds."},
         {{"'", "‘", "’", "`", "«", "»"}, "put text between double quotes, as in: \"In cover\""},
         {{"%"}, "put it straight after a number, as in 25%. For what is left after dividing, write remainder(a, b)."},
-        {{"?"}, "write a choice like this: if a > b { a } else { b }"},
+        {{"?"}, "write it like this: if a > b { a } else { b }"},
         {{"\\\""}, "begin and end a text with a plain \", even between the braces of another text."},
         {{"\\"}, "end the line with a sign or a comma, and it runs on by itself."},
     };
@@ -54,29 +54,20 @@ static bool explain_sign(const mistake *m, span where) {
     return advise_on(m, where, advice_for_sign(where), "\"%.*s\" has no meaning in rules", QUOTED(where));
 }
 
-static bool is_inch_mark(const mistake *m, const token *text) {
-    const char *bytes = m->where.file->text;
-    uint32_t last = text->end - (bytes[text->end - 1] == '"' ? 2 : 4);
-    return (text->kind == T_TEXT && bytes[last] >= '0' && bytes[last] <= '9') ||
-           (text->kind == T_TEXT_LAST && last == text->start);
-}
-
-static bool explain_open_text(const mistake *m, const token *flaw) {
-    span where = token_span(m->p->tokens, flaw);
-    if ((m->previous->kind == T_TEXT || m->previous->kind == T_TEXT_LAST) && is_inch_mark(m, m->previous)) {
-        span mark = {where.file, m->before.end - (where.file->text[m->before.end - 1] == '"' ? 1 : 3), m->before.end};
-        return advise_on(m, mark, "write an inch mark as \\\", as in: \"Fall back 6\\\" and halt\"",
-                         "this quote ends the text, but more follows it");
+/* `[1, 2, 3]`, `{1, 2, 3}` or `in (1, 2, 3)`, where a value is due. */
+static bool lists_values(const mistake *m) {
+    const token *opener = m->here->kind == T_COMMA && m->here - m->first >= 3 ? m->here - 2 : m->here;
+    bool square = spells(m, opener, "[") && opener == m->here;
+    bool is_list = opener->kind == T_LEFT ? opener != m->here && opener[-1].kind == T_IN
+                                          : square || opener->kind == T_OPEN_BRANCH || opener->kind == T_OPEN;
+    if (!is_list || token_ends_line(opener + 1) || opener[2].kind != T_COMMA || (square && m->expected[T_OPEN]) ||
+        (opener == m->here && !m->expected[T_FRACTION] && !spells(m, m->previous, "d"))) {
+        return false;
     }
-    if ((m->previous->kind == T_NUMBER || m->previous->kind == T_FACES) && m->before.end == where.start) {
-        return advise_on(m, (span){where.file, m->before.start, where.end}, "write the number alone.",
-                         "a distance has no inch mark, since a quote begins a text");
-    }
-    if (flaw->word == FLAW_OPEN_TEXT || where.file->text[where.end - 1] == '{') {
-        return advise_on(m, where, "add \" at its end, on the same line.", "this text has no closing quote");
-    }
-    return advise_on(m, where, "end what is worked out with }, and the text with \". For a brace itself, write \\{.",
-                     "this text has a \"{\" or a quote that is never closed");
+    return advise_on(m, span_of(m, opener),
+                     "test for some values, as in: d6 is 1 or 3 or 5. Run over a range, as in: sum(i in 1..3: i). "
+                     "Or list a die's faces, as in: die Odd { 1, 3, 5 }",
+                     "there are no lists in brackets");
 }
 
 static bool is_open_text(const token *here) {
@@ -84,11 +75,13 @@ static bool is_open_text(const token *here) {
 }
 
 bool explain_flaw(const mistake *m) {
-    /* One quote too few turns the rest of its line inside out. */
     for (const token *later = m->here; !token_ends_line(later); later++) {
         if (is_open_text(later)) {
             return explain_open_text(m, later);
         }
+    }
+    if (lists_values(m)) {
+        return true;
     }
     if (m->here->kind != T_FLAW) {
         return false;
@@ -96,6 +89,12 @@ bool explain_flaw(const mistake *m) {
     if (m->here->word == FLAW_TOO_DEEP) {
         report_too_deep(m->p, m->where);
         return true;
+    }
+    if (spells(m, m->here, "[") && m->previous->kind == T_NAME && m->before.end == m->where.start) {
+        return advise_on(
+            m, m->where,
+            "use parentheses. A field for each value of a scale is declared like this: armour(spot: Spot): 0..40 = 8",
+            "\"[\" has no meaning in rules");
     }
     return explain_sign(m, m->where);
 }

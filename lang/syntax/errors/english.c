@@ -21,6 +21,9 @@ static const phrase phrases[] = {
     {" of ", "multiply or divide, as in: 50% * figures, or: figures / 2", NULL},
     {" rounded rounding ", "write it like this: round_up(figures / 2), or: round_down(figures / 2)", NULL},
     {" reroll rerolling ", "put \"use rerolls\" at the top. \"muster show rerolls\" lists what that brings.", NULL},
+    {" drop dropping ", "say how many to drop, as in: 4d6dl1", NULL},
+    {" keep keeping best ", "say how many to keep, as in: 4d6kh3", NULL},
+    {" exploding explode ", "put \"!\" after the dice, as in: 2d6!", NULL},
     {" inch inches cm ", "write the number alone.", "write the number alone."},
 };
 
@@ -106,7 +109,7 @@ static bool says_roll(const mistake *m) {
                      "dice are thrown without the word \"%.*s\"", QUOTED(m->before));
 }
 
-bool explain_speech(const mistake *m) {
+bool explain_english(const mistake *m) {
     bool lacks_quotes = (m->first->kind == T_SAY || m->first->kind == T_REFUSE) && m->previous == m->first + 1;
     if (m->here == m->first || lacks_quotes) {
         return false;

@@ -86,9 +86,15 @@ static bool miswrites_dice(const mistake *m) {
         return advise_on(m, m->where, "write \"*\" or \"×\".", "the letter x does not multiply");
     }
     span whole = span_join(m->before, m->where);
-    if (touches(m) && (*word == 'd' || *word == 'D')) {
-        return advise_on(m, whole, "write dice as 2d6, d%, d66, d6!, 4d6kh3, 2d20kl1, (count)d6 or d(sides).",
-                         "\"%.*s\" is not a way to write dice", QUOTED(whole));
+    if (touches(m) && (strchr("dD", *word) || (strchr("wW", *word) && word[1] >= '0' && word[1] <= '9'))) {
+        if (parse_error(m->p, whole, "\"%.*s\" is not a way to write dice", QUOTED(whole)) &&
+            !advise_on_dice(m->p->found, whole)) {
+            problem_advice(m->p->found, "write dice as 2d6, d%%, d66, d6!, 4d6kh3, 2d20kl1, (count)d6 or d(sides).");
+        }
+        return true;
+    }
+    if (spells(m, m->here, "d") && m->here[1].kind == T_NUMBER) {
+        return advise_on(m, m->where, "close them up, as in: 2d6", "dice are written without spaces");
     }
     return touches(m) && advise_on(m, whole, "put it in quotes if it is text, or write a sign after the number.",
                                    "\"%.*s\" is neither a number nor a name", QUOTED(whole));
@@ -278,6 +284,6 @@ bool explain_habit(const mistake *m) {
     if (spells(m, m->here, "then") && (m->expected[T_OPEN] || m->expected[T_OPEN_BRANCH])) {
         return advise_on(m, m->where, "use braces, as in: if d6 >= 4 { ... } else { ... }", "there is no \"then\"");
     }
-    return misuses_name(m) || misplaces_declaration(m) || explain_speech(m) || miswrites_expression(m) ||
+    return misuses_name(m) || misplaces_declaration(m) || explain_english(m) || miswrites_expression(m) ||
            miswrites_statement(m) || miswrites_dice(m) || explain_row(m) || splits_name(m) || miswrites_head(m);
 }

@@ -77,6 +77,8 @@ static const char *usual_declaration(int word) {
         return "begin it like this: modifiers situation for Squad {";
     case T_CHECK:
         return "write it like this: check hits(needs: 2..6) = d6 >= needs";
+    case T_CHOICE:
+        return "write it like this: choice react \"Evade or stand?\" for Squad among Reaction usually stand";
     case T_EVENT:
     case T_PRIVATE:
         return "begin it like this: event hit for Squad (casualties: 1..20) {";
@@ -112,6 +114,8 @@ static const char *usual_statement(int word) {
         return "put the words in quotes, as in: say \"{name} runs.\"";
     case T_DO:
         return "put any values in parentheses, as in: do squad.hit(3)";
+    case T_REMOVE:
+        return "name one unit, as in: remove target";
     case T_FINISH:
         return "write \"end turn\" or \"end battle\". A block ends with }.";
     default:
@@ -122,6 +126,12 @@ static const char *usual_statement(int word) {
 static const char *usual_form(const mistake *m) {
     if (m->first->in_row) {
         return "write each row like this: 5-6 | pinned. Words that are not a scale's value go in quotes.";
+    }
+    if (m->first->kind == T_REQUIRE) {
+        return "say what is wrong when it fails, as in: require points <= 100 \"Over the points limit\"";
+    }
+    if (m->first->kind == T_INDEXED || (m->first->place == PLACE_FIELDS && m->first[1].kind == T_LEFT)) {
+        return "write a field for each value of a scale like this: armour(spot: Spot): 0..40 = 8";
     }
     switch (m->first->place) {
     case PLACE_TOP:
@@ -166,7 +176,7 @@ static const char *missing_thing(const bool *expected) {
         {T_TEXT_LAST, "a \"}\""},
         {T_EQUAL, "an \"=\""},
         {T_IN, "\"in\""},
-        {T_DICE, "\"dice\""},
+        {T_DICE, "\"dice\" or \"choices\""},
     };
     for (size_t i = 0; i < COUNT_OF(things); i++) {
         if (expected[things[i].kind]) {
@@ -236,7 +246,7 @@ void report_mistake(parser *p, const bool *expected) {
     m.first = first_of_item(p, m.here);
     m.where = token_span(p->tokens, m.here);
     m.before = token_span(p->tokens, m.previous);
-    if (!is_echo(&m) && !explain_flaw(&m) && !explain_bracket(&m) && !explain_habit(&m)) {
+    if (!is_echo(&m) && !explain_flaw(&m) && !explain_bracket(&m) && !explain_game_form(&m) && !explain_habit(&m)) {
         describe(&m);
     }
 }

@@ -3,6 +3,7 @@
 #define MUSTER_SYNTAX_ERRORS_MISTAKES_H
 
 #include "lang/syntax/build.h"
+#include "lang/syntax/errors/advice.h"
 
 typedef struct {
     parser *p;
@@ -15,9 +16,11 @@ typedef struct {
 
 /* Each gives true if it knows this kind of mistake, and has then reported it. */
 bool explain_flaw(const mistake *m);
+bool explain_open_text(const mistake *m, const token *flaw);
 bool explain_bracket(const mistake *m);
 bool explain_habit(const mistake *m);
-bool explain_speech(const mistake *m);
+bool explain_english(const mistake *m);
+bool explain_game_form(const mistake *m);
 bool explain_row(const mistake *m);
 
 /* Reports the mistake with something to type instead. Always true. */

@@ -19,12 +19,46 @@ static bool follows_row_without_bar(const mistake *m) {
     return above->starts_row && !has_bar(above);
 }
 
+static const token *last_of_row(const token *here) {
+    while (!token_ends_line(here + 1) && here[1].kind != T_CLOSE) {
+        here++;
+    }
+    return here;
+}
+
+/* The line is shown put right when its answer is plainly its last word. */
+static bool lacks_bar(const mistake *m) {
+    const token *answer = last_of_row(m->first);
+    bool stopped_early = m->here < answer && m->here->kind != T_OR;
+    answer -= answer > m->first + 1 && (answer[-1].kind == T_MINUS || answer[-1].kind == T_PLUS) &&
+              answer[-1].end == answer->start;
+    if (parse_error(m->p, token_ends_line(m->here) || m->here->kind == T_CLOSE ? m->before : m->where,
+                    "this row has no \"|\" between its key and its answer")) {
+        if (answer > m->first && answer[-1].end < answer->start && !stopped_early) {
+            advise_line(m->p->found, (span){m->where.file, answer->start, answer->start}, "| ");
+        } else {
+            problem_advice(m->p->found, "write each row like this: 5-6 | pinned");
+        }
+    }
+    return true;
+}
+
+/* With no label, no condition and no type, a line of an amendment was meant for a table. */
+static bool amends_table(const mistake *m) {
+    const token *last = last_of_row(m->first);
+    for (const token *here = m->first; here <= last; here++) {
+        if (here->kind == T_TEXT || here->kind == T_IF || here->kind == T_PER || here->kind == T_COLON ||
+            here->kind == T_EQUAL) {
+            return false;
+        }
+    }
+    return last > m->first && (m->first->kind == T_NUMBER || m->first->kind == T_FRACTION ||
+                               (m->first->kind == T_NAME && !m->first->word && last->kind == T_NUMBER));
+}
+
 static bool miswrites_cells(const mistake *m) {
     if (!has_bar(m->first)) {
-        return (m->p->spoilt && follows_row_without_bar(m)) ||
-               advise_on(m, token_ends_line(m->here) || m->here->kind == T_CLOSE ? m->before : m->where,
-                         "write each row like this: 5-6 | pinned",
-                         "this row has no \"|\" between its key and its answer");
+        return (m->p->spoilt && follows_row_without_bar(m)) || lacks_bar(m);
     }
     if (m->here->kind == T_ELSE && m->expected[T_BAR]) {
         return did_you_mean(m, m->here, "otherwise");
@@ -108,7 +142,7 @@ bool explain_row(const mistake *m) {
     case PLACE_MODIFIERS:
         return miswrites_modifier(m);
     case PLACE_AMENDMENTS:
-        return miswrites_amendment(m) || miswrites_modifier(m);
+        return miswrites_amendment(m) || (amends_table(m) && lacks_bar(m)) || miswrites_modifier(m);
     default:
         return false;
     }
