@@ -1,144 +1,8 @@
-/* Rules that are legal, and probably not what was meant. Those about a table's rows come from coverage. */
-#include "lang/analysis/ranges/possible.h"
+/* Runs the lint passes, and looks for what nothing uses: modifiers, fields, and results that have no action. */
+#include "lang/analysis/lint/lint.h"
 
-#include <string.h>
-
-enum { MOST_COMPARED = 50 };
-
-typedef struct {
-    analysis *an;
-    const model_expr *mentions[MOST_COMPARED];
-    size_t count;
-} mention_search;
-
-static bool is_throwing_mention(const model_expr *expr) {
-    for (size_t i = 0; i < expr->count; i++) {
-        if (first_throw(expr->operands[i])) {
-            return false; /* Dice that are written out twice are plainly two throws. */
-        }
-    }
-    return call_throws(expr) && expr->rule->tag != RULE_SCENARIO;
-}
-
-static bool seek_mentions(void *user, const model_expr *expr) {
-    mention_search *search = user;
-    if (expr->tag == EXPR_IF) {
-        expr_walk(expr->operands[0], seek_mentions, user);
-        size_t before = search->count;
-        expr_walk(expr->operands[1], seek_mentions, user);
-        search->count = before;
-        expr_walk(expr->operands[2], seek_mentions, user);
-        return false;
-    }
-    if (expr->tag == EXPR_CHANCE || expr->tag == EXPR_MEAN) {
-        mention_search inner = {.an = search->an};
-        expr_walk(expr->operands[0], seek_mentions, &inner);
-        return false;
-    }
-    if (expr->tag != EXPR_CALL || !is_throwing_mention(expr)) {
-        return true;
-    }
-    for (size_t i = 0; i < search->count; i++) {
-        if (search->mentions[i]->rule == expr->rule && same_wording(search->mentions[i]->where, expr->where)) {
-            const char *text = excerpt(search->an, expr->where);
-            problem_warning(search->an->found, expr->where, "%s is named twice here, and throws afresh each time",
-                            text);
-            problem_advice(search->an->found,
-                           "keep one throw with \"let x = %s\"; if two are meant, give each its own \"let\".", text);
-            return false;
-        }
-    }
-    if (search->count < MOST_COMPARED) {
-        search->mentions[search->count++] = expr;
-    }
-    return true;
-}
-
-/* In `lost >= 50%` and `move - 25%`, the share was meant to be of something. */
-static bool seek_bare_shares(void *user, const model_expr *expr) {
-    analysis *an = user;
-    if (!tag_compares(expr->tag) && expr->tag != EXPR_ADD && expr->tag != EXPR_SUBTRACT) {
-        return true;
-    }
-    const model_expr *whole = expr->operands[0];
-    const model_expr *share = expr->operands[1];
-    const char *text = share->tag == EXPR_CONSTANT && share->value ? excerpt(an, share->where) : "";
-    if (whole->tag == EXPR_TO_FRACTION && strchr(text, '%')) {
-        problem_warning(an->found, share->where, "%s is a whole number, and %s here is only a share of 1",
-                        excerpt(an, whole->where), text);
-        problem_advice(an->found, "say what it is a share of, as in %s * figures.", text);
-    }
-    return true;
-}
-
-static bool check_expression(void *user, const model_expr *whole) {
-    mention_search search = {.an = user};
-    if (wants_warning(user, whole->where)) {
-        expr_walk(whole, seek_mentions, &search);
-        expr_walk(whole, seek_bare_shares, user);
-    }
-    return false;
-}
-
-/* For `losses >= 50%`, gives what is tested and the values that pass. */
-static const model_expr *simple_test(forecaster *f, const model_rule *rule, const model_expr *condition,
-                                     value_set *passing) {
-    if (!tag_compares(condition->tag) || condition->operands[1]->tag != EXPR_CONSTANT) {
-        return NULL;
-    }
-    *passing = values_that_pass(&f->sets, condition->tag, possible_values(f, rule, condition->operands[1]));
-    return condition->operands[0];
-}
-
-/* Whether the earlier row of a `first of` applies whenever the later one would. */
-static bool hides(forecaster *f, const model_rule *rule, const model_modifier *earlier, const model_modifier *later) {
-    if (!earlier->amount || earlier->per || !earlier->condition) {
-        return earlier->amount && !earlier->per;
-    }
-    if (!later->condition || first_throw(earlier->condition)) {
-        return false;
-    }
-    value_set wide;
-    value_set narrow;
-    const model_expr *first = simple_test(f, rule, earlier->condition, &wide);
-    const model_expr *second = simple_test(f, rule, later->condition, &narrow);
-    return same_wording(earlier->condition->where, later->condition->where) ||
-           (first && second && type_same(first->type, second->type) && same_wording(first->where, second->where) &&
-            !set_without(&f->sets, narrow, wide).parts.count);
-}
-
-static bool is_always_zero(forecaster *f, const model_rule *rule, const model_expr *expr) {
-    word only;
-    return expr && set_single(possible_values(f, rule, expr), &only) && only == 0;
-}
-
-static void check_modifiers(forecaster *f, const model_rule *rule, const modifier_list *rows, bool first_of) {
-    analysis *an = f->sets.an;
-    for (size_t i = 0; i < rows->count; i++) {
-        const model_modifier *row = &rows->items[i];
-        check_modifiers(f, rule, &row->first_of, true);
-        if (!row->amount || !wants_warning(an, row->where)) {
-            continue;
-        }
-        const char *why = NULL;
-        /* A row of 0 in a `first of` keeps out the rows below it. */
-        if (is_always_zero(f, rule, row->per) ||
-            (!(first_of && i + 1 < rows->count) && is_always_zero(f, rule, row->amount))) {
-            why = "It always comes to 0.";
-        } else if (is_always_zero(f, rule, row->condition)) {
-            why = words(an, "Nothing can make %s hold.", excerpt(an, row->condition->where));
-        }
-        for (size_t j = 0; first_of && !why && j < i && j < MOST_COMPARED; j++) {
-            if (hides(f, rule, &rows->items[j], row)) {
-                why = words(an, "Whenever it applies, so does \"%s\", which comes first. Put the stricter row above.",
-                            rows->items[j].label);
-            }
-        }
-        if (why) {
-            problem_warning(an->found, row->where, "the modifier \"%s\" can never change a result", row->label);
-            problem_detail(an->found, "%s", why);
-        }
-    }
+bool is_linted(const analysis *an, span where) {
+    return wants_warning(an, where) || (where.file && where.file->order == MOST_FILES);
 }
 
 static bool adds_modifiers(const model_rule *chart) {
@@ -170,8 +34,9 @@ static void check_modifiers_are_added(analysis *an) {
 
 static void note_changed(const model_block *block, bool *used) {
     for (size_t i = 0; i < block->count; i++) {
-        if (block->items[i]->tag == STATEMENT_SET_FIELD) {
-            used[block->items[i]->target->field->index] = true;
+        const model_expr *target = block->items[i]->target;
+        for (size_t place = 0; block->items[i]->tag == STATEMENT_SET_FIELD && place < place_count(target); place++) {
+            used[place_at(target, place)->field->index] = true;
         }
         note_changed(&block->items[i]->body, used);
         note_changed(&block->items[i]->otherwise, used);
@@ -191,11 +56,19 @@ static void check_fields(analysis *an) {
     }
     for (size_t i = 0; used && i < rules->fields.count; i++) {
         const model_field *field = rules->fields.items[i];
-        if (!used[i] && field->first == field && (field->role == FIELD_STORED || field->role == FIELD_OPTION) &&
+        const model_field_group *group = field->group;
+        bool is_idle = !used[i] && !field->shown && field->first == field && !(group && field->position);
+        for (size_t other = 0; is_idle && group && other < group->fields.count; other++) {
+            is_idle = !used[group->fields.items[other]->index];
+        }
+        if (is_idle && (field->role == FIELD_STORED || field->role == FIELD_OPTION) && field->where.file &&
             field->where.file->order == 0) {
             problem_warning(an->found, field->where, "nothing reads the %s \"%s\"",
-                            field->role == FIELD_OPTION ? "option" : "field", field->name);
-            problem_advice(an->found, "use it in a rule, or remove it.");
+                            field->role == FIELD_OPTION ? "option" : "field", group ? group->name : field->name);
+            problem_advice(an->found,
+                           field->role == FIELD_OPTION
+                               ? "use it in a rule, or remove it."
+                               : "use it in a rule, or remove it. If it is only for players to see, add \"shown\".");
         }
     }
 }
@@ -235,30 +108,47 @@ static void check_results(forecaster *f) {
         const rule_list *callers = &work_of(check)->callers;
         bool helps = false;
         for (size_t j = 0; j < callers->count; j++) {
-            helps |= callers->items[j] != check && callers->items[j]->tag <= RULE_CHECK;
+            helps |= callers->items[j] != check && rule_is(callers->items[j]->tag, SORT_TAKEN);
         }
-        if (check->tag <= RULE_CHECK && check->throws && check->result.scale && !helps) {
+        if (rule_is(check->tag, SORT_TAKEN) && check->throws && check->result.scale && !helps) {
             check_results_of(f, check, check->owner);
         }
     }
 }
 
-void find_warnings(analysis *an) {
-    if (!an->request->warnings || an->request->earlier) {
+static void lint_rule(forecaster *f, const model_rule *rule) {
+    analysis *an = f->sets.an;
+    if (work_of(rule)->checker != work_of(rule) || !(rule_is(rule->tag, SORT_ROWS) || is_linted(an, rule->where))) {
         return;
     }
+    lint_throws(an, rule);
+    lint_rows(f, rule);
+    if (rule->tag != RULE_EXAMPLE) {
+        lint_conditions(f, rule);
+        lint_statements(an, rule);
+    }
+}
+
+void find_warnings(analysis *an) {
+    const model *rules = an->rules;
+    if (!an->request->warnings || has_errors(an)) {
+        return;
+    }
+    bool lints_files = rules->files.count && is_linted(an, (span){.file = &rules->files.items[0]->source});
     forecaster f;
     if (forecaster_start(&f, an)) {
-        for (size_t i = 0; i < an->rules->rules.count; i++) {
-            const model_rule *rule = an->rules->rules.items[i];
-            if (work_of(rule)->checker == work_of(rule)) {
-                rule_walk(rule, check_expression, an);
-                check_modifiers(&f, rule, &rule->modifiers, false);
+        for (size_t i = 0; i < rules->rules.count; i++) {
+            const model_rule *rule = rules->rules.items[i];
+            if (lints_files || rule == rules->expression || rule == rules->given) {
+                lint_rule(&f, rule);
             }
         }
-        check_results(&f);
-        check_fields(an);
-        check_modifiers_are_added(an);
+        if (lints_files) {
+            lint_triggers(&f);
+            check_results(&f);
+            check_fields(an);
+            check_modifiers_are_added(an);
+        }
     }
     forecaster_end(&f);
 }

@@ -1,0 +1,151 @@
+/* Dice that are thrown more often than their writer thinks, or that mean something else in other tools. */
+#include "lang/analysis/lint/lint.h"
+
+#include <string.h>
+
+typedef struct {
+    analysis *an;
+    const model_expr *mentions[MOST_COMPARED];
+    size_t count;
+} mention_search;
+
+static bool is_throwing_mention(const model_expr *expr) {
+    for (size_t i = 0; i < expr->count; i++) {
+        if (first_throw(expr->operands[i])) {
+            return false; /* Dice that are written out twice are plainly two throws. */
+        }
+    }
+    return call_throws(expr) && expr->rule->tag != RULE_SCENARIO;
+}
+
+static bool seek_mentions(void *user, const model_expr *expr) {
+    mention_search *search = user;
+    if (expr->tag == EXPR_IF) {
+        expr_walk(expr->operands[0], seek_mentions, user);
+        size_t before = search->count;
+        expr_walk(expr->operands[1], seek_mentions, user);
+        search->count = before;
+        expr_walk(expr->operands[2], seek_mentions, user);
+        return false;
+    }
+    if (expr_is(expr->tag, TRAIT_SUPPOSES)) {
+        mention_search inner = {.an = search->an};
+        expr_walk(expr->operands[0], seek_mentions, &inner);
+        return false;
+    }
+    if (expr->tag != EXPR_CALL || !is_throwing_mention(expr)) {
+        return true;
+    }
+    for (size_t i = 0; i < search->count; i++) {
+        if (search->mentions[i]->rule == expr->rule && same_wording(search->mentions[i]->where, expr->where)) {
+            const char *text = excerpt(search->an, expr->where);
+            problem_warning(search->an->found, expr->where, "%s is named twice here, and throws afresh each time",
+                            text);
+            problem_advice(search->an->found,
+                           "keep one throw with \"let x = %s\"; if two are meant, give each its own \"let\".", text);
+            return false;
+        }
+    }
+    if (search->count < MOST_COMPARED) {
+        search->mentions[search->count++] = expr;
+    }
+    return true;
+}
+
+void lint_second_throw(analysis *an, const model_expr *first, const model_expr *second) {
+    if (first->tag == EXPR_EQUAL && second->tag == EXPR_EQUAL && first->operands[1]->tag == EXPR_CONSTANT &&
+        second->operands[1]->tag == EXPR_CONSTANT && first->operands[1]->value != second->operands[1]->value &&
+        first->operands[0]->tag == EXPR_TOTAL && first->operands[0]->operands[0]->tag == EXPR_DICE &&
+        same_wording(first->operands[0]->where, second->operands[0]->where)) {
+        const char *dice = excerpt(an, second->operands[0]->where);
+        problem_warning(an->found, second->operands[0]->where, "this %s is a new throw, and not the one before it",
+                        dice);
+        problem_advice(an->found, "keep one throw with \"let x = %s\"; if two are meant, give each its own \"let\".",
+                       dice);
+    }
+}
+
+typedef struct {
+    size_t local;
+    bool found;
+} local_search;
+
+static bool seek_local(void *user, const model_expr *expr) {
+    local_search *search = user;
+    search->found |= expr->tag == EXPR_LOCAL && expr->local == search->local;
+    return !search->found;
+}
+
+/* count(d in 10d6 where d6 >= 4) */
+static void check_filter(analysis *an, const model_expr *gathering) {
+    const model_loop *loop = gathering->loop;
+    local_search search = {.local = loop->local};
+    const model_expr *fresh = loop->over == OVER_ROLL && loop->filter ? first_throw(loop->filter) : NULL;
+    expr_walk(fresh ? loop->filter : NULL, seek_local, &search);
+    if (fresh && fresh->tag == EXPR_DICE && !search.found) {
+        problem_warning(an->found, fresh->where, "this %s is a new throw, and not one of the dice of %s",
+                        excerpt(an, fresh->where), excerpt(an, loop->from->where));
+        problem_advice(an->found, "write the name that comes before \"in\", as in: count(d in 10d6 where d >= 4)");
+    }
+}
+
+static void check_spelling(analysis *an, const model_expr *dice) {
+    static const char three_digits[] = "666";
+    const char *start = dice->where.file->text + dice->where.start;
+    const char *end = dice->where.file->text + dice->where.end;
+    const char *letter = start + (*start == '1');
+    if (end - letter == sizeof three_digits && !strncmp(letter + 1, three_digits, strlen(three_digits))) {
+        problem_warning(an->found, dice->where, "d666 is one die with 666 faces, and not three dice read as digits");
+        problem_detail(an->found, "If one such die is meant, write d(666).");
+        advise_line(an->found, dice->where, "(100 * d6 + d66)");
+    } else if (end[-1] == '!' && (*end == '>' || *end == '<') && end[1] >= '0' && end[1] <= '9') {
+        problem_warning(an->found, dice->where, "this compares the total of %s, and does not say which faces explode",
+                        excerpt(an, dice->where));
+        problem_detail(an->found,
+                       "Only the top face explodes. A space before the sign says that a comparison is meant.");
+        advise_line(an->found, (span){dice->where.file, dice->where.end, dice->where.end}, " ");
+    }
+}
+
+/* In `lost >= 50%` and `move - 25%`, the share was meant to be of something. */
+static bool seek_bare_shares(void *user, const model_expr *expr) {
+    analysis *an = user;
+    if (!tag_compares(expr->tag) && expr->tag != EXPR_ADD && expr->tag != EXPR_SUBTRACT) {
+        return true;
+    }
+    const model_expr *whole = expr->operands[0];
+    const model_expr *share = expr->operands[1];
+    const char *text = share->tag == EXPR_CONSTANT && share->value ? excerpt(an, share->where) : "";
+    if (whole->tag == EXPR_TO_FRACTION && strchr(text, '%')) {
+        problem_warning(an->found, share->where, "%s is a whole number, and %s here is only a share of 1",
+                        excerpt(an, whole->where), text);
+        problem_advice(an->found, "say what it is a share of, as in %s * figures.", text);
+    }
+    return true;
+}
+
+static bool check_node(void *user, const model_expr *expr) {
+    if (expr->tag == EXPR_DICE && expr->where.file) {
+        check_spelling(user, expr);
+    } else if (tag_loops(expr->tag)) {
+        check_filter(user, expr);
+    } else if (expr->tag == EXPR_OR) {
+        lint_second_throw(user, expr->operands[0], expr->operands[1]);
+    } else if (expr->tag == EXPR_IF && expr->operands[2]->tag == EXPR_IF) {
+        lint_second_throw(user, expr->operands[0], expr->operands[2]->operands[0]);
+    }
+    return true;
+}
+
+static bool check_expression(void *user, const model_expr *whole) {
+    if (is_linted(user, whole->where)) {
+        expr_walk(whole, seek_mentions, &(mention_search){.an = user});
+        expr_walk(whole, check_node, user);
+        expr_walk(whole, seek_bare_shares, user);
+    }
+    return false;
+}
+
+void lint_throws(analysis *an, const model_rule *rule) {
+    rule_walk(rule, check_expression, an);
+}
