@@ -42,6 +42,21 @@ static void a_table_is_aligned_by_its_width_on_screen(void) {
                                                            "}\n");
 }
 
+static void fields_by_scale_parts_and_choices_are_tidied(void) {
+    becomes("unit A {\nb(s:S):0..9=1 shown\nc(s:S) is b(s)=0\nrequire b(d)<3\"E\"\npack:pile of P\n}\n"
+            "choice f\"G?\" for A\namong 1..3\n      usually 2\ncheck h=( i:1,j:4dF )",
+            "unit A {\n"
+            "  b(s: S): 0..9 = 1 shown\n"
+            "  c(s: S) is b(s) = 0\n"
+            "  require b(d) < 3 \"E\"\n"
+            "  pack:    pile of P\n"
+            "}\n"
+            "choice f \"G?\" for A\n"
+            "  among 1..3\n"
+            "  usually 2\n"
+            "check h = (i: 1, j: 4dF)\n");
+}
+
 static void labels_and_types_are_aligned_until_a_blank_line(void) {
     becomes("modifiers a {\n+1 \"Cover\" if b\nfirst of {\n-10 \"Half lost\" per c\n}\n\n+1  \"Far\"  if d\n}",
             "modifiers a {\n"
@@ -106,6 +121,6 @@ static void text_and_telling_spaces_are_left_alone(void) {
     becomes("", "");
 }
 
-SUITE(TEST(a_table_is_aligned_by_its_width_on_screen), TEST(labels_and_types_are_aligned_until_a_blank_line),
-      TEST(blocks_and_long_lines_are_indented), TEST(comments_are_kept_and_share_a_column),
-      TEST(text_and_telling_spaces_are_left_alone))
+SUITE(TEST(a_table_is_aligned_by_its_width_on_screen), TEST(fields_by_scale_parts_and_choices_are_tidied),
+      TEST(labels_and_types_are_aligned_until_a_blank_line), TEST(blocks_and_long_lines_are_indented),
+      TEST(comments_are_kept_and_share_a_column), TEST(text_and_telling_spaces_are_left_alone))

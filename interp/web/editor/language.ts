@@ -9,14 +9,15 @@ function words(list: string): Set<string> {
 
 // Hobbyists may use these as names too, so they are keywords only where they begin an unindented line.
 const DECLARATIONS = words(
-  "ruleset source use amend replace scale die game unit option table chart modifiers check event private " +
+  "ruleset source use amend replace scale die game unit option table chart modifiers check choice event private " +
     "triggers before after result example scenario",
 );
 const KEYWORDS = words(
   "and or not is in if else for while let return to on when once now per ref across with where each asked say do " +
-    "take become cancel refuse because expect resolve end remove otherwise natural under over less more",
+    "take become cancel refuse because expect resolve end remove otherwise natural under over less more " +
+    "among usually shown require choices",
 );
-const CONSTANTS = words("yes no flag number fraction");
+const CONSTANTS = words("yes no none flag number fraction pile");
 
 interface State {
   /** The next word is being declared. */
@@ -38,6 +39,7 @@ function token(stream: StringStream, state: State): string | null {
   const atMargin = stream.sol();
   if (atMargin) state.naming = false;
   if (stream.eatSpace()) return null;
+  if (stream.match(/^\d+([dw]\d+|df|dav)((k[hl]?|d[hl])\d*|!(?!=))*(?![\p{L}\p{N}_])/iu)) return "unit";
   if (stream.match(/^\d*d(\d+|%)(k[hl]\d+|!(?!=))*(?![\p{L}_])/iu)) return "unit";
   if (stream.match(/^[\p{L}_][\p{L}\p{M}\p{N}_]*/u)) return wordToken(stream.current(), atMargin, state);
   state.naming = false;
