@@ -51,10 +51,13 @@ static void add_given(analysis *an) {
 }
 
 static void run_passes(analysis *an) {
-    static pass *const reading[] = {
-        gather_declarations, declare_scales_and_dice, declare_kinds, declare_rules, link_overrides, infer_rules,
-        declare_triggers,    declare_hooks,           infer_rules,   trace_effects, order_defaults, cover_tables};
-    static pass *const extras[] = {find_warnings, add_expression, infer_rules, add_given, infer_rules, trace_effects};
+    static pass *const reading[] = {gather_declarations, declare_scales_and_dice, declare_kinds,
+                                    declare_rules,       link_overrides,          infer_rules,
+                                    declare_triggers,    declare_hooks,           infer_rules,
+                                    trace_effects,       refuse_misleading_rules, order_defaults,
+                                    cover_tables};
+    static pass *const extras[] = {add_expression,          infer_rules,  add_given, infer_rules, trace_effects,
+                                   refuse_misleading_rules, find_warnings};
     load_files(an);
     if (!has_errors(an)) {
         run(an, reading, COUNT_OF(reading));
@@ -73,6 +76,7 @@ status analyse(const analysis_request *request, problems *found, model **out) {
     analysis an = {request, rules, &rules->memory, found, .errors_before = found->errors};
     run_passes(&an);
     intern_free(&an.reasons);
+    intern_free(&an.shapes);
     problems_sort(found);
     status result = rules->memory.failed || found->memory.failed ? STATUS_NO_MEMORY
                     : has_errors(&an)                            ? STATUS_FAULT

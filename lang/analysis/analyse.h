@@ -2,6 +2,7 @@
 #ifndef MUSTER_ANALYSIS_ANALYSE_H
 #define MUSTER_ANALYSIS_ANALYSE_H
 
+#include "interp/muster.h"
 #include "lang/base/problems.h"
 #include "lang/model/model.h"
 
@@ -12,20 +13,15 @@ typedef struct {
     size_t length;
 } bundled_file;
 
-typedef struct {
-    const char *text; /* NULL if there is no such file, or it cannot be read. It is copied before the next call. */
-    size_t length;
-    const char *failure; /* Why a file that exists cannot be read. */
-} loaded_file;
-
-typedef loaded_file file_loader(void *user, const char *path);
+typedef muster_file loaded_file;
+typedef muster_loader file_loader;
 
 typedef struct {
     /* A path, or a bundled name; "club" also finds club.rules. With neither name nor text there are only dice. */
     const char *name;
     const char *text; /* If not NULL, the rules themselves, which messages call `name`. */
     size_t length;
-    file_loader *load; /* May be NULL. */
+    muster_loader *load; /* May be NULL. */
     void *user;
     const bundled_file *bundled; /* Ends with a NULL name. May be NULL. */
     bool warnings;

@@ -51,6 +51,10 @@ typedef struct rule_work {
     listed_rows modifiers;
     written_rows rows, naturals; /* Of a table, in step with the model's. */
     const ast_row *heading;
+    model_expr *chosen; /* What a choice gives: its loop's local. */
+    int32_t index_name; /* In the formula or default of one of a field by scale, this name stands for */
+    scale_member index; /* this value. */
+    bool changes_parameter;
     int32_t *parameter_names;
 
     rule_state state;
@@ -69,6 +73,8 @@ typedef struct {
     bool undecided; /* Several scales have this value; or it is an `if` of such values. */
 } expr_work;
 
+typedef struct checker checker;
+
 typedef struct {
     const analysis_request *request;
     model *rules;
@@ -80,8 +86,12 @@ typedef struct {
     LIST(declared *) declarations;
     declared game;
     interner reasons; /* Folded. */
-    bool guessing;    /* The rule being checked has used a result that is not known yet. */
-    size_t rules_inferred, rules_traced, visits;
+    interner shapes;
+    rule_list choices;
+    const model_die *marked_dice[MARKED_AVERAGE + 1]; /* Those of dF and dAv, once they are used. */
+    checker *checker;                                 /* Of the rule in hand. */
+    bool guessing; /* The rule being checked has used a result that is not known yet. */
+    size_t rules_inferred, rules_traced, rules_vetted, visits;
 
     /* These stand in for what could not be allocated. */
     name_uses no_uses;
@@ -96,6 +106,28 @@ static inline rule_work *work_of(const model_rule *rule) {
 
 static inline model_type plain_type(type_tag tag) {
     return (model_type){.tag = tag};
+}
+
+static inline model_type without_range(model_type type) {
+    type.ranged = false;
+    type.low = type.high = 0;
+    return type;
+}
+
+static inline bool is_comparison(const ast_expr *ast) {
+    switch (ast->kind) {
+    case AST_EQUAL:
+    case AST_NOT_EQUAL:
+    case AST_LESS:
+    case AST_LESS_OR_EQUAL:
+    case AST_GREATER:
+    case AST_GREATER_OR_EQUAL:
+    case AST_IS:
+    case AST_IS_NOT:
+        return true;
+    default:
+        return false;
+    }
 }
 
 static inline bool has_errors(const analysis *an) {
@@ -115,6 +147,7 @@ void declare_triggers(analysis *an);
 void trace_effects(analysis *an); /* Likewise. */
 void order_defaults(analysis *an);
 void cover_tables(analysis *an);
+void refuse_misleading_rules(analysis *an);
 void find_warnings(analysis *an);
 
 /* load.c */
@@ -128,6 +161,7 @@ void report_rival_amendments(analysis *an, span later, span earlier, const char 
 /* names.c */
 name_uses *uses_of(analysis *an, int32_t id);
 ast_name make_name(analysis *an, const char *text);
+ast_name dotted_name(analysis *an, const char *whole, const char *part, span where); /* "armour.head" */
 bool name_is(const analysis *an, ast_name name, const char *folded);
 const char *label_for(analysis *an, ast_name name, ast_label label);
 bool scale_position(analysis *an, const model_scale *scale, int32_t id, word *out);
@@ -139,14 +173,15 @@ const char *place_words(analysis *an, span where, span seen_from);
 const char *type_words(analysis *an, model_type type);
 const char *value_words(analysis *an, model_type type, word value);
 const char *words(analysis *an, const char *format, ...) PRINTF_LIKE(2, 3);
-bool same_wording(span a, span b);       /* But for spaces and letter case. */
+const char *with_article(analysis *an, const char *noun); /* "an event" */
+bool same_wording(span a, span b);                        /* But for spaces and letter case. */
 bool worth_guessing(const analysis *an); /* Whether to look for what the latest error may have meant. */
 void advise_guess(analysis *an, const suggestion *guess);
 void report_twice(analysis *an, ast_name name, span first);
 void report_not_a_value(analysis *an, ast_name name, const model_scale *scale);
 
 /* signatures.c */
-model_type written_type(analysis *an, const ast_expr *written);
+model_type written_type(analysis *an, const ast_field *field);
 model_default written_default(analysis *an, const ast_field *field, model_type type, const model_kind *owner);
 void declare_parameters(analysis *an, rule_work *work, const ast_fields *parameters);
 void add_parameter(analysis *an, rule_work *work, ast_name name, model_local parameter);
@@ -159,6 +194,7 @@ rule_work *new_named_rule(analysis *an, rule_tag tag, const model_kind *owner, a
 rule_work *new_declared_rule(analysis *an, rule_tag tag, const model_kind *owner, const declared *declaration);
 bool find_owner(analysis *an, const ast_declaration *ast, const model_kind **owner); /* False if it does not exist. */
 rule_work *result_leader(const model_rule *rule);
+void share_result(const model_rule *rule, const model_rule *other);
 
 /* hooks.c. Reports a name that is not a check (or an event, if those are wanted) that `owner` has. */
 enum { WANT_CHECK = 1, WANT_EVENT = 2 };
@@ -181,6 +217,10 @@ value_status calculate(value_store *store, expr_tag tag, type_tag type, word a, 
 
 /* coverage.c */
 bool is_amendment(const model_rule *rule, span where); /* Whether a row was written outside its table. */
+
+/* scales.c */
+const model_die *marked_die(analysis *an, dice_marking marking);                      /* NULL when memory runs out. */
+const model_die *die_called(analysis *an, const ast_expr *name, const char *wanting); /* Reports one that is not. */
 
 /* table_shape.c */
 void declare_table(analysis *an, rule_work *work);

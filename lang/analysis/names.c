@@ -28,6 +28,12 @@ ast_name make_name(analysis *an, const char *text) {
     return (ast_name){.text = text, .id = id};
 }
 
+ast_name dotted_name(analysis *an, const char *whole, const char *part, span where) {
+    ast_name name = make_name(an, words(an, "%s.%s", whole, part));
+    name.where = where;
+    return name;
+}
+
 bool name_is(const analysis *an, ast_name name, const char *folded) {
     return name.text && name.id >= 0 && !strcmp(intern_key(&an->rules->names, name.id), folded);
 }

@@ -51,6 +51,10 @@ const char *value_words(analysis *an, model_type type, word value) {
     return type.tag == TYPE_TEXT ? words(an, "\"%s\"", kept) : kept;
 }
 
+const char *with_article(analysis *an, const char *noun) {
+    return words(an, "%s %s", strchr("aeiou", noun[0]) ? "an" : "a", noun);
+}
+
 /* The next byte that is not a space, in lower case outside quotes; or -1 at the end. */
 static int next_mark(span *rest, bool *quoted) {
     while (rest->start < rest->end) {

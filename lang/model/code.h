@@ -78,8 +78,8 @@ typedef enum {
     STATEMENT_END_TURN, /* It may be `deferred`. */
     STATEMENT_END_BATTLE,
     STATEMENT_EXPECT,      /* the flag `value`; or, if that is NULL, that `body` is refused */
-    STATEMENT_WITH_DICE,   /* `body`, one statement, must throw exactly `dice` */
-    STATEMENT_WITH_CHOICES /* `body`, one statement, must ask for exactly `answers` */
+    STATEMENT_WITH_DICE,   /* `body` must throw exactly `dice` */
+    STATEMENT_WITH_CHOICES /* `body` must ask for exactly `answers` */
 } statement_tag;
 
 /* A face that an example fixes: a number, a position on `scale`, or a value of `shape`. */

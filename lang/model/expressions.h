@@ -32,6 +32,7 @@ typedef enum {
     X(HAS, TRAIT_TESTS)     /* whether a is a unit, and not none */                                                    \
     X(IS_KIND, TRAIT_TESTS) /* whether a is a unit that takes on `kind` */                                             \
     X(BECAUSE, TRAIT_NONE)  /* whether the check is being taken for reason number `value` */                           \
+    X(TURN_IS_ENDING, TRAIT_NONE) /* whether `end turn` or `end battle` has begun, and the turn has yet to end */      \
     X(KEEP, TRAIT_NONE)     /* a, which is also put in `local` */                                                      \
     X(LET, TRAIT_NONE)      /* b, once a has been put in `local` */                                                    \
                                                                                                                        \

@@ -50,9 +50,9 @@ const model_scale *model_find_scale(const model *rules, const char *name) {
     return meanings_typed(rules, name)->scale;
 }
 
-model_field *field_among(const name_meanings *meanings, const model_kind *kind) {
-    for (size_t i = meanings->fields.count; i-- > 0;) {
-        model_field *field = meanings->fields.items[i];
+static model_field *version_among(const field_list *fields, const model_kind *kind) {
+    for (size_t i = fields->count; i-- > 0;) {
+        model_field *field = fields->items[i];
         bool of_every_kind = field->role == FIELD_NAME;
         if (kind ? of_every_kind || (field->owner && kind_takes_on(kind, field->owner))
                  : !field->owner && !of_every_kind) {
@@ -60,6 +60,15 @@ model_field *field_among(const name_meanings *meanings, const model_kind *kind) 
         }
     }
     return NULL;
+}
+
+model_field *field_among(const name_meanings *meanings, const model_kind *kind) {
+    return version_among(&meanings->fields, kind);
+}
+
+const model_field_group *group_among(const name_meanings *meanings, const model_kind *kind) {
+    const model_field *first = version_among(&meanings->groups, kind);
+    return first ? first->group : NULL;
 }
 
 const model_field *model_find_field(const model *rules, const model_kind *kind, const char *name) {

@@ -124,7 +124,7 @@ typedef struct {
 } model_file;
 
 typedef struct {
-    model_scale *scale;
+    const model_scale *scale;
     word position;
 } scale_member;
 
@@ -135,9 +135,10 @@ typedef struct {
     model_die *die;
     model_family *family;
     field_list fields; /* A base's before those of the kinds that take it on. */
+    field_list groups; /* Likewise, the first of each field by scale. */
     LIST(scale_member) values;
     size_t local; /* In the rule being checked, plus one. */
-    bool local_is_fixed, is_option;
+    bool local_is_fixed, is_option, is_broken;
 } name_meanings;
 
 typedef struct {
@@ -176,6 +177,7 @@ const model_kind *model_find_kind(const model *rules, const char *name);
 const model_scale *model_find_scale(const model *rules, const char *name);
 const model_field *model_find_field(const model *rules, const model_kind *kind, const char *name); /* NULL: the game */
 model_field *field_among(const name_meanings *meanings, const model_kind *kind);
+const model_field_group *group_among(const name_meanings *meanings, const model_kind *kind);
 
 /* The version that a unit of `kind` has, or else the general one, or else NULL. `kind` may be NULL. */
 const model_rule *family_version(const model_family *family, const model_kind *kind);
@@ -205,6 +207,7 @@ void key_ranges_write(const value_store *store, model_type type, const key_range
  * what is beneath. */
 typedef bool expr_visitor(void *user, const model_expr *expr);
 void rule_walk(const model_rule *rule, expr_visitor *visit, void *user);
+void statement_walk(const model_statement *statement, expr_visitor *visit, void *user);
 void expr_walk(const model_expr *expr, expr_visitor *visit, void *user);
 
 #endif

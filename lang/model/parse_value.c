@@ -1,6 +1,7 @@
 /* Reads a value as a player types it or a spreadsheet saves it. */
 #include "lang/model/parse_value.h"
 
+#include "lang/base/parts.h"
 #include "lang/base/roll.h"
 #include "lang/base/suggest.h"
 #include "lang/base/unicode.h"
@@ -234,7 +235,84 @@ status parse_roll(const typed_value *value, word *out) {
         }
     }
     *out = 0;
-    return faces.count ? kept(value, roll_make(value->reader->values, faces.items, faces.count, out)) : STATUS_DONE;
+    return faces.count ? kept(value, roll_make_in_order(value->reader->values, faces.items, faces.count, out))
+                       : STATUS_DONE;
+}
+
+/* A card such as cups/2. */
+status parse_parts(const typed_value *value, word *out) {
+    const model_shape *shape = value->type.shape;
+    word parts[MOST_VALUE_PARTS];
+    const char *at = value->text;
+    for (size_t i = 0; i < shape->parts.count; i++) {
+        bool is_last = i + 1 == shape->parts.count;
+        size_t length = strcspn(at, is_last ? "" : "/");
+        if (!is_last && !at[length]) {
+            problem_error(value->reader->found, (span){0}, "\"%s\" does not say what its %s is", value->text,
+                          shape->parts.items[i + 1].name);
+            problem_detail(value->reader->found, "Write each part in turn, with / between them.");
+            return STATUS_FAULT;
+        }
+        status read = parse_piece(value, shape->parts.items[i].type, at, length, &parts[i]);
+        if (read != STATUS_DONE) {
+            return read;
+        }
+        at += length + !is_last;
+    }
+    return kept(value, parts_make(value->reader->values, parts, shape->parts.count, out));
+}
+
+/* "3 of blue", or just "red". */
+static status parse_cards(const typed_value *pile, const char *text, size_t length, word *copies, word *face) {
+    const model_die *die = pile->type.die;
+    size_t digits = strspn(text, "0123456789");
+    const char *of = text + digits + strspn(text + digits, " ");
+    *copies = 1;
+    if (digits && (of[0] | ' ') == 'o' && (of[1] | ' ') == 'f' && of[2] == ' ') {
+        status read = parse_piece(pile, (model_type){.tag = TYPE_NUMBER}, text, digits, copies);
+        if (read != STATUS_DONE) {
+            return read;
+        }
+        length -= (size_t)(of + strlen("of") - text);
+        text = of + strlen("of");
+    }
+    status read = parse_piece(pile, type_of_face(die), text, length, face);
+    if (read == STATUS_DONE && die_face_place(die, *face) == die->faces.count) {
+        size_t spaces = strspn(text, " ");
+        problem_error(pile->reader->found, (span){0}, "\"%s\" is a pile of %s, which has no card \"%.*s\"", pile->name,
+                      die->name, (int)(length - spaces), text + spaces);
+        return advise_example(pile);
+    }
+    return read;
+}
+
+status parse_pile(const typed_value *value, word *out) {
+    static const char between[] = ",;+ \t";
+    const model_scale *scale = value->type.die->scale;
+    bool is_empty = is_spelt(value->text, "none");
+    for (size_t i = 0; is_empty && scale && i < scale->values.count; i++) {
+        is_empty = !is_spelt(scale->values.items[i].name, "none");
+    }
+    LIST(word) cards = {0};
+    for (const char *at = value->text; !is_empty && *(at += strspn(at, between)); at += strcspn(at, ",;+")) {
+        word copies;
+        word face = 0;
+        status read = parse_cards(value, at, strcspn(at, ",;+"), &copies, &face);
+        if (read != STATUS_DONE) {
+            return read;
+        }
+        if (copies > MOST_CARDS - (word)cards.count) {
+            problem_error(value->reader->found, (span){0}, "a pile can hold at most %d cards", MOST_CARDS);
+            return STATUS_FAULT;
+        }
+        while (copies--) {
+            if (!ARENA_PUSH(value->memory, &cards, face)) {
+                return STATUS_NO_MEMORY;
+            }
+        }
+    }
+    *out = 0;
+    return cards.count ? kept(value, roll_make(value->reader->values, cards.items, cards.count, out)) : STATUS_DONE;
 }
 
 status parse_unit(const typed_value *value, word *out) {

@@ -15,7 +15,8 @@ typedef struct {
 
 typedef status value_parser(const typed_value *value, word *out);
 
-value_parser parse_number, parse_fraction, parse_flag, parse_scale_value, parse_text, parse_unit, parse_roll;
+value_parser parse_number, parse_fraction, parse_flag, parse_scale_value, parse_text, parse_unit, parse_roll,
+    parse_parts, parse_pile;
 
 value_parser *parser_of(type_tag tag);
 

@@ -24,3 +24,16 @@ bool type_adds_up(model_type type) {
 const char *type_declared_name(model_type type) {
     return type.scale ? type.scale->name : type.kind ? type.kind->name : type.die ? type.die->name : NULL;
 }
+
+size_t die_face_place(const model_die *die, word face) {
+    size_t low = 0;
+    for (size_t high = die->faces.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (die->faces.items[middle].value < face) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < die->faces.count && die->faces.items[low].value == face ? low : die->faces.count;
+}

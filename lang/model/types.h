@@ -81,7 +81,7 @@ struct model_die {
     size_t index;
     const model_scale *scale; /* When its faces are numbers, this and `shape` are NULL. */
     const model_shape *shape;
-    LIST(model_face) faces; /* Distinct, lowest first. */
+    LIST(model_face) faces; /* Distinct, and the lowest word first. */
     LIST(size_t) declared;  /* Places in `faces`, in the order in which they were first written. */
     word sides;             /* All the copies. */
 };
@@ -90,6 +90,7 @@ struct model_die {
  * so does every stored field: 0 or the nearest end of its range, or its scale's first value. */
 typedef struct {
     bool exists, written;
+    bool percent;     /* `value` was written with %, whatever the type is. */
     word value;       /* When there is no rule. */
     model_rule *rule; /* A RULE_DEFAULT with the same owner and no parameters, if it is not a constant. */
 } model_default;
@@ -113,6 +114,7 @@ typedef LIST(model_field *) field_list;
  * neighbours in every list of fields. Only what speaks of them as one needs this. */
 typedef struct {
     const char *name, *label, *parameter; /* "armour", "Armour", "spot" */
+    span parameter_where;
     const model_scale *scale;
     field_list fields; /* By position on the scale. */
 } model_field_group;
@@ -157,6 +159,7 @@ bool type_same(model_type a, model_type b);      /* Whatever their ranges. */
 model_type type_of_face(const model_die *die);   /* A number, its scale or its parts. */
 model_type type_as_outcome(model_type type);     /* A roll becomes its total or its face, which have the same type. */
 const char *type_declared_name(model_type type); /* That of its scale, kind or die; or NULL. */
+size_t die_face_place(const model_die *die, word face); /* In `faces`; or their count, if it has no such face. */
 bool type_adds_up(model_type type); /* A number, a fraction, parts that are all those, or a roll of such. */
 
 #endif

@@ -1,6 +1,7 @@
 /* The table of types: how a value of each is named, compared, written, typed in, saved and loaded. */
 #include "lang/model/parse_value.h"
 
+#include "lang/base/parts.h"
 #include "lang/base/roll.h"
 
 #include <inttypes.h>
@@ -89,8 +90,40 @@ static void write_unit(const writing *w, word value) {
 static void write_roll(const writing *w, word value) {
     for (size_t i = 0; i < roll_size(w->store, value); i++) {
         buffer_put(w->out, i ? "+" : "");
-        face_write(w->store, type_as_outcome(w->type), roll_face(w->store, value, i), w->out);
+        face_write(w->store, type_as_outcome(w->type), roll_fallen(w->store, value, i), w->out);
     }
+}
+
+static void write_parts(const writing *w, word value) {
+    for (size_t i = 0; i < w->type.shape->parts.count; i++) {
+        const model_part *part = &w->type.shape->parts.items[i];
+        if (w->style == AS_SAVED) {
+            buffer_put(w->out, i ? "/" : "");
+        } else if (w->style == AS_LABEL) {
+            buffer_format(w->out, "%s%s: ", i ? ", " : "", part->label);
+        } else {
+            buffer_format(w->out, "%s%s=", i ? " " : "", part->name);
+        }
+        value_write_as(w->store, part->type, parts_get(w->store, value, i), w->style, w->out);
+    }
+}
+
+static void write_pile(const writing *w, word value) {
+    const model_die *die = w->type.die;
+    const char *comma = "";
+    for (size_t i = 0; i < die->declared.count; i++) {
+        word face = die->faces.items[die->declared.items[i]].value;
+        word copies = (word)roll_copies(w->store, value, face);
+        if (copies) {
+            buffer_put(w->out, comma);
+            if (copies > 1) {
+                buffer_format(w->out, "%" PRId64 " of ", copies);
+            }
+            value_write_as(w->store, type_of_face(die), face, die->shape ? AS_SAVED : w->style, w->out);
+            comma = ", ";
+        }
+    }
+    buffer_put(w->out, value ? "" : "none");
 }
 
 /* ---- Loading ---- */
@@ -184,7 +217,81 @@ static status load_unit(const saved_value *saved, word *out) {
     return *out > 0 ? result : STATUS_FAULT;
 }
 
+/* The length of the face that `rest` begins with, or 0. A text part may hold commas and strokes, so faces are matched
+ * as they would be written. The search goes on from *next, which finds them at once in the order that they were saved.
+ */
+static size_t match_face(const saved_value *rest, size_t *next, word *face, buffer *scratch) {
+    const model_die *die = rest->type.die;
+    for (size_t tried = 0; tried < die->declared.count; tried++) {
+        *face = die->faces.items[die->declared.items[(*next)++ % die->declared.count]].value;
+        scratch->length = 0;
+        value_write_as(rest->store, type_of_face(die), *face, AS_SAVED, scratch);
+        size_t length = scratch->length;
+        if (length <= rest->length && !memcmp(rest->text, buffer_text(scratch), length) &&
+            (length == rest->length || rest->text[length] == ',')) {
+            return length;
+        }
+    }
+    return 0;
+}
+
+static void skip(saved_value *rest, size_t length) {
+    length = length < rest->length ? length : rest->length;
+    rest->text += length;
+    rest->length -= length;
+}
+
+static word load_copies(saved_value *rest) {
+    static const char of[] = " of ";
+    const char *space = memchr(rest->text, ' ', rest->length);
+    size_t digits = space ? (size_t)(space - rest->text) : 0;
+    word copies;
+    if (!space || rest->length - digits < strlen(of) || memcmp(space, of, strlen(of)) != 0 ||
+        load_number(&(saved_value){.text = rest->text, digits}, &copies) != STATUS_DONE) {
+        return 1;
+    }
+    skip(rest, digits + strlen(of));
+    return copies;
+}
+
+static status load_pile(const saved_value *saved, word *out) {
+    LIST(word) cards = {0};
+    buffer scratch = SHORT_BUFFER;
+    status result = STATUS_DONE;
+    saved_value rest = *saved;
+    word face = 0;
+    size_t next = 0;
+    if (says(saved, "none") && !match_face(saved, &next, &face, &scratch)) {
+        rest.length = 0;
+    }
+    while (rest.length && result == STATUS_DONE) {
+        word copies = load_copies(&rest);
+        size_t length = match_face(&rest, &next, &face, &scratch);
+        result = length && copies > 0 && copies <= MOST_CARDS - (word)cards.count ? STATUS_DONE : STATUS_FAULT;
+        while (result == STATUS_DONE && copies--) {
+            result = LIST_PUSH(&cards, face) ? STATUS_DONE : STATUS_NO_MEMORY;
+        }
+        skip(&rest, length + strlen(", "));
+    }
+    *out = 0;
+    result = scratch.failed ? STATUS_NO_MEMORY : result;
+    if (result == STATUS_DONE && cards.count) {
+        result = loaded(roll_make(saved->store, cards.items, cards.count, out));
+    }
+    buffer_free(&scratch);
+    LIST_FREE(&cards);
+    return result;
+}
+
 /* ---- Comparing ---- */
+
+static int compare_parts(const value_store *store, const model_type *type, word a, word b) {
+    int order = 0;
+    for (size_t i = 0; a != b && !order && i < type->shape->parts.count; i++) {
+        order = type_compare(store, &type->shape->parts.items[i].type, parts_get(store, a, i), parts_get(store, b, i));
+    }
+    return order;
+}
 
 static int compare_fractions(const value_store *store, const model_type *type, word a, word b) {
     (void)type;
@@ -217,8 +324,8 @@ static const struct {
     [TYPE_ROLL] = {"roll", "a roll of dice", "3+5", 0, write_roll, .parse = parse_roll},
     [TYPE_UNIT] = {"unit", "a unit of kind ", "Alpha", 0, write_unit, parse_unit, .load = load_unit},
     [TYPE_TEXT] = {"text", "text", "Alpha", SIMPLE, write_text, parse_text, .load = load_text},
-    [TYPE_PARTS] = {"parts", "a value with the parts ", NULL, 0, .write = write_number},
-    [TYPE_PILE] = {"pile", "a pile of ", NULL, 0, .write = write_number},
+    [TYPE_PARTS] = {"parts", "a value with the parts ", NULL, 0, write_parts, parse_parts, .compare = compare_parts},
+    [TYPE_PILE] = {"pile", "a pile of ", "none", 0, write_pile, parse_pile, .load = load_pile},
 };
 
 const char *type_name(type_tag tag) {
@@ -271,10 +378,12 @@ void value_example(const value_store *store, model_type type, buffer *out) {
     enum { USUAL_EXAMPLE = 3 };
     if (type.ranged && (type.tag != TYPE_NUMBER || !type_admits(store, &type, USUAL_EXAMPLE))) {
         value_write(store, type, type.low > USUAL_EXAMPLE && type.tag == TYPE_NUMBER ? type.low : type.high, out);
-    } else if (type.scale) {
-        buffer_put(out, type.scale->values.items[0].name);
+    } else if (type.die && type.die->faces.count) {
+        face_write(store, type_of_face(type.die), type.die->faces.items[type.die->declared.items[0]].value, out);
+    } else if (type.scale || type.shape) {
+        face_write(store, type_as_outcome(type), 0, out);
     } else {
-        buffer_put(out, types[type.tag].example ? types[type.tag].example : "none");
+        buffer_put(out, types[type.tag].example);
     }
 }
 

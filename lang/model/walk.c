@@ -22,22 +22,25 @@ void expr_walk(const model_expr *expr, expr_visitor *visit, void *user) {
 
 static void block_walk(const model_block *block, expr_visitor *visit, void *user) {
     for (size_t i = 0; i < block->count; i++) {
-        const model_statement *statement = block->items[i];
-        if (statement->target) {
-            expr_walk(place_at(statement->target, 0)->unit, visit, user);
-            expr_walk(statement->target->tag == EXPR_PICK ? statement->target->operands[0] : NULL, visit, user);
-        }
-        expr_walk(statement->value, visit, user);
-        expr_walk(statement->turns, visit, user);
-        for (size_t answer = 0; answer < statement->answers.count; answer++) {
-            expr_walk(statement->answers.items[answer], visit, user);
-        }
-        if (statement->loop) {
-            loop_walk(statement->loop, visit, user);
-        }
-        block_walk(&statement->body, visit, user);
-        block_walk(&statement->otherwise, visit, user);
+        statement_walk(block->items[i], visit, user);
     }
+}
+
+void statement_walk(const model_statement *statement, expr_visitor *visit, void *user) {
+    if (statement->target) {
+        expr_walk(place_at(statement->target, 0)->unit, visit, user);
+        expr_walk(statement->target->tag == EXPR_PICK ? statement->target->operands[0] : NULL, visit, user);
+    }
+    expr_walk(statement->value, visit, user);
+    expr_walk(statement->turns, visit, user);
+    for (size_t answer = 0; answer < statement->answers.count; answer++) {
+        expr_walk(statement->answers.items[answer], visit, user);
+    }
+    if (statement->loop) {
+        loop_walk(statement->loop, visit, user);
+    }
+    block_walk(&statement->body, visit, user);
+    block_walk(&statement->otherwise, visit, user);
 }
 
 static void modifiers_walk(const modifier_list *rows, expr_visitor *visit, void *user) {

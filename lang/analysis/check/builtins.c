@@ -49,14 +49,20 @@ static model_expr *check_step(const builtin_call *call) {
                        need(an, call->values[1], plain_type(TYPE_NUMBER), "the number of steps"));
 }
 
-static model_expr *check_together(const builtin_call *call) {
+static model_expr *check_two_rolls(const builtin_call *call) {
     analysis *an = call->an;
     model_expr **values = call->values;
-    model_type type = {.tag = TYPE_ROLL, .scale = values[0]->type.tag == TYPE_ROLL ? values[0]->type.scale : NULL};
+    values[0] = as_roll(an, values[0]);
+    model_type type = values[0]->type.tag == TYPE_ROLL ? values[0]->type : plain_type(TYPE_ROLL);
     for (size_t i = 0; i < call->count; i++) {
-        values[i] = need(an, values[i], type, "what \"together\" joins");
+        model_expr *face = call->tag == EXPR_WITHOUT && i && values[i]->type.tag != TYPE_ROLL
+                               ? convert(an, values[i], type_as_outcome(type))
+                               : NULL;
+        values[i] = face ? unary_expr(an, EXPR_TO_ROLL, type, face->where, face)
+                         : need(an, values[i], type,
+                                call->tag == EXPR_WITHOUT ? "what \"without\" is given" : "what \"together\" joins");
     }
-    return balanced_expr(an, EXPR_TOGETHER, values, call->count);
+    return balanced_expr(an, call->tag, values, call->count);
 }
 
 static model_expr *check_figure(const builtin_call *call) {
@@ -70,29 +76,37 @@ typedef struct {
     size_t fewest, most;
     model_expr *(*check)(const builtin_call *call); /* NULL if it takes a die or a loop, and not values. */
     const char *sample;
+    bool yields; /* To any rule or kind of its name, whatever the arguments. */
 } builtin;
 
 static const builtin builtins[] = {
-    {"min", EXPR_MIN, 2, MANY, check_extreme, "min(lost, 3)"},
-    {"max", EXPR_MAX, 2, MANY, check_extreme, "max(0, figures - lost)"},
-    {"abs", EXPR_ABS, 1, 1, check_abs, "abs(ours - theirs)"},
-    {"remainder", EXPR_REMAINDER, 2, 2, check_remainder, "remainder(units, 20)"},
-    {"round_down", EXPR_ROUND_DOWN, 1, 1, check_rounding, "round_down(figures / 2)"},
-    {"round_up", EXPR_ROUND_UP, 1, 1, check_rounding, "round_up(figures / 2)"},
-    {"round", EXPR_ROUND, 1, 1, check_rounding, "round(figures / 2)"},
-    {"step", EXPR_STEP, 2, 2, check_step, "step(quality, -1)"},
-    {"roll", EXPR_ROLL, 1, 2, NULL, "roll(Average, 2)"},
-    {"draw", EXPR_DRAW, 1, 2, NULL, "draw(Deck, 2)"},
-    {"together", EXPR_TOGETHER, 2, MANY, check_together, "together(2d6, d8)"},
-    {"chance", EXPR_CHANCE, 1, 1, check_figure, "chance(2d6 >= 7)"},
-    {"mean", EXPR_MEAN, 1, 1, check_figure, "mean(3d6)"},
-    {"count", EXPR_COUNT, 1, 1, NULL, "count(d in 10d6 where d >= 4)"},
-    {"those", EXPR_THOSE, 1, 1, NULL, "those(d in 4d6 where d > 1)"},
-    {"any", EXPR_ANY, 1, 1, NULL, "any(d in 3d6 where d = 6)"},
-    {"all", EXPR_ALL, 1, 1, NULL, "all(d in 3d6: d >= 2)"},
-    {"sum", EXPR_SUM, 1, 1, NULL, "sum(i in 1..attacks: wound)"},
-    {"highest", EXPR_HIGHEST, 1, 1, NULL, "highest(s in subordinates: s.lost)"},
-    {"lowest", EXPR_LOWEST, 1, 1, NULL, "lowest(s in subordinates: s.lost)"},
+    {"min", EXPR_MIN, 2, MANY, check_extreme, "min(lost, 3)", false},
+    {"max", EXPR_MAX, 2, MANY, check_extreme, "max(0, figures - lost)", false},
+    {"abs", EXPR_ABS, 1, 1, check_abs, "abs(ours - theirs)", false},
+    {"remainder", EXPR_REMAINDER, 2, 2, check_remainder, "remainder(units, 20)", false},
+    {"round_down", EXPR_ROUND_DOWN, 1, 1, check_rounding, "round_down(figures / 2)", false},
+    {"round_up", EXPR_ROUND_UP, 1, 1, check_rounding, "round_up(figures / 2)", false},
+    {"round", EXPR_ROUND, 1, 1, check_rounding, "round(figures / 2)", false},
+    {"step", EXPR_STEP, 2, 2, check_step, "step(quality, -1)", false},
+    {"roll", EXPR_ROLL, 1, 2, NULL, "roll(Average, 2)", false},
+    {"draw", EXPR_DRAW, 1, 2, NULL, "draw(Deck, 2)", false},
+    {"together", EXPR_TOGETHER, 2, MANY, check_two_rolls, "together(2d6, d8)", false},
+    {"chance", EXPR_CHANCE, 1, 1, check_figure, "chance(2d6 >= 7)", false},
+    {"mean", EXPR_MEAN, 1, 1, check_figure, "mean(3d6)", false},
+    {"count", EXPR_COUNT, 1, 1, NULL, "count(d in 10d6 where d >= 4)", false},
+    {"those", EXPR_THOSE, 1, 1, NULL, "those(d in 4d6 where d > 1)", false},
+    {"any", EXPR_ANY, 1, 1, NULL, "any(d in 3d6 where d = 6)", false},
+    {"all", EXPR_ALL, 1, 1, NULL, "all(d in 3d6: d >= 2)", false},
+    {"sum", EXPR_SUM, 1, 1, NULL, "sum(i in 1..attacks: wound)", false},
+    {"highest", EXPR_HIGHEST, 1, 1, NULL, "highest(s in subordinates: s.lost)", false},
+    {"lowest", EXPR_LOWEST, 1, 1, NULL, "lowest(s in subordinates: s.lost)", false},
+    {"first", EXPR_FIRST, 1, 1, NULL, "first(u in Squad where u.lost > 0)", true},
+    {"with_highest", EXPR_WITH_HIGHEST, 1, 1, NULL, "with_highest(u in Squad: u.lost)", true},
+    {"with_lowest", EXPR_WITH_LOWEST, 1, 1, NULL, "with_lowest(u in Squad: u.lost)", true},
+    {"without", EXPR_WITHOUT, 2, 2, check_two_rolls, "without(3d6, 2d6)", true},
+    {"variance", EXPR_VARIANCE, 1, 1, check_figure, "variance(3d6)", true},
+    {"pile", EXPR_CONSTANT, 1, 1, NULL, "pile(Pack)", true},
+    {"deal", EXPR_DEAL, 1, 2, NULL, "deal(pack, 3)", true},
 };
 
 static const builtin *builtin_named(const analysis *an, ast_name name) {
@@ -117,6 +131,9 @@ static const model_die *die_named(checker *c, const ast_expr *ast) {
 /* A ruleset's own rule comes first, except for arguments that only the built-in one could take. */
 bool is_builtin_call(checker *c, ast_name name, const ast_arguments *arguments, bool has_rule) {
     const builtin *found = builtin_named(c->an, name);
+    if (found && found->yields) {
+        return !has_rule && !uses_of(c->an, name.id)->kind && (arguments->count || !is_bound(c, name));
+    }
     if (!found || !has_rule || !arguments->count) {
         return found && !has_rule;
     }
@@ -135,25 +152,67 @@ static model_expr *report_misuse(analysis *an, const builtin *called, span where
     return unknown_expr(an, where);
 }
 
-static model_expr *check_named_die(checker *c, const builtin *called, const ast_arguments *arguments, span where) {
+static model_expr *check_pile(checker *c, const builtin *called, const ast_arguments *arguments, span where) {
+    const model_die *die = die_called(c->an, arguments->items[0].value, called->name);
+    model_type type = die ? pile_type(c->an, die, where) : plain_type(TYPE_UNKNOWN);
+    return constant_expr(c->an, type, type.die ? full_pile(c->an, die) : 0, where);
+}
+
+/* roll(score, 6) has a die for each of six answers of the check. */
+static model_expr *roll_of_answers(checker *c, model_expr *call, model_expr *count, span where) {
     analysis *an = c->an;
-    const ast_expr *first = arguments->items[0].value;
-    const model_die *die = die_named(c, first);
-    if (!die) {
-        problem_error(an->found, first->where, "\"%s\" needs a die that is declared with \"die\", and %s is not one",
-                      called->name, excerpt(an, first->where));
-        problem_advice(an->found, "ordinary dice need no \"%s\": write just 2d6.", called->name);
-        suggestion guess = {.typed = excerpt(an, first->where)};
-        for (size_t i = 0; i < an->rules->dice.count && worth_guessing(an); i++) {
-            suggest_offer(&guess, an->rules->dice.items[i]->name);
-        }
-        advise_guess(an, &guess);
+    model_expr *face = as_outcome(an, call);
+    if (face->type.tag != TYPE_NUMBER && !face->type.scale && !face->type.shape) {
+        const char *text = excerpt(an, call->where);
+        problem_error(an->found, call->where, "a die shows a whole number, a scale's value or parts, but %s gives %s",
+                      text, type_words(an, face->type));
+        problem_advice(an->found,
+                       face->type.tag == TYPE_FLAG ? "count them, as in count(i in 1..%s where %s)."
+                                                   : "add them up, as in sum(i in 1..%s: %s).",
+                       count->where.start == where.start ? "1" : excerpt(an, count->where), text);
         return unknown_expr(an, where);
     }
+    check_dice_count(an, count, where);
+    model_loop loop = {OVER_RANGE, hidden_local(an, "die", count->type, where),
+                       constant_expr(an, count->type, 1, where), .to = count};
+    return loop_expr(an, EXPR_ROLL_OF, (model_type){TYPE_ROLL, .scale = face->type.scale, .shape = face->type.shape},
+                     where, loop, face);
+}
+
+/* `roll` takes a die or a check, `draw` a die or a pile, and `deal` a pile. */
+static model_expr *check_throw(checker *c, const builtin *called, const ast_arguments *arguments, span where) {
+    analysis *an = c->an;
+    const ast_expr *first = arguments->items[0].value;
+    const model_die *die = called->tag != EXPR_ROLL && first->kind == AST_NAME && is_pile_in_scope(c, first->name)
+                               ? NULL
+                               : die_named(c, first);
+    bool is_code = first->kind == AST_NAME ? is_bound(c, first->name) : first->kind != AST_DICE;
+    model_expr *source = !die && is_code ? check_expr(c, first) : NULL;
     model_type number = plain_type(TYPE_NUMBER);
     model_expr *count = arguments->count > 1 ? check_as(c, arguments->items[1].value, number, "the number of dice")
                                              : constant_expr(an, number, 1, where);
-    return throw_die(c, called->tag, die, count, where);
+    if (source && is_unknown(source)) {
+        return unknown_expr(an, where);
+    }
+    if (source && source->type.tag == TYPE_PILE && called->tag != EXPR_ROLL) {
+        return check_dealing(c, called->tag == EXPR_DEAL, first, source, count, where);
+    }
+    if (source && called->tag == EXPR_ROLL && (source->tag == EXPR_CALL || source->tag == EXPR_PART)) {
+        return roll_of_answers(c, source, count, where);
+    }
+    if (called->tag == EXPR_DEAL) {
+        const char *text = excerpt(an, first->where);
+        problem_error(an->found, first->where, "\"deal\" takes cards out of a pile, and %s is %s", text,
+                      die ? "a die" : "not one");
+        problem_advice(an->found, "make a pile with \"let cards = pile(%s)\", and then write deal(cards).",
+                       die ? text : "Pack");
+        return unknown_expr(an, where);
+    }
+    die = die ? die : die_called(an, first, called->name);
+    if (!die && first->kind == AST_DICE) {
+        problem_advice(an->found, "ordinary dice need no \"%s\": write just 2d6.", called->name);
+    }
+    return die ? throw_die(c, called->tag, die, count, where) : unknown_expr(an, where);
 }
 
 model_expr *check_builtin(checker *c, ast_name name, const ast_arguments *arguments, span where) {
@@ -171,15 +230,17 @@ model_expr *check_builtin(checker *c, ast_name name, const ast_arguments *argume
         return gathered ? gathered : report_misuse(an, called, where);
     }
     if (!called->check) {
-        return check_named_die(c, called, arguments, where);
+        return (called->tag == EXPR_CONSTANT ? check_pile : check_throw)(c, called, arguments, where);
     }
     model_expr **values = arena_array(an->memory, arguments->count, sizeof *values);
     if (!values) {
         return unknown_expr(an, where);
     }
+    c->supposing += expr_is(called->tag, TRAIT_SUPPOSES);
     for (size_t i = 0; i < arguments->count; i++) {
         values[i] = check_expr(c, arguments->items[i].value);
     }
+    c->supposing -= expr_is(called->tag, TRAIT_SUPPOSES);
     model_expr *expr = called->check(&(builtin_call){an, called->tag, values, arguments->count, where});
     expr->where = where;
     work_of_expr(expr)->bare = NULL;

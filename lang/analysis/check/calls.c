@@ -89,7 +89,7 @@ static model_expr *unit_again(checker *c, model_expr *call) {
     }
     if (unit->tag != EXPR_KEEP) {
         call->unit = unary_expr(c->an, EXPR_KEEP, unit->type, unit->where, unit);
-        call->unit->local = declare_local(c, (ast_name){"unit", NOT_INTERNED, unit->where}, unit->type);
+        call->unit->local = hidden_local(c->an, "unit", unit->type, unit->where);
     }
     return local_expr(c, call->unit->local, unit->where);
 }
@@ -105,10 +105,6 @@ static model_expr *default_argument(checker *c, const model_local *parameter, mo
     return call;
 }
 
-static bool is_inert(const model_expr *value) {
-    return value->tag == EXPR_CONSTANT || value->tag == EXPR_LOCAL || value->tag == EXPR_SELF;
-}
-
 /* Operands are evaluated in the order of the parameters, and dice must be thrown in the order in which they were
  * written. Where those differ, the first operand works them all out. */
 static void keep_written_order(checker *c, model_expr *call, const size_t *written, size_t count) {
@@ -119,18 +115,57 @@ static void keep_written_order(checker *c, model_expr *call, const size_t *writt
     if (in_order) {
         return;
     }
-    model_expr *values[MOST_PARAMETERS + 1];
-    size_t locals[MOST_PARAMETERS + 1];
+    prelude first = {0};
     for (size_t i = 0; i < count; i++) {
-        values[i] = call->operands[written[i]];
-        locals[i] = declare_local(
-            c, (ast_name){call->rule->locals.items[written[i]].name, NOT_INTERNED, values[i]->where}, values[i]->type);
-        call->operands[written[i]] = local_expr(c, locals[i], values[i]->where);
+        call->operands[written[i]] =
+            hold(c->an, &first, call->operands[written[i]], call->rule->locals.items[written[i]].name);
     }
-    for (size_t i = count; i-- > 0;) {
-        model_expr *rest = call->operands[0];
-        call->operands[0] = binary_expr(c->an, EXPR_LET, rest->type, rest->where, values[i], rest);
-        call->operands[0]->local = locals[i];
+    call->operands[0] = after_prelude(c->an, &first, call->operands[0]);
+}
+
+/* A lone expression takes the parameters that it leaves out of its checks, so that `'combat is destroys' uphill=all`
+ * can be asked. They are noted in one round of checking, and become its first locals in the next. It does not take one
+ * that would hide a field, or about which two checks differ: for those this gives NULL. */
+static model_expr *passed_on(checker *c, const model_expr *call, size_t which) {
+    analysis *an = c->an;
+    const model_local *parameter = &call->rule->locals.items[which];
+    int32_t id = work_of(call->rule)->parameter_names[which];
+    const name_uses *uses = uses_of(an, id);
+    if (c->rule != an->rules->expression || field_among(uses, NULL) || field_among(uses, c->rule->owner) ||
+        (parameter->initial.rule && call->unit && call->unit->tag != EXPR_SELF)) {
+        return NULL;
+    }
+    for (size_t i = 0; i < c->inputs.count; i++) {
+        wanted_input *input = &c->inputs.items[i];
+        if (input->id != id) {
+            continue;
+        }
+        const model_default *initial = &input->parameter->initial;
+        if (!input->disputed &&
+            (!type_same(input->parameter->type, parameter->type) || initial->exists != parameter->initial.exists ||
+             initial->rule != parameter->initial.rule || initial->value != parameter->initial.value)) {
+            input->disputed = c->widened = true;
+        }
+        return input->disputed ? NULL
+               : c->widened    ? constant_expr(an, parameter->type, 0, call->where)
+                               : local_expr(c, input->local, call->where);
+    }
+    if (c->inputs.count == MOST_PARAMETERS) {
+        return NULL;
+    }
+    PUSH(an, &c->inputs, (wanted_input){id, .parameter = parameter});
+    c->widened = true;
+    return constant_expr(an, parameter->type, 0, call->where);
+}
+
+void take_inputs(checker *c) {
+    c->rule->parameter_count = c->rule->locals.count = 0;
+    for (size_t i = 0; i < c->inputs.count; i++) {
+        wanted_input *input = &c->inputs.items[i];
+        input->local = c->rule->parameter_count;
+        if (!input->disputed) {
+            add_parameter(c->an, c->work, (ast_name){.id = input->id}, *input->parameter);
+        }
     }
 }
 
@@ -172,6 +207,7 @@ static bool match_arguments(checker *c, model_expr *call, const ast_arguments *a
     }
     for (size_t i = 0; i < call->count; i++) {
         const model_local *parameter = &rule->locals.items[i];
+        call->operands[i] = call->operands[i] ? call->operands[i] : passed_on(c, call, i);
         if (!call->operands[i] && !parameter->initial.exists) {
             problem_error(an->found, call->where, "\"%s\" needs to be told \"%s\"", rule->name, parameter->name);
             problem_advice(an->found, "write %s(%s).", rule->name, parameter_list(an, rule));
@@ -190,6 +226,15 @@ model_expr *call_rule(checker *c, const model_rule *rule, model_expr *unit, cons
         return unknown_expr(an, where);
     }
     model_type result = result_of(c, rule);
+    if (result.tag == TYPE_NOTHING && rule->table) {
+        problem_error(an->found, where, "a row of \"%s\" cannot be one value, so say which column", rule->name);
+        problem_detail(an->found,
+                       "One value can have up to %d parts: numbers, fractions, flags, values of scales and texts.",
+                       MOST_VALUE_PARTS);
+        problem_advice(an->found, "write %s.%s", excerpt(an, where),
+                       rule->table->headings.items[rule->table->keys.count]);
+        return unknown_expr(an, where);
+    }
     model_expr *call = new_expr(an, EXPR_CALL, result, where, rule->parameter_count);
     if (an->memory->failed) {
         return unknown_expr(an, where);
@@ -203,19 +248,15 @@ static const model_rule *named_answer(checker *c, const model_rule *table, const
     analysis *an = c->an;
     const ast_exprs *heading = &work_of(table)->heading->cells;
     size_t keys = table->table->keys.count;
-    suggestion guess = {.typed = member ? member->name.text : ""};
-    for (size_t i = 0; member && i < table->table->answers.count; i++) {
+    suggestion guess = {.typed = member->name.text};
+    for (size_t i = 0; i < table->table->answers.count; i++) {
         if (heading->items[keys + i]->name.id == member->name.id) {
             return table->table->answers.items[i];
         }
         suggest_offer(&guess, heading->items[keys + i]->name.text);
     }
-    if (member) {
-        problem_error(an->found, member->name.where, "the table \"%s\" has no column called \"%s\"", table->name,
-                      member->name.text);
-    } else {
-        problem_error(an->found, where, "the table \"%s\" has several answers, so say which", table->name);
-    }
+    problem_error(an->found, member->name.where, "the %s \"%s\" has no column called \"%s\"", rule_words(table),
+                  table->name, member->name.text);
     problem_advice(an->found, "write %s.%s", excerpt(an, where),
                    guess.best ? guess.best : heading->items[keys]->name.text);
     return NULL;
@@ -238,7 +279,7 @@ model_expr *check_call(checker *c, const model_rule *rule, model_expr *unit, con
         return unknown_expr(c->an, where);
     }
     bool picks = false;
-    if (rule->column == NO_COLUMN && !work_of(rule)->broken) {
+    if (member && rule->column == NO_COLUMN && !work_of(rule)->broken) {
         rule = named_answer(c, rule, member, where);
         picks = true;
     } else if (member && !work_of(rule)->broken) {
@@ -249,26 +290,46 @@ model_expr *check_call(checker *c, const model_rule *rule, model_expr *unit, con
     return call;
 }
 
+/* `lost`, or `armour.head`. It has no text if it is neither. */
+static ast_name field_name_in(analysis *an, const ast_expr *written) {
+    if (written->kind != AST_MEMBER || written->left->kind != AST_NAME) {
+        return written->kind == AST_NAME ? written->name : (ast_name){0};
+    }
+    return dotted_name(an, written->left->name.text, written->name.text, written->where);
+}
+
 static const model_field *field_given(checker *c, const model_kind *kind, const ast_argument *argument) {
     analysis *an = c->an;
     if (names_with_equals(an, argument)) {
         return NULL;
     }
-    if (!argument->body && argument->value->kind != AST_NAME) {
+    ast_name name = field_name_in(an, argument->value);
+    if (!argument->body && !name.text) {
         problem_error(an->found, argument->value->where, "say which field of %s this is for", kind->name);
         problem_advice(an->found, "write the field's name first, as in %s(name: \"Alpha\").", kind->name);
         return NULL;
     }
-    if (!is_plain_argument(an, argument)) {
+    if ((!name.text || argument->filter) && !is_plain_argument(an, argument)) {
         return NULL;
     }
-    ast_name name = argument->value->name;
     const model_field *field = field_among(uses_of(an, name.id), kind);
-    if (!field) {
+    const ast_expr *whole = argument->value->kind == AST_MEMBER ? argument->value->left : argument->value;
+    const model_field_group *group = group_among(uses_of(an, whole->name.id), kind);
+    if (!field && group && whole != argument->value) {
+        report_not_a_value(an, argument->value->name, group->scale);
+    } else if (!field && group) {
+        problem_error(an->found, name.where, "there is one \"%s\" for each value of %s, so say which", group->name,
+                      group->scale->name);
+        problem_advice(an->found, "write %s here.", group->fields.items[0]->name);
+    } else if (!field) {
         report_unknown_member(c, kind, name);
     } else if (field->role == FIELD_SUBORDINATES) {
         problem_error(an->found, name.where,
                       "a unit's subordinates are not given: they are the units whose parent it is");
+        return NULL;
+    } else if (field->rule && !sets_the_scene(c)) {
+        problem_error(an->found, name.where, "\"%s\" is worked out from other things, so a rule cannot give it a value",
+                      name.text);
         return NULL;
     } else if (!argument->body && field->type.tag != TYPE_FLAG && !field->rule && !uses_of(an, name.id)->local) {
         problem_error(an->found, name.where, "\"%s\" needs a value", name.text);
@@ -280,8 +341,7 @@ static const model_field *field_given(checker *c, const model_kind *kind, const 
 
 model_expr *check_creation(checker *c, const model_kind *kind, const ast_arguments *arguments, span where) {
     analysis *an = c->an;
-    if (!sets_the_scene(c)) {
-        problem_error(an->found, where, "only an example or a scenario can create a unit");
+    if (!sets_the_scene(c) && !allow_change(c, where, "create a unit")) {
         return unknown_expr(an, where);
     }
     model_expr *expr = new_expr(an, EXPR_NEW, (model_type){.tag = TYPE_UNIT, .kind = kind}, where, arguments->count);
@@ -303,7 +363,8 @@ model_expr *check_creation(checker *c, const model_kind *kind, const ast_argumen
             return unknown_expr(an, where);
         }
         /* A flag's name alone sets it, as it does on the command line, unless a variable has that name. */
-        bool sets_flag = !argument->body && !uses_of(an, argument->value->name.id)->local;
+        bool sets_flag =
+            !argument->body && (argument->value->kind != AST_NAME || !uses_of(an, argument->value->name.id)->local);
         model_expr *value = sets_flag ? constant_expr(an, plain_type(TYPE_FLAG), 1, argument->value->where)
                                       : check_expr(c, argument->body ? argument->body : argument->value);
         fields[i] = field->first;

@@ -49,17 +49,6 @@ static bool is_dashed_range(analysis *an, const ast_expr *ast) {
     return true;
 }
 
-/* Nor, in `d100 <= 35%`, a total that is less than one. */
-static bool is_percentile_slip(analysis *an, const ast_expr *ast, const model_expr *right) {
-    if (ast->left->kind != AST_DICE || ast->right->kind != AST_FRACTION || !right->type.percent) {
-        return false;
-    }
-    problem_error(an->found, ast->right->where, "%s gives a whole number, and %s is a share of 1",
-                  excerpt(an, ast->left->where), excerpt(an, ast->right->where));
-    problem_advice(an->found, "leave out the %% sign, as in: d100 <= 35");
-    return true;
-}
-
 static model_expr *compare_with(checker *c, const ast_expr *ast, model_expr *left) {
     analysis *an = c->an;
     bool may_be_unit = left->type.kind || (is_unknown(left) && !work_of_expr(left)->undecided);
@@ -75,8 +64,7 @@ static model_expr *compare_with(checker *c, const ast_expr *ast, model_expr *lef
     }
     model_expr *sides[] = {left, check_expr(c, ast->right)};
     bool is_equality = comparison_tag(ast->kind) == EXPR_EQUAL || comparison_tag(ast->kind) == EXPR_NOT_EQUAL;
-    if ((is_equality && left->tag != EXPR_CONSTANT && is_dashed_range(an, ast->right)) ||
-        is_percentile_slip(an, ast, sides[1])) {
+    if (is_equality && left->tag != EXPR_CONSTANT && is_dashed_range(an, ast->right)) {
         return constant_expr(an, flag, 0, ast->where);
     }
     model_type type = make_alike(an, sides, 2, "the two sides of a comparison");
@@ -195,7 +183,7 @@ static bool is_stray_value(checker *c, const ast_expr *test, const ast_expr *ite
     const char *sign = is_word && !is_value ? sign_for_word(an, item->name) : NULL;
     bool denies = test->kind == AST_NOT_EQUAL || test->kind == AST_IS_NOT;
     bool lists = is_value && (denies || test->kind == AST_EQUAL || test->kind == AST_IS);
-    if (test->kind < AST_EQUAL || test->kind > AST_IS_NOT || test->bracketed || (!sign && !lists)) {
+    if (!is_comparison(test) || test->bracketed || (!sign && !lists)) {
         return false;
     }
     const char *left = excerpt(an, test->left->where);

@@ -2,7 +2,8 @@
 #include "lang/analysis/check/checker.h"
 
 static bool is_quantity(model_type type) {
-    return type.tag == TYPE_NUMBER || type.tag == TYPE_FRACTION || (type.tag == TYPE_ROLL && !type.scale);
+    return type.tag == TYPE_NUMBER || type.tag == TYPE_FRACTION ||
+           (type.tag == TYPE_ROLL && !type.scale && !type.shape);
 }
 
 /* The nearest kind that both take on. */
@@ -17,11 +18,12 @@ static const model_kind *shared_kind(const analysis *an, const model_kind *a, co
     return best;
 }
 
-bool join_types(const analysis *an, model_type a, model_type b, model_type *out) {
+bool join_types(analysis *an, model_type a, model_type b, model_type *out) {
     if (a.tag == TYPE_UNKNOWN || b.tag == TYPE_UNKNOWN) {
         a = b = a.tag == TYPE_UNKNOWN ? b : a;
     }
-    model_type joined = {a.tag, .percent = a.percent || b.percent, .scale = a.scale, .kind = a.kind};
+    model_type joined = without_range(a);
+    joined.percent |= b.percent;
     if (type_same(a, b)) {
         *out = joined;
         return true;
@@ -30,6 +32,13 @@ bool join_types(const analysis *an, model_type a, model_type b, model_type *out)
         joined.tag = a.tag == TYPE_FRACTION || b.tag == TYPE_FRACTION ? TYPE_FRACTION : TYPE_NUMBER;
     } else if (a.scale && a.scale == b.scale) {
         joined.tag = TYPE_SCALE;
+    } else if (a.shape && b.shape && (joined.shape = join_shapes(an, a.shape, b.shape))) {
+        joined.tag = a.tag == b.tag ? a.tag : TYPE_PARTS;
+    } else if ((a.die && b.tag == TYPE_ROLL) || (b.die && a.tag == TYPE_ROLL)) {
+        joined = a.die ? a : b;
+        if (!type_same(type_of_face(joined.die), type_as_outcome(a.die ? b : a))) {
+            return false;
+        }
     } else if (!a.kind || !b.kind || !(joined.kind = shared_kind(an, a.kind, b.kind))) {
         return false;
     }
@@ -82,7 +91,7 @@ static void expect_type(analysis *an, model_expr *expr, model_type type) {
     const ast_name *bare = work_of_expr(expr)->bare;
     if (type.scale) {
         expect_scale(an, expr, type.scale);
-    } else if (type.kind && bare && !expr->type.kind && name_is(an, *bare, "none")) {
+    } else if ((type.kind || type.die) && bare && !expr->type.kind && !expr->type.die && name_is(an, *bare, "none")) {
         become_constant(expr, type, 0);
     }
 }
@@ -91,7 +100,8 @@ model_expr *as_outcome(analysis *an, model_expr *expr) {
     if (expr->type.tag != TYPE_ROLL) {
         return expr;
     }
-    return unary_expr(an, expr->type.scale ? EXPR_FACE : EXPR_TOTAL, type_as_outcome(expr->type), expr->where, expr);
+    return unary_expr(an, type_adds_up(expr->type) ? EXPR_TOTAL : EXPR_FACE, type_as_outcome(expr->type), expr->where,
+                      expr);
 }
 
 static const ast_name *first_undecided(const model_expr *expr) {
@@ -103,6 +113,12 @@ static const ast_name *first_undecided(const model_expr *expr) {
 
 model_expr *convert(analysis *an, model_expr *expr, model_type type) {
     expect_type(an, expr, type);
+    if (type.die && !type_same(expr->type, type) && (!is_unknown(expr) || work_of_expr(expr)->undecided)) {
+        model_expr *cards = as_cards(an, expr, type.die);
+        return cards ? binary_expr(an, EXPR_PUT_IN, type, expr->where, constant_expr(an, type, 0, expr->where), cards)
+                     : NULL;
+    }
+    expr = type.tag == TYPE_ROLL ? as_roll(an, expr) : expr;
     if (work_of_expr(expr)->undecided && type.tag != TYPE_UNKNOWN) {
         return uses_of(an, first_undecided(expr)->id)->values.count ? NULL : expr;
     }
@@ -113,6 +129,9 @@ model_expr *convert(analysis *an, model_expr *expr, model_type type) {
         return expr->type.kind && kind_takes_on(expr->type.kind, type.kind) ? expr : NULL;
     }
     model_type outcome = type_as_outcome(expr->type);
+    if (type.shape && outcome.shape && type.shape != outcome.shape) {
+        return type.tag == TYPE_PARTS || expr->type.tag == TYPE_ROLL ? reshape(an, expr, type) : NULL;
+    }
     if (type.tag == TYPE_FRACTION && outcome.tag == TYPE_NUMBER) {
         return unary_expr(an, EXPR_TO_FRACTION, type, expr->where, as_outcome(an, expr));
     }
@@ -145,9 +164,24 @@ static const char *value_quoted(analysis *an, const model_expr *text, const mode
     return guess.best ? guess.best : scale->values.items[0].name;
 }
 
+void advise_simple_value(analysis *an, const model_expr *expr) {
+    const char *text = excerpt(an, expr->where);
+    if (expr->type.shape) {
+        problem_advice(an->found, "name one of its parts, as in %s.%s", text, expr->type.shape->parts.items[0].name);
+    } else if (expr->type.die) {
+        problem_advice(an->found, "write %s.count, for how many cards it has.", text);
+    } else if (expr->type.kind) {
+        problem_advice(an->found, "name one of its fields, as in %s.name", text);
+    }
+}
+
 static void advise_conversion(analysis *an, const model_expr *expr, model_type type) {
     const char *text = excerpt(an, unbracketed(expr->where));
-    if (type.tag == TYPE_NUMBER && expr->type.tag == TYPE_FRACTION) {
+    if (type.shape) {
+        problem_advice(an->found, "give it just those parts, as in %s.", sample_parts(an, type.shape));
+    } else if ((expr->type.shape || expr->type.die) && type_is_simple(type)) {
+        advise_simple_value(an, expr);
+    } else if (type.tag == TYPE_NUMBER && expr->type.tag == TYPE_FRACTION) {
         problem_detail(an->found, "Dividing gives an exact fraction, and a rule must say how it rounds.");
         problem_advice(an->found, "write round_down(%s), round_up(%s) or round(%s).", text, text, text);
     } else if (type.tag == TYPE_FLAG && is_quantity(expr->type)) {
@@ -215,6 +249,14 @@ model_expr *as_quantity(analysis *an, model_expr *expr) {
     return unknown_expr(an, expr->where);
 }
 
+model_expr *as_unit(analysis *an, model_expr *expr) {
+    if (expr->type.tag == TYPE_UNIT || is_unknown(expr)) {
+        return expr;
+    }
+    problem_error(an->found, expr->where, "%s is %s, not a unit", excerpt(an, expr->where), type_words(an, expr->type));
+    return unknown_expr(an, expr->where);
+}
+
 model_expr *as_condition(analysis *an, model_expr *expr) {
     return need(an, expr, plain_type(TYPE_FLAG), "a condition");
 }
@@ -240,11 +282,11 @@ static const model_scale *only_scale(analysis *an, model_expr **const *slots, si
 
 static model_type expected_among(analysis *an, model_expr **const *slots, size_t count, model_type so_far) {
     const model_expr *undecided = NULL;
-    for (size_t i = 0; i < count && !so_far.scale && !so_far.kind; i++) {
+    for (size_t i = 0; i < count && !type_declared_name(so_far); i++) {
         so_far = (*slots[i])->type;
         undecided = work_of_expr(*slots[i])->undecided ? *slots[i] : undecided;
     }
-    if (!so_far.scale && !so_far.kind && undecided) {
+    if (!type_declared_name(so_far) && undecided) {
         return (model_type){.tag = TYPE_SCALE, .scale = only_scale(an, slots, count, undecided)};
     }
     return so_far;
@@ -261,6 +303,13 @@ static void report_mismatch(analysis *an, const model_expr *expr, model_type so_
                   first ? excerpt(an, first->where) : "that of the rule it overrides", type_words(an, so_far),
                   excerpt(an, expr->where), words_for(an, expr));
     advise_conversion(an, expr, type_as_outcome(so_far));
+    if (first && first->type.shape && first->tag == EXPR_CALL && is_quantity(expr->type)) {
+        advise_simple_value(an, first);
+    } else if (expr->type.shape && !so_far.shape && first &&
+               (first->tag == EXPR_CONSTANT || first->tag == EXPR_LOCAL)) {
+        problem_advice(an->found, "give both the same parts. To start from nothing, write %s.",
+                       sample_parts(an, expr->type.shape));
+    }
 }
 
 model_type common_type(analysis *an, model_expr **const *slots, size_t count, model_type so_far, const char *whole) {

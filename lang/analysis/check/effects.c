@@ -31,6 +31,7 @@ static bool note_call(void *user, model_rule *callee) {
         PUSH(t->an, &work->callers, t->rule);
     }
     t->rule->throws |= callee->throws && !t->in_chance;
+    t->rule->chooses |= callee->chooses && !t->in_chance;
     t->rule->changes |= callee->tag == RULE_SCENARIO;
     return false;
 }
@@ -41,7 +42,7 @@ static const model_rule *rule_run_by(const model_expr *expr) {
 
 static bool trace_expr(void *user, const model_expr *expr) {
     tracer *t = user;
-    if ((expr->tag == EXPR_CHANCE || expr->tag == EXPR_MEAN) && !t->in_chance) {
+    if (expr_is(expr->tag, TRAIT_SUPPOSES) && !t->in_chance) {
         t->in_chance = true;
         expr_walk(expr->operands[0], trace_expr, t);
         t->in_chance = false;
@@ -63,75 +64,131 @@ static bool trace_expr(void *user, const model_expr *expr) {
 static bool plays(const model_block *block) {
     for (size_t i = 0; i < block->count; i++) {
         const model_statement *statement = block->items[i];
-        if ((statement->tag >= STATEMENT_DO && statement->tag <= STATEMENT_END_BATTLE &&
-             statement->tag != STATEMENT_CANCEL) ||
-            plays(&statement->body) || plays(&statement->otherwise)) {
+        statement_tag tag = statement->tag;
+        if (tag == STATEMENT_DO || tag == STATEMENT_TAKE || tag == STATEMENT_BECOME || tag == STATEMENT_RESOLVE ||
+            tag == STATEMENT_END_TURN || tag == STATEMENT_END_BATTLE || plays(&statement->body) ||
+            plays(&statement->otherwise)) {
             return true;
         }
     }
     return false;
 }
 
-static void spread_throwing(analysis *an) {
-    rule_list throwers = {0};
+/* A worklist over the call graph, backwards: whoever calls a rule that throws or chooses does so too. */
+static void spread_to_callers(analysis *an) {
+    rule_list waiting = {0};
     for (size_t i = an->rules_traced; i < an->rules->rules.count; i++) {
-        if (an->rules->rules.items[i]->throws) {
-            PUSH(an, &throwers, an->rules->rules.items[i]);
+        if (an->rules->rules.items[i]->throws || an->rules->rules.items[i]->chooses) {
+            PUSH(an, &waiting, an->rules->rules.items[i]);
         }
     }
-    while (throwers.count) {
-        const rule_list *callers = &work_of(throwers.items[--throwers.count])->callers;
+    while (waiting.count) {
+        const model_rule *callee = waiting.items[--waiting.count];
+        const rule_list *callers = &work_of(callee)->callers;
         for (size_t i = 0; i < callers->count; i++) {
-            if (!callers->items[i]->throws) {
-                callers->items[i]->throws = true;
-                PUSH(an, &throwers, callers->items[i]);
+            model_rule *caller = callers->items[i];
+            if (callee->throws > caller->throws || callee->chooses > caller->chooses) {
+                caller->throws |= callee->throws;
+                caller->chooses |= callee->chooses;
+                PUSH(an, &waiting, caller);
             }
         }
     }
 }
 
-static bool version_throws(void *user, model_rule *version) {
-    (void)user;
-    return version->throws;
+enum { THROWING = 1, CHOOSING = 2, DEALING = 4 };
+
+typedef struct {
+    unsigned sought;
+    const model_expr *found;
+    unsigned doing; /* What was found does this. */
+} effect_search;
+
+static bool note_version(void *doing, model_rule *version) {
+    *(unsigned *)doing |= (version->throws ? THROWING : 0) | (version->chooses ? CHOOSING : 0);
+    return false;
+}
+
+static unsigned effects_of(const model_expr *expr) {
+    unsigned doing = (tag_throws(expr->tag) ? THROWING : 0) | (expr->tag == EXPR_DEAL ? DEALING : 0);
+    if (expr->tag == EXPR_CALL) {
+        any_version(expr->rule, note_version, &doing);
+    }
+    return doing;
 }
 
 bool call_throws(const model_expr *expr) {
-    return expr->tag == EXPR_CALL && any_version(expr->rule, version_throws, NULL);
+    return expr->tag == EXPR_CALL && (effects_of(expr) & THROWING);
 }
 
-static bool seek_throw(void *user, const model_expr *expr) {
-    const model_expr **found = user;
-    if (!*found && (tag_throws(expr->tag) || call_throws(expr))) {
-        *found = expr;
+static bool seek_effect(void *user, const model_expr *expr) {
+    effect_search *search = user;
+    if (!search->found && (search->doing = effects_of(expr) & search->sought)) {
+        search->found = expr;
     }
-    return expr->tag != EXPR_CHANCE && expr->tag != EXPR_MEAN;
+    return !search->found && !expr_is(expr->tag, TRAIT_SUPPOSES);
+}
+
+static effect_search first_effect(const model_expr *expr, unsigned sought) {
+    effect_search search = {.sought = sought};
+    expr_walk(expr, seek_effect, &search);
+    return search;
 }
 
 const model_expr *first_throw(const model_expr *expr) {
-    const model_expr *found = NULL;
-    expr_walk(expr, seek_throw, &found);
-    return found;
+    return first_effect(expr, THROWING).found;
+}
+
+static void forbid(analysis *an, effect_search search, const char *what, const char *advice) {
+    if (search.found) {
+        problem_error(an->found, search.found->where, "%s cannot %s, but %s does", what,
+                      search.doing & DEALING    ? "deal cards"
+                      : search.doing & THROWING ? "throw dice"
+                                                : "ask for a choice",
+                      excerpt(an, search.found->where));
+        problem_advice(an->found, "%s", advice);
+    }
+}
+
+static void check_choice_effects(analysis *an, const model_statement *choose) {
+    const model_expr *among[] = {choose->loop->from, choose->loop->to, choose->loop->filter};
+    for (size_t i = 0; i < COUNT_OF(among); i++) {
+        forbid(an, first_effect(among[i], CHOOSING | DEALING), "what follows \"among\"",
+               "do that first, and give the choice the result as a parameter.");
+    }
+    forbid(an, first_effect(choose->value, THROWING | CHOOSING | DEALING), "the usual answer",
+           "do that first, and give the choice the result as a parameter.");
 }
 
 /* A derived field that only reads another which throws gets no message of its own. */
-static void forbid_throwing(analysis *an, const model_rule *rule) {
-    bool is_field = rule->tag == RULE_DERIVED || (rule->family && result_leader(rule)->rule.tag == RULE_DERIVED);
-    if (!rule->throws ||
-        !(is_field || rule->tag == RULE_DEFAULT || rule->tag == RULE_CONDITION || rule->tag == RULE_GIVEN)) {
+static void forbid_uncertainty(analysis *an, const model_rule *rule) {
+    const model_statement *only = rule->body.count == 1 ? rule->body.items[0] : NULL;
+    if (only && only->tag == STATEMENT_CHOOSE) {
+        check_choice_effects(an, only);
+    }
+    rule_tag tag = rule->family && result_leader(rule)->rule.tag == RULE_DERIVED ? RULE_DERIVED : rule->tag;
+    if (!rule_is(tag, SORT_CERTAIN) || (!rule->throws && !rule->chooses)) {
         return;
     }
-    const model_expr *found = NULL;
-    rule_walk(rule, seek_throw, &found);
-    if (!found) {
-        return;
+    effect_search search = {.sought = THROWING | CHOOSING};
+    rule_walk(rule, seek_effect, &search);
+    if (only && only->tag == STATEMENT_CHOOSE) {
+        problem_error(an->found, rule->where, "\"%s\" overrides a derived field, so it cannot be a choice", rule->name);
+    } else if (tag == RULE_DERIVED) {
+        forbid(an, search, "a derived field",
+               "make it a \"check\" instead, which is worked out afresh each time that it is named.");
+    } else if (tag == RULE_DEFAULT) {
+        forbid(an, search, "a default",
+               search.doing & THROWING ? "throw for it in an event, or in the rule that uses it."
+                                       : "ask in an event, or in the rule that uses it.");
+    } else if (tag == RULE_REQUIREMENT) {
+        forbid(an, search, "a requirement", "keep the result in a field, and require something of that.");
+    } else {
+        forbid(an, search, "a condition like this",
+               tag == RULE_GIVEN         ? "write \"outcome\" for what was rolled."
+               : search.doing & THROWING ? "throw in a \"before\" block, and \"cancel\" the check there."
+                                         : "ask in a \"before\" block, and \"cancel\" the check there.");
     }
-    const char *what = is_field ? "a derived field" : rule->tag == RULE_DEFAULT ? "a default" : "a condition like this";
-    problem_error(an->found, found->where, "%s cannot throw dice, but %s does", what, excerpt(an, found->where));
-    problem_advice(an->found, "%s",
-                   is_field                    ? "make it a \"check\" instead, which throws each time that it is named."
-                   : rule->tag == RULE_DEFAULT ? "throw for it in an event, or in the rule that uses it."
-                   : rule->tag == RULE_GIVEN   ? "write \"outcome\" for what was rolled."
-                                               : "throw in a \"before\" block, and \"cancel\" the check there.");
 }
 
 void trace_effects(analysis *an) {
@@ -142,11 +199,12 @@ void trace_effects(analysis *an) {
         an->visits++;
         if (!work_of(t.rule)->checker->broken) {
             t.rule->throws = plays(&t.rule->body);
+            t.rule->chooses = t.rule->tag == RULE_CHOICE || (t.rule->throws && an->choices.count);
             rule_walk(t.rule, trace_expr, &t);
         }
     }
-    spread_throwing(an);
+    spread_to_callers(an);
     for (; an->rules_traced < rules->count; an->rules_traced++) {
-        forbid_throwing(an, rules->items[an->rules_traced]);
+        forbid_uncertainty(an, rules->items[an->rules_traced]);
     }
 }

@@ -27,18 +27,26 @@ static model_expr *check_template(checker *c, const ast_expr *ast) {
 }
 
 static model_expr *check_arithmetic(checker *c, const ast_expr *ast, expr_tag tag) {
-    analysis *an = c->an;
-    model_expr *left = as_quantity(an, check_expr(c, ast->left));
-    model_expr *right = as_quantity(an, check_expr(c, ast->right));
-    return arithmetic_expr(an, tag, ast->where, left, right);
+    model_expr *left = check_expr(c, ast->left);
+    return arithmetic_expr(c->an, tag, ast->where, left, check_expr(c, ast->right));
 }
 
 model_expr *arithmetic_expr(analysis *an, expr_tag tag, span where, model_expr *left, model_expr *right) {
+    bool adds = tag == EXPR_ADD || tag == EXPR_SUBTRACT;
+    if (adds && left->type.tag == TYPE_PILE) {
+        return move_cards(an, tag, where, left, right);
+    }
+    if (adds && (left->type.shape || right->type.shape)) {
+        return add_parts(an, tag, where, left, right);
+    }
+    if (adds && an->guessing && is_unknown(left) && is_unknown(right)) {
+        return unknown_expr(an, where); /* They may yet turn out to have parts. */
+    }
+    left = as_quantity(an, left);
+    right = as_quantity(an, right);
     bool whole = tag != EXPR_DIVIDE && left->type.tag != TYPE_FRACTION && right->type.tag != TYPE_FRACTION;
     model_type type = plain_type(whole ? TYPE_NUMBER : TYPE_FRACTION);
-    if (tag == EXPR_ADD || tag == EXPR_SUBTRACT) {
-        type.percent = left->type.percent || right->type.percent;
-    }
+    type.percent = adds && (left->type.percent || right->type.percent);
     return binary_expr(an, tag, type, where, need(an, left, type, "this"), need(an, right, type, "this"));
 }
 
@@ -51,7 +59,7 @@ static model_expr *check_sign(checker *c, const ast_expr *ast) {
     return operand;
 }
 
-static model_expr *check_choice(checker *c, const ast_expr *ast) {
+static model_expr *check_if(checker *c, const ast_expr *ast) {
     analysis *an = c->an;
     model_expr *condition = as_condition(an, check_expr(c, ast->condition));
     model_expr *first = check_expr(c, ast->left);
@@ -103,10 +111,12 @@ model_expr *check_expr(checker *c, const ast_expr *ast) {
         return check_reference(c, ast, NULL, ast->where);
     case AST_CALL:
         return check_reference(c, ast->left, &ast->arguments, ast->where);
+    case AST_PARTS:
+        return check_parts(c, ast);
     case AST_DICE:
         return check_dice(c, ast);
     case AST_IF:
-        return check_choice(c, ast);
+        return check_if(c, ast);
     case AST_BECAUSE:
         return check_because(c, ast);
     case AST_PLUS:
@@ -200,10 +210,15 @@ model_expr *check_literal(analysis *an, const ast_expr *ast, model_type type, co
 }
 
 bool is_ordered(analysis *an, model_type type, span where) {
-    if (type.tag == TYPE_FLAG || type.tag == TYPE_TEXT || type.tag == TYPE_UNIT) {
+    if (!type_is_ordered(type) && type.tag != TYPE_UNKNOWN) {
         problem_error(an->found, where, "only numbers and a scale's values are in an order, and this has %s",
                       type_words(an, type));
-        problem_advice(an->found, "compare it with = or !=.");
+        if (type.shape || type.die) {
+            problem_advice(an->found, "compare one figure, by adding .%s to each.",
+                           type.shape ? type.shape->parts.items[0].name : "count");
+        } else {
+            problem_advice(an->found, "compare it with = or !=.");
+        }
         return false;
     }
     return type.tag != TYPE_UNKNOWN;

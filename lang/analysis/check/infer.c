@@ -34,6 +34,9 @@ model_type result_of(checker *c, const model_rule *rule) {
     if (rule->tag == RULE_EVENT) {
         return rule->result;
     }
+    if (rule->column == NO_COLUMN) {
+        return whole_row_type(c, rule);
+    }
     const rule_work *leader = result_leader(rule);
     const rule_list *members = &rule->family->members;
     for (size_t i = 0; i < members->count; i++) {
@@ -59,11 +62,15 @@ static bool join_answers(analysis *an, rule_work *work) {
 
 static void check_once(checker *c) {
     rule_work *work = c->work;
-    c->next_local = c->rule->parameter_count;
+    bool is_lone = c->rule == c->an->rules->expression;
+    forget_locals(c);
+    if (is_lone) {
+        take_inputs(c);
+    }
     c->widened = false;
     c->undecided.count = 0;
     work->answers.count = 0;
-    for (size_t i = 0; i < c->rule->parameter_count; i++) {
+    for (size_t i = 0; i < c->rule->parameter_count && !is_lone; i++) {
         bind_local(c, work->parameter_names[i], i, c->rule->subject != NULL);
     }
     if (work->formula) {
@@ -72,6 +79,8 @@ static void check_once(checker *c) {
         check_table(c);
     } else if (c->rule->tag == RULE_MODIFIERS) {
         check_modifiers(c);
+    } else if (c->rule->tag == RULE_CHOICE) {
+        check_choice(c);
     } else if (work->declaration) {
         check_body(c, &work->declaration->ast->body);
     }
@@ -96,7 +105,7 @@ static bool check_rule(checker *c) {
     }
     size_t columns = rule->column == NO_COLUMN ? rule->table->answers.count : 0;
     await_leaders(c, c->work);
-    rule->locals.count = rule->parameter_count;
+    an->checker = c;
     int rounds = 0;
     do {
         check_once(c);
@@ -110,7 +119,7 @@ static bool check_rule(checker *c) {
     if (c->awaited.count || an->memory->failed) {
         return false;
     }
-    bool grew = !columns && rule->tag <= RULE_DERIVED && join_answers(an, c->work);
+    bool grew = !columns && rule_is(rule->tag, SORT_ANSWERS) && join_answers(an, c->work);
     for (size_t i = 0; i < columns; i++) {
         grew |= join_answers(an, work_of(rule->table->answers.items[i]));
     }
@@ -175,14 +184,19 @@ static void settle(analysis *an, rule_list *tentative) {
 static void finish(analysis *an, model_rule *rule) {
     rule_work *work = work_of(rule);
     rule->result = result_leader(rule)->rule.result;
-    if (work->checker != work) {
-        rule->locals = work->checker->rule.locals;
+    if (rule->field && rule->result.shape) {
+        problem_error(an->found, rule->where, "the field \"%s\" cannot have parts", rule->name);
+        problem_advice(an->found, "make it a \"check\", or give each part a field of its own.");
     }
     if (rule->field) {
         ((model_field *)rule->field)->type = rule->result;
     }
     if (rule->result.tag != TYPE_UNKNOWN) {
         convert_slots(an, work->answers.items, work->answers.count, rule->result);
+        if (rule->tag == RULE_CHOICE && !has_errors(an) && work->chosen->tag != EXPR_LOCAL) {
+            problem_error(an->found, rule->where, "the choice \"%s\" must give %s, as the other rules of its name do",
+                          rule->name, type_words(an, rule->result));
+        }
     } else if (!has_errors(an) && !work->answers.count) {
         problem_error(an->found, rule->where, "the %s \"%s\" never gives an answer", rule_words(rule), rule->name);
         problem_advice(an->found, "give it a \"return\".");
@@ -203,7 +217,20 @@ void infer_rules(analysis *an) {
         }
     }
     settle(an, &tentative);
+    size_t first = an->rules_inferred;
     for (; an->rules_inferred < rules->count && !an->memory->failed; an->rules_inferred++) {
-        finish(an, rules->items[an->rules_inferred]);
+        model_rule *rule = rules->items[an->rules_inferred];
+        checker c = checker_for(an, &work_of(rule)->checker->rule);
+        an->checker = &c;
+        if (rule->column != NO_COLUMN) {
+            finish(an, rule);
+        }
     }
+    for (size_t i = first; i < rules->count && !an->memory->failed; i++) {
+        checker c = checker_for(an, rules->items[i]);
+        if (c.rule->column == NO_COLUMN && !c.work->broken) {
+            finish_whole_rows(&c);
+        }
+    }
+    an->checker = NULL;
 }

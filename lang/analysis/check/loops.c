@@ -1,6 +1,8 @@
 /* What `for`, count, sum and their like run over. */
 #include "lang/analysis/check/checker.h"
 
+#include <string.h>
+
 static const model_type number = {.tag = TYPE_NUMBER};
 
 static model_type over_range(checker *c, model_loop *loop, const ast_expr *range) {
@@ -23,6 +25,10 @@ static model_type read_source(checker *c, model_loop *loop, const ast_expr *sour
     }
     const name_uses *uses = source->kind == AST_NAME ? uses_of(an, source->name.id) : NULL;
     bool holds_roll = uses && uses->local && local_expr(c, uses->local - 1, source->where)->type.tag == TYPE_ROLL;
+    if (uses && (uses->kind || uses->scale) && is_pile_in_scope(c, source->name)) {
+        /* A pile called `hand` is meant by that spelling, and a kind or a scale by `Hand`. */
+        holds_roll = strcmp(source->name.text, uses->kind ? uses->kind->name : uses->scale->name) != 0;
+    }
     if (uses && uses->kind && !holds_roll) {
         *loop = (model_loop){OVER_KIND, .kind = uses->kind};
         return (model_type){.tag = TYPE_UNIT, .kind = uses->kind};
@@ -39,12 +45,16 @@ static model_type read_source(checker *c, model_loop *loop, const ast_expr *sour
         return units->type;
     }
     *loop = (model_loop){OVER_ROLL, .from = check_expr(c, source)};
+    if (loop->from->type.tag == TYPE_PILE) {
+        loop->over = OVER_PILE;
+        return type_of_face(loop->from->type.die);
+    }
     if (loop->from->type.tag == TYPE_ROLL || is_unknown(loop->from)) {
         return type_as_outcome(loop->from->type);
     }
     problem_error(an->found, source->where, "%s is %s, so there is nothing in it to run over",
                   excerpt(an, source->where), type_words(an, loop->from->type));
-    problem_detail(an->found, "\"in\" runs over dice, a range, a scale, subordinates or a kind of unit.");
+    problem_detail(an->found, "\"in\" runs over dice, a pile, a range, a scale, subordinates or a kind of unit.");
     if (loop->from->type.tag == TYPE_NUMBER) {
         problem_advice(an->found, "to repeat something, write 1..%s.", excerpt(an, source->where));
     }
@@ -80,15 +90,20 @@ model_loop *open_loop(checker *c, ast_name name, const ast_expr *source, const a
 static model_expr *gather(checker *c, expr_tag tag, model_loop *loop, model_expr *body, span where) {
     analysis *an = c->an;
     model_type flag = plain_type(TYPE_FLAG);
-    if (tag == EXPR_COUNT || tag == EXPR_THOSE) {
+    model_expr *each = local_expr(c, loop->local, where);
+    if (tag == EXPR_COUNT || tag == EXPR_THOSE || tag == EXPR_FIRST) {
         if (body) {
             body = as_condition(an, body);
             loop->filter = loop->filter ? binary_expr(an, EXPR_AND, flag, body->where, loop->filter, body) : body;
         }
-        if (tag == EXPR_THOSE && loop->over != OVER_ROLL) {
+        if (tag == EXPR_THOSE && loop->over != OVER_ROLL && loop->over != OVER_PILE) {
             return NULL;
         }
-        return new_expr(an, tag, tag == EXPR_COUNT ? number : loop->from->type, where, 0);
+        return new_expr(an, tag,
+                        tag == EXPR_COUNT   ? number
+                        : tag == EXPR_FIRST ? each->type
+                                            : as_roll(an, loop->from)->type,
+                        where, 0);
     }
     if (tag == EXPR_ANY || tag == EXPR_ALL) {
         if (!body) {
@@ -97,20 +112,25 @@ static model_expr *gather(checker *c, expr_tag tag, model_loop *loop, model_expr
         }
         return body ? unary_expr(an, tag, flag, where, as_condition(an, body)) : NULL;
     }
-    body = body ? body : local_expr(c, loop->local, where);
+    body = body ? body : each;
+    if (tag == EXPR_SUM && body->type.shape) {
+        return parts_add_up(an, body->type, where)
+                   ? unary_expr(an, tag, type_as_outcome(body->type), where, as_outcome(an, body))
+                   : unknown_expr(an, where);
+    }
     body = tag == EXPR_SUM ? as_quantity(an, body) : as_outcome(an, body);
     if (tag == EXPR_SUM && is_unknown(body)) {
         return unary_expr(an, tag, number, where, body);
     }
-    return is_ordered(an, body->type, where) ? unary_expr(an, tag, body->type, where, body) : unknown_expr(an, where);
+    model_type type = tag == EXPR_WITH_HIGHEST || tag == EXPR_WITH_LOWEST ? each->type : body->type;
+    return is_ordered(an, body->type, where) ? unary_expr(an, tag, type, where, body) : unknown_expr(an, where);
 }
 
 /* Gives NULL if the argument has the wrong shape. `count(r)` is short for `count(d in r)`. */
 model_expr *check_gathering(checker *c, expr_tag tag, const ast_argument *argument, span where) {
     const ast_expr *value = argument->value;
     bool named = value->kind == AST_IN && value->left->kind == AST_NAME;
-    if (!named && (argument->filter || argument->body || value->kind == AST_IN ||
-                   (value->kind >= AST_EQUAL && value->kind <= AST_IS_NOT))) {
+    if (!named && (argument->filter || argument->body || value->kind == AST_IN || is_comparison(value))) {
         return NULL;
     }
     size_t depth = c->scope.count;

@@ -11,9 +11,8 @@ model_expr *new_expr(analysis *an, expr_tag tag, model_type type, span where, si
         an->no_expr = (expr_work){0};
         return &an->no_expr.expr;
     }
-    type.ranged = false;
-    type.low = type.high = 0;
-    work->expr = (model_expr){.tag = tag, .where = where, .type = type, .operands = operands, .count = count};
+    work->expr =
+        (model_expr){.tag = tag, .where = where, .type = without_range(type), .operands = operands, .count = count};
     return &work->expr;
 }
 
@@ -66,12 +65,8 @@ value_status calculate(value_store *store, expr_tag tag, type_tag type, word a, 
                                    : fraction_divide)(store, a, b, out);
 }
 
-static bool is_constant(const model_expr *expr) {
-    return expr->tag == EXPR_CONSTANT && !is_unknown(expr);
-}
-
 model_expr *unary_expr(analysis *an, expr_tag tag, model_type type, span where, model_expr *a) {
-    if (is_constant(a) && (tag == EXPR_TO_FRACTION || tag == EXPR_NEGATE)) {
+    if (is_constant_expr(a) && (tag == EXPR_TO_FRACTION || tag == EXPR_NEGATE)) {
         value_store *store = &an->rules->values;
         word value = 0;
         value_status result = tag == EXPR_NEGATE ? calculate(store, EXPR_SUBTRACT, type.tag, 0, a->value, &value)
@@ -82,7 +77,7 @@ model_expr *unary_expr(analysis *an, expr_tag tag, model_type type, span where, 
 }
 
 model_expr *binary_expr(analysis *an, expr_tag tag, model_type type, span where, model_expr *a, model_expr *b) {
-    if (is_constant(a) && is_constant(b) && tag >= EXPR_ADD && tag <= EXPR_DIVIDE) {
+    if (is_constant_expr(a) && is_constant_expr(b) && expr_is(tag, TRAIT_OPERATOR)) {
         word value = 0;
         value_status result = calculate(&an->rules->values, tag, type.tag, a->value, b->value, &value);
         return worked_out(an, result, type, value, where);
@@ -114,4 +109,34 @@ model_expr *local_expr(checker *c, size_t local, span where) {
     model_expr *expr = new_expr(c->an, EXPR_LOCAL, c->rule->locals.items[local].type, where, 0);
     expr->local = local;
     return expr;
+}
+
+model_expr *loop_expr(analysis *an, expr_tag tag, model_type type, span where, model_loop loop, model_expr *body) {
+    model_loop *kept = arena_copy(an->memory, &loop, sizeof loop);
+    model_expr *expr = kept && body ? unary_expr(an, tag, type, where, body) : unknown_expr(an, where);
+    if (expr->tag == tag) {
+        expr->loop = kept;
+    }
+    return expr;
+}
+
+bool is_inert(const model_expr *value) {
+    return value->tag == EXPR_CONSTANT || value->tag == EXPR_SELF || (value->tag == EXPR_LOCAL && !value->type.die);
+}
+
+model_expr *hold(analysis *an, prelude *first, model_expr *value, const char *name) {
+    if (is_inert(value)) {
+        return value;
+    }
+    size_t local = hidden_local(an, name, value->type, value->where);
+    PUSH(an, first, (held_value){local, value});
+    return local_expr(an->checker, local, value->where);
+}
+
+model_expr *after_prelude(analysis *an, const prelude *first, model_expr *body) {
+    for (size_t i = first->count; i-- > 0;) {
+        body = binary_expr(an, EXPR_LET, body->type, body->where, first->items[i].value, body);
+        body->local = first->items[i].local;
+    }
+    return body;
 }

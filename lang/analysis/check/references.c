@@ -32,15 +32,20 @@ static const name_uses *tested_by_has(analysis *an, ast_name name) {
 }
 
 static bool has_member(const name_uses *uses, const model_kind *kind) {
-    return field_among(uses, kind) || answering_rule(uses, kind);
+    return field_among(uses, kind) || group_among(uses, kind) || answering_rule(uses, kind);
+}
+
+static bool is_index(const checker *c, ast_name name) {
+    return c->work->index.scale && c->work->index_name == name.id;
 }
 
 bool is_bound(checker *c, ast_name name) {
     const name_uses *uses = uses_of(c->an, name.id);
     const name_uses *tested = tested_by_has(c->an, name);
     const model_kind *owner = c->rule->owner;
-    return uses->local || (owner && (has_member(uses, owner) || name_is(c->an, name, "self"))) ||
-           has_member(uses, NULL) || (tested && (tested->local || tested->fields.count));
+    return uses->local || is_index(c, name) || (owner && (has_member(uses, owner) || name_is(c->an, name, "self"))) ||
+           has_member(uses, NULL) || (tested && (tested->local || tested->fields.count)) ||
+           (!uses->values.count && name_is(c->an, name, "turn_is_ending"));
 }
 
 static model_expr *field_expr(checker *c, const model_field *field, model_expr *unit, span where) {
@@ -61,7 +66,7 @@ static model_expr *read_field(checker *c, const model_field *field, model_expr *
     return field_expr(c, field, unit, where);
 }
 
-static model_expr *without_arguments(checker *c, model_expr *expr, ast_name name, const ast_arguments *arguments) {
+model_expr *without_arguments(checker *c, model_expr *expr, ast_name name, const ast_arguments *arguments) {
     if (!arguments) {
         return expr;
     }
@@ -81,22 +86,62 @@ static model_expr *has_field(checker *c, const model_field *field, model_expr *u
         model_expr *held = field_expr(c, field, unit, where);
         return held->type.tag == TYPE_UNIT || is_unknown(held) ? has_expr(c, held, where) : NULL;
     }
-    model_loop *loop = ARENA_NEW(an->memory, model_loop);
-    if (!loop || !field->type.kind) {
+    if (!field->type.kind) {
         return unknown_expr(an, where);
     }
-    size_t local = declare_local(c, (ast_name){.text = field->name, .id = NOT_INTERNED, where}, field->type);
-    *loop = (model_loop){OVER_SUBORDINATES, local, unit, .kind = field->type.kind};
+    model_loop loop = {OVER_SUBORDINATES, hidden_local(an, field->name, field->type, where), unit,
+                       .kind = field->type.kind};
     model_type flag = plain_type(TYPE_FLAG);
-    model_expr *expr = unary_expr(an, EXPR_ANY, flag, where, constant_expr(an, flag, 1, where));
-    expr->loop = loop;
-    return expr;
+    return loop_expr(an, EXPR_ANY, flag, where, loop, constant_expr(an, flag, 1, where));
+}
+
+static model_expr *check_index(checker *c, const model_field_group *group, const ast_arguments *arguments, span where) {
+    analysis *an = c->an;
+    const ast_argument *only = arguments && arguments->count == 1 ? &arguments->items[0] : NULL;
+    if (only && !only->filter && (!only->body || same_wording(only->value->where, group->parameter_where))) {
+        return need(an, check_expr(c, only->body ? only->body : only->value),
+                    (model_type){TYPE_SCALE, .scale = group->scale}, "the %s of \"%s\"", group->parameter, group->name);
+    }
+    const char *value = c->column && !arguments && scale_position(an, group->scale, c->column->name.id, &(word){0})
+                            ? c->column->name.text
+                            : group->scale->values.items[0].name;
+    problem_error(an->found, where, "there is one \"%s\" for each value of %s, so say which", group->name,
+                  group->scale->name);
+    problem_advice(an->found, "write %s(%s).", group->name, value);
+    return unknown_expr(an, where);
+}
+
+/* armour(head) is one field. armour(spot) picks among them all. */
+static model_expr *check_field_by_scale(checker *c, const model_field_group *group, model_expr *unit,
+                                        const ast_arguments *arguments, span where) {
+    analysis *an = c->an;
+    model_expr *index = check_index(c, group, arguments, where);
+    if (index->tag == EXPR_CONSTANT) {
+        return is_unknown(index) ? index : field_expr(c, group->fields.items[index->value], unit, where);
+    }
+    prelude first = {0};
+    unit = unit ? hold(an, &first, unit, "unit") : NULL;
+    model_expr *pick = new_expr(an, EXPR_PICK, plain_type(TYPE_UNKNOWN), where, group->fields.count + 1);
+    for (size_t i = 1; i < pick->count; i++) {
+        pick->operands[i] = field_expr(c, group->fields.items[i - 1], unit, where);
+        join_types(an, pick->type, pick->operands[i]->type, &pick->type);
+    }
+    if (an->memory->failed) {
+        return unknown_expr(an, where);
+    }
+    pick->operands[0] = index;
+    pick->field = pick->operands[1]->field;
+    return after_prelude(an, &first, pick);
 }
 
 /* Among the fields and rules of a unit of `kind`, or with NULL the game's. Gives NULL if there is none. */
 static model_expr *member_of(checker *c, const model_kind *kind, model_expr *unit, ast_name name,
                              const ast_arguments *arguments, span where) {
     const name_uses *uses = uses_of(c->an, name.id);
+    const model_field_group *group = group_among(uses, kind);
+    if (group) {
+        return check_field_by_scale(c, group, unit || !kind ? unit : self_expr(c, name.where), arguments, where);
+    }
     const model_field *field = field_among(uses, kind);
     const model_rule *rule = field ? NULL : answering_rule(uses, kind);
     const name_uses *tested = field || rule ? NULL : tested_by_has(c->an, name);
@@ -121,16 +166,25 @@ static model_expr *in_scope(checker *c, ast_name name, const ast_arguments *argu
     const name_uses *uses = uses_of(c->an, name.id);
     const model_kind *owner = c->rule->owner;
     const model_rule *rule = rule_in_scope(c, uses);
+    const model_kind *holder = owner && group_among(uses, owner) ? owner : NULL;
+    if (arguments && (holder || (!rule && group_among(uses, NULL)))) {
+        return member_of(c, holder, NULL, name, arguments, where);
+    }
     if (arguments && rule && rule->tag != RULE_DERIVED) {
         return check_call(c, rule, rule->owner ? self_expr(c, name.where) : NULL, arguments, where);
     }
     if (uses->local) {
         return without_arguments(c, local_expr(c, uses->local - 1, where), name, arguments);
     }
+    if (is_index(c, name)) {
+        model_type type = {TYPE_SCALE, .scale = c->work->index.scale};
+        return without_arguments(c, constant_expr(c->an, type, c->work->index.position, where), name, arguments);
+    }
     if (owner && name_is(c->an, name, "self")) {
         return without_arguments(c, self_expr(c, where), name, arguments);
     }
-    if (!arguments && rule && !can_call_bare(c, rule) && uses->values.count && !field_among(uses, owner)) {
+    if (!arguments && (rule ? !can_call_bare(c, rule) : uses->groups.count) && uses->values.count &&
+        !field_among(uses, owner) && (rule || !field_among(uses, NULL))) {
         return NULL;
     }
     const name_uses *tested = tested_by_has(c->an, name);
@@ -153,6 +207,9 @@ static model_expr *value_named(checker *c, const ast_expr *ast) {
     if (!uses->values.count && uses->die) {
         return throw_die(c, EXPR_ROLL, uses->die, constant_expr(c->an, plain_type(TYPE_NUMBER), 1, ast->where),
                          ast->where);
+    }
+    if (!uses->values.count && name_is(c->an, ast->name, "turn_is_ending")) {
+        return new_expr(c->an, EXPR_TURN_IS_ENDING, plain_type(TYPE_FLAG), ast->where, 0);
     }
     model_expr *expr = unknown_expr(c->an, ast->where);
     if (uses->values.count || name_is(c->an, ast->name, "none")) {
@@ -184,7 +241,8 @@ static model_expr *check_name(checker *c, const ast_expr *ast, const ast_argumen
         return unknown_expr(c->an, where);
     }
     const model_rule *rule = arguments ? rule_in_scope(c, uses) : NULL;
-    bool has_rule = rule && (rule->parameter_count || work_of(rule)->broken);
+    bool has_rule = (rule && (rule->parameter_count || work_of(rule)->broken)) || group_among(uses, c->rule->owner) ||
+                    group_among(uses, NULL);
     if (arguments && is_builtin_call(c, ast->name, arguments, has_rule)) {
         return check_builtin(c, ast->name, arguments, where);
     }
@@ -252,22 +310,6 @@ model_expr *check_reference(checker *c, const ast_expr *ast, const ast_arguments
     return ast->kind == AST_NAME ? check_name(c, ast, arguments, where) : check_member(c, ast, arguments, where);
 }
 
-model_expr *check_place(checker *c, const ast_expr *ast) {
-    const name_uses *uses = uses_of(c->an, ast->name.id);
-    if (ast->kind == AST_NAME && !is_bound(c, ast->name) && !uses->values.count) {
-        report_unknown_place(c, ast->name);
-        return unknown_expr(c->an, ast->where);
-    }
-    model_expr *place = check_expr(c, ast);
-    if (place->tag != EXPR_LOCAL && place->tag != EXPR_FIELD &&
-        (!is_unknown(place) || place->tag == EXPR_CALL || work_of_expr(place)->undecided)) {
-        problem_error(c->an->found, ast->where, "%s is not a variable or a field, so it cannot be changed",
-                      excerpt(c->an, ast->where));
-        return unknown_expr(c->an, ast->where);
-    }
-    return place;
-}
-
 model_expr *check_action(checker *c, const ast_expr *ast, int wanted) {
     analysis *an = c->an;
     const ast_expr *callee = ast->kind == AST_CALL ? ast->left : ast;
@@ -278,12 +320,8 @@ model_expr *check_action(checker *c, const ast_expr *ast, int wanted) {
     }
     model_expr *unit = callee->kind == AST_NAME && c->rule->owner ? self_expr(c, callee->where) : NULL;
     if (callee->kind == AST_MEMBER && !means_game(c, callee->left)) {
-        unit = check_expr(c, callee->left);
-        if (unit->type.tag != TYPE_UNIT) {
-            if (!is_unknown(unit)) {
-                problem_error(an->found, unit->where, "%s is %s, not a unit", excerpt(an, unit->where),
-                              type_words(an, unit->type));
-            }
+        unit = as_unit(an, check_expr(c, callee->left));
+        if (is_unknown(unit)) {
             return unknown_expr(an, ast->where);
         }
     }

@@ -9,6 +9,11 @@ static model_expr *as_key(analysis *an, model_expr *value) {
                        value->type.kind->name);
         return unknown_expr(an, value->where);
     }
+    if (!type_is_simple(value->type) && !is_unknown(value)) {
+        problem_error(an->found, value->where, "%s cannot be the key of a row", type_words(an, value->type));
+        advise_simple_value(an, value);
+        return unknown_expr(an, value->where);
+    }
     return value;
 }
 
@@ -38,13 +43,12 @@ typedef struct {
 
 static bool seek_dice(void *user, const model_expr *expr) {
     dice_search *search = user;
-    bool reads_roll = expr->tag == EXPR_TOTAL || expr->tag == EXPR_FACE || expr->tag == EXPR_HIGHEST_DIE ||
-                      expr->tag == EXPR_LOWEST_DIE || expr->tag == EXPR_SORTED;
-    if (reads_roll || (search->takes_checks && expr->tag == EXPR_CALL && expr->rule->tag == RULE_CHECK)) {
+    if (expr_is(expr->tag, TRAIT_ONE_NUMBER) ||
+        (search->takes_checks && expr->tag == EXPR_CALL && expr->rule->tag == RULE_CHECK)) {
         search->found = (model_expr *)expr;
         search->count++;
     }
-    return expr->tag == EXPR_TO_FRACTION || (expr->tag >= EXPR_ADD && expr->tag <= EXPR_STEP);
+    return expr->tag == EXPR_TO_FRACTION || expr_is(expr->tag, TRAIT_CALCULATES);
 }
 
 /* Has the chart's key note what its dice showed. */
@@ -60,8 +64,7 @@ static void keep_natural(checker *c) {
     if (search.count == 1) {
         model_expr *dice = search.found;
         model_expr *kept = unary_expr(an, EXPR_KEEP, dice->type, dice->where, dice);
-        table->natural_local = kept->local =
-            declare_local(c, (ast_name){"natural", NOT_INTERNED, dice->where}, dice->type);
+        table->natural_local = kept->local = hidden_local(an, "natural", dice->type, dice->where);
         if (kept->count) {
             model_expr swapped = *dice;
             kept->operands[0] = kept;
@@ -121,6 +124,37 @@ void check_table(checker *c) {
     for (size_t i = 0; i < c->work->rows.count; i++) {
         model_row row = check_row(c, c->work->rows.items[i]);
         PUSH(c->an, &table->rows, row);
+    }
+}
+
+model_type whole_row_type(checker *c, const model_rule *rule) {
+    const model_table *table = rule->table;
+    ast_name names[MOST_VALUE_PARTS];
+    model_type types[MOST_VALUE_PARTS];
+    for (size_t i = 0; i < table->answers.count; i++) {
+        model_type type = type_as_outcome(result_of(c, table->answers.items[i]));
+        if (i == MOST_VALUE_PARTS || (type.tag != TYPE_UNKNOWN && !type_is_simple(type))) {
+            return plain_type(TYPE_NOTHING);
+        }
+        names[i] = work_of(rule)->heading->cells.items[table->keys.count + i]->name;
+        types[i] = type;
+    }
+    return parts_type(c->an, names, types, table->answers.count);
+}
+
+void finish_whole_rows(checker *c) {
+    model_table *table = c->rule->table;
+    c->rule->result = whole_row_type(c, c->rule);
+    for (size_t i = 0; c->rule->result.shape && i < table->rows.count + table->naturals.count; i++) {
+        model_row *row = i < table->rows.count ? &table->rows.items[i] : &table->naturals.items[i - table->rows.count];
+        model_expr *parts[MOST_VALUE_PARTS];
+        for (size_t cell = 0; cell < table->cell_count; cell++) {
+            parts[cell] = as_outcome(c->an, row->cells[cell]);
+        }
+        row->whole = parts_expr(c->an, c->rule->result, row->where, parts);
+    }
+    for (size_t i = 0; i < table->answers.count; i++) {
+        table->answers.items[i]->locals = c->rule->locals;
     }
 }
 

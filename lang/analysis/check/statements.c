@@ -1,143 +1,17 @@
-/* Variables, statements, and which sorts of rule may have each. */
+/* Statements, and which sorts of rule may have each. */
 #include "lang/analysis/check/checker.h"
 
-#include <string.h>
-
-/* A rule is checked again when a variable's type grows, and then the variable starts with the wider type. */
-size_t declare_local(checker *c, ast_name name, model_type type) {
-    size_t local = c->next_local++;
-    type.ranged = false;
-    if (local < c->rule->locals.count) {
-        join_types(c->an, c->rule->locals.items[local].type, type, &type);
-        c->rule->locals.items[local].type = type;
-    } else {
-        PUSH(c->an, &c->rule->locals, (model_local){name.text, name.text, name.where, .type = type});
-    }
-    return local;
-}
-
-void bind_local(checker *c, int32_t id, size_t local, bool fixed) {
-    name_uses *uses = uses_of(c->an, id);
-    if (id >= 0 && ARENA_PUSH(c->an->memory, &c->scope, (binding){uses, uses->local, uses->local_is_fixed})) {
-        uses->local = local + 1;
-        uses->local_is_fixed = fixed;
-    }
-}
-
-void leave_scope(checker *c, size_t depth) {
-    while (c->scope.count > depth) {
-        binding last = c->scope.items[--c->scope.count];
-        last.uses->local = last.hidden;
-        last.uses->local_is_fixed = last.hidden_is_fixed;
-    }
-}
-
-static bool allow(checker *c, bool allowed, span where, const char *what, const char *advice) {
+bool allow(checker *c, bool allowed, span where, const char *what, const char *advice) {
     if (!allowed) {
-        const char *sort = rule_words(c->rule);
-        problem_error(c->an->found, where, "%s %s cannot %s", strchr("ae", sort[0]) ? "an" : "a", sort, what);
+        problem_error(c->an->found, where, "%s cannot %s", with_article(c->an, rule_words(c->rule)), what);
         problem_advice(c->an->found, "%s", advice);
     }
     return allowed;
 }
 
-static bool allow_change(checker *c, span where, const char *what) {
+bool allow_change(checker *c, span where, const char *what) {
     return allow(c, c->rule->changes, where, what,
                  "have it give an answer, and act on that in a \"result\" or \"after\" block.");
-}
-
-static void check_let(checker *c, const ast_statement *ast, model_statement *out) {
-    analysis *an = c->an;
-    model_expr *value = check_expr(c, ast->value);
-    size_t earlier = uses_of(an, ast->name.id)->local;
-    if (earlier && earlier <= c->rule->locals.count) {
-        problem_error(an->found, ast->name.where, "there is already a variable called \"%s\", %s", ast->name.text,
-                      place_words(an, c->rule->locals.items[earlier - 1].where, ast->name.where));
-        problem_advice(an->found, "leave out \"let\" to change it, or choose another name.");
-    }
-    out->tag = STATEMENT_SET_LOCAL;
-    out->local = declare_local(c, ast->name, value->type);
-    out->value = need(an, value, local_expr(c, out->local, ast->where)->type, "\"%s\"", ast->name.text);
-    bind_local(c, ast->name.id, out->local, false);
-}
-
-static void assign_local(checker *c, const ast_statement *ast, model_expr *value, model_statement *out) {
-    analysis *an = c->an;
-    model_local *local = &c->rule->locals.items[out->local];
-    if (uses_of(an, ast->target->name.id)->local_is_fixed) {
-        bool is_given = out->local < c->rule->parameter_count;
-        problem_error(an->found, ast->target->where, "\"%s\" is given its value by %s, so it cannot be changed",
-                      local->name,
-                      is_given ? c->rule->subject->tag == RULE_EVENT ? "the event" : "the check" : "the loop");
-        problem_advice(an->found, "%s",
-                       is_given && name_is(an, ast->target->name, "outcome")
-                           ? "act on another result with \"become\", in a result block."
-                           : "copy it with \"let\", and change the copy.");
-    }
-    model_type wider;
-    if (local->type.scale) {
-        expect_scale(an, value, local->type.scale);
-    }
-    if (out->local >= c->rule->parameter_count && local->type.tag && join_types(an, local->type, value->type, &wider) &&
-        !type_same(wider, local->type)) {
-        local->type = wider;
-        c->widened = true;
-    }
-    out->tag = STATEMENT_SET_LOCAL;
-    out->value = check_stored(c->an, value, local->type, local->name);
-}
-
-/* A unit of the target's kind may be of a more particular one, which allows fewer kinds of parent. */
-static void check_new_parent(checker *c, const model_expr *target, const model_expr *value) {
-    const model *rules = c->an->rules;
-    const model_kind *holder = target->unit->type.kind;
-    for (size_t i = 0; holder && value->type.kind && value->tag != EXPR_CONSTANT && i < rules->kinds.count; i++) {
-        const model_kind *kind = rules->kinds.items[i];
-        const model_kind *wanted = kind_takes_on(kind, holder) && kind->parent ? kind->parent->type.kind : NULL;
-        if (wanted && !kind_takes_on(value->type.kind, wanted)) {
-            problem_error(c->an->found, value->where,
-                          "this could be a unit of kind %s, whose parent must be of kind %s", kind->name, wanted->name);
-            problem_advice(c->an->found,
-                           "give the parent when the unit is created, or in a rule for a more particular kind.");
-            return;
-        }
-    }
-}
-
-static void assign_field(checker *c, model_expr *target, model_expr *value, model_statement *out) {
-    const model_field *field = target->field;
-    bool is_free = field->role == FIELD_STORED || field->role == FIELD_PARENT || c->rule->tag == RULE_EXAMPLE;
-    if (allow_change(c, out->where, words(c->an, "change the field \"%s\"", field->name)) &&
-        (!is_free || field->role == FIELD_NAME)) {
-        const char *why = field->role == FIELD_DERIVED  ? "is worked out from other things"
-                          : field->role == FIELD_OPTION ? "is an option, fixed for the whole game"
-                                                        : "is kept by Muster";
-        problem_error(c->an->found, target->where, "\"%s\" %s, so a rule cannot change it", field->name, why);
-    }
-    out->tag = STATEMENT_SET_FIELD;
-    out->target = target;
-    out->value = check_stored(c->an, value, field->type.ranged ? field->type : target->type, field->name);
-    if (field->role == FIELD_PARENT) {
-        check_new_parent(c, target, out->value);
-    }
-}
-
-static void check_assignment(checker *c, const ast_statement *ast, model_statement *out) {
-    analysis *an = c->an;
-    model_expr *target = check_place(c, ast->target);
-    model_expr *value = check_expr(c, ast->value);
-    if (ast->kind != AST_ASSIGN) {
-        value = arithmetic_expr(an, ast->kind == AST_INCREASE ? EXPR_ADD : EXPR_SUBTRACT, ast->where,
-                                as_quantity(an, target), as_quantity(an, value));
-        value->where = value->type.tag == TYPE_FRACTION ? ast->value->where : value->where;
-    }
-    out->value = value;
-    if (target->tag == EXPR_LOCAL) {
-        out->local = target->local;
-        assign_local(c, ast, value, out);
-    } else if (target->tag == EXPR_FIELD) {
-        assign_field(c, target, value, out);
-    }
 }
 
 static void check_return(checker *c, const ast_statement *ast, model_statement *out) {
@@ -178,12 +52,12 @@ static model_expr *check_become(checker *c, const ast_expr *ast) {
     return value;
 }
 
-/* A call on a line of its own can only be the making of a unit. */
+/* A call on a line of its own can only be the making of a unit, or the dealing of cards that nobody looks at. */
 static model_expr *check_created(checker *c, const ast_expr *call) {
     const ast_expr *callee = call->left;
-    if (callee->kind == AST_NAME && uses_of(c->an, callee->name.id)->kind) {
+    if (callee->kind == AST_NAME && (uses_of(c->an, callee->name.id)->kind || name_is(c->an, callee->name, "deal"))) {
         model_expr *made = check_expr(c, call);
-        if (!made || made->tag == EXPR_NEW || made->type.tag == TYPE_UNKNOWN) {
+        if (made->tag != EXPR_CALL) {
             return made;
         }
     }
@@ -222,16 +96,25 @@ static void check_play(checker *c, const ast_statement *ast, model_statement *ou
         allow(c, c->rule->tag == RULE_BEFORE, ast->where, "\"cancel\" a check",
               "move this to a \"before\" block, or write \"return\" to stop here.");
         break;
+    case AST_REMOVE:
+        out->tag = STATEMENT_REMOVE;
+        out->deferred = !sets_the_scene(c);
+        allow_change(c, ast->where, "remove a unit");
+        out->value = as_unit(c->an, check_expr(c, ast->value));
+        break;
+    case AST_END_TURN:
+        out->tag = STATEMENT_END_TURN;
+        out->deferred = !sets_the_scene(c);
+        allow_change(c, ast->where, "end the turn");
+        break;
     default:
-        out->tag = ast->kind == AST_RESOLVE    ? STATEMENT_RESOLVE
-                   : ast->kind == AST_END_TURN ? STATEMENT_END_TURN
-                                               : STATEMENT_END_BATTLE;
-        allow(c, sets_the_scene(c), ast->where, "resolve, or end a turn or a battle",
+        out->tag = ast->kind == AST_RESOLVE ? STATEMENT_RESOLVE : STATEMENT_END_BATTLE;
+        allow(c, sets_the_scene(c), ast->where, ast->kind == AST_RESOLVE ? "resolve" : "end a battle",
               "leave that to the player, an example or a scenario.");
     }
 }
 
-static void check_statement(checker *c, const ast_statement *ast, model_statement *out) {
+static void check_statement(checker *c, const ast_statement *ast, prelude *first, model_statement *out) {
     size_t depth = c->scope.count;
     switch (ast->kind) {
     case AST_LET:
@@ -240,7 +123,7 @@ static void check_statement(checker *c, const ast_statement *ast, model_statemen
     case AST_ASSIGN:
     case AST_INCREASE:
     case AST_DECREASE:
-        check_assignment(c, ast, out);
+        check_assignment(c, ast, first, out);
         break;
     case AST_IF_STATEMENT:
     case AST_WHILE:
@@ -266,53 +149,34 @@ static void check_statement(checker *c, const ast_statement *ast, model_statemen
     }
 }
 
-static model_fixed_die fixed_die(checker *c, const ast_expr *ast) {
-    analysis *an = c->an;
-    const name_uses *uses = ast->kind == AST_NAME ? uses_of(an, ast->name.id) : NULL;
-    /* Of the scales that have this value, the one on a die is meant. */
-    for (size_t i = 0; uses && i < an->rules->dice.count; i++) {
-        const model_scale *scale = an->rules->dice.items[i]->scale;
-        word position;
-        if (scale && scale_position(an, scale, ast->name.id, &position)) {
-            return (model_fixed_die){position, scale, .where = ast->where};
-        }
-    }
-    const model_expr *face = check_expr(c, ast);
-    if (!is_unknown(face) && (face->tag != EXPR_CONSTANT || (face->type.tag != TYPE_NUMBER && !face->type.scale))) {
-        problem_error(an->found, ast->where,
-                      "a die's face must be written out as a number or a scale's value, but this is %s",
-                      excerpt(an, ast->where));
-    }
-    bool is_double_zero = ast->kind == AST_NUMBER && !ast->number && ast->digits == 2;
-    return (model_fixed_die){is_double_zero ? 100 : face->value, face->type.scale, .where = ast->where};
+static model_statement *new_statement(analysis *an, model_statement statement) {
+    return arena_copy(an->memory, &statement, sizeof statement);
 }
 
-static model_statement *with_dice(checker *c, const ast_statement *ast, model_statement *inner) {
-    model_statement *outer = ARENA_NEW(c->an->memory, model_statement);
-    if (!outer || !allow(c, c->rule->tag == RULE_EXAMPLE, ast->dice.items[0]->where, "fix its dice",
-                         "move this to an \"example\" block.")) {
-        return inner;
+/* What had to be worked out first becomes statements of its own. */
+static void add_statement(checker *c, const ast_statement *ast, const prelude *first, model_statement *last,
+                          model_block *block) {
+    block = check_fixed(c, ast, block);
+    for (size_t i = 0; i < first->count; i++) {
+        held_value held = first->items[i];
+        model_statement *let = new_statement(
+            c->an, (model_statement){STATEMENT_SET_LOCAL, .where = held.value->where, held.local, .value = held.value});
+        PUSH(c->an, block, let);
     }
-    *outer = (model_statement){.tag = STATEMENT_WITH_DICE, .where = ast->where};
-    PUSH(c->an, &outer->body, inner);
-    for (size_t i = 0; i < ast->dice.count; i++) {
-        model_fixed_die face = fixed_die(c, ast->dice.items[i]);
-        PUSH(c->an, &outer->dice, face);
-    }
-    return outer;
+    PUSH(c->an, block, last);
 }
 
 static model_block check_block(checker *c, const ast_statements *body) {
+    analysis *an = c->an;
     model_block block = {0};
     size_t depth = c->scope.count;
-    for (size_t i = 0; i < body->count && !c->an->memory->failed; i++) {
+    for (size_t i = 0; i < body->count && !an->memory->failed; i++) {
         const ast_statement *ast = body->items[i];
-        model_statement *statement = ARENA_NEW(c->an->memory, model_statement);
+        model_statement *statement = new_statement(an, (model_statement){.where = ast->where});
+        prelude first = {0};
         if (statement) {
-            statement->where = ast->where;
-            check_statement(c, ast, statement);
-            statement = ast->dice.count ? with_dice(c, ast, statement) : statement;
-            PUSH(c->an, &block, statement);
+            check_statement(c, ast, &first, statement);
+            add_statement(c, ast, &first, statement, &block);
         }
     }
     leave_scope(c, depth);
@@ -365,5 +229,5 @@ void check_formula(checker *c) {
     }
     only->value = c->rule->tag == RULE_DEFAULT ? check_stored(c->an, only->value, wanted, c->rule->name)
                                                : as_condition(c->an, only->value);
-    c->rule->result = (model_type){wanted.tag, .percent = wanted.percent, .scale = wanted.scale, .kind = wanted.kind};
+    c->rule->result = without_range(wanted);
 }

@@ -5,7 +5,7 @@
 static void offer_members(const analysis *an, const model_kind *kind, suggestion *guess) {
     const field_list *fields = kind ? &kind->fields : &an->rules->game_fields;
     for (size_t i = 0; i < fields->count; i++) {
-        suggest_offer(guess, fields->items[i]->name);
+        suggest_offer(guess, fields->items[i]->group ? fields->items[i]->group->name : fields->items[i]->name);
     }
     for (size_t i = 0; i < an->rules->families.count; i++) {
         const model_rule *rule = family_version(an->rules->families.items[i], kind);
@@ -67,7 +67,10 @@ void report_out_of_reach(checker *c, const model_kind *kind, ast_name name, cons
 static bool report_misplaced(checker *c, const model_kind *kind, ast_name name) {
     const name_uses *uses = uses_of(c->an, name.id);
     const model_rule *rule = uses->family && uses->family->members.count ? uses->family->members.items[0] : NULL;
-    const model_kind *owner = uses->fields.count ? uses->fields.items[0]->owner : rule ? rule->owner : NULL;
+    const model_kind *owner = uses->fields.count   ? uses->fields.items[0]->owner
+                              : uses->groups.count ? uses->groups.items[0]->owner
+                              : rule               ? rule->owner
+                                                   : NULL;
     if (rule && rule->tag == RULE_EVENT && !uses->fields.count) {
         problem_error(c->an->found, name.where, "\"%s\" is an event, so it has no value", name.text);
         problem_advice(c->an->found, "%s %s\", or have it set a flag that can be tested.",
@@ -109,8 +112,7 @@ static bool report_special(checker *c, ast_name name) {
 }
 
 static bool report_out_of_scope(checker *c, ast_name name) {
-    for (size_t i = c->rule->parameter_count; i < c->next_local && i < c->rule->locals.count && !c->an->found->skipping;
-         i++) {
+    for (size_t i = c->rule->parameter_count; i < c->rule->locals.count && !c->an->found->skipping; i++) {
         const model_local *local = &c->rule->locals.items[i];
         if (same_wording(local->where, name.where)) {
             problem_detail(c->an->found, "The one made %s lasts only to the end of its block.",
@@ -166,7 +168,8 @@ static bool is_in_cell(const checker *c, ast_name name) {
 }
 
 static void report_unknown(checker *c, ast_name name, bool is_assigned) {
-    if (is_repeat(c, name) || report_misplaced(c, c->rule->owner, name) || report_special(c, name)) {
+    if (uses_of(c->an, name.id)->is_broken || is_repeat(c, name) || report_misplaced(c, c->rule->owner, name) ||
+        report_special(c, name)) {
         return;
     }
     problem_error(c->an->found, name.where, "there is nothing called \"%s\"", name.text);
@@ -190,7 +193,7 @@ static void report_unknown(checker *c, ast_name name, bool is_assigned) {
                        "declare it as a field or in a scale, or put it in quotes to make it text: \"%s\".", name.text);
     } else if (c->rule->owner) {
         problem_advice(c->an->found, "give %s a field such as \"%s: flag\".", c->rule->owner->name, name.text);
-    } else if (c->rule->tag <= RULE_CHECK && c->rule != c->an->rules->expression) {
+    } else if (rule_is(c->rule->tag, SORT_TAKEN) && c->rule != c->an->rules->expression) {
         problem_advice(c->an->found, "make it a parameter, by writing (%s: 0..10) after the name of this rule.",
                        name.text);
     }
@@ -205,7 +208,7 @@ void report_unknown_place(checker *c, ast_name name) {
 }
 
 void report_unknown_member(checker *c, const model_kind *kind, ast_name name) {
-    if (report_misplaced(c, kind, name)) {
+    if (uses_of(c->an, name.id)->is_broken || report_misplaced(c, kind, name)) {
         return;
     }
     problem_error(c->an->found, name.where, "%s has nothing called \"%s\"", kind ? kind->name : "the game", name.text);

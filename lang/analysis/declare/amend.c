@@ -51,6 +51,13 @@ static entry **latest_titled(amending *list, const char *title) {
     return list->an->memory->failed ? NULL : &list->latest.items[number];
 }
 
+/* A requirement's label is kept apart from the names of the fields beside it. */
+static entry **latest_like(amending *list, const ast_row *row) {
+    bool may_be_requirement = row->kind == ROW_REQUIRE || (row->kind == ROW_REMOVE && row->label.text);
+    entry **latest = may_be_requirement ? latest_titled(list, words(list->an, "\n%s", row->label.text)) : NULL;
+    return row->kind == ROW_REQUIRE || (latest && *latest) ? latest : latest_titled(list, title_of(row));
+}
+
 static entry *find(amending *list, const char *title) {
     entry **latest = latest_titled(list, title);
     entry *found = latest ? *latest : NULL;
@@ -72,7 +79,7 @@ static entry *insert_before(amending *list, entry *place, const ast_row *row, bo
     }
     *fresh = (entry){row, amended, .next = place, .previous = place->previous, .group = place->group};
     place->previous = place->previous->next = fresh;
-    entry **latest = latest_titled(list, title_of(row));
+    entry **latest = latest_like(list, row);
     if (latest) {
         fresh->namesake = *latest;
         *latest = fresh;
@@ -91,7 +98,7 @@ static bool is_fellow(const entry *old, const ast_row *row) {
 
 /* Removes every row with this one's title, and gives the first. */
 static entry *take_out(amending *list, const ast_row *row) {
-    entry **latest = latest_titled(list, title_of(row));
+    entry **latest = latest_like(list, row);
     entry *first = NULL;
     entry *last = latest ? *latest : NULL;
     if (last && last->amended && !file_builds_on(list->an, row->where.file, last->row->where.file)) {
@@ -155,7 +162,7 @@ static void put_group(amending *list, const ast_row *row) {
 
 static void put_row(amending *list, const ast_row *row) {
     entry *old = take_out(list, row);
-    entry *fellow = old ? NULL : find(list, title_of(row));
+    entry *fellow = old || row->kind == ROW_REQUIRE ? NULL : find(list, title_of(row));
     entry *place = old ? old : fellow ? fellow->next : list->head;
     if (row->neighbour.text) {
         entry *neighbour = find(list, row->neighbour.text);

@@ -210,7 +210,7 @@ static bool takes_row(declaration_kind kind, const ast_row *row) {
         return row->kind == ROW_ADD || row->kind == ROW_VALUE || removes;
     case DECLARE_UNIT:
     case DECLARE_GAME:
-        return row->kind == ROW_FIELD || removes;
+        return row->kind == ROW_FIELD || row->kind == ROW_REQUIRE || removes;
     default:
         return false;
     }
@@ -302,7 +302,9 @@ static void amend(gathering *all, const ast_declaration *ast) {
 static void gather_game(analysis *an, const ast_declaration *ast) {
     add_rows(an, ast->replaces ? &an->game.changes : &an->game.rows, &ast->rows);
     for (size_t i = 0; ast->kind == DECLARE_OPTION && i < ast->rows.count; i++) {
-        uses_of(an, ast->rows.items[i]->field->name.id)->is_option = true;
+        if (ast->rows.items[i]->kind == ROW_FIELD) {
+            uses_of(an, ast->rows.items[i]->field->name.id)->is_option = true;
+        }
     }
 }
 

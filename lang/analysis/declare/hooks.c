@@ -5,8 +5,9 @@
 #include <string.h>
 
 static bool is_wanted(const model_rule *rule, int wanted) {
-    return rule->tag == RULE_EVENT ? (wanted & WANT_EVENT) != 0
-                                   : (wanted & WANT_CHECK) && rule->tag != RULE_SCENARIO && rule->column != NO_COLUMN;
+    return rule->tag == RULE_EVENT
+               ? (wanted & WANT_EVENT) != 0
+               : (wanted & WANT_CHECK) && rule->tag != RULE_SCENARIO && rule->result.tag != TYPE_NOTHING;
 }
 
 static const char *wanted_words(int wanted) {
@@ -46,10 +47,9 @@ const model_rule *subject_named(analysis *an, ast_name name, const model_kind *o
                       owner ? "for " : "not for any kind of unit", owner ? owner->name : "");
         problem_advice(an->found, "write \"for %s\" in this block's first line.", other);
     } else if (!is_wanted(rule, wanted)) {
-        problem_error(an->found, name.where, "\"%s\" is %s %s, and only %s %s can go here", name.text,
-                      rule->tag == RULE_EVENT ? "an" : "a",
-                      rule->column == NO_COLUMN ? "table of several answers" : rule_words(rule),
-                      wanted == WANT_EVENT ? "an" : "a", wanted_words(wanted));
+        problem_error(an->found, name.where, "\"%s\" is %s, and only %s can go here", name.text,
+                      with_article(an, rule->column == NO_COLUMN ? "table of several answers" : rule_words(rule)),
+                      with_article(an, wanted_words(wanted)));
         return NULL;
     }
     return rule && !work_of(rule)->broken ? rule : NULL;
@@ -165,7 +165,7 @@ static void declare_result_of(analysis *an, const declared *declaration, const m
 static bool is_given(const analysis *an, const model_scale *scale, const model_kind *owner) {
     for (size_t i = 0; i < an->rules->rules.count; i++) {
         const model_rule *rule = an->rules->rules.items[i];
-        if (rule->tag <= RULE_CHECK && rule->result.scale == scale &&
+        if (rule_is(rule->tag, SORT_TAKEN) && rule->result.scale == scale &&
             (!owner || !rule->owner || kind_takes_on(owner, rule->owner) || kind_takes_on(rule->owner, owner))) {
             return true;
         }

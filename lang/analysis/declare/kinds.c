@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { MOST_FIELDS_BY_SCALE = 200 };
+
 typedef struct {
     model_kind kind;
     const declared *declaration;
@@ -65,25 +67,34 @@ static word nearest_to_zero(const analysis *an, model_type type) {
 static void check_marks(analysis *an, model_field *field, const ast_field *ast) {
     bool in_army = field->role == FIELD_PARENT || field->role == FIELD_SUBORDINATES;
     type_tag tag = field->type.tag;
-    if (in_army && (!ast->type || (tag != TYPE_UNIT && tag != TYPE_UNKNOWN) || ast->value || field->reset)) {
+    if (in_army &&
+        (!ast->type || (tag != TYPE_UNIT && tag != TYPE_UNKNOWN) || ast->value || field->reset || ast->index)) {
         problem_error(an->found, ast->where,
-                      "\"%s\" gives a unit its place in an army, so it takes only a kind of unit", field->name);
-        problem_advice(an->found, "write %s: %s, or choose another name.", field->name, field->owner->name);
+                      "\"%s\" gives a unit its place in an army, so it takes only a kind of unit", ast->name.text);
+        problem_advice(an->found, "write %s: %s, or choose another name.", ast->name.text, field->owner->name);
         field->type = plain_type(TYPE_UNKNOWN);
     } else if (tag == TYPE_ROLL) {
         problem_error(an->found, ast->type->where, "a field cannot hold a roll");
-        problem_advice(an->found, "make \"%s\" a number, to hold the total.", field->name);
+        problem_advice(an->found, "make \"%s\" a number, to hold the total%s.", ast->name.text,
+                       uses_of(an, ast->type->name.id)->die
+                           ? words(an, "; or for cards, write \"pile of %s\"", ast->type->name.text)
+                           : "");
         field->type = plain_type(TYPE_UNKNOWN);
-    } else if (field->asked && (field->role != FIELD_STORED || (tag != TYPE_FLAG && tag != TYPE_UNKNOWN))) {
-        problem_error(an->found, ast->where, "only a stored flag can be \"asked\", and \"%s\" is not one", field->name);
+    } else if (field->asked && (field->role != FIELD_STORED || (!type_is_simple(field->type) && tag != TYPE_UNKNOWN))) {
+        problem_error(an->found, ast->where, "\"%s\" is %s, so it cannot be \"asked\"", ast->name.text,
+                      field->role == FIELD_OPTION    ? "an option"
+                      : field->role == FIELD_DERIVED ? "worked out"
+                                                     : type_words(an, field->type));
+        problem_detail(an->found,
+                       "The players can be asked for a stored flag, number, fraction, text or value of a scale.");
     } else if (field->reset && field->role != FIELD_STORED) {
         problem_error(an->found, ast->where, "\"%s\" is %s, so it has no default to go back to each turn or battle",
-                      field->name, field->role == FIELD_OPTION ? "an option, fixed for the game" : "worked out");
+                      ast->name.text, field->role == FIELD_OPTION ? "an option, fixed for the game" : "worked out");
     }
 }
 
-static void declare_formula(analysis *an, model_field *field, const ast_field *ast) {
-    rule_work *work = new_named_rule(an, RULE_DERIVED, field->owner, ast->name);
+static void declare_formula(analysis *an, model_field *field, const ast_field *ast, ast_name name) {
+    rule_work *work = new_named_rule(an, RULE_DERIVED, field->owner, name);
     if (work) {
         work->formula = ast->value;
         field->rule = &work->rule;
@@ -120,14 +131,10 @@ static void check_redeclared(analysis *an, const model_field *field, const model
     }
 }
 
-static field_work *declare_field(analysis *an, listed_row listed, const model_kind *owner) {
+static model_field *declare_field(analysis *an, listed_row listed, ast_name name, const model_kind *owner) {
     const ast_field *ast = listed.row->field;
-    const model_field *base = field_among(uses_of(an, ast->name.id), owner);
-    if (base && (base->owner == owner || !base->where.file)) {
-        report_twice(an, ast->name, base->where);
-        return NULL;
-    }
-    field_work *work = new_field(an, ast->name, role_of(an, ast, owner), owner);
+    const model_field *base = field_among(uses_of(an, name.id), owner);
+    field_work *work = new_field(an, name, role_of(an, ast, owner), owner);
     if (!work) {
         return NULL;
     }
@@ -136,15 +143,16 @@ static field_work *declare_field(analysis *an, listed_row listed, const model_ki
     field->ref = ast->ref.text ? ast->ref.text : listed.row->ref.text;
     field->amended = listed.amended;
     field->asked = ast->asked || (base && base->asked);
+    field->shown = ast->shown || (base && base->shown);
     field->reset = ast->reset == AST_RESET_EACH_TURN     ? RESET_EACH_TURN
                    : ast->reset == AST_RESET_EACH_BATTLE ? RESET_EACH_BATTLE
                    : base && ast->type                   ? base->reset
                                                          : RESET_NEVER;
-    field->type = ast->type ? written_type(an, ast->type) : plain_type(TYPE_UNKNOWN);
+    field->type = ast->type ? written_type(an, ast) : plain_type(TYPE_UNKNOWN);
     check_marks(an, field, ast);
     if (field->role == FIELD_DERIVED) {
-        declare_formula(an, field, ast);
-    } else if (ast->value) {
+        declare_formula(an, field, ast, name);
+    } else if (ast->value || ast->is_pile) {
         field->initial = written_default(an, ast, field->type, owner);
     } else {
         field->initial = (model_default){.exists = true, .value = nearest_to_zero(an, field->type)};
@@ -153,7 +161,7 @@ static field_work *declare_field(analysis *an, listed_row listed, const model_ki
         check_redeclared(an, field, base);
         field->first = base->first;
     }
-    return work;
+    return field;
 }
 
 /* Lists a field among a kind's, in the place of any other version of it. */
@@ -167,6 +175,114 @@ static void list_field(analysis *an, model_kind *kind, model_field *field) {
     }
     kind->parent = field->role == FIELD_PARENT ? field : kind->parent;
     kind->subordinates = field->role == FIELD_SUBORDINATES ? field : kind->subordinates;
+}
+
+static void add_field(analysis *an, model_kind *owner, model_field *field) {
+    if (field && owner) {
+        list_field(an, owner, field);
+    } else if (field) {
+        PUSH(an, &an->rules->game_fields, field);
+    }
+}
+
+static const model_scale *index_scale(analysis *an, const ast_field *ast, const model_field_group *base) {
+    model_type type = written_type(an, ast->index);
+    if (type.tag != TYPE_SCALE && type.tag != TYPE_UNKNOWN) {
+        problem_error(an->found, ast->index->type->where,
+                      "there can be a field for each value of a scale, but %s is not a scale",
+                      excerpt(an, ast->index->type->where));
+        problem_advice(an->found,
+                       ast->type ? "name the values, as in: scale Spot { head, body, legs }"
+                                 : "make \"%s\" a \"check\", which can have any parameters.",
+                       ast->name.text);
+    } else if (type.scale && type.scale->values.count > MOST_FIELDS_BY_SCALE) {
+        problem_error(an->found, ast->index->type->where,
+                      "there can be a field for each of at most %d values, but %s has %zu", MOST_FIELDS_BY_SCALE,
+                      type.scale->name, type.scale->values.count);
+    } else if (type.scale && base && base->scale != type.scale) {
+        problem_error(an->found, ast->index->type->where,
+                      "there is one \"%s\" for each value of %s in %s, so there must be here too", base->name,
+                      base->scale->name, base->fields.items[0]->owner->name);
+    } else {
+        return type.scale;
+    }
+    return NULL;
+}
+
+/* Each is declared as a plain field would be, and its formula or default is checked with its own value of the scale. */
+static void declare_field_by_scale(analysis *an, listed_row listed, model_kind *owner, const model_field_group *base) {
+    const ast_field *ast = listed.row->field;
+    const model_scale *scale = index_scale(an, ast, base);
+    model_field_group *group = scale ? ARENA_NEW(an->memory, model_field_group) : NULL;
+    if (!group) {
+        uses_of(an, ast->name.id)->is_broken = true;
+        return;
+    }
+    *group = (model_field_group){ast->name.text,
+                                 base && !ast->label.text ? base->label : label_for(an, ast->name, ast->label),
+                                 ast->index->name.text, ast->index->name.where, .scale = scale};
+    for (size_t i = 0; i < scale->values.count; i++) {
+        const model_scale_value *value = &scale->values.items[i];
+        model_field *field =
+            declare_field(an, listed, dotted_name(an, group->name, value->name, ast->name.where), owner);
+        if (!field || !ARENA_PUSH(an->memory, &group->fields, field)) {
+            return;
+        }
+        field->label = words(an, "%s: %s", group->label, value->label);
+        field->group = group;
+        field->position = (word)i;
+        model_rule *rule = field->rule ? field->rule : field->initial.rule;
+        if (rule) {
+            rule->label = field->label;
+            work_of(rule)->index_name = ast->index->name.id;
+            work_of(rule)->index = (scale_member){scale, (word)i};
+        }
+        if (field->rule) {
+            share_result(field->rule, group->fields.items[0]->rule);
+        }
+        add_field(an, owner, field);
+    }
+    name_uses *uses = uses_of(an, ast->name.id);
+    PUSH(an, &uses->groups, group->fields.items[0]);
+}
+
+static void declare_requirement(analysis *an, listed_row listed, const model_kind *owner) {
+    const ast_row *row = listed.row;
+    rule_work *work = new_rule(an, RULE_REQUIREMENT, owner, row->label.text, row->condition->where);
+    if (work) {
+        work->formula = row->condition;
+        work->wanted = plain_type(TYPE_FLAG);
+        work->rule.ref = row->ref.text;
+        work->rule.whole = row->where;
+        work->rule.amended = listed.amended;
+        PUSH(an, &an->rules->requirements, &work->rule);
+    }
+}
+
+static void declare_row(analysis *an, listed_row listed, model_kind *owner) {
+    if (listed.row->kind == ROW_REQUIRE) {
+        declare_requirement(an, listed, owner);
+        return;
+    }
+    const ast_field *ast = listed.row->field;
+    const name_uses *uses = uses_of(an, ast->name.id);
+    const model_field_group *group = group_among(uses, owner);
+    const model_field *base = group ? group->fields.items[0] : field_among(uses, owner);
+    if (base && (base->owner == owner || !base->where.file || !group != !ast->index)) {
+        report_twice(an, ast->name, base->where);
+    } else if (ast->index) {
+        declare_field_by_scale(an, listed, owner, group);
+    } else {
+        add_field(an, owner, declare_field(an, listed, ast->name, owner));
+    }
+}
+
+static void declare_rows(analysis *an, const declared *declaration, model_kind *owner) {
+    listed_rows rows = amended_rows(an, declaration);
+    for (size_t i = 0; i < rows.count && !an->memory->failed; i++) {
+        rows.items[i].amended |= declaration->replaced;
+        declare_row(an, rows.items[i], owner);
+    }
 }
 
 static void take_on_fields(analysis *an, model_kind *kind, const model_kind *base) {
@@ -219,15 +335,7 @@ static void build_fields(analysis *an, model_kind *kind) {
     for (size_t i = 0; i < kind->with.count; i++) {
         take_on_fields(an, kind, kind->with.items[i]);
     }
-    const declared *declaration = ((kind_work *)kind)->declaration;
-    listed_rows rows = amended_rows(an, declaration);
-    for (size_t i = 0; i < rows.count; i++) {
-        rows.items[i].amended |= declaration->replaced;
-        field_work *work = declare_field(an, rows.items[i], kind);
-        if (work) {
-            list_field(an, kind, &work->field);
-        }
-    }
+    declare_rows(an, ((kind_work *)kind)->declaration, kind);
 }
 
 static void name_kind(analysis *an, const declared *declaration) {
@@ -269,13 +377,7 @@ void declare_kinds(analysis *an) {
             link_bases(an, work, 0);
         }
     }
-    listed_rows rows = amended_rows(an, &an->game);
-    for (size_t i = 0; i < rows.count && !an->memory->failed; i++) {
-        field_work *work = declare_field(an, rows.items[i], NULL);
-        if (work) {
-            PUSH(an, &rules->game_fields, &work->field);
-        }
-    }
+    declare_rows(an, &an->game, NULL);
     for (size_t i = 0; i < rules->kinds.count; i++) {
         build_fields(an, rules->kinds.items[i]);
     }

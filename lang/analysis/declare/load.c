@@ -100,7 +100,7 @@ static located find_on_disk(analysis *an, const char *path) {
         }
     }
     if (!place.loaded && !request->earlier && request->load) {
-        loaded_file file = request->load(request->user, path);
+        muster_file file = request->load(request->user, path);
         place = (located){path, file.text, file.length, file.text ? NULL : file.failure, false, NULL};
     }
     return place;

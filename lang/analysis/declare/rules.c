@@ -6,7 +6,7 @@ rule_work *new_rule(analysis *an, rule_tag tag, const model_kind *owner, const c
     if (!work || !ARENA_PUSH(an->memory, &an->rules->rules, &work->rule)) {
         return NULL;
     }
-    bool acts = tag == RULE_EVENT || (tag >= RULE_BEFORE && tag <= RULE_EXAMPLE);
+    bool acts = rule_is(tag, SORT_ACTS);
     work->rule = (model_rule){.tag = tag, .name = name, .label = name, .where = where, .whole = where, .owner = owner};
     work->rule.index = an->rules->rules.count - 1;
     work->rule.changes = acts || tag == RULE_SCENARIO;
@@ -27,12 +27,13 @@ static model_family *family_named(analysis *an, ast_name name) {
 /* An event and a stored field may share a name, since the two are never used in the same way. */
 static void check_name_is_free(analysis *an, const model_rule *rule, ast_name name) {
     const name_uses *uses = uses_of(an, name.id);
-    for (size_t i = 0; rule->tag != RULE_EVENT && i < uses->fields.count; i++) {
-        const model_field *field = uses->fields.items[i];
+    for (size_t i = 0; rule->tag != RULE_EVENT && i < uses->fields.count + uses->groups.count; i++) {
+        const model_field *field =
+            i < uses->fields.count ? uses->fields.items[i] : uses->groups.items[i - uses->fields.count];
         bool related = !field->owner || !rule->owner
                            ? field->role == FIELD_NAME ? rule->owner != NULL : field->owner == rule->owner
                            : kind_takes_on(field->owner, rule->owner) || kind_takes_on(rule->owner, field->owner);
-        if (related && field->role != FIELD_DERIVED && rule->tag != RULE_DERIVED) {
+        if (related && (i >= uses->fields.count || (field->role != FIELD_DERIVED && rule->tag != RULE_DERIVED))) {
             report_twice(an, name, field->where);
             return;
         }
@@ -77,9 +78,9 @@ static void describe(analysis *an, rule_work *work, const declared *declaration)
 rule_work *new_declared_rule(analysis *an, rule_tag tag, const model_kind *owner, const declared *declaration) {
     ast_name name = declaration->name;
     ast_label title = declaration->ast->label;
-    rule_work *work = tag <= RULE_EVENT ? new_named_rule(an, tag, owner, name)
-                      : name.text       ? new_rule(an, tag, owner, name.text, name.where)
-                                        : new_rule(an, tag, owner, title.text, title.where);
+    rule_work *work = rule_is(tag, SORT_NAMED) ? new_named_rule(an, tag, owner, name)
+                      : name.text              ? new_rule(an, tag, owner, name.text, name.where)
+                                               : new_rule(an, tag, owner, title.text, title.where);
     if (work) {
         describe(an, work, declaration);
     }
@@ -103,7 +104,9 @@ static void declare_rule(analysis *an, rule_tag tag, const declared *declaration
     }
     work->broken |= !has_owner;
     declare_parameters(an, work, &declaration->ast->parameters);
-    if (tag == RULE_MODIFIERS) {
+    if (tag == RULE_CHOICE) {
+        PUSH(an, &an->choices, &work->rule);
+    } else if (tag == RULE_MODIFIERS) {
         work->modifiers = amended_rows(an, declaration);
     } else if ((tag == RULE_TABLE || tag == RULE_CHART) && !work->broken && !an->memory->failed) {
         declare_table(an, work);
@@ -124,8 +127,9 @@ void declare_rules(analysis *an) {
     static const struct {
         declaration_kind kind;
         rule_tag tag;
-    } named[] = {{DECLARE_TABLE, RULE_TABLE}, {DECLARE_CHART, RULE_CHART},       {DECLARE_MODIFIERS, RULE_MODIFIERS},
-                 {DECLARE_CHECK, RULE_CHECK}, {DECLARE_SCENARIO, RULE_SCENARIO}, {DECLARE_EVENT, RULE_EVENT}};
+    } named[] = {{DECLARE_TABLE, RULE_TABLE},  {DECLARE_CHART, RULE_CHART},       {DECLARE_MODIFIERS, RULE_MODIFIERS},
+                 {DECLARE_CHECK, RULE_CHECK},  {DECLARE_SCENARIO, RULE_SCENARIO}, {DECLARE_EVENT, RULE_EVENT},
+                 {DECLARE_CHOICE, RULE_CHOICE}};
     an->rules->turn_ends = builtin_event(an, "turn_ends", "Turn ends");
     an->rules->battle_ends = builtin_event(an, "battle_ends", "Battle ends");
     for (size_t i = 0; i < an->declarations.count && !an->memory->failed; i++) {
@@ -143,6 +147,10 @@ rule_work *result_leader(const model_rule *rule) {
         work = work->leader;
     }
     return work;
+}
+
+void share_result(const model_rule *rule, const model_rule *other) {
+    result_leader(rule)->leader = result_leader(other);
 }
 
 static bool same_parameters(const model_rule *rule, const model_rule *base) {
@@ -173,7 +181,7 @@ static void override(analysis *an, model_rule *rule, model_rule *base) {
                                                        : NULL;
     if (!fault) {
         base->overridden = true;
-        result_leader(rule)->leader = result_leader(base);
+        share_result(rule, base);
     } else if (!work_of(rule)->broken && !work_of(base)->broken) {
         problem_error(an->found, rule->where, "\"%s\" for %s overrides the %s for %s, so it must %s", rule->name,
                       rule->owner->name, rule_words(base), base->owner->name, fault);

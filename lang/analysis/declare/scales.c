@@ -38,29 +38,45 @@ static void declare_scale(analysis *an, const declared *declaration) {
     uses_of(an, name.id)->scale = scale;
 }
 
+typedef struct {
+    model_face face;
+    size_t row;
+} written_face;
+
+typedef LIST(written_face) written_faces;
+
 static int lower_face(const void *a, const void *b) {
-    word left = ((const model_face *)a)->value;
-    word right = ((const model_face *)b)->value;
-    return (left > right) - (left < right);
+    const written_face *left = a;
+    const written_face *right = b;
+    return left->face.value != right->face.value
+               ? (left->face.value > right->face.value) - (left->face.value < right->face.value)
+               : (left->row > right->row) - (left->row < right->row);
 }
 
-static void merge_faces(model_die *die) {
-    if (!die->faces.count) {
+/* Gives the die each face once, lowest first, and notes the order in which they were first written. */
+static void list_faces(analysis *an, model_die *die, written_faces *written) {
+    size_t *place_at_row = written->count ? arena_array(an->memory, written->count, sizeof *place_at_row) : NULL;
+    if (!place_at_row) {
         return;
     }
-    qsort(die->faces.items, die->faces.count, sizeof *die->faces.items, lower_face);
-    size_t kept = 1;
-    for (size_t i = 1; i < die->faces.count; i++) {
-        if (die->faces.items[i].value == die->faces.items[kept - 1].value) {
-            die->faces.items[kept - 1].copies += die->faces.items[i].copies;
+    qsort(written->items, written->count, sizeof *written->items, lower_face);
+    for (size_t i = 0; i < written->count && !an->memory->failed; i++) {
+        model_face face = written->items[i].face;
+        if (i && face.value == written->items[i - 1].face.value) {
+            die->faces.items[die->faces.count - 1].copies += face.copies;
         } else {
-            die->faces.items[kept++] = die->faces.items[i];
+            PUSH(an, &die->faces, face);
+            place_at_row[written->items[i].row] = die->faces.count;
         }
     }
-    die->faces.count = kept;
+    for (size_t row = 0; row < written->count; row++) {
+        if (place_at_row[row]) {
+            PUSH(an, &die->declared, place_at_row[row] - 1);
+        }
+    }
 }
 
-static void add_face(analysis *an, model_die *die, const ast_row *row, const model_expr *face) {
+static void add_face(analysis *an, model_die *die, const ast_row *row, const model_expr *face, written_faces *written) {
     model_type number = plain_type(TYPE_NUMBER);
     const model_expr *copies = row->amount ? check_literal(an, row->amount, number, "the count of a face") : NULL;
     word count = copies && !is_unknown(copies) ? copies->value : 1;
@@ -69,7 +85,7 @@ static void add_face(analysis *an, model_die *die, const ast_row *row, const mod
     } else if (count > MOST_FACES - die->sides) {
         problem_error(an->found, row->where, "a die can have at most %d faces", MOST_FACES);
     } else if (!is_unknown(face)) {
-        PUSH(an, &die->faces, (model_face){face->value, count});
+        PUSH(an, written, (written_face){{face->value, count}, written->count});
         die->sides += count;
     }
 }
@@ -81,21 +97,27 @@ static void read_faces(analysis *an, model_die *die, const ast_rows *rows) {
     }
     rule_work nowhere = {.rule.tag = RULE_DEFAULT};
     checker c = {.an = an, .work = &nowhere, .rule = &nowhere.rule};
+    an->checker = &c;
     for (size_t i = 0; i < rows->count; i++) {
         const ast_expr *face = rows->items[i]->face;
-        bool is_named = face->kind == AST_NAME || face->kind == AST_MEMBER;
+        bool is_named = face->kind == AST_NAME || face->kind == AST_MEMBER || face->kind == AST_PARTS;
         faces[i] = is_named ? check_expr(&c, face) : check_literal(an, face, plain_type(TYPE_NUMBER), "a face");
         if (!is_unknown(faces[i]) && faces[i]->tag != EXPR_CONSTANT) {
-            problem_error(an->found, face->where, "a face must be a whole number or a scale's value");
+            problem_error(an->found, face->where,
+                          "a face must be a whole number or a scale's value, or parts that are written out");
             faces[i] = unknown_expr(an, face->where);
         }
     }
-    die->scale = make_alike(an, faces, rows->count, "the faces of a die").scale;
+    model_type type = make_alike(an, faces, rows->count, "the faces of a die");
+    die->scale = type.scale;
+    die->shape = type.shape;
     report_undecided(&c);
+    an->checker = NULL;
+    written_faces written = {0};
     for (size_t i = 0; i < rows->count; i++) {
-        add_face(an, die, rows->items[i], faces[i]);
+        add_face(an, die, rows->items[i], faces[i], &written);
     }
-    merge_faces(die);
+    list_faces(an, die, &written);
 }
 
 static void declare_die(analysis *an, const declared *declaration) {
@@ -113,6 +135,47 @@ static void declare_die(analysis *an, const declared *declaration) {
     }
     PUSH(an, &an->rules->dice, die);
     uses_of(an, name.id)->die = die;
+}
+
+const model_die *marked_die(analysis *an, dice_marking marking) {
+    static const struct {
+        const char *name;
+        word faces[6];
+        size_t sides;
+    } marked[] = {[MARKED_FUDGE] = {"Fudge", {-1, 0, 1}, 3}, [MARKED_AVERAGE] = {"Average", {2, 3, 3, 4, 4, 5}, 6}};
+    model_die *die = an->marked_dice[marking] ? NULL : ARENA_NEW(an->memory, model_die);
+    if (die) {
+        *die = (model_die){marked[marking].name, .index = an->rules->dice.count, .sides = (word)marked[marking].sides};
+        written_faces written = {0};
+        for (size_t i = 0; i < marked[marking].sides; i++) {
+            PUSH(an, &written, (written_face){{marked[marking].faces[i], 1}, i});
+        }
+        list_faces(an, die, &written);
+        PUSH(an, &an->rules->dice, die);
+        an->marked_dice[marking] = die;
+    }
+    return an->marked_dice[marking];
+}
+
+const model_die *die_called(analysis *an, const ast_expr *name, const char *wanting) {
+    const model_die *die = name->kind == AST_NAME ? uses_of(an, name->name.id)->die : NULL;
+    if (die) {
+        return die;
+    }
+    suggestion guess = {.typed = excerpt(an, name->where)};
+    problem_error(an->found, name->where, "\"%s\" needs a die that is declared with \"die\", and %s is not one",
+                  wanting, guess.typed);
+    const model_scale *scale = name->kind == AST_NAME ? uses_of(an, name->name.id)->scale : NULL;
+    problem_advice(an->found, "declare one with its faces, as in: die Pack { 3 of %s, %s }",
+                   scale ? scale->values.items[0].name : "1",
+                   scale ? scale->values.items[scale->values.count - 1].name : "2");
+    for (size_t i = 0; i < an->rules->dice.count && worth_guessing(an); i++) {
+        if (an->rules->dice.items[i]->where.file) {
+            suggest_offer(&guess, an->rules->dice.items[i]->name);
+        }
+    }
+    advise_guess(an, &guess);
+    return NULL;
 }
 
 void declare_scales_and_dice(analysis *an) {

@@ -53,7 +53,7 @@ static model_type named_type(analysis *an, ast_name name) {
         return (model_type){.tag = TYPE_UNIT, .kind = uses->kind};
     }
     if (uses->die) {
-        return (model_type){.tag = TYPE_ROLL, .scale = uses->die->scale};
+        return (model_type){.tag = TYPE_ROLL, .scale = uses->die->scale, .shape = uses->die->shape};
     }
     report_unknown_type(an, name);
     return plain_type(TYPE_UNKNOWN);
@@ -81,7 +81,12 @@ static model_type range_type(analysis *an, const ast_expr *written) {
     return type;
 }
 
-model_type written_type(analysis *an, const ast_expr *written) {
+model_type written_type(analysis *an, const ast_field *field) {
+    const ast_expr *written = field->type;
+    if (field->is_pile) {
+        const model_die *die = die_called(an, written, "pile of");
+        return die ? pile_type(an, die, written->where) : plain_type(TYPE_UNKNOWN);
+    }
     if (written->kind == AST_NAME) {
         return named_type(an, written->name);
     }
@@ -95,6 +100,9 @@ model_type written_type(analysis *an, const ast_expr *written) {
 
 model_default written_default(analysis *an, const ast_field *field, model_type type, const model_kind *owner) {
     const ast_expr *written = field->value;
+    if (type.die && (!written || (written->kind == AST_NAME && name_is(an, written->name, "none")))) {
+        return (model_default){true, written != NULL, .value = written ? 0 : full_pile(an, type.die)};
+    }
     if (!written) {
         return (model_default){.exists = type.tag == TYPE_FLAG || type.tag == TYPE_TEXT || type.tag == TYPE_UNIT ||
                                          type.tag == TYPE_UNKNOWN};
@@ -103,9 +111,11 @@ model_default written_default(analysis *an, const ast_field *field, model_type t
     if (type.tag == TYPE_UNKNOWN) {
         return initial;
     }
-    if (is_literal(an, written, type)) {
-        initial.value =
-            check_stored(an, check_literal(an, written, type, "the default"), type, field->name.text)->value;
+    if (!type.die && is_literal(an, written, type)) {
+        const model_expr *value =
+            check_stored(an, check_literal(an, written, type, "the default"), type, field->name.text);
+        initial.value = value->value;
+        initial.percent = value->type.percent;
         return initial;
     }
     rule_work *work = new_rule(an, RULE_DEFAULT, owner, field->name.text, written->where);
@@ -169,7 +179,7 @@ void declare_parameters(analysis *an, rule_work *work, const ast_fields *paramet
             continue;
         }
         model_local parameter = {field->name.text, label_for(an, field->name, field->label), field->name.where,
-                                 .type = written_type(an, field->type)};
+                                 .type = written_type(an, field)};
         parameter.initial = written_default(an, field, parameter.type, work->rule.owner);
         if (parameter.initial.rule) {
             work_of(parameter.initial.rule)->fellows = parameters;

@@ -74,7 +74,7 @@ static void add_row(analysis *an, rule_work *work, const ast_row *row) {
         problem_detail(an->found, "Each has %zu for its key%s and %zu for its answer%s, with | between them.",
                        table->keys.count, table->keys.count == 1 ? "" : "s", table->cell_count,
                        table->cell_count == 1 ? "" : "s");
-        if (row->cells.items[0]->kind >= AST_EQUAL && row->cells.items[0]->kind <= AST_IS_NOT) {
+        if (is_comparison(row->cells.items[0])) {
             problem_advice(an->found,
                            "a key is a value or a range. To choose by a condition, write a check with \"if\".");
         } else if (!work->heading && row->cells.count > wanted) {
@@ -141,7 +141,6 @@ static void add_answers(analysis *an, rule_work *work) {
     model_rule *rule = &work->rule;
     model_table *table = rule->table;
     rule->column = NO_COLUMN;
-    rule->result = plain_type(TYPE_NOTHING);
     for (size_t i = 0; i < table->cell_count && !work->broken; i++) {
         const ast_expr *cell = work->heading->cells.items[table->keys.count + i];
         if (cell->kind != AST_NAME) {
@@ -153,8 +152,7 @@ static void add_answers(analysis *an, rule_work *work) {
             work->broken = true;
             return;
         }
-        ast_name name = make_name(an, words(an, "%s.%s", rule->name, cell->name.text));
-        name.where = cell->where;
+        ast_name name = dotted_name(an, rule->name, cell->name.text, cell->where);
         rule_work *answer = new_named_rule(an, rule->tag, rule->owner, name);
         if (!answer || answer->broken) {
             work->broken = true;

@@ -77,6 +77,7 @@ static void declare_row(analysis *an, model_trigger trigger, const ast_row *row)
     trigger.ref = row->ref.text ? row->ref.text : trigger.ref;
     trigger.where = row->where;
     trigger.once = row->once;
+    trigger.each_turn = row->each_turn;
     trigger.now = row->now;
     trigger.reason = (size_t)reason_number(an, trigger.label, true);
     if (!trigger.check) {

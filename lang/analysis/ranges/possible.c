@@ -18,21 +18,29 @@ possible anything_of(forecaster *f, model_type type) {
         all.faces = all.values;
         all.counts = set_of_stretch(&f->sets, false, from_zero);
     }
+    all.parts = new_part_sets(f, type.shape ? type.shape->parts.count : 0);
+    for (size_t i = 0; i < all.parts.count; i++) {
+        all.parts.sets[i] = set_of_type(&f->sets, type.shape->parts.items[i].type);
+    }
     return all;
+}
+
+possible one_die_of(possible roll) {
+    return (possible){.values = roll.faces, .parts = roll.parts};
 }
 
 possible either_of(forecaster *f, possible a, possible b) {
     return (possible){set_union(&f->sets, a.values, b.values), set_union(&f->sets, a.faces, b.faces),
-                      set_union(&f->sets, a.counts, b.counts)};
+                      set_union(&f->sets, a.counts, b.counts), either_parts(f, a.parts, b.parts)};
 }
 
 static value_set operand(forecaster *f, forecast_frame *frame, const model_expr *expr, size_t which) {
     return forecast_expr(f, frame, expr->operands[which]).values;
 }
 
-static possible roll_of(forecaster *f, value_set faces, value_set counts) {
+static possible roll_of(forecaster *f, possible die, value_set counts) {
     counts = set_within(&f->sets, counts, from_zero);
-    return (possible){set_of_sums(&f->sets, faces, counts), faces, counts};
+    return (possible){set_of_sums(&f->sets, die.values, counts), die.values, counts, die.parts};
 }
 
 /* From 0 to the most of `counts`. */
@@ -60,22 +68,24 @@ static value_set plain_faces(forecaster *f, value_set sides, bool explode) {
     return faces;
 }
 
-static value_set listed_faces(forecaster *f, const model_expr *expr) {
+/* Without a die, those of d66. */
+static possible listed_faces(forecaster *f, const model_die *die) {
     value_set faces = {0};
-    for (word tens = 1; expr->tag == EXPR_D66 && tens <= D6; tens++) {
+    for (word tens = 1; !die && tens <= D6; tens++) {
         set_add(&f->sets, &faces, (stretch){{tens * 10 + 1, CUT_BELOW}, cut_above(false, tens * 10 + D6)});
     }
-    for (size_t i = 0; expr->tag != EXPR_D66 && i < expr->die->faces.count; i++) {
-        word face = expr->die->faces.items[i].value;
+    for (size_t i = 0; die && i < die->faces.count; i++) {
+        word face = die->faces.items[i].value;
         set_add(&f->sets, &faces, (stretch){{face, CUT_BELOW}, cut_above(false, face)});
     }
     set_tidy(&f->sets, &faces);
-    return faces;
+    return (possible){faces, .parts = die ? parts_of_faces(f, die->shape, die->faces.items, die->faces.count)
+                                          : (part_sets){0}};
 }
 
 /* Two cards from a deck with one ace cannot both be the ace. */
 static possible drawn(forecaster *f, const model_expr *expr, value_set counts) {
-    possible roll = roll_of(f, listed_faces(f, expr), counts);
+    possible roll = roll_of(f, listed_faces(f, expr->die), counts);
     const model_die *die = expr->die;
     word count;
     word ends[2] = {0};
@@ -101,24 +111,28 @@ static possible forecast_roll(forecaster *f, forecast_frame *frame, const model_
     possible b = expr->count > 1 ? forecast_expr(f, frame, expr->operands[1]) : a;
     switch (expr->tag) {
     case EXPR_DICE:
-        return roll_of(f, plain_faces(f, b.values, expr->explode), a.values);
+        return roll_of(f, (possible){.values = plain_faces(f, b.values, expr->explode)}, a.values);
     case EXPR_D66:
     case EXPR_ROLL:
-        return roll_of(f, listed_faces(f, expr), a.values);
+    case EXPR_PEEK:
+    case EXPR_DEAL:
+        return roll_of(f, listed_faces(f, expr->tag == EXPR_D66 ? NULL : expr->die), a.values);
     case EXPR_DRAW:
         return drawn(f, expr, a.values);
     case EXPR_KEEP_HIGHEST:
     case EXPR_KEEP_LOWEST:
-        return roll_of(f, a.faces, set_calculate(space, EXPR_MIN, a.counts, b.values));
+        return roll_of(f, one_die_of(a), set_calculate(space, EXPR_MIN, a.counts, b.values));
     case EXPR_TOGETHER:
         return (possible){set_calculate(space, EXPR_ADD, a.values, b.values), set_union(space, a.faces, b.faces),
-                          set_calculate(space, EXPR_ADD, a.counts, b.counts)};
+                          set_calculate(space, EXPR_ADD, a.counts, b.counts), either_parts(f, a.parts, b.parts)};
+    case EXPR_WITHOUT:
+        return roll_of(f, one_die_of(a), up_to(f, a.counts));
     case EXPR_DICE_COUNT:
         return (possible){.values = a.counts};
     case EXPR_DOUBLES:
         return anything_of(f, expr->type);
     default:
-        return (possible){.values = a.faces};
+        return one_die_of(a);
     }
 }
 
@@ -128,6 +142,9 @@ possible forecast_loop(forecaster *f, forecast_frame *frame, const model_loop *l
         return forecast_expr(f, frame, loop->from);
     }
     possible all = anything_of(f, plain_type(TYPE_ROLL));
+    if (loop->over == OVER_PILE) {
+        return roll_of(f, listed_faces(f, loop->from->type.die), all.counts);
+    }
     if (loop->over == OVER_RANGE) {
         value_set from = forecast_expr(f, frame, loop->from).values;
         value_set to = forecast_expr(f, frame, loop->to).values;
@@ -144,7 +161,7 @@ possible forecast_loop(forecaster *f, forecast_frame *frame, const model_loop *l
 static possible forecast_gathering(forecaster *f, forecast_frame *frame, const model_expr *expr) {
     const model_loop *loop = expr->loop;
     possible source = forecast_loop(f, frame, loop);
-    frame->locals[loop->local] = (possible){.values = source.faces};
+    frame->locals[loop->local] = one_die_of(source);
     forecast_frame passing = loop->filter ? assuming(f, frame, loop->filter, true) : *frame;
     value_set counts = loop->filter ? up_to(f, source.counts) : source.counts;
     if (expr->tag == EXPR_COUNT) {
@@ -154,11 +171,19 @@ static possible forecast_gathering(forecaster *f, forecast_frame *frame, const m
         return anything_of(f, expr->type);
     }
     if (expr->tag == EXPR_THOSE) {
-        return roll_of(f, passing.locals[loop->local].values, counts);
+        return roll_of(f, passing.locals[loop->local], counts);
     }
-    value_set each = operand(f, &passing, expr, 0);
-    each.fractions = expr->type.tag == TYPE_FRACTION;
-    return (possible){.values = expr->tag == EXPR_SUM ? set_of_sums(&f->sets, each, counts) : each};
+    if (expr->tag == EXPR_FIRST || expr->tag == EXPR_WITH_HIGHEST || expr->tag == EXPR_WITH_LOWEST) {
+        return passing.locals[loop->local];
+    }
+    possible each = forecast_expr(f, &passing, expr->operands[0]);
+    if (expr->tag == EXPR_ROLL_OF) {
+        return roll_of(f, each, counts);
+    }
+    each.values.fractions = expr->type.tag == TYPE_FRACTION;
+    return expr->tag == EXPR_SUM
+               ? (possible){set_of_sums(&f->sets, each.values, counts), .parts = sums_of_parts(f, each.parts, counts)}
+               : each;
 }
 
 static value_set flags(forecaster *f, bool can_fail, bool can_hold) {
@@ -166,8 +191,6 @@ static value_set flags(forecaster *f, bool can_fail, bool can_hold) {
 }
 
 static value_set forecast_test(forecaster *f, forecast_frame *frame, const model_expr *expr) {
-    static const expr_tag opposites[] = {EXPR_NOT_EQUAL, EXPR_EQUAL,      EXPR_GREATER_EQUAL,
-                                         EXPR_GREATER,   EXPR_LESS_EQUAL, EXPR_LESS};
     set_space *space = &f->sets;
     value_set a = operand(f, frame, expr, 0);
     value_set passing = {.fractions = a.fractions};
@@ -184,7 +207,7 @@ static value_set forecast_test(forecaster *f, forecast_frame *frame, const model
     } else {
         value_set b = operand(f, frame, expr, 1);
         passing = values_that_pass(space, expr->tag, b);
-        failing = values_that_pass(space, opposites[expr->tag - EXPR_EQUAL], b);
+        failing = values_that_pass(space, opposite_comparison(expr->tag), b);
     }
     return flags(f, set_common(space, a, failing).parts.count, set_common(space, a, passing).parts.count);
 }
@@ -198,7 +221,7 @@ static value_set forecast_logic(forecaster *f, forecast_frame *frame, const mode
     return set_calculate(space, expr->tag == EXPR_AND ? EXPR_MIN : EXPR_MAX, a, operand(f, frame, expr, 1));
 }
 
-static possible forecast_choice(forecaster *f, forecast_frame *frame, const model_expr *expr) {
+static possible forecast_if(forecaster *f, forecast_frame *frame, const model_expr *expr) {
     possible result = {.values.fractions = expr->type.tag == TYPE_FRACTION};
     value_set condition = operand(f, frame, expr, 0);
     for (word holds = 0; holds <= 1; holds++) {
@@ -265,17 +288,46 @@ static possible forecast_natural(forecaster *f, forecast_frame *frame, const mod
     return (possible){.values = set_without(&f->sets, dice, f->natural_keys)};
 }
 
+static possible forecast_pick(forecaster *f, forecast_frame *frame, const model_expr *expr) {
+    possible result = {.values.fractions = expr->type.tag == TYPE_FRACTION};
+    value_set index = operand(f, frame, expr, 0);
+    for (size_t i = 0; i < place_count(expr); i++) {
+        if (set_has(&f->sets, index, (word)i)) {
+            result = either_of(f, result, forecast_expr(f, frame, place_at(expr, i)));
+        }
+    }
+    return result;
+}
+
 static possible forecast_node(forecaster *f, forecast_frame *frame, const model_expr *expr) {
+    if (expr->tag == EXPR_PARTS || (expr->type.shape && expr_is(expr->tag, TRAIT_OPERATOR))) {
+        return (possible){.parts = forecast_parts(f, frame, expr)};
+    }
+    if (expr_is(expr->tag, TRAIT_CALCULATES) || expr->tag == EXPR_TO_FRACTION) {
+        return (possible){.values = forecast_arithmetic(f, frame, expr)};
+    }
+    if (tag_compares(expr->tag) || expr->tag == EXPR_ONE_OF || expr->tag == EXPR_BETWEEN) {
+        return (possible){.values = forecast_test(f, frame, expr)};
+    }
+    if (expr_is(expr->tag, TRAIT_THROWS | TRAIT_OF_ROLL)) {
+        return forecast_roll(f, frame, expr);
+    }
+    if (tag_loops(expr->tag)) {
+        return forecast_gathering(f, frame, expr);
+    }
     switch (expr->tag) {
     case EXPR_CONSTANT:
         if (expr->type.tag == TYPE_ROLL) {
-            break;
+            return anything_of(f, expr->type);
         }
-        return (possible){.values = set_between(&f->sets, expr->type.tag == TYPE_FRACTION, expr->value, expr->value)};
+        return (possible){set_between(&f->sets, expr->type.tag == TYPE_FRACTION, expr->value, expr->value),
+                          .parts = parts_of_faces(f, expr->type.shape, &(model_face){expr->value, 1}, 1)};
     case EXPR_LOCAL:
         return frame->locals[expr->local];
     case EXPR_FIELD:
         return forecast_field(f, frame, expr);
+    case EXPR_PICK:
+        return forecast_pick(f, frame, expr);
     case EXPR_CALL:
         return forecast_call(f, frame, expr->rule, expr);
     case EXPR_LET:
@@ -283,87 +335,49 @@ static possible forecast_node(forecaster *f, forecast_frame *frame, const model_
         return forecast_expr(f, frame, expr->operands[1]);
     case EXPR_KEEP:
         return forecast_natural(f, frame, expr);
-    case EXPR_TOTAL:
-        return (possible){.values = forecast_expr(f, frame, expr->operands[0]).values};
+    case EXPR_TOTAL: {
+        possible roll = forecast_expr(f, frame, expr->operands[0]);
+        return (possible){roll.values, .parts = sums_of_parts(f, roll.parts, roll.counts)};
+    }
     case EXPR_FACE:
-        return (possible){.values = forecast_expr(f, frame, expr->operands[0]).faces};
-    case EXPR_TO_FRACTION:
-    case EXPR_ADD:
-    case EXPR_SUBTRACT:
-    case EXPR_MULTIPLY:
-    case EXPR_DIVIDE:
-    case EXPR_NEGATE:
-    case EXPR_ABS:
-    case EXPR_REMAINDER:
-    case EXPR_MIN:
-    case EXPR_MAX:
-    case EXPR_ROUND_DOWN:
-    case EXPR_ROUND_UP:
-    case EXPR_ROUND:
-    case EXPR_STEP:
-        return (possible){.values = forecast_arithmetic(f, frame, expr)};
-    case EXPR_EQUAL:
-    case EXPR_NOT_EQUAL:
-    case EXPR_LESS:
-    case EXPR_LESS_EQUAL:
-    case EXPR_GREATER:
-    case EXPR_GREATER_EQUAL:
-    case EXPR_ONE_OF:
-    case EXPR_BETWEEN:
-        return (possible){.values = forecast_test(f, frame, expr)};
+        return one_die_of(forecast_expr(f, frame, expr->operands[0]));
+    case EXPR_TO_ROLL:
+        return expr->operands[0]->type.die
+                   ? roll_of(f, listed_faces(f, expr->operands[0]->type.die),
+                             set_of_stretch(&f->sets, false, from_zero))
+                   : roll_of(f, forecast_expr(f, frame, expr->operands[0]), set_between(&f->sets, false, 1, 1));
+    case EXPR_PART: {
+        part_sets parts = forecast_expr(f, frame, expr->operands[0]).parts;
+        return expr->part < parts.count ? (possible){.values = parts.sets[expr->part]} : (possible){0};
+    }
     case EXPR_AND:
     case EXPR_OR:
     case EXPR_NOT:
         return (possible){.values = forecast_logic(f, frame, expr)};
     case EXPR_IF:
-        return forecast_choice(f, frame, expr);
-    case EXPR_DICE:
-    case EXPR_D66:
-    case EXPR_ROLL:
-    case EXPR_DRAW:
-    case EXPR_KEEP_HIGHEST:
-    case EXPR_KEEP_LOWEST:
-    case EXPR_TOGETHER:
-    case EXPR_DICE_COUNT:
-    case EXPR_HIGHEST_DIE:
-    case EXPR_LOWEST_DIE:
-    case EXPR_DOUBLES:
-    case EXPR_SORTED:
-        return forecast_roll(f, frame, expr);
-    case EXPR_COUNT:
-    case EXPR_THOSE:
-    case EXPR_ANY:
-    case EXPR_ALL:
-    case EXPR_SUM:
-    case EXPR_HIGHEST:
-    case EXPR_LOWEST:
-        return forecast_gathering(f, frame, expr);
+        return forecast_if(f, frame, expr);
     case EXPR_CHANCE:
     case EXPR_MEAN:
         return (possible){.values = forecast_figure(f, frame, expr)};
-    case EXPR_SELF: /* Anything of its type is always a safe forecast. */
-    case EXPR_NEW:
-    case EXPR_HAS:
-    case EXPR_IS_KIND:
-    case EXPR_BECAUSE:
-    case EXPR_TO_TEXT:
-    case EXPR_JOIN:
-        break;
+    case EXPR_VARIANCE:
+        return (possible){.values = set_of_stretch(&f->sets, true, from_zero)};
+    default: /* Anything of its type is always a safe forecast. */
+        return anything_of(f, expr->type);
     }
-    return anything_of(f, expr->type);
 }
 
 possible forecast_expr(forecaster *f, forecast_frame *frame, const model_expr *expr) {
     if (expr->type.tag == TYPE_UNKNOWN) {
         return (possible){0}; /* A mistake has been reported, and no gap should be blamed on it. */
     }
-    if (is_exhausted(f) || expr->type.tag == TYPE_UNIT) {
+    if (is_exhausted(f) || expr->type.tag == TYPE_UNIT || expr->type.tag == TYPE_PILE) {
         return anything_of(f, expr->type);
     }
     f->depth++;
     f->sets.work++;
     possible result = forecast_node(f, frame, expr);
     f->depth--;
+    result.values = expr->type.shape ? set_of_type(&f->sets, expr->type) : result.values;
     result.values.fractions = expr->type.tag == TYPE_FRACTION;
     return result;
 }

@@ -4,9 +4,16 @@
 
 #include "lang/analysis/ranges/sets.h"
 
+/* One for each part of a value, or of the faces of a roll. None if there are no parts, or no such value can occur. */
+typedef struct {
+    value_set *sets;
+    size_t count;
+} part_sets;
+
 typedef struct {
     value_set values;        /* Of a roll, its totals. */
     value_set faces, counts; /* Of a roll. */
+    part_sets parts;
 } possible;
 
 typedef struct {
@@ -41,9 +48,18 @@ possible forecast_expr(forecaster *f, forecast_frame *frame, const model_expr *e
 possible forecast_loop(forecaster *f, forecast_frame *frame, const model_loop *loop); /* Its faces and counts. */
 possible anything_of(forecaster *f, model_type type);
 possible either_of(forecaster *f, possible a, possible b);
+possible one_die_of(possible roll);
 bool is_exhausted(const forecaster *f);
 
+/* possible_parts.c */
+part_sets new_part_sets(forecaster *f, size_t count);
+part_sets either_parts(forecaster *f, part_sets a, part_sets b);
+part_sets parts_of_faces(forecaster *f, const model_shape *shape, const model_face *faces, size_t count);
+part_sets sums_of_parts(forecaster *f, part_sets each, value_set counts);
+part_sets forecast_parts(forecaster *f, forecast_frame *frame, const model_expr *expr); /* Of EXPR_PARTS, + or -. */
+
 /* possible_flow.c */
+expr_tag opposite_comparison(expr_tag comparison); /* That which holds when it does not: >= for <. */
 possible forecast_call(forecaster *f, forecast_frame *frame, const model_rule *rule, const model_expr *call);
 forecast_frame assuming(forecaster *f, const forecast_frame *frame, const model_expr *condition, bool holds);
 value_set values_that_pass(set_space *space, expr_tag comparison, value_set other); /* Each x with x < other, say. */

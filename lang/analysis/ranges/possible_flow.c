@@ -6,6 +6,18 @@ enum { WORK_FOR_ONE_KEY = 1000000, WORK_FOR_ALL = 8000000, MOST_CALLS_FOLLOWED =
 
 static const stretch everything = {{0, CUT_LOWEST}, {0, CUT_HIGHEST}};
 
+static const struct {
+    expr_tag opposite, mirror; /* a < b fails when a >= b, and holds when b > a. */
+} comparisons[] = {
+    [EXPR_EQUAL] = {EXPR_NOT_EQUAL, EXPR_EQUAL},      [EXPR_NOT_EQUAL] = {EXPR_EQUAL, EXPR_NOT_EQUAL},
+    [EXPR_LESS] = {EXPR_GREATER_EQUAL, EXPR_GREATER}, [EXPR_LESS_EQUAL] = {EXPR_GREATER, EXPR_GREATER_EQUAL},
+    [EXPR_GREATER] = {EXPR_LESS_EQUAL, EXPR_LESS},    [EXPR_GREATER_EQUAL] = {EXPR_LESS, EXPR_LESS_EQUAL},
+};
+
+expr_tag opposite_comparison(expr_tag comparison) {
+    return comparisons[comparison].opposite;
+}
+
 value_set values_that_pass(set_space *space, expr_tag comparison, value_set other) {
     value_set all = set_of_stretch(space, other.fractions, everything);
     word only;
@@ -44,10 +56,6 @@ static void narrow_side(forecaster *f, forecast_frame *frame, const model_expr *
 }
 
 static void narrow(forecaster *f, forecast_frame *frame, const model_expr *condition, bool holds) {
-    static const expr_tag opposites[] = {EXPR_NOT_EQUAL, EXPR_EQUAL,      EXPR_GREATER_EQUAL,
-                                         EXPR_GREATER,   EXPR_LESS_EQUAL, EXPR_LESS};
-    static const expr_tag mirrors[] = {EXPR_EQUAL,         EXPR_NOT_EQUAL, EXPR_GREATER,
-                                       EXPR_GREATER_EQUAL, EXPR_LESS,      EXPR_LESS_EQUAL};
     expr_tag tag = condition->tag;
     if (tag == EXPR_NOT) {
         narrow(f, frame, condition->operands[0], !holds);
@@ -55,9 +63,9 @@ static void narrow(forecaster *f, forecast_frame *frame, const model_expr *condi
         narrow(f, frame, condition->operands[0], holds);
         narrow(f, frame, condition->operands[1], holds);
     } else if (tag_compares(tag)) {
-        tag = holds ? tag : opposites[tag - EXPR_EQUAL];
+        tag = holds ? tag : opposite_comparison(tag);
         narrow_side(f, frame, condition->operands[0], tag, condition->operands[1]);
-        narrow_side(f, frame, condition->operands[1], mirrors[tag - EXPR_EQUAL], condition->operands[0]);
+        narrow_side(f, frame, condition->operands[1], comparisons[tag].mirror, condition->operands[0]);
     }
 }
 
@@ -81,6 +89,11 @@ static void merge_into(forecaster *f, forecast_frame *frame, forecast_frame othe
 
 static bool is_within(forecaster *f, possible a, possible b) {
     set_space *space = &f->sets;
+    for (size_t i = 0; i < a.parts.count; i++) {
+        if (i >= b.parts.count || set_without(space, a.parts.sets[i], b.parts.sets[i]).parts.count) {
+            return false;
+        }
+    }
     return !set_without(space, a.values, b.values).parts.count && !set_without(space, a.faces, b.faces).parts.count &&
            !set_without(space, a.counts, b.counts).parts.count;
 }
@@ -92,25 +105,35 @@ static forecast_frame taking(forecaster *f, forecast_frame *frame, const model_e
     return can ? assuming(f, frame, condition, holds) : (forecast_frame){frame->rule, NULL};
 }
 
-/* A variable that is still growing after a few passes is given up as anything on the side where it grows. */
+static value_set widened_set(forecaster *f, value_set before, value_set after, value_set all) {
+    if (!before.parts.count || !after.parts.count) {
+        return all;
+    }
+    stretch old = set_hull(before);
+    stretch now = set_hull(after);
+    old.from = cut_compare(&f->sets, all.fractions, now.from, old.from) < 0 ? everything.from : old.from;
+    old.to = cut_compare(&f->sets, all.fractions, now.to, old.to) > 0 ? everything.to : old.to;
+    return set_within(&f->sets, all, old);
+}
+
+/* Widening, which makes a loop's forecast end: a variable that is still growing after a few passes is given up as
+ * anything on the side where it grows. 0, then 0..1, then 0..2 becomes "0 or more". */
 static possible widened(forecaster *f, possible before, possible after, model_type type) {
     possible all = anything_of(f, type);
-    if (before.values.parts.count && after.values.parts.count && type.tag != TYPE_ROLL) {
-        stretch old = set_hull(before.values);
-        stretch now = set_hull(after.values);
-        bool fractions = all.values.fractions;
-        old.from = cut_compare(&f->sets, fractions, now.from, old.from) < 0 ? everything.from : old.from;
-        old.to = cut_compare(&f->sets, fractions, now.to, old.to) > 0 ? everything.to : old.to;
-        all.values = set_within(&f->sets, all.values, old);
+    if (type.tag != TYPE_ROLL) {
+        all.values = widened_set(f, before.values, after.values, all.values);
+    }
+    for (size_t i = 0; i < all.parts.count && i < before.parts.count && i < after.parts.count; i++) {
+        all.parts.sets[i] = widened_set(f, before.parts.sets[i], after.parts.sets[i], all.parts.sets[i]);
     }
     return all;
 }
 
-static bool run_pass(forecaster *f, forecast_frame *frame, const model_statement *loop, value_set each, bool widens,
+static bool run_pass(forecaster *f, forecast_frame *frame, const model_statement *loop, possible each, bool widens,
                      possible *result) {
     forecast_frame pass = loop->loop ? copy_frame(f, frame) : taking(f, frame, loop->value, true);
     if (pass.locals && loop->loop) {
-        pass.locals[loop->loop->local].values = each;
+        pass.locals[loop->loop->local] = each;
     }
     run_block(f, &pass, &loop->body, result);
     bool grew = false;
@@ -133,9 +156,9 @@ static void run_loop(forecaster *f, forecast_frame *frame, const model_statement
     for (word passes = 0; frame->locals && !is_exhausted(f) && (!counted || passes < last_value(false, counts));
          passes++) {
         if (passes < sure) {
-            frame->locals[loop->loop->local].values = source.faces;
+            frame->locals[loop->loop->local] = one_die_of(source);
             run_block(f, frame, &loop->body, result);
-        } else if (!run_pass(f, frame, loop, source.faces, !counted && passes >= MOST_PASSES, result)) {
+        } else if (!run_pass(f, frame, loop, one_die_of(source), !counted && passes >= MOST_PASSES, result)) {
             break;
         }
     }
@@ -152,6 +175,9 @@ static void run_statement(forecaster *f, forecast_frame *frame, const model_stat
         frame->locals[statement->local] = value;
     } else if (statement->tag == STATEMENT_RETURN) {
         *result = statement->value ? either_of(f, *result, forecast_expr(f, frame, statement->value)) : *result;
+        frame->locals = NULL;
+    } else if (statement->tag == STATEMENT_CHOOSE) {
+        *result = one_die_of(forecast_loop(f, frame, statement->loop));
         frame->locals = NULL;
     } else if (statement->tag == STATEMENT_IF) {
         forecast_frame otherwise = taking(f, frame, statement->value, false);
@@ -211,9 +237,11 @@ static possible any_cell(forecaster *f, forecast_frame *frame) {
         const model_row *row =
             i < table->rows.count ? &table->rows.items[i] : &table->naturals.items[i - table->rows.count];
         for (size_t cell = 0; cell < table->cell_count; cell++) {
-            possible one = table->across.name || cell == (size_t)frame->rule->column
-                               ? forecast_expr(f, frame, row->cells[cell])
-                               : (possible){0};
+            const model_expr *given = table->across.name || cell == (size_t)frame->rule->column ? row->cells[cell]
+                                      : !cell && frame->rule->column == NO_COLUMN               ? row->whole
+                                                                                                : NULL;
+            possible one = given ? forecast_expr(f, frame, given) : (possible){0};
+            all.parts = either_parts(f, all.parts, one.parts);
             set_add_all(&f->sets, &all.values, one.values);
             set_add_all(&f->sets, &all.faces, one.faces);
             set_add_all(&f->sets, &all.counts, one.counts);
