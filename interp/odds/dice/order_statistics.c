@@ -104,7 +104,7 @@ static bool add_threshold(odds_engine *engine, keeping *roll, size_t face, const
         return false;
     }
     for (size_t i = 1; i < width; i++) {
-        mpz_set(term(&roll->above, i), term(&roll->faces, face + i));
+        mpz_set(coefficient(&roll->above, i), coefficient(&roll->faces, face + i));
     }
     mpz_ptr choices = big[0];
     mpz_ptr ways = big[1];
@@ -116,16 +116,17 @@ static bool add_threshold(odds_engine *engine, keeping *roll, size_t face, const
     for (word higher = most; higher >= 0; higher--) {
         if (!(higher == most ? series_resize(engine, &roll->nested, 1)
                              : series_scale(engine, &roll->nested, &roll->by)) ||
-            !at_least(engine, ways, roll->count - higher, roll->keep - higher, term(&roll->faces, face), below)) {
+            !at_least(engine, ways, roll->count - higher, roll->keep - higher, coefficient(&roll->faces, face),
+                      below)) {
             return false;
         }
-        mpz_addmul(term(&roll->nested, 0), choices, ways);
+        mpz_addmul(coefficient(&roll->nested, 0), choices, ways);
         mpz_mul_ui(choices, choices, (unsigned long)higher);
         mpz_divexact_ui(choices, choices, (unsigned long)(roll->count - higher + 1));
     }
     for (size_t i = 0; i < roll->nested.length; i++) {
-        mpz_ptr sum = term(&roll->total, face * (size_t)roll->keep + i);
-        mpz_add(sum, sum, term(&roll->nested, i));
+        mpz_ptr sum = coefficient(&roll->total, face * (size_t)roll->keep + i);
+        mpz_add(sum, sum, coefficient(&roll->nested, i));
     }
     give_back(engine, space);
     return spend(engine, 2 * roll->nested.length);
@@ -139,10 +140,10 @@ static bool total_highest(odds_engine *engine, keeping *roll) {
     }
     mpz_set_ui(below->share.count, 0);
     for (size_t face = 0; face < roll->faces.length; face++) {
-        if (mpz_sgn(term(&roll->faces, face)) && !add_threshold(engine, roll, face, below->share.count)) {
+        if (mpz_sgn(coefficient(&roll->faces, face)) && !add_threshold(engine, roll, face, below->share.count)) {
             return false;
         }
-        mpz_add(below->share.count, below->share.count, term(&roll->faces, face));
+        mpz_add(below->share.count, below->share.count, coefficient(&roll->faces, face));
     }
     give_back(engine, below);
     return true;
@@ -184,16 +185,16 @@ const distribution *any_alike(odds_engine *engine, const distribution *each, wor
     double size = engine_ok(engine) ? (double)big_size(denominator_value(engine, denominator)) : 0;
     if (rows && afford(engine, (double)each->rows * (double)count * 2 * product_cost(size, 1), 0) &&
         series_resize(engine, &unlike, (size_t)count + 2)) {
-        mpz_ptr spare = term(&unlike, (size_t)count + 1);
-        mpz_set_ui(term(&unlike, 0), 1);
+        mpz_ptr spare = coefficient(&unlike, (size_t)count + 1);
+        mpz_set_ui(coefficient(&unlike, 0), 1);
         for (size_t face = 0; face < each->rows; face++) {
             for (size_t k = (size_t)count; k > 0; k--) {
                 mpz_mul_ui(spare, each->weights[face], (unsigned long)k);
-                mpz_addmul(term(&unlike, k), term(&unlike, k - 1), spare);
+                mpz_addmul(coefficient(&unlike, k), coefficient(&unlike, k - 1), spare);
             }
         }
-        mpz_sub(spare, denominator_value(engine, denominator), term(&unlike, (size_t)count));
-        tally_add_result(engine, rows, (result){.value = 0}, term(&unlike, (size_t)count), denominator);
+        mpz_sub(spare, denominator_value(engine, denominator), coefficient(&unlike, (size_t)count));
+        tally_add_result(engine, rows, (result){.value = 0}, coefficient(&unlike, (size_t)count), denominator);
         tally_add_result(engine, rows, (result){.value = 1}, spare, denominator);
     }
     series_free(&unlike);

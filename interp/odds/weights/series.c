@@ -17,9 +17,9 @@ bool series_resize(odds_engine *engine, series *terms, size_t length) {
     }
     for (size_t i = terms->length; i < length; i++) {
         if (i < terms->terms.count) {
-            mpz_set_ui(term(terms, i), 0);
+            mpz_set_ui(coefficient(terms, i), 0);
         } else {
-            mpz_init(term(terms, terms->terms.count++));
+            mpz_init(coefficient(terms, terms->terms.count++));
         }
     }
     terms->length = length;
@@ -28,13 +28,13 @@ bool series_resize(odds_engine *engine, series *terms, size_t length) {
 
 void series_reverse(series *terms) {
     for (size_t i = 0; i < terms->length / 2; i++) {
-        mpz_swap(term(terms, i), term(terms, terms->length - 1 - i));
+        mpz_swap(coefficient(terms, i), coefficient(terms, terms->length - 1 - i));
     }
 }
 
 void series_free(series *terms) {
     for (size_t i = 0; i < terms->terms.count; i++) {
-        mpz_clear(term(terms, i));
+        mpz_clear(coefficient(terms, i));
     }
     LIST_FREE(&terms->terms);
     terms->length = 0;
@@ -50,21 +50,22 @@ static extent measure(const series *terms) {
     mpz_init(sum);
     extent found = {0};
     for (size_t i = 0; i < terms->length; i++) {
-        found.used += mpz_sgn(term(terms, i)) != 0;
-        mpz_add(sum, sum, term(terms, i));
+        found.used += mpz_sgn(coefficient(terms, i)) != 0;
+        mpz_add(sum, sum, coefficient(terms, i));
     }
     found.bits = (double)mpz_sizeinbase(sum, 2);
     mpz_clear(sum);
     return found;
 }
 
-/* Laid side by side in one huge number, with room to grow, all the terms are multiplied at once by GMP. */
+/* Kronecker substitution. Laid side by side in one huge number, with room to grow, all the terms are multiplied at
+ * once by GMP: (1 + 2x)(3 + 4x) is 201 * 403 = 08 10 03. */
 static void pack(mpz_t packed, const series *terms, size_t limbs) {
     size_t size = terms->length * limbs;
     mp_limb_t *all = mpz_limbs_write(packed, (mp_size_t)size);
     memset(all, 0, size * sizeof *all);
     for (size_t i = 0; i < terms->length; i++) {
-        memcpy(all + i * limbs, mpz_limbs_read(term(terms, i)), mpz_size(term(terms, i)) * sizeof *all);
+        memcpy(all + i * limbs, mpz_limbs_read(coefficient(terms, i)), mpz_size(coefficient(terms, i)) * sizeof *all);
     }
     mpz_limbs_finish(packed, (mp_size_t)size);
 }
@@ -75,7 +76,7 @@ static void unpack(series *terms, const mpz_t packed, size_t limbs) {
         mpz_t view;
         size_t left = size - i * limbs;
         mpz_roinit_n(view, mpz_limbs_read(packed) + i * limbs, (mp_size_t)(left < limbs ? left : limbs));
-        mpz_set(term(terms, i), view);
+        mpz_set(coefficient(terms, i), view);
     }
 }
 
@@ -85,7 +86,7 @@ static double packed_size(double terms, double bits) {
 
 static void add_multiple(series *out, const series *terms, const mpz_t factor, size_t shift) {
     for (size_t i = 0; mpz_sgn(factor) && i < terms->length; i++) {
-        mpz_addmul(term(out, i + shift), term(terms, i), factor);
+        mpz_addmul(coefficient(out, i + shift), coefficient(terms, i), factor);
     }
 }
 
@@ -102,7 +103,7 @@ bool series_multiply(odds_engine *engine, series *out, const series *a, const se
     }
     if (by_terms <= at_once) {
         for (size_t i = 0; i < b->length; i++) {
-            add_multiple(out, a, term(b, i), i);
+            add_multiple(out, a, coefficient(b, i), i);
         }
         return true;
     }
@@ -120,20 +121,21 @@ bool series_multiply(odds_engine *engine, series *out, const series *a, const se
     return true;
 }
 
-/* If q = p^n then p q' = n p' q, which gives each term of q from the few before it. */
+/* J. C. P. Miller's recurrence. If q = p^n then p q' = n p' q, which gives each term of q from the few before it:
+ * each weight of 1000d6 comes from the last five. */
 static void power_by_recurrence(series *out, const series *base, word exponent) {
     mpz_t factor;
     mpz_init(factor);
-    mpz_pow_ui(term(out, 0), term(base, 0), (unsigned long)exponent);
+    mpz_pow_ui(coefficient(out, 0), coefficient(base, 0), (unsigned long)exponent);
     for (size_t k = 1; k < out->length; k++) {
         for (size_t j = 1; j <= k && j < base->length; j++) {
-            if (mpz_sgn(term(base, j))) {
-                mpz_mul_si(factor, term(base, j), (long)((word)j * (exponent + 1) - (word)k));
-                mpz_addmul(term(out, k), term(out, k - j), factor);
+            if (mpz_sgn(coefficient(base, j))) {
+                mpz_mul_si(factor, coefficient(base, j), (long)((word)j * (exponent + 1) - (word)k));
+                mpz_addmul(coefficient(out, k), coefficient(out, k - j), factor);
             }
         }
-        mpz_mul_ui(factor, term(base, 0), (unsigned long)k);
-        mpz_divexact(term(out, k), term(out, k), factor);
+        mpz_mul_ui(factor, coefficient(base, 0), (unsigned long)k);
+        mpz_divexact(coefficient(out, k), coefficient(out, k), factor);
     }
     mpz_clear(factor);
 }
@@ -174,16 +176,16 @@ bool multiplier_set(odds_engine *engine, multiplier *by, const series *terms) {
     }
     size_t changes = 0;
     for (size_t i = 1; i < terms->length; i++) {
-        changes += mpz_cmp(term(terms, i), term(terms, i - 1)) != 0;
+        changes += mpz_cmp(coefficient(terms, i), coefficient(terms, i - 1)) != 0;
     }
     by->as_changes = (double)changes + 2 < measure(terms).used;
     for (size_t i = 0; i <= terms->length; i++) {
-        mpz_ptr factor = term(&by->factors, by->shifts.count);
+        mpz_ptr factor = coefficient(&by->factors, by->shifts.count);
         if (i < terms->length) {
-            mpz_set(factor, term(terms, i));
+            mpz_set(factor, coefficient(terms, i));
         }
         if (by->as_changes && i > 0) {
-            mpz_sub(factor, factor, term(terms, i - 1));
+            mpz_sub(factor, factor, coefficient(terms, i - 1));
         }
         if (mpz_sgn(factor)) {
             by->shifts.items[by->shifts.count++] = i;
@@ -208,10 +210,11 @@ bool series_scale(odds_engine *engine, series *terms, multiplier *by) {
     if (terms->length == 0 || !series_resize(engine, out, terms->length + by->length - 1)) {
         return engine_ok(engine);
     }
-    double size = (double)(big_size(term(terms, terms->length / 2)) + big_size(term(terms, terms->length - 1)) + 1);
+    double size =
+        (double)(big_size(coefficient(terms, terms->length / 2)) + big_size(coefficient(terms, terms->length - 1)) + 1);
     double each = 0;
     for (size_t j = 0; j < by->shifts.count; j++) {
-        each += product_cost(size, (double)big_size(term(&by->factors, j)));
+        each += product_cost(size, (double)big_size(coefficient(&by->factors, j)));
     }
     if (!afford(engine, (double)out->length * each, (double)out->length * size * 16)) {
         return false;
@@ -220,15 +223,16 @@ bool series_scale(odds_engine *engine, series *terms, multiplier *by) {
     mpz_t zero;
     mpz_roinit_n(zero, &no_limb, 0);
     for (size_t i = 0; i < out->length; i++) {
-        mpz_srcptr so_far = by->as_changes && i > 0 ? term(out, i - 1) : zero;
+        mpz_srcptr so_far = by->as_changes && i > 0 ? coefficient(out, i - 1) : zero;
         for (size_t j = 0; j < by->shifts.count && by->shifts.items[j] <= i; j++) {
             if (i - by->shifts.items[j] < terms->length) {
-                add_product(term(out, i), so_far, term(terms, i - by->shifts.items[j]), term(&by->factors, j));
-                so_far = term(out, i);
+                add_product(coefficient(out, i), so_far, coefficient(terms, i - by->shifts.items[j]),
+                            coefficient(&by->factors, j));
+                so_far = coefficient(out, i);
             }
         }
-        if (so_far != term(out, i)) {
-            mpz_set(term(out, i), so_far);
+        if (so_far != coefficient(out, i)) {
+            mpz_set(coefficient(out, i), so_far);
         }
     }
     series product = *out;

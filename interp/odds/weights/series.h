@@ -11,7 +11,7 @@ typedef struct {
     size_t length;
 } series;
 
-static inline mpz_ptr term(const series *terms, size_t position) {
+static inline mpz_ptr coefficient(const series *terms, size_t position) {
     return &terms->terms.items[position];
 }
 

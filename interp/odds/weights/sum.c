@@ -53,10 +53,10 @@ const distribution *sum_of_two(odds_engine *engine, const distribution *a, const
     const distribution *sum = NULL;
     if (total_to_series(engine, a, first, &terms[0]) && total_to_series(engine, b, second, &terms[1]) &&
         series_multiply(engine, &terms[2], &terms[0], &terms[1])) {
-        mpz_ptr mass = term(&terms[0], 0);
+        mpz_ptr mass = coefficient(&terms[0], 0);
         distribution_mass(a, mass);
-        distribution_mass(b, term(&terms[1], 0));
-        mpz_mul(mass, mass, term(&terms[1], 0));
+        distribution_mass(b, coefficient(&terms[1], 0));
+        mpz_mul(mass, mass, coefficient(&terms[1], 0));
         lattice along = {first.low + second.low, first.high + second.high, first.step, sum_tail(first, second)};
         sum = total_from_series(engine, &terms[2], along, denominator_product(engine, a->denominator, b->denominator),
                                 mass);
@@ -74,7 +74,7 @@ static const distribution *dense_power(odds_engine *engine, const distribution *
     const distribution *sum = NULL;
     if (lattice_times(engine, along, count, &whole) && total_to_series(engine, each, along, &base) &&
         series_power(engine, &power, &base, count, lattice_length(whole))) {
-        mpz_ptr mass = term(&base, 0);
+        mpz_ptr mass = coefficient(&base, 0);
         if (whole.tail != NO_TAIL) {
             distribution_mass(each, mass);
             mpz_pow_ui(mass, mass, (unsigned long)count);
@@ -141,7 +141,7 @@ static bool nest_counts(odds_engine *engine, series *sum, multiplier *by, const 
             }
         }
         if (row > 0 && counts->cells[row - 1] == count) {
-            mpz_addmul(term(sum, (size_t)(most - count) * zero_at), counts->weights[--row], scale->share.count);
+            mpz_addmul(coefficient(sum, (size_t)(most - count) * zero_at), counts->weights[--row], scale->share.count);
         }
     }
     give_back(engine, scale);

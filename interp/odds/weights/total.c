@@ -51,7 +51,7 @@ bool total_to_series(odds_engine *engine, const distribution *spread, lattice al
         return false;
     }
     for (size_t i = 0; i < spread->rows; i++) {
-        mpz_ptr sum = term(out, (size_t)((tail_end(spread->cells[i]) - along.low) / along.step));
+        mpz_ptr sum = coefficient(out, (size_t)((tail_end(spread->cells[i]) - along.low) / along.step));
         mpz_add(sum, sum, spread->weights[i]);
     }
     return spend(engine, spread->rows * (4 + big_size(spread->weights[0]) / 4));
@@ -63,7 +63,7 @@ const distribution *total_from_series(odds_engine *engine, const series *terms, 
     size_t length = 0;
     size_t rows = has_tail;
     for (; length < terms->length && along.low + (word)length * along.step < along.tail; length++) {
-        rows += mpz_sgn(term(terms, length)) != 0;
+        rows += mpz_sgn(coefficient(terms, length)) != 0;
     }
     scratch *rest = borrow(engine, 0);
     distribution *made = distribution_start(engine, rows, 1, denominator);
@@ -72,9 +72,9 @@ const distribution *total_from_series(odds_engine *engine, const series *terms, 
     }
     made->rows = 0;
     for (size_t i = 0; i < length && engine_ok(engine); i++) {
-        if (mpz_sgn(term(terms, i))) {
+        if (mpz_sgn(coefficient(terms, i))) {
             made->cells[made->rows] = along.low + (word)i * along.step;
-            distribution_set_weight(engine, made, made->rows++, term(terms, i));
+            distribution_set_weight(engine, made, made->rows++, coefficient(terms, i));
         }
     }
     if (has_tail) {

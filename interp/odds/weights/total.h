@@ -7,7 +7,8 @@
 
 #define NO_TAIL INT64_MAX
 
-/* Term i is the weight of low + i * step. A tail counts as its least value, so only values below `tail` are exact. */
+/* The values of a lattice distribution. Term i is the weight of low + i * step. A tail counts as its least value, so
+ * only values below `tail` are exact. */
 typedef struct {
     word low, high, step, tail;
 } lattice;
@@ -25,7 +26,7 @@ bool lattice_times(odds_engine *engine, lattice each, word count, lattice *out);
 
 bool total_to_series(odds_engine *engine, const distribution *spread, lattice along, series *out);
 
-/* What `mass` has beyond the terms below the ruler's tail becomes the tail. Without one, `mass` may be NULL. */
+/* What `mass` has beyond the terms below the lattice's tail becomes the tail. Without one, `mass` may be NULL. */
 const distribution *total_from_series(odds_engine *engine, const series *terms, lattice along, int32_t denominator,
                                       const mpz_t mass);
 
