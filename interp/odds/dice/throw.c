@@ -2,11 +2,9 @@
 
 #include "interp/odds/dice/hand.h"
 #include "interp/odds/dice/pool.h"
-#include "interp/odds/markov/tail.h"
+#include "interp/odds/markov/exploding.h"
 #include "interp/odds/weights/sum.h"
 #include "lang/base/fraction.h"
-
-#include <math.h>
 
 enum { D66_SIDES = 6, D66_TENS = 10 };
 
@@ -34,34 +32,6 @@ static distribution *custom_die(odds_engine *engine, const model_die *declared, 
     return die;
 }
 
-static distribution *exploding_die(odds_engine *engine, word sides, mpz_t spare) {
-    word throws = (word)ceil(engine->reach / log2((double)sides));
-    double rows = (double)throws * (double)(sides - 1) + 1;
-    if (!afford(engine, rows, rows * 32)) {
-        return NULL;
-    }
-    big_set_word(spare, sides);
-    int32_t denominator = denominator_power(engine, denominator_of(engine, spare), throws);
-    distribution *die = distribution_start(engine, (size_t)rows, 1, denominator);
-    if (!die) {
-        return NULL;
-    }
-    size_t row = die->rows - 1;
-    mpz_set_ui(spare, 1);
-    die->cells[row] = tail_at_least(throws * sides + 1);
-    distribution_set_weight(engine, die, row, spare);
-    for (word tops = throws - 1; tops >= 0; tops--) {
-        size_t first = row - 1;
-        distribution_set_weight(engine, die, first, spare);
-        for (word face = sides - 1; face >= 1; face--) {
-            die->cells[--row] = tops * sides + face;
-            die->weights[row][0] = *die->weights[first];
-        }
-        mpz_mul_ui(spare, spare, (unsigned long)sides);
-    }
-    return die;
-}
-
 static const distribution *die_of(odds_engine *engine, throw_form form, word sides) {
     bool custom = form.style == THROW_CUSTOM || form.style == THROW_DRAWN;
     const word key[] = {KEY_DIE, form.style, custom ? (word)form.die->index : sides};
@@ -70,17 +40,16 @@ static const distribution *die_of(odds_engine *engine, throw_form form, word sid
     if (!spare) {
         return known;
     }
-    distribution *die = NULL;
-    if (custom) {
-        die = custom_die(engine, form.die, spare->share.count);
-    } else if (form.style == THROW_EXPLODING) {
-        die = exploding_die(engine, sides, spare->share.count);
+    if (form.style == THROW_EXPLODING) {
+        known = exploding_die(engine, sides);
     } else {
         bool d66 = form.style == THROW_D66;
-        die = fair_die(engine, d66 ? (word)D66_SIDES * D66_SIDES : sides, d66, spare->share.count);
+        distribution *die = custom
+                                ? custom_die(engine, form.die, spare->share.count)
+                                : fair_die(engine, d66 ? (word)D66_SIDES * D66_SIDES : sides, d66, spare->share.count);
+        known = die ? distribution_finish(engine, die) : NULL;
     }
     give_back(engine, spare);
-    known = die ? distribution_finish(engine, die) : NULL;
     return known ? memo_keep(engine, &engine->pure_memo, key, COUNT_OF(key), known) : NULL;
 }
 

@@ -64,6 +64,7 @@ static bool expand(void *user, const weight *share) {
         return add_row(work, share);
     }
     const int32_t last = (int32_t)kept;
+    tally_carry_endless(engine, work->rows, share, found.spread);
     return each_row(engine, found.spread, &last, work->row, share, add_row, work);
 }
 

@@ -138,6 +138,7 @@ static int32_t call_and_change(flow *run, const weight *share) {
             run->now.registers[step->a] = ways->cells[0];
             overlay_apply(engine, ways->cells[1]);
         } else if (ways) {
+            tally_carry_endless(engine, run->ends, share, ways);
             each_row(engine, ways, columns, work.outcome, share, go_on_changed, &work);
             next = STOPPED;
         }
@@ -162,7 +163,7 @@ static int32_t advance_state(flow *run, const weight *share) {
 static int32_t call_or_advance(flow *run, const weight *share) {
     odds_engine *engine = run->engine;
     const instruction *step = instruction_at(&run->now);
-    if (step->op != OP_CALL || (engine->code->functions.items[step->b].effects & (EFFECT_THROWS | EFFECT_ODDS))) {
+    if (step->op != OP_CALL || !call_is_plain(engine, step->b)) {
         return advance_state(run, share);
     }
     return call_and_change(run, share);
@@ -202,7 +203,9 @@ static int32_t step_exposed(flow *run, const weight *share) {
             flow_divide(run, rolls, reg, run->now.at, false, share);
             return STOPPED;
         }
-        if (!is_known(value) && !carried) {
+        if (is_tail(value) && (op == OP_STORE || op == OP_STORE_GAME) && *reg == instruction_at(&run->now)->a) {
+            engine->tails_in_cells = true;
+        } else if (!is_known(value) && !carried) {
             engine_cut(engine, CUT_ALWAYS);
             return STOPPED;
         }

@@ -16,7 +16,8 @@ bool lattice_of(const distribution *spread, lattice *out) {
     *out = (lattice){.low = first, .high = first, .tail = NO_TAIL};
     for (size_t i = 0; i < spread->rows; i++) {
         word value = tail_end(spread->cells[i]);
-        if (value < -TAIL_REACH / 2 || value > TAIL_REACH / 2) {
+        if (value < -TAIL_REACH / 2 || value > TAIL_REACH / 2 || has_stand_in(spread->cells[i]) ||
+            (is_tail(spread->cells[i]) && value == -FARTHEST_END)) {
             return false;
         }
         out->low = value < out->low ? value : out->low;
