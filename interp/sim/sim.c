@@ -101,7 +101,7 @@ static run_status run_all(simulation *job, sim_counts *out) {
 }
 
 status simulate(machine *vm, const sim_request *request, sim_counts *out) {
-    simulation job = {.request = request, .found = vm->found, .tally.type = request->outcome};
+    simulation job = {.request = request, .found = vm->found, .tally.type = outcome_type(vm->code, request)};
     job.start = machine_copy(vm, vm->found);
     run_status result = run_all(&job, out);
     if (result == RUN_DONE && !outcome_tally_give(&job.tally, &vm->values, out)) {

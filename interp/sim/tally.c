@@ -1,38 +1,74 @@
+/* A key is a word for a number, and the like. Whatever may lie in a store is SPELT_OUT and then its text, as a game
+ * would save it. Parts are their keys, one after another. */
 #include "interp/sim/tally.h"
 
-static bool add_keyed(keyed_counts *set, const void *key, size_t length, uint64_t count) {
+#include "lang/base/parts.h"
+
+#include <string.h>
+
+static bool add_keyed(outcome_tally *tally, const void *key, size_t length, uint64_t count) {
     bool added = false;
-    int32_t number = intern(&set->keys, key, length, &added);
-    if (number == NOT_INTERNED || (added && !LIST_PUSH(&set->counts, 0))) {
+    int32_t number = intern(&tally->keys, key, length, &added);
+    if (number == NOT_INTERNED || (added && !LIST_PUSH(&tally->counts, 0))) {
         return false;
     }
-    set->counts.items[number] += count;
+    tally->counts.items[number] += count;
     return true;
+}
+
+#define SPELT_OUT WORD_UNKNOWN
+
+static void write_key(const value_store *values, const model_type *type, word value, buffer *key) {
+    if (type->tag == TYPE_PARTS) {
+        word parts[MOST_VALUE_PARTS] = {0};
+        parts_open(values, value, parts);
+        for (size_t i = 0; i < type->shape->parts.count; i++) {
+            write_key(values, &type->shape->parts.items[i].type, parts[i], key);
+        }
+        return;
+    }
+    bool stored = type->tag == TYPE_TEXT || type->tag == TYPE_PILE || (type->tag == TYPE_FRACTION && value & 1);
+    word head = stored ? SPELT_OUT : value;
+    buffer_add(key, (const char *)&head, sizeof head);
+    if (stored) {
+        value_write_as(values, *type, value, AS_SAVED, key);
+        buffer_add(key, "", 1);
+    }
+}
+
+/* Moves *key on past what it reads. */
+static bool read_key(value_store *values, const model_type *type, const char **key, word *out) {
+    if (type->tag == TYPE_PARTS) {
+        word parts[MOST_VALUE_PARTS];
+        for (size_t i = 0; i < type->shape->parts.count; i++) {
+            if (!read_key(values, &type->shape->parts.items[i].type, key, &parts[i])) {
+                return false;
+            }
+        }
+        return parts_make(values, parts, type->shape->parts.count, out) == VALUE_OK;
+    }
+    memcpy(out, *key, sizeof *out);
+    const char *text = *key += sizeof *out;
+    *key += *out == SPELT_OUT ? strlen(text) + 1 : 0;
+    return *out != SPELT_OUT || value_load(values, *type, text, strlen(text), out) == STATUS_DONE;
 }
 
 bool outcome_tally_add_rare(outcome_tally *tally, const value_store *values, word outcome) {
-    if (tally->type == TYPE_TEXT || (tally->type == TYPE_FRACTION && outcome & 1)) {
-        size_t length = 0;
-        const void *bytes = store_bytes(values, tally->type == TYPE_TEXT ? outcome : outcome >> 1, &length);
-        return add_keyed(&tally->bytes, bytes, length, 1);
-    }
-    return add_keyed(&tally->words, &outcome, sizeof outcome, 1);
-}
-
-static bool merge_keyed(keyed_counts *into, const keyed_counts *from) {
-    for (int32_t i = 0; (size_t)i < from->counts.count; i++) {
-        if (!add_keyed(into, intern_key(&from->keys, i), intern_length(&from->keys, i), from->counts.items[i])) {
-            return false;
-        }
-    }
-    return true;
+    tally->key.length = 0;
+    write_key(values, &tally->type, outcome, &tally->key);
+    return !tally->key.failed && add_keyed(tally, tally->key.bytes, tally->key.length, 1);
 }
 
 bool outcome_tally_merge(outcome_tally *into, const outcome_tally *from) {
     for (size_t i = 0; i < SMALL_OUTCOMES; i++) {
         into->small[i] += from->small[i];
     }
-    return merge_keyed(&into->words, &from->words) && merge_keyed(&into->bytes, &from->bytes);
+    for (int32_t i = 0; (size_t)i < from->counts.count; i++) {
+        if (!add_keyed(into, intern_key(&from->keys, i), intern_length(&from->keys, i), from->counts.items[i])) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool give(sim_counts *out, word value, uint64_t count) {
@@ -44,21 +80,16 @@ bool outcome_tally_give(const outcome_tally *tally, value_store *values, sim_cou
     for (word i = 0; given && i < SMALL_OUTCOMES; i++) {
         given = give(out, i, tally->small[i]);
     }
-    for (int32_t i = 0; given && (size_t)i < tally->words.counts.count; i++) {
-        given = give(out, *(const word *)intern_key(&tally->words.keys, i), tally->words.counts.items[i]);
-    }
-    for (int32_t i = 0; given && (size_t)i < tally->bytes.counts.count; i++) {
-        const interner *keys = &tally->bytes.keys;
-        word kept = 0;
-        given = store_keep(values, intern_key(keys, i), intern_length(keys, i), &kept) == VALUE_OK &&
-                give(out, tally->type == TYPE_TEXT ? kept : kept * 2 + 1, tally->bytes.counts.items[i]);
+    for (int32_t i = 0; given && (size_t)i < tally->counts.count; i++) {
+        const char *key = intern_key(&tally->keys, i);
+        word value = 0;
+        given = read_key(values, &tally->type, &key, &value) && give(out, value, tally->counts.items[i]);
     }
     return given;
 }
 
 void outcome_tally_free(outcome_tally *tally) {
-    intern_free(&tally->words.keys);
-    intern_free(&tally->bytes.keys);
-    LIST_FREE(&tally->words.counts);
-    LIST_FREE(&tally->bytes.counts);
+    intern_free(&tally->keys);
+    LIST_FREE(&tally->counts);
+    buffer_free(&tally->key);
 }

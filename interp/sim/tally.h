@@ -1,4 +1,4 @@
-/* How often each outcome has come up on one thread. */
+/* How often each outcome has come up on one thread: a histogram. */
 #ifndef MUSTER_SIM_TALLY_H
 #define MUSTER_SIM_TALLY_H
 
@@ -6,23 +6,23 @@
 
 enum { SMALL_OUTCOMES = 1024 };
 
+/* Start from zero, with `type`. A word that stands for something in a store will not last, so each outcome but the
+ * small numbers is counted by a key that spells it out. */
 typedef struct {
+    model_type type;
+    uint64_t small[SMALL_OUTCOMES];
     interner keys;
     LIST(uint64_t) counts;
-} keyed_counts;
-
-/* Start from zero, with `type`. A text or a large fraction is counted by its bytes, since its word will not last. */
-typedef struct {
-    type_tag type;
-    uint64_t small[SMALL_OUTCOMES];
-    keyed_counts words, bytes;
+    buffer key;
 } outcome_tally;
 
 bool outcome_tally_add_rare(outcome_tally *tally, const value_store *values, word outcome);
 
 /* False when memory runs out. */
 static inline bool outcome_tally_add(outcome_tally *tally, const value_store *values, word outcome) {
-    if ((uint64_t)outcome < SMALL_OUTCOMES && tally->type != TYPE_TEXT && tally->type != TYPE_FRACTION) {
+    type_tag type = tally->type.tag;
+    if ((uint64_t)outcome < SMALL_OUTCOMES && type != TYPE_TEXT && type != TYPE_FRACTION && type != TYPE_PARTS &&
+        type != TYPE_PILE) {
         tally->small[outcome]++;
         return true;
     }
@@ -30,8 +30,8 @@ static inline bool outcome_tally_add(outcome_tally *tally, const value_store *va
 }
 
 static inline bool outcome_tally_is_full(const outcome_tally *tally) {
-    return tally->words.counts.count + tally->bytes.counts.count > MOST_SIMULATED_OUTCOMES ||
-           tally->bytes.keys.words.count * sizeof(word) > MOST_VALUE_BYTES / 4;
+    return tally->counts.count > MOST_SIMULATED_OUTCOMES ||
+           tally->keys.words.count * sizeof(word) > MOST_VALUE_BYTES / 2;
 }
 
 bool outcome_tally_merge(outcome_tally *into, const outcome_tally *from);

@@ -32,7 +32,7 @@ static bool worker_begin(worker *one, const quick_program *quick) {
     one->changes_world = effects & EFFECT_WRITES;
     one->argument_count = (size_t)functions[request->function_index].parameter_count;
     one->most_value_words = 4 * one->start->values.kept.words.count + SPARE_VALUE_WORDS;
-    one->tally.type = request->outcome;
+    one->tally.type = outcome_type(quick->code, request);
     one->arguments = calloc(one->argument_count + 1, sizeof(word));
     one->vm = machine_copy(one->start, &one->found);
     if (!one->arguments || !one->vm || !runner_begin(&one->run, quick, one->vm)) {

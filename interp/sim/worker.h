@@ -20,6 +20,10 @@ typedef struct {
     uint64_t trials;
 } worker;
 
+static inline model_type outcome_type(const program *code, const sim_request *request) {
+    return type_as_outcome(code->functions.items[request->function_index].rule->result);
+}
+
 /* A quiet copy of a machine's world and values, with its own problems. NULL when memory runs out. */
 machine *machine_copy(const machine *start, problems *found);
 

@@ -41,7 +41,7 @@ bool typed_same(const char *typed, size_t length, const char *name) {
 bool inputs_add_parameters(arena *memory, const model_rule *rule, input_list *out) {
     for (size_t i = 0; i < rule->parameter_count; i++) {
         const model_local *local = &rule->locals.items[i];
-        if (!ARENA_PUSH(memory, out, (input){local->name, local->label, local->type, NULL, i})) {
+        if (!ARENA_PUSH(memory, out, (input){local->name, local->label, local->type, NULL, i, NULL})) {
             return false;
         }
     }
@@ -53,17 +53,45 @@ bool inputs_add_fields(arena *memory, const model *rules, const model_kind *kind
     for (size_t i = 0; i < fields->count; i++) {
         const model_field *field = fields->items[i];
         if (field->role != FIELD_SUBORDINATES &&
-            !ARENA_PUSH(memory, out, (input){field->name, field->label, field->type, field, 0})) {
+            !ARENA_PUSH(memory, out, (input){field->name, field->label, field->type, field, 0, NULL})) {
             return false;
         }
     }
     return true;
 }
 
-bool inputs_of_question(arena *memory, const model *rules, const model_rule *rule, const model_kind *kind,
-                        input_list *out) {
+bool inputs_add_held(arena *memory, input_list *out) {
+    for (size_t i = 0, own = out->count; i < own; i++) {
+        const input *holder = &out->items[i]; /* A list that grows in an arena leaves its old items there. */
+        bool holds = holder->type.tag == TYPE_UNIT && (!holder->field || field_is_stored(holder->field));
+        for (size_t at = 0; holds && at < holder->type.kind->fields.count; at++) {
+            const model_field *field = holder->type.kind->fields.items[at];
+            if (field->type.tag == TYPE_UNIT) {
+                continue;
+            }
+            input held = {arena_format(memory, "%s.%s", holder->name, field->name),
+                          arena_format(memory, "%s: %s", holder->label, field->label),
+                          field->type,
+                          field,
+                          0,
+                          holder};
+            if (memory->failed || !ARENA_PUSH(memory, out, held)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool add_own_inputs(arena *memory, const model *rules, const model_rule *rule, const model_kind *kind,
+                           input_list *out) {
     return inputs_add_parameters(memory, rule, out) && (!kind || inputs_add_fields(memory, rules, kind, out)) &&
            inputs_add_fields(memory, rules, NULL, out);
+}
+
+bool inputs_of_question(arena *memory, const model *rules, const model_rule *rule, const model_kind *kind,
+                        input_list *out) {
+    return add_own_inputs(memory, rules, rule, kind, out) && inputs_add_held(memory, out);
 }
 
 /* A default that reads other fields makes them matter too. `setup` lists each field after those that it reads. */
@@ -93,7 +121,7 @@ static bool find_read(const program *code, const model_rule *rule, const model_k
 bool inputs_read(arena *memory, const program *code, const model_rule *rule, const model_kind *kind, input_list *out) {
     size_t kept = out->count;
     bool *read = arena_array(memory, code->rules->fields.count, sizeof *read);
-    if (!read || !find_read(code, rule, kind, read) || !inputs_of_question(memory, code->rules, rule, kind, out)) {
+    if (!read || !find_read(code, rule, kind, read) || !add_own_inputs(memory, code->rules, rule, kind, out)) {
         return false;
     }
     for (size_t i = kept; i < out->count; i++) {
@@ -115,8 +143,7 @@ bool inputs_of_action(arena *memory, const program *code, const model_rule *rule
     bool *by_answer = arena_array(memory, code->rules->fields.count, sizeof *by_answer);
     bool *by_action = arena_array(memory, code->rules->fields.count, sizeof *by_action);
     if (!by_answer || !by_action || !find_read(code, rule, kind, by_answer) ||
-        !program_fields_read(code, action, true, by_action) ||
-        !inputs_of_question(memory, code->rules, rule, kind, out)) {
+        !program_fields_read(code, action, true, by_action) || !add_own_inputs(memory, code->rules, rule, kind, out)) {
         return false;
     }
     for (size_t i = kept; i < out->count; i++) {

@@ -5,11 +5,12 @@
 #include "lang/base/problems.h"
 #include "lang/bytecode/program.h"
 
-typedef struct {
+typedef struct input {
     const char *name, *label;
     model_type type;
     const model_field *field; /* In the version that holds for the kind. NULL for a parameter. */
     size_t parameter;
+    const struct input *holder; /* Of `foe.skill`, the input `foe`, whose unit has the field. Otherwise NULL. */
 } input;
 
 typedef LIST(input) input_list;
@@ -23,11 +24,15 @@ typedef struct {
 bool inputs_add_parameters(arena *memory, const model_rule *rule, input_list *out);
 bool inputs_add_fields(arena *memory, const model *rules, const model_kind *kind, input_list *out); /* NULL: game */
 
-/* All that a question about `rule` accepts: its parameters, the fields of `kind` (which may be NULL), the game's. */
+/* Adds `foe.skill` and the like, for each input in the list that holds a unit. */
+bool inputs_add_held(arena *memory, input_list *out);
+
+/* All that a question about `rule` accepts: its parameters, the fields of `kind` (which may be NULL), the game's, and
+ * those of the units that they hold. */
 bool inputs_of_question(arena *memory, const model *rules, const model_rule *rule, const model_kind *kind,
                         input_list *out);
 
-/* Those of them that can change its answer. */
+/* Those of them that can change its answer, but for the fields of held units. */
 bool inputs_read(arena *memory, const program *code, const model_rule *rule, const model_kind *kind, input_list *out);
 
 /* Those that cannot, but that its `after` and `result` blocks read. */

@@ -10,27 +10,70 @@ static run_status call_if_any(machine *vm, int32_t function_index, word unit, wo
     return function_index == NO_FUNCTION ? RUN_DONE : machine_call(vm, function_index, &unit, out);
 }
 
-static bool is_given(const model_field *field, const given_input *given, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (given[i].what.field && given[i].what.field->first == field->first) {
+/* The inputs that were given, of which those with this `holder` are wanted. */
+typedef struct {
+    const given_input *items;
+    size_t count;
+    const input *holder;
+} given_inputs;
+
+static bool is_same_input(const input *a, const input *b) {
+    return a && b ? a->field == b->field && a->parameter == b->parameter : a == b;
+}
+
+/* The field that input number `at` sets in `unit`, or in the game with 0; or NULL. */
+static const model_field *field_given(given_inputs given, size_t at, word unit) {
+    const input *what = &given.items[at].what;
+    bool sets = what->field && is_same_input(what->holder, given.holder) && field_is_the_games(what->field) == !unit;
+    return sets ? what->field : NULL;
+}
+
+static bool is_given(const model_field *field, given_inputs given, word unit) {
+    for (size_t i = 0; i < given.count; i++) {
+        const input *holder = given.holder ? NULL : given.items[i].what.holder;
+        const model_field *set = holder ? holder->field : field_given(given, i, unit);
+        if (set && set->first == field->first) {
             return true;
         }
     }
     return false;
 }
 
+static run_status set_field(machine *vm, const model_field *field, word unit, word value) {
+    return machine_call(vm, entries_of(vm, field)->set, (word[]){unit, value}, NULL);
+}
+
+static run_status set_given(machine *vm, word unit, given_inputs given) {
+    for (size_t i = 0; i < given.count; i++) {
+        const model_field *field = field_given(given, i, unit);
+        TRY(field ? set_field(vm, field, unit, given.items[i].value) : RUN_DONE);
+    }
+    return RUN_DONE;
+}
+
+static run_status add_unit(machine *vm, const model_kind *kind, given_inputs given, word *out);
+
+/* Gives `foe.skill` and the like to the unit in *held, or if there is none to a new one. */
+static run_status set_held(machine *vm, given_inputs given, const input *holder, word *held) {
+    given.holder = holder;
+    return *held ? set_given(vm, *held, given) : add_unit(vm, holder->type.kind, given, held);
+}
+
 /* Sets the fields of `unit`, or of the game with 0, that are given, and then works out the defaults of the others. */
-static run_status fill(machine *vm, word unit, const field_list *setup, const given_input *given, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const model_field *field = given[i].what.field;
-        if (field && field_is_the_games(field) == !unit) {
-            const word arguments[] = {unit, given[i].value};
-            TRY(machine_call(vm, entries_of(vm, field)->set, arguments, NULL));
+static run_status fill(machine *vm, word unit, const field_list *setup, given_inputs given) {
+    TRY(set_given(vm, unit, given));
+    for (size_t i = 0; !given.holder && i < given.count; i++) {
+        const input *holder = given.items[i].what.holder;
+        if (holder && holder->field && field_is_the_games(holder->field) == !unit) {
+            int32_t at = entries_of(vm, holder->field)->slot;
+            word held = vm->state.cells.items[unit ? world_cell(&vm->state, unit, at) : (size_t)at];
+            TRY(set_held(vm, given, holder, &held));
+            TRY(set_field(vm, holder->field, unit, held));
         }
     }
     for (size_t i = 0; i < setup->count; i++) {
         const model_field *field = setup->items[i];
-        if (field->initial.rule && !is_given(field, given, count)) {
+        if (field->initial.rule && !is_given(field, given, unit)) {
             TRY(call_if_any(vm, entries_of(vm, field)->reset, unit, NULL));
         }
     }
@@ -40,12 +83,12 @@ static run_status fill(machine *vm, word unit, const field_list *setup, const gi
 static run_status begin_game(machine *vm, const given_input *given, size_t count) {
     TRY(enough_memory(world_clear(&vm->state)));
     TRY(call_if_any(vm, vm->code->entries.start, 0, NULL));
-    return fill(vm, 0, &vm->code->rules->game_setup, given, count);
+    return fill(vm, 0, &vm->code->rules->game_setup, (given_inputs){given, count, NULL});
 }
 
-static run_status add_unit(machine *vm, const model_kind *kind, const given_input *given, size_t count, word *out) {
+static run_status add_unit(machine *vm, const model_kind *kind, given_inputs given, word *out) {
     TRY(machine_call(vm, vm->code->entries.create[kind->index], NULL, out));
-    return fill(vm, *out, &kind->setup, given, count);
+    return fill(vm, *out, &kind->setup, given);
 }
 
 static run_status settle(machine *vm) {
@@ -58,7 +101,7 @@ run_status setup_game(machine *vm, const given_input *given, size_t count) {
 }
 
 run_status setup_unit(machine *vm, const model_kind *kind, const given_input *given, size_t count, word *out) {
-    TRY(add_unit(vm, kind, given, count, out));
+    TRY(add_unit(vm, kind, (given_inputs){given, count, NULL}, out));
     return settle(vm);
 }
 
@@ -105,6 +148,12 @@ run_status setup_arguments(machine *vm, const model_rule *rule, word unit, const
             TRY(default_argument(vm, rule, &rule->locals.items[parameter], unit, &arguments[parameter]));
         }
     }
+    for (size_t i = 0; i < count; i++) {
+        const input *holder = given[i].what.holder;
+        if (holder && !holder->field) {
+            TRY(set_held(vm, (given_inputs){given, count, NULL}, holder, &arguments[holder->parameter]));
+        }
+    }
     return RUN_DONE;
 }
 
@@ -113,7 +162,7 @@ run_status setup_question(machine *vm, const model_rule *rule, const model_kind 
     word unit = 0;
     TRY(begin_game(vm, given, count));
     if (kind) {
-        TRY(add_unit(vm, kind, given, count, &unit));
+        TRY(add_unit(vm, kind, (given_inputs){given, count, NULL}, &unit));
     }
     /* Triggers matter only where the game can change, which for a quiet question is in a scenario. */
     if (!vm->quiet || rule->changes) {

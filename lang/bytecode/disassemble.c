@@ -88,7 +88,7 @@ static void write_operand(const program *code, opcode op, operand_kind kind, int
 }
 
 static void write_heading(const program *code, int32_t index, buffer *out) {
-    static const char *const effects[] = {"throws", "odds", "reads", "writes", "recurs", "chooses"};
+    static const char *const effects[] = {"throws", "odds", "reads", "writes", "recurs", "chooses", "nests"};
     const function *body = &code->functions.items[index];
     write_function_name(code, index, out);
     buffer_format(out, ": %d of %d registers given", (int)body->parameter_count, (int)body->register_count);

@@ -125,6 +125,18 @@ static void make_tail_calls(const call_graph *graph, size_t caller) {
     }
 }
 
+static void find_nesting(const call_graph *graph, size_t caller) {
+    function *body = &graph->code->functions.items[caller];
+    body->cycle = graph->nodes[caller].component;
+    for (int32_t at = 0; body->effects & EFFECT_RECURS && at < body->length; at = next_run(body, at, false)) {
+        instruction_nature nature = instruction_form_of(body->code[at].op)->nature;
+        if ((nature == NATURE_CALL || nature == NATURE_FOLD) &&
+            graph->nodes[body->code[at].b].component == body->cycle) {
+            body->effects |= EFFECT_NESTS;
+        }
+    }
+}
+
 bool find_effects(program *code) {
     arena memory = {0};
     size_t count = code->functions.count;
@@ -140,11 +152,12 @@ bool find_effects(program *code) {
         done = add_calls(&graph, (int32_t)i);
     }
     if (done) {
-        pass_effects_up(&graph);
         find_recursion(&graph);
         for (size_t i = 0; i < count; i++) {
             make_tail_calls(&graph, i);
+            find_nesting(&graph, i);
         }
+        pass_effects_up(&graph);
         done = find_only_kept(code, &memory);
     }
     LIST_FREE(&graph.calls);

@@ -142,8 +142,9 @@ typedef enum {
     EFFECT_ODDS = 2,   /* It has a CHANCE or a MEAN. */
     EFFECT_READS = 4,  /* The world, also within CHANCE and MEAN. */
     EFFECT_WRITES = 8,
-    EFFECT_RECURS = 16, /* It can reach itself. This one is not passed on to callers. */
-    EFFECT_CHOOSES = 32 /* Outside CHANCE and MEAN. */
+    EFFECT_RECURS = 16,  /* It can reach itself. This one is not passed on to callers. */
+    EFFECT_CHOOSES = 32, /* Outside CHANCE and MEAN. */
+    EFFECT_NESTS = 64    /* It has a call or a fold that can come round to it again, and is no tail call. */
 } effect;
 
 typedef struct {

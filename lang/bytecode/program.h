@@ -19,6 +19,7 @@ typedef struct {
     int32_t length;
     int32_t parameter_count, register_count; /* Parameters are the first registers: `self`, if any, then the rule's. */
     unsigned effects;
+    int32_t cycle; /* The same for functions that can reach one another, and otherwise different. */
 } function;
 
 typedef enum { THROW_PLAIN, THROW_EXPLODING, THROW_D66, THROW_CUSTOM, THROW_DRAWN } throw_style;
