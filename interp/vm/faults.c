@@ -1,64 +1,26 @@
 #include "interp/vm/faults.h"
 
-#include "interp/vm/inputs.h"
 #include "lang/base/roll.h"
 
 #include <inttypes.h>
 
 enum { STEPS_PER_UNIT = 2000, MILLION = 1000000 };
 
-static const char *rule_sort(rule_tag tag) {
-    switch (tag) {
-    case RULE_TABLE:
-        return "the table";
-    case RULE_CHART:
-        return "the chart";
-    case RULE_MODIFIERS:
-        return "the modifier list";
-    case RULE_CHECK:
-        return "the check";
-    case RULE_CHOICE:
-        return "the choice";
-    case RULE_REQUIREMENT:
-        return "a requirement";
-    case RULE_SCENARIO:
-        return "the scenario";
-    case RULE_DERIVED:
-        return "the field";
-    case RULE_EVENT:
-        return "the event";
-    case RULE_DEFAULT:
-        return "a default";
-    case RULE_CONDITION:
-        return "a trigger";
-    case RULE_BEFORE:
-        return "the block before";
-    case RULE_AFTER:
-        return "the block after";
-    case RULE_RESULT:
-        return "the result";
-    case RULE_EXAMPLE:
-        return "the example";
-    case RULE_GIVEN:
-        break;
-    }
-    return "the given condition";
-}
-
 void rule_describe(const program *code, const model_rule *rule, buffer *out) {
     if (!rule || rule == code->rules->expression) {
         buffer_put(out, rule ? "this expression" : "the game");
         return;
     }
-    buffer_put(out, rule_sort(rule->tag));
-    if (rule->tag == RULE_RESULT) {
-        buffer_put(out, " \"");
+    if (rule->tag == RULE_BEFORE || rule->tag == RULE_AFTER) {
+        buffer_format(out, "the block %s \"%s\"", rule_keyword(rule), rule->subject->name);
+    } else if (rule->tag == RULE_RESULT) {
+        buffer_put(out, "the result \"");
         value_write(&code->rules->values, rule->value_type, rule->value, out);
         buffer_put(out, "\"");
-    } else if (rule->tag == RULE_BEFORE || rule->tag == RULE_AFTER) {
-        buffer_format(out, " \"%s\"", rule->subject->name);
     } else if (rule_is(rule->tag, SORT_NAMED) || rule->tag == RULE_EXAMPLE) {
-        buffer_format(out, " \"%s\"", rule->tag == RULE_EXAMPLE ? rule->label : rule->name);
+        buffer_format(out, "the %s \"%s\"", rule_words(rule), rule->tag == RULE_EXAMPLE ? rule->label : rule->name);
+    } else {
+        buffer_format(out, rule->tag == RULE_GIVEN ? "the given %s" : "a %s", rule_words(rule));
     }
 }
 
@@ -128,7 +90,7 @@ run_status fault_overflow(machine *vm, const function *body, int32_t at, word le
 run_status fault_out_of_range(machine *vm, const function *body, int32_t at, word value) {
     const range_check *range = &vm->code->ranges.items[body->code[at].b];
     buffer message = {0};
-    range_complain(&vm->values, range->name, range->type, value, &message);
+    value_complain_of_range(&vm->values, range->name, range->type, value, &message);
     if (body->rule) {
         buffer_put(&message, " by ");
         rule_describe(vm->code, body->rule, &message);

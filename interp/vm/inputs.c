@@ -1,4 +1,4 @@
-/* Which inputs there are, and finding one by name. input_values.c reads their values. */
+/* Which inputs there are, and finding one by name. */
 #include "interp/vm/inputs.h"
 
 #include "lang/base/suggest.h"
@@ -203,6 +203,10 @@ const input *input_find(const input_list *offered, const char *typed, size_t len
         refuse_name(offered, typed, length, whose, found);
     }
     return NULL;
+}
+
+status input_parse(const value_reader *reader, const input *what, const char *typed, word *out) {
+    return value_parse(reader, what->name, what->type, typed, out);
 }
 
 status input_parse_word(const input_reader *reader, const input_list *offered, const char *typed, const char *whose,

@@ -44,15 +44,7 @@ bool inputs_of_action(arena *memory, const program *code, const model_rule *rule
 const input *input_find(const input_list *offered, const char *typed, size_t length, const char *whose,
                         problems *found);
 
-/* Gives the unit that a player means, or 0 after adding a problem. It also checks that it takes on `kind`. */
-typedef word unit_finder(void *user, const char *typed, const model_kind *kind, problems *found);
-
-typedef struct {
-    value_store *values; /* Takes texts and large fractions. */
-    problems *found;
-    unit_finder *find_unit; /* Without one, no unit can be named. */
-    void *user;
-} input_reader;
+typedef value_reader input_reader;
 
 /* Reads one value of the input's type, within its range. NULL is a bare name, which sets a flag. */
 status input_parse(const input_reader *reader, const input *what, const char *typed, word *out);
@@ -60,10 +52,6 @@ status input_parse(const input_reader *reader, const input *what, const char *ty
 /* Reads `name=value` or `name`. */
 status input_parse_word(const input_reader *reader, const input_list *offered, const char *typed, const char *whose,
                         given_input *out);
-
-status input_check_range(const value_store *values, const input *what, word value, problems *found);
-void range_complain(const value_store *values, const char *name, model_type type, word value, buffer *out);
-void input_example(const value_store *values, model_type type, buffer *out); /* A value that could be typed. */
 
 /* Whether two names are the same as a player types them: in any case, with `-` or a space for `_`. */
 bool typed_same(const char *typed, size_t length, const char *name);

@@ -111,7 +111,7 @@ static run_status lacks_value(machine *vm, const model_rule *rule, const model_l
     buffer_format(&text, " needs a value for \"%s\"", parameter->name);
     problem_error(vm->found, (span){0}, "%s", buffer_text(&text));
     text.length = 0;
-    input_example(&vm->values, parameter->type, &text);
+    value_example(&vm->values, parameter->type, &text);
     problem_advice(vm->found, "add it to the command, such as %s=%s", parameter->name, buffer_text(&text));
     bool failed = text.failed;
     buffer_free(&text);
@@ -128,8 +128,7 @@ static run_status default_argument(machine *vm, const model_rule *rule, const mo
         return RUN_DONE;
     }
     TRY(machine_call(vm, vm->code->entries.rules[parameter->initial.rule->index].call, &unit, out));
-    input what = {.name = parameter->name, .type = parameter->type};
-    return status_as_run(input_check_range(&vm->values, &what, *out, vm->found));
+    return status_as_run(value_check_range(&vm->values, parameter->name, parameter->type, *out, vm->found));
 }
 
 run_status setup_arguments(machine *vm, const model_rule *rule, word unit, const given_input *given, size_t count,

@@ -2,10 +2,6 @@
 #include "lang/base/fraction.h"
 #include "lang/compile/compiler.h"
 
-size_t argument_count(const model_rule *rule) {
-    return rule->parameter_count + (rule->owner != NULL);
-}
-
 int32_t unit_of(compiler *c, const model_expr *expr) {
     int32_t unit = value_of(c, expr);
     if (expr->tag == EXPR_SELF || expr->tag == EXPR_NEW ||

@@ -35,148 +35,77 @@ int32_t closure_function(compiler *c) {
     return add_function(c, (request_key){.subject = c->requests.count, .what = UINTPTR_MAX}, (request){0});
 }
 
-static size_t parameters_of(request wanted) {
-    switch (wanted.what) {
-    case PART_RULE:
-    case PART_OUTCOME:
-    case PART_ALLOWED:
-    case PART_CHECKLIST:
-        return argument_count(wanted.subject);
-    case PART_RAISE:
-    case PART_ROLL:
-    case PART_TAKE:
-    case PART_TAKING:
-        return 1 + ((const model_rule *)wanted.subject)->parameter_count;
-    case PART_ACT:
-    case PART_REPORT:
-    case PART_SET:
-    case PART_LOOK_AT:
-        return 2;
-    case PART_TAKE_DUE:
-    case PART_RESET_FIELD:
-    case PART_RESET_TURN:
-    case PART_RESET_BATTLE:
-    case PART_STIR:
-    case PART_NAME:
-    case PART_LOOK:
-        return 1;
-    default:
-        return 0;
-    }
-}
-
-/* Gives a name for the disassembler. */
-static const char *compile_part(compiler *c, request wanted) {
-    const void *subject = wanted.subject;
-    switch (wanted.what) {
-    case PART_RULE:
-    case PART_OUTCOME:
-        c->now.as_outcome = wanted.what == PART_OUTCOME;
-        compile_rule(c, subject);
-        return c->now.as_outcome ? "outcome" : "rule";
-    case PART_ALLOWED:
-        compile_allowed(c, subject);
-        return "allowed";
-    case PART_CHECKLIST:
-        compile_checklist(c, subject, wanted.variant);
-        return "checklist";
-    case PART_REMOVE_LEAVING:
-        compile_remove_leaving(c);
-        return "remove";
-    case PART_FINISH:
-        compile_finish(c);
-        return "finish";
-    case PART_RAISE:
-        compile_raise(c, subject);
-        return "raise";
-    case PART_ROLL:
-        compile_roll(c, subject);
-        return "roll";
-    case PART_TAKE:
-        compile_take(c, subject);
-        return "take";
-    case PART_TAKING:
-        compile_taking(c, subject);
-        return "taking";
-    case PART_TAKE_DUE:
-        compile_take_due(c, subject);
-        return "take due";
-    case PART_ACT:
-        compile_act(c, subject);
-        return "act";
-    case PART_REPORT:
-        compile_report(c, subject);
-        return "report";
-    case PART_SET:
-        compile_setter(c, subject);
-        return "set";
-    case PART_RESET_FIELD:
-        compile_field_reset(c, subject);
-        return "reset";
-    case PART_CREATE:
-        compile_create(c, subject);
-        return "create";
-    case PART_RESET_TURN:
-    case PART_RESET_BATTLE:
-        compile_reset(c, subject, wanted.what == PART_RESET_TURN ? RESET_EACH_TURN : RESET_EACH_BATTLE);
-        return "reset fields";
-    case PART_STIR:
-        compile_stir(c, wanted.variant);
-        return "stir";
-    case PART_STIR_ALL:
-        compile_stir_all(c);
-        return "stir all";
-    case PART_NAME:
-        compile_name(c);
-        return "name";
-    case PART_BEGIN:
-        compile_begin(c);
-        return "begin";
-    case PART_LOOK_AT:
-        compile_look_at(c);
-        return "look at";
-    case PART_LOOK:
-        compile_look(c);
-        return "look";
-    case PART_SETTLE:
-        compile_settle(c);
-        return "settle";
-    case PART_AFTER_EDIT:
-        compile_after_edit(c);
-        return "after edit";
-    case PART_TAKE_URGENT:
-        compile_take_urgent(c);
-        return "take urgent";
-    case PART_RESOLVE:
-        compile_resolve(c);
-        return "resolve";
-    case PART_END_TURN:
-        compile_end_turn(c);
-        return "end turn";
-    case PART_END_BATTLE:
-        compile_end_battle(c);
-        return "end battle";
-    }
-    return "";
-}
-
-static span place_of(request wanted) {
-    if (wanted.what <= PART_ACT) {
-        return ((const model_rule *)wanted.subject)->where;
-    }
-    return wanted.what == PART_RESET_FIELD ? ((const model_field *)wanted.subject)->where : (span){0};
-}
+/* How each sort of function is compiled. One member says what its subject is, and `own` how many parameters it has
+ * besides those of a rule that is its subject. */
+static const struct {
+    const char *name; /* For the disassembler. */
+    size_t own;
+    enum { TAKES_NO_MORE, TAKES_ARGUMENTS, TAKES_PARAMETERS } takes; /* Arguments include `self`. */
+    void (*of_rule)(compiler *, const model_rule *);
+    void (*of_field)(compiler *, const model_field *);
+    void (*of_kind)(compiler *, const model_kind *);
+    void (*of_type)(compiler *, const model_type *);
+    void (*of_nothing)(compiler *);
+} sorts[] = {
+    [PART_RULE] = {"rule", 0, TAKES_ARGUMENTS, .of_rule = compile_rule},
+    [PART_OUTCOME] = {"outcome", 0, TAKES_ARGUMENTS, .of_rule = compile_rule},
+    [PART_ALLOWED] = {"allowed", 0, TAKES_ARGUMENTS, .of_rule = compile_allowed},
+    [PART_CHECKLIST] = {"checklist", 0, TAKES_ARGUMENTS, .of_rule = compile_checklist},
+    [PART_RAISE] = {"raise", 1, TAKES_PARAMETERS, .of_rule = compile_raise},
+    [PART_ROLL] = {"roll", 1, TAKES_PARAMETERS, .of_rule = compile_roll},
+    [PART_TAKE] = {"take", 1, TAKES_PARAMETERS, .of_rule = compile_take},
+    [PART_TAKING] = {"taking", 1, TAKES_PARAMETERS, .of_rule = compile_taking},
+    [PART_TAKE_DUE] = {"take due", 1, .of_rule = compile_take_due},
+    [PART_ACT] = {"act", 2, .of_rule = compile_act},
+    [PART_REPORT] = {"report", 2, .of_type = compile_report},
+    [PART_SET] = {"set", 2, .of_field = compile_setter},
+    [PART_RESET_FIELD] = {"reset", 1, .of_field = compile_field_reset},
+    [PART_CREATE] = {"create", .of_kind = compile_create},
+    [PART_RESET] = {"reset fields", 1, .of_kind = compile_reset},
+    [PART_STIR] = {"mark dirty", 1, .of_nothing = compile_stir},
+    [PART_STIR_ALL] = {"mark all dirty", .of_nothing = compile_stir_all},
+    [PART_NAME] = {"name", 1, .of_nothing = compile_name},
+    [PART_BEGIN] = {"begin", .of_nothing = compile_begin},
+    [PART_LOOK_AT] = {"poll unit", 2, .of_nothing = compile_look_at},
+    [PART_LOOK] = {"poll", 1, .of_nothing = compile_look},
+    [PART_SETTLE] = {"settle", .of_nothing = compile_settle},
+    [PART_AFTER_EDIT] = {"after edit", .of_nothing = compile_after_edit},
+    [PART_TAKE_URGENT] = {"take urgent", .of_nothing = compile_take_urgent},
+    [PART_RESOLVE] = {"resolve", .of_nothing = compile_resolve},
+    [PART_REMOVE_LEAVING] = {"remove", .of_nothing = compile_remove_leaving},
+    [PART_FINISH] = {"finish", .of_nothing = compile_finish},
+    [PART_END_TURN] = {"end turn", .of_nothing = compile_end_turn},
+    [PART_END_BATTLE] = {"end battle", .of_nothing = compile_end_battle},
+};
 
 static void compile_request(compiler *c, int32_t index) {
-    request wanted = c->requests.items[index];
-    frame outside = open_function(c, wanted.what <= PART_ALLOWED ? wanted.subject : NULL, parameters_of(wanted));
+    request wanted = c->compiling = c->requests.items[index];
+    const model_rule *rule = sorts[wanted.what].of_rule ? wanted.subject : NULL;
+    size_t parameters = sorts[wanted.what].own;
+    if (rule && sorts[wanted.what].takes != TAKES_NO_MORE) {
+        parameters += rule->parameter_count + (sorts[wanted.what].takes == TAKES_ARGUMENTS && rule->owner);
+    }
+    bool runs_body = wanted.what == PART_RULE || wanted.what == PART_OUTCOME || wanted.what == PART_ALLOWED;
+    frame outside = open_function(c, runs_body ? rule : NULL, parameters);
+    c->now.as_outcome = wanted.what == PART_OUTCOME;
     c->labels.count = 0;
-    c->wants_order = wanted.what == PART_RULE && wanted.variant;
-    c->where = place_of(wanted);
+    c->where = rule                              ? rule->where
+               : wanted.what == PART_RESET_FIELD ? ((const model_field *)wanted.subject)->where
+                                                 : (span){0};
     if (wanted.by_kind) {
         compile_dispatch(c, wanted);
+    } else if (rule) {
+        sorts[wanted.what].of_rule(c, rule);
+    } else if (sorts[wanted.what].of_field) {
+        sorts[wanted.what].of_field(c, wanted.subject);
+    } else if (sorts[wanted.what].of_kind) {
+        sorts[wanted.what].of_kind(c, wanted.subject);
+    } else if (sorts[wanted.what].of_type) {
+        sorts[wanted.what].of_type(c, wanted.subject);
+    } else {
+        sorts[wanted.what].of_nothing(c);
     }
-    close_function(c, index, wanted.by_kind ? "by kind" : compile_part(c, wanted), outside);
+    close_function(c, index, wanted.by_kind ? "by kind" : sorts[wanted.what].name, outside);
 }
 
 static bool has_failed(const compiler *c) {

@@ -26,9 +26,8 @@ typedef enum {
     PART_SET,    /* A field. */
     PART_RESET_FIELD,
     PART_CREATE, /* A kind, or NULL for the game. */
-    PART_RESET_TURN,
-    PART_RESET_BATTLE,
-    PART_STIR, /* From here, there is no subject. This one has a set of watchers. */
+    PART_RESET,  /* The same, and its variant is a field_reset. */
+    PART_STIR,   /* From here, there is no subject. The variant of this one is a set of watchers. */
     PART_STIR_ALL,
     PART_NAME,
     PART_BEGIN,
@@ -47,7 +46,7 @@ typedef enum {
 typedef struct {
     part what;
     bool by_kind;     /* It only goes on to the version of the subject that the unit has. */
-    unsigned variant; /* Of a rule, whether its roll is wanted in order. A checklist and a stir have their own. */
+    unsigned variant; /* Of a rule, whether its roll is wanted in order. Some other sorts have their own. */
     const void *subject;
 } request;
 
@@ -126,9 +125,9 @@ typedef struct {
 
     interner constants, requested;
     interner ordered;       /* See order.c. */
-    bool wants_order;       /* The roll that this rule gives is wanted in order. */
     LIST(request) requests; /* One for each function. */
 
+    request compiling;
     frame now;
     span where;
     LIST(instruction) pending;
@@ -204,6 +203,7 @@ void push_operand(compiler *c, int32_t operand);
 int32_t pop_list(compiler *c, size_t base); /* The operands pushed since there were `base`. */
 int32_t call_pushed(compiler *c, int32_t to, int32_t callee, size_t base);
 int32_t call_with(compiler *c, int32_t callee, size_t count, const int32_t *arguments);
+void emit_run(compiler *c, part what); /* Calls one that has no subject and no parameters. */
 
 void add_arm(compiler *c, lookup_arm arm);
 int32_t emit_lookup(compiler *c, int32_t to, int32_t key, lookup form); /* With the arms added since the last. */
@@ -260,7 +260,7 @@ void find_rules_that_ask(compiler *c);
 void ask_if_asked(compiler *c, const model_expr *read, int32_t unit);
 void set_watching(compiler *c, bool watching);
 void emit_checklist(compiler *c, const model_rule *check);
-void compile_checklist(compiler *c, const model_rule *rule, unsigned variant);
+void compile_checklist(compiler *c, const model_rule *rule);
 
 /* ---- deferred.c ---- */
 
@@ -345,7 +345,6 @@ void compile_dispatch(compiler *c, request wanted);
 
 /* ---- calls.c ---- */
 
-size_t argument_count(const model_rule *rule);
 int32_t unit_of(compiler *c, const model_expr *expr); /* Fails when it runs, if that is no unit. */
 void check_range(compiler *c, int32_t value, model_type type, const char *name);
 int32_t evaluate_call(compiler *c, const model_expr *expr, int32_t to, part what);
@@ -372,7 +371,7 @@ void return_if_given(compiler *c, const model_field *field);
 void compile_setter(compiler *c, const model_field *field);
 void compile_field_reset(compiler *c, const model_field *field);
 void compile_create(compiler *c, const model_kind *kind);
-void compile_reset(compiler *c, const model_kind *kind, field_reset when);
+void compile_reset(compiler *c, const model_kind *kind);
 void compile_name(compiler *c);
 void compile_begin(compiler *c);
 
@@ -380,7 +379,7 @@ void compile_begin(compiler *c);
 
 void find_watchers(compiler *c);
 void stir(compiler *c, unsigned watchers, int32_t unit);
-void compile_stir(compiler *c, unsigned watchers);
+void compile_stir(compiler *c);
 void compile_stir_all(compiler *c);
 
 /* ---- statements.c, examples.c, tables.c ---- */

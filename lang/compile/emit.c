@@ -311,6 +311,10 @@ int32_t call_with(compiler *c, int32_t callee, size_t count, const int32_t *argu
     return call_pushed(c, ANY_REGISTER, callee, base);
 }
 
+void emit_run(compiler *c, part what) {
+    call_with(c, function_for(c, what, NULL), 0, NULL);
+}
+
 void add_arm(compiler *c, lookup_arm arm) {
     lookup_arm last = c->arms.count ? c->arms.items[c->arms.count - 1] : arm;
     if (!c->arms.count || last.gives != arm.gives || last.missing != arm.missing) {

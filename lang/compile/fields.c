@@ -115,7 +115,7 @@ static void set_for_turns(compiler *c, const model_field *field, int32_t unit, i
         store(c, unit, entries_of(c, field)->timer, turns);
     }
     if (is_playing(c) && watchers_of(c, field)) {
-        call_with(c, function_for(c, PART_AFTER_EDIT, NULL), 0, NULL);
+        emit_run(c, PART_AFTER_EDIT);
     }
 }
 
@@ -208,7 +208,7 @@ int32_t evaluate_new(compiler *c, const model_expr *expr, int32_t to) {
     work_out_defaults(c, expr->type.kind, expr, unit);
     /* Within an event, other units may have been stirred by changes that must still fire their triggers. */
     if (c->has_when && is_playing(c)) {
-        call_with(c, function_for(c, PART_SETTLE, NULL), 0, NULL);
+        emit_run(c, PART_SETTLE);
     } else if (c->passing.stirred != NO_SLOT) {
         call_with(c, function_for(c, PART_LOOK_AT, NULL), 2, (int32_t[]){unit, ZERO});
     }
@@ -256,7 +256,8 @@ static void count_down(compiler *c, int32_t unit, int32_t timer, field_reset whe
 }
 
 /* It stirs nobody: its caller stirs everyone at once. */
-void compile_reset(compiler *c, const model_kind *kind, field_reset when) {
+void compile_reset(compiler *c, const model_kind *kind) {
+    field_reset when = (field_reset)c->compiling.variant;
     const field_list *setup = setup_of(c, kind);
     int32_t unit = kind ? 0 : THE_GAME;
     for (size_t i = 0; i < setup->count; i++) {
@@ -310,7 +311,7 @@ void compile_name(compiler *c) {
 }
 
 void compile_begin(compiler *c) {
-    call_with(c, function_for(c, PART_CREATE, NULL), 0, NULL);
+    emit_run(c, PART_CREATE);
     work_out_defaults(c, NULL, NULL, ZERO);
-    call_with(c, function_for(c, PART_SETTLE, NULL), 0, NULL);
+    emit_run(c, PART_SETTLE);
 }

@@ -27,7 +27,7 @@ static bool is_roll_marked(const compiler *c, const model_expr *roll, bool in_or
 }
 
 bool keeps_order(const compiler *c, const model_expr *roll) {
-    return is_roll_marked(c, roll, c->wants_order);
+    return is_roll_marked(c, roll, c->compiling.variant);
 }
 
 static order_key local_key(const marking *m, size_t local) {

@@ -120,17 +120,17 @@ static void compile_statement(compiler *c, const model_statement *statement) {
         compile_become(c, statement);
         break;
     case STATEMENT_RESOLVE:
-        call_with(c, function_for(c, PART_RESOLVE, NULL), 0, NULL);
+        emit_run(c, PART_RESOLVE);
         break;
     case STATEMENT_END_TURN:
         if (statement->deferred) {
             store(c, THE_GAME, c->passing.turn_over, ONE);
         } else {
-            call_with(c, function_for(c, PART_END_TURN, NULL), 0, NULL);
+            emit_run(c, PART_END_TURN);
         }
         break;
     case STATEMENT_END_BATTLE:
-        call_with(c, function_for(c, PART_END_BATTLE, NULL), 0, NULL);
+        emit_run(c, PART_END_BATTLE);
         break;
     case STATEMENT_EXPECT:
         compile_expect(c, statement);
@@ -163,7 +163,7 @@ void compile_block(compiler *c, const model_block *block) {
         c->where = block->items[i]->where;
         compile_statement(c, block->items[i]);
         if (may_end_turn(c, block->items[i]->tag)) {
-            call_with(c, function_for(c, PART_FINISH, NULL), 0, NULL);
+            emit_run(c, PART_FINISH);
         }
         c->now.top = top;
     }
@@ -177,7 +177,7 @@ void compile_rule(compiler *c, const model_rule *rule) {
     if (rule->tag == RULE_DERIVED) {
         return_if_given(c, rule->field);
     } else if (rule->tag == RULE_EXAMPLE) {
-        call_with(c, function_for(c, PART_BEGIN, NULL), 0, NULL);
+        emit_run(c, PART_BEGIN);
     }
     if (rule->table) {
         compile_table(c, rule);

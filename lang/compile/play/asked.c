@@ -119,8 +119,9 @@ static bool list_asked(void *user, const model_expr *expr) {
     return !expr_is(expr->tag, TRAIT_SUPPOSES);
 }
 
-void compile_checklist(compiler *c, const model_rule *rule, unsigned variant) {
-    rule_walk(rule, list_asked, &(listing){c, rule, variant | (rule->tag == RULE_MODIFIERS ? IN_MODIFIERS : 0)});
+void compile_checklist(compiler *c, const model_rule *rule) {
+    rule_walk(rule, list_asked,
+              &(listing){c, rule, c->compiling.variant | (rule->tag == RULE_MODIFIERS ? IN_MODIFIERS : 0)});
 }
 
 void emit_checklist(compiler *c, const model_rule *check) {

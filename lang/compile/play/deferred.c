@@ -31,7 +31,7 @@ void end_acting(compiler *c, int32_t outer) {
         put_back(c, c->passing.acting, outer);
         label end = open_if(c, outer, false);
         jump_when(c, load(c, ANY_REGISTER, THE_GAME, c->passing.any_leaving), false, end, end);
-        call_with(c, function_for(c, PART_REMOVE_LEAVING, NULL), 0, NULL);
+        emit_run(c, PART_REMOVE_LEAVING);
         place_label(c, end);
     }
 }
@@ -46,7 +46,7 @@ void compile_remove_leaving(compiler *c) {
 
 void compile_finish(compiler *c) {
     label end = open_if(c, load(c, ANY_REGISTER, THE_GAME, c->passing.turn_over), true);
-    call_with(c, function_for(c, PART_END_TURN, NULL), 0, NULL);
+    emit_run(c, PART_END_TURN);
     return_value(c, ONE);
     place_label(c, end);
 }

@@ -37,7 +37,8 @@ static void stir_ancestors(compiler *c) {
     close_loop(c, loop);
 }
 
-void compile_stir(compiler *c, unsigned watchers) {
+void compile_stir(compiler *c) {
+    unsigned watchers = c->compiling.variant;
     if (includes(watchers, WATCHER_CHILDREN) || includes(watchers, WATCHER_DESCENDANTS)) {
         stir_subordinates(c, 0, watchers & 1U << WATCHER_DESCENDANTS);
     }

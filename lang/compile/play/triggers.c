@@ -13,7 +13,7 @@ void note_urgent(compiler *c, int32_t urgent, int32_t more) {
 void take_urgent_if(compiler *c, int32_t urgent) {
     if (c->has_urgent) {
         label end = open_if(c, urgent, true);
-        call_with(c, function_for(c, PART_TAKE_URGENT, NULL), 0, NULL);
+        emit_run(c, PART_TAKE_URGENT);
         place_label(c, end);
     }
 }

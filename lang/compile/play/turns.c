@@ -119,7 +119,12 @@ static bool kind_resets(const compiler *c, const model_kind *kind, field_reset w
     return resets;
 }
 
-static void reset_units(compiler *c, field_reset when, part what) {
+static int32_t call_reset(compiler *c, const model_kind *kind, field_reset when, int32_t unit) {
+    return call_with(c, function_of(c, (request){.what = PART_RESET, .variant = when, .subject = kind}), 1, &unit);
+}
+
+static void reset(compiler *c, field_reset when) {
+    call_reset(c, NULL, when, ZERO);
     bool any = false;
     for (size_t i = 0; i < c->rules->kinds.count; i++) {
         any |= kind_resets(c, c->rules->kinds.items[i], when);
@@ -133,7 +138,7 @@ static void reset_units(compiler *c, field_reset when, part what) {
         unit_view who = {.unit = units.counter, .may_be_removed = true};
         label end;
         if (kind_resets(c, kind, when) && open_for_kinds(c, who, answer_is, kind, &end)) {
-            c->now.top = call_with(c, function_for(c, what, kind), 1, &units.counter);
+            c->now.top = call_reset(c, kind, when, units.counter);
             place_label(c, end);
         }
     }
@@ -161,12 +166,6 @@ static void count_on(compiler *c, const model_field *counter) {
     store(c, THE_GAME, at, operate(c, OP_ADD, count, count, ONE));
 }
 
-static void reset(compiler *c, field_reset when) {
-    part what = when == RESET_EACH_TURN ? PART_RESET_TURN : PART_RESET_BATTLE;
-    call_with(c, function_for(c, what, NULL), 1, (int32_t[]){ZERO});
-    reset_units(c, when, what);
-}
-
 static void look_after_reset(compiler *c, field_reset when) {
     if (is_reset_watched(c, when)) {
         compile_stir_all(c);
@@ -180,16 +179,16 @@ static void raise_built_in(compiler *c, const model_rule *event) {
 }
 
 void compile_end_turn(compiler *c) {
-    call_with(c, function_for(c, PART_RESOLVE, NULL), 0, NULL);
+    emit_run(c, PART_RESOLVE);
     raise_built_in(c, c->rules->turn_ends);
-    call_with(c, function_for(c, PART_RESOLVE, NULL), 0, NULL);
+    emit_run(c, PART_RESOLVE);
     reset(c, RESET_EACH_TURN);
     count_on(c, c->rules->turn);
     look_after_reset(c, RESET_EACH_TURN);
 }
 
 void compile_end_battle(compiler *c) {
-    call_with(c, function_for(c, PART_END_TURN, NULL), 0, NULL);
+    emit_run(c, PART_END_TURN);
     raise_built_in(c, c->rules->battle_ends);
     reset(c, RESET_EACH_BATTLE);
     store(c, THE_GAME, c->code->entries.fields[c->rules->turn->index].slot, ONE);
