@@ -1,4 +1,7 @@
-/* Walker's alias method: one random word picks among any number of choices, with one comparison. */
+/* Walker's alias method: one random word picks among any number of choices, with one comparison.
+ *
+ * The chances are cut and packed into slots of equal size, at most two choices to a slot. With 1/4 for a and 3/4 for
+ * b, slot 0 is half a and half b, and slot 1 is all b. A word's top bits pick the slot, and the rest pick within it. */
 #ifndef MUSTER_SIM_ALIAS_H
 #define MUSTER_SIM_ALIAS_H
 

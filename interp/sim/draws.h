@@ -1,7 +1,8 @@
-/* Dice for simulation, several to a random word.
+/* Dice for simulation, several to a random word: batched ranged integers.
  *
  * Multiplying a random fraction by the faces gives one die and leaves a fraction for the next. Together they are one
- * draw below faces^dice, so Lemire's test on what is left at the end makes them exactly fair. */
+ * draw below faces^dice, so Lemire's test on what is left at the end makes them exactly fair.
+ * With d6, 0.7 gives 4.2: a face of 4 + 1, and then 0.2 gives 1.2, a face of 1 + 1. */
 #ifndef MUSTER_SIM_DRAWS_H
 #define MUSTER_SIM_DRAWS_H
 

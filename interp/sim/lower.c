@@ -5,10 +5,10 @@ int32_t next_op(const lowering *all) {
     return (int32_t)all->out->ops.count;
 }
 
-void add_op(instance *within, quick_code code, int32_t a, int32_t b, int32_t c, int32_t d) {
-    quick_program *out = within->all->out;
-    if (ARENA_PUSH(&out->memory, &out->origins, (quick_origin){within->body, within->at, within->base})) {
-        (void)ARENA_PUSH(&out->memory, &out->ops, (quick_op){code, a, b, c, d});
+void add_op(instance *within, lowered_code code, int32_t a, int32_t b, int32_t c, int32_t d) {
+    lowered_program *out = within->all->out;
+    if (ARENA_PUSH(&out->memory, &out->origins, (lowered_origin){within->body, within->at, within->base})) {
+        (void)ARENA_PUSH(&out->memory, &out->ops, (lowered_op){code, a, b, c, d});
     }
 }
 
@@ -28,7 +28,7 @@ int32_t operand_place(instance *within, int32_t operand) {
 }
 
 int32_t list_of_operands(instance *within, const int32_t *operands, int32_t count) {
-    quick_program *out = within->all->out;
+    lowered_program *out = within->all->out;
     int32_t place = (int32_t)out->lists.count;
     (void)ARENA_PUSH(&out->memory, &out->lists, count);
     for (int32_t i = 0; i < count; i++) {
@@ -40,9 +40,9 @@ int32_t list_of_operands(instance *within, const int32_t *operands, int32_t coun
 
 int32_t routine_for(lowering *all, int32_t function_index, bool is_fold_body) {
     if (!all->routine_of[function_index]) {
-        quick_routine made = {.function_index = function_index,
-                              .recurs = all->code->functions.items[function_index].effects & EFFECT_RECURS,
-                              .is_fold_body = is_fold_body};
+        lowered_routine made = {.function_index = function_index,
+                                .recurs = all->code->functions.items[function_index].effects & EFFECT_RECURS,
+                                .is_fold_body = is_fold_body};
         (void)ARENA_PUSH(all->memory, &all->out->routines, made);
         all->routine_of[function_index] = (int32_t)all->out->routines.count;
     }
@@ -50,7 +50,7 @@ int32_t routine_for(lowering *all, int32_t function_index, bool is_fold_body) {
 }
 
 void add_return(instance *within, int32_t value) {
-    add_op(within, within->fold == NO_FOLD ? QUICK_RETURN : QUICK_FOLD_NEXT, 0, value, within->fold, 0);
+    add_op(within, within->fold == NO_FOLD ? LOW_RETURN : LOW_FOLD_NEXT, 0, value, within->fold, 0);
 }
 
 const instruction *fusable_next(const instance *within, int32_t *at) {
@@ -63,7 +63,7 @@ const instruction *fusable_next(const instance *within, int32_t *at) {
     return &within->body->code[*at];
 }
 
-static void mark_targets(instance *within, const stretch_list *stretches) {
+static void mark_targets(instance *within, const region_list *regions) {
     const function *body = within->body;
     for (int32_t at = next_quiet(body, 0); at < body->length; at = next_quiet(body, at + 1)) {
         const instruction *op = &body->code[at];
@@ -74,21 +74,21 @@ static void mark_targets(instance *within, const stretch_list *stretches) {
             within->is_target[targets[i]] = true;
         }
     }
-    for (size_t i = 0; i < stretches->count; i++) {
-        within->is_target[stretches->items[i].to] = true;
+    for (size_t i = 0; i < regions->count; i++) {
+        within->is_target[regions->items[i].to] = true;
     }
 }
 
-static void add_shortcut(instance *within, const stretch *part) {
-    quick_program *out = within->all->out;
+static void add_shortcut(instance *within, const region *part) {
+    lowered_program *out = within->all->out;
     shortcut made = {.part = *part, .base = within->base, .op_at = within->op_at, .op = next_op(within->all)};
-    add_op(within, QUICK_COUNT, 0, 0, (int32_t)out->shortcuts.count, 0);
+    add_op(within, LOW_COUNT, 0, 0, (int32_t)out->shortcuts.count, 0);
     (void)ARENA_PUSH(&out->memory, &out->shortcuts, made);
 }
 
-/* A stretch that ends by returning goes on at an op of its own, after the function's last. */
+/* A region that ends by returning goes on at an op of its own, after the function's last. */
 static void finish_shortcuts(instance *within, size_t first) {
-    quick_program *out = within->all->out;
+    lowered_program *out = within->all->out;
     int32_t returned = new_registers(within->all, 1);
     for (size_t i = first; i < out->shortcuts.count; i++) {
         if (out->shortcuts.items[i].op_at == within->op_at) {
@@ -100,15 +100,15 @@ static void finish_shortcuts(instance *within, size_t first) {
     add_return(within, returned);
 }
 
-static void lower_each(instance *within, const stretch_list *stretches) {
+static void lower_each(instance *within, const region_list *regions) {
     const function *body = within->body;
-    size_t next_stretch = 0;
+    size_t next_region = 0;
     for (within->at = 0; within->at < body->length && !within->all->memory->failed;) {
         const instruction *op = &body->code[within->at];
         within->op_at[within->at] = next_op(within->all);
-        for (; next_stretch < stretches->count && stretches->items[next_stretch].from <= within->at; next_stretch++) {
-            if (stretches->items[next_stretch].from == within->at) {
-                add_shortcut(within, &stretches->items[next_stretch]);
+        for (; next_region < regions->count && regions->items[next_region].from <= within->at; next_region++) {
+            if (regions->items[next_region].from == within->at) {
+                add_shortcut(within, &regions->items[next_region]);
             }
         }
         lower_instruction(within);
@@ -120,28 +120,28 @@ void lower_body(instance *within, bool is_fold_body) {
     lowering *all = within->all;
     size_t places = (size_t)within->body->length + 1;
     size_t first_shortcut = all->out->shortcuts.count;
-    stretch_list stretches = {0};
+    region_list regions = {0};
     within->is_target = arena_array(all->memory, places, sizeof *within->is_target);
     within->op_at = arena_array(all->memory, places, sizeof *within->op_at);
     if (all->memory->failed || !liveness_find(all->memory, all->code, within->body, &within->live) ||
         (all->shortcuts &&
-         !stretches_find(all->memory, &all->rules, within->function_index, &within->live, is_fold_body, &stretches))) {
+         !regions_find(all->memory, &all->rules, within->function_index, &within->live, is_fold_body, &regions))) {
         all->memory->failed = true;
         return;
     }
-    mark_targets(within, &stretches);
-    lower_each(within, &stretches);
-    if (stretches.count) {
+    mark_targets(within, &regions);
+    lower_each(within, &regions);
+    if (regions.count) {
         finish_shortcuts(within, first_shortcut);
     }
     for (size_t i = 0; i < within->jumps.count && !all->memory->failed; i++) {
-        quick_op *jump = &all->out->ops.items[within->jumps.items[i]];
+        lowered_op *jump = &all->out->ops.items[within->jumps.items[i]];
         jump->d = within->op_at[jump->d];
     }
 }
 
 static void lower_routine(lowering *all) {
-    quick_routine made = all->out->routines.items[all->routine];
+    lowered_routine made = all->out->routines.items[all->routine];
     const function *body = &all->code->functions.items[made.function_index];
     made.entry = next_op(all);
     made.base = new_registers(all, body->register_count);
@@ -151,11 +151,11 @@ static void lower_routine(lowering *all) {
     all->out->routines.items[all->routine] = made;
 }
 
-bool quick_lower(machine *vm, int32_t function_index, int32_t given, bool shortcuts, quick_program *out) {
+bool lower_program(machine *vm, int32_t function_index, int32_t given, bool shortcuts, lowered_program *out) {
     lowering all = {.vm = vm, .code = vm->code, .out = out, .memory = &out->memory, .shortcuts = shortcuts};
     out->code = vm->code;
     all.routine_of = arena_array(all.memory, vm->code->functions.count, sizeof *all.routine_of);
-    if (!all.routine_of || !stretch_rules_make(all.memory, vm->code, function_index, &all.rules)) {
+    if (!all.routine_of || !region_rules_make(all.memory, vm->code, function_index, &all.rules)) {
         return false;
     }
     routine_for(&all, function_index, false);

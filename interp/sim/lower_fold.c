@@ -45,7 +45,7 @@ static bool lower_as_scores(instance *within, const instruction *op, const instr
         row = constant_place(all, scores[face - 1]);
     }
     int32_t count = operand_place(within, thrown->b);
-    add_op(within, QUICK_SCORE_DICE, operand_place(within, op->a), count, operand_place(within, thrown->c), row);
+    add_op(within, LOW_SCORE_DICE, operand_place(within, op->a), count, operand_place(within, thrown->c), row);
     return true;
 }
 
@@ -70,17 +70,17 @@ static void call_body(instance *within, const instruction *op, int32_t fold_inde
         parameters[i] = item + i - within->base;
     }
     int32_t list = list_of_operands(within, parameters, count);
-    add_op(within, QUICK_CALL, item, routine_for(all, op->b, true), list, all->routine);
-    add_op(within, QUICK_FOLD_NEXT, 0, item, fold_index, 0);
+    add_op(within, LOW_CALL, item, routine_for(all, op->b, true), list, all->routine);
+    add_op(within, LOW_FOLD_NEXT, 0, item, fold_index, 0);
 }
 
-static quick_fold describe_fold(instance *within, const instruction *op, const instruction *thrown) {
+static lowered_fold describe_fold(instance *within, const instruction *op, const instruction *thrown) {
     lowering *all = within->all;
     const function *body = &all->code->functions.items[op->b];
     int32_t count = 0;
     const int32_t *list = operand_list(all->code, op->c, &count);
     int32_t own = op->op == OP_FOLD_RANGE ? 2 : 1;
-    quick_fold made = {.kind = (fold)op->d, .spoils = writes_parameters(body)};
+    lowered_fold made = {.kind = (fold)op->d, .spoils = writes_parameters(body)};
     made.source = thrown ? OVER_FRESH_DICE : op->op == OP_FOLD_RANGE ? OVER_NUMBERS : OVER_KEPT_DICE;
     made.first = operand_place(within, thrown ? thrown->b : list[0]);
     made.second = operand_place(within, thrown ? thrown->c : list[own - 1]);
@@ -99,13 +99,13 @@ void lower_fold(instance *within, int32_t fold_at, const instruction *thrown) {
         within->at = fold_at;
         return;
     }
-    quick_fold made = describe_fold(within, op, thrown);
-    made.origin = (quick_origin){within->body, fold_at, within->base};
+    lowered_fold made = describe_fold(within, op, thrown);
+    made.origin = (lowered_origin){within->body, fold_at, within->base};
     int32_t index = (int32_t)all->out->folds.count;
     if (!ARENA_PUSH(all->memory, &all->out->folds, made)) {
         return;
     }
-    add_op(within, QUICK_FOLD_BEGIN, 0, 0, index, 0);
+    add_op(within, LOW_FOLD_BEGIN, 0, 0, index, 0);
     within->at = fold_at;
     made.top = next_op(all);
     if (body->length <= LONGEST_INLINED && within->depth < DEEPEST_INLINED) {

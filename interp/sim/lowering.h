@@ -1,4 +1,4 @@
-/* What the parts of quick_lower share. Once memory has run out, all of it goes on doing nothing. */
+/* What the parts of lower_program share. Once memory has run out, all of it goes on doing nothing. */
 #ifndef MUSTER_SIM_LOWERING_H
 #define MUSTER_SIM_LOWERING_H
 
@@ -9,10 +9,10 @@ enum { NO_FOLD = -1 };
 typedef struct {
     machine *vm;
     const program *code;
-    quick_program *out;
+    lowered_program *out;
     arena *memory;
     bool shortcuts;
-    stretch_rules rules;
+    region_rules rules;
     int32_t *routine_of; /* By function: its routine plus one, or 0. */
     int32_t routine;     /* The one that is being lowered. */
 } lowering;
@@ -32,7 +32,7 @@ typedef struct {
 } instance;
 
 /* lower.c */
-void add_op(instance *within, quick_code code, int32_t a, int32_t b, int32_t c, int32_t d);
+void add_op(instance *within, lowered_code code, int32_t a, int32_t b, int32_t c, int32_t d);
 int32_t next_op(const lowering *all);
 int32_t new_registers(lowering *all, int32_t count);
 int32_t constant_place(lowering *all, word value); /* Each new constant is one place lower than the last. */

@@ -1,19 +1,19 @@
 #include "interp/sim/regions.h"
 
 enum {
-    LONGEST_STRETCH = 2000,
+    LONGEST_REGION = 2000,
     LONGEST_THROW = 24, /* Instructions from a throw to the last that looks at its dice. */
     FEW_DICE = 7        /* Throwing so few is as quick as a draw. */
 };
 
 typedef struct {
     arena *memory;
-    const stretch_rules *rules;
+    const region_rules *rules;
     const program *code;
     int32_t function_index;
     const function *body;
     const liveness *live;
-    stretch_list *found;
+    region_list *found;
     int32_t *loop_ends; /* For each instruction that heads a loop, one past its last; otherwise 0. */
 } search;
 
@@ -89,10 +89,10 @@ static bool is_in_loop(const function *body, int32_t at) {
     return false;
 }
 
-bool stretch_rules_make(arena *memory, const program *code, int32_t asked, stretch_rules *out) {
-    *out = (stretch_rules){.code = code,
-                           .asked = arena_array(memory, code->functions.count, sizeof(bool)),
-                           .world_changes = code->functions.items[asked].effects & EFFECT_WRITES};
+bool region_rules_make(arena *memory, const program *code, int32_t asked, region_rules *out) {
+    *out = (region_rules){.code = code,
+                          .asked = arena_array(memory, code->functions.count, sizeof(bool)),
+                          .world_changes = code->functions.items[asked].effects & EFFECT_WRITES};
     while (out->asked && !out->asked[asked]) {
         const function *body = &code->functions.items[asked];
         int32_t at = 0;
@@ -120,7 +120,7 @@ static bool add_register(int32_t *set, int32_t *count, int32_t most, int32_t reg
 }
 
 /* A register that it only sometimes writes is in the key too, because its old value may be what comes out. */
-static bool note_registers(const search *within, const instruction *op, stretch *made) {
+static bool note_registers(const search *within, const instruction *op, region *made) {
     int32_t room[OPERAND_COUNT];
     int32_t count = 0;
     const int32_t *read = operands_read(within->code, op, room, &count);
@@ -134,12 +134,12 @@ static bool note_registers(const search *within, const instruction *op, stretch 
         return true;
     }
     bool comes_in = is_live(within->live, made->from, op->a);
-    bool goes_out = is_live(within->live, made->to, op->a) || (made->shape == STRETCH_PASS && comes_in);
+    bool goes_out = is_live(within->live, made->to, op->a) || (made->shape == REGION_PASS && comes_in);
     return (!comes_in || add_register(made->key, &made->key_count, MOST_KEY_WORDS, op->a)) &&
            (!goes_out || add_register(made->changed, &made->changed_count, MOST_CHANGED_WORDS, op->a));
 }
 
-static bool jumps_out(const search *within, const instruction *op, const stretch *made) {
+static bool jumps_out(const search *within, const instruction *op, const region *made) {
     operand_kind kind = instruction_form_of(op->op)->operands[1];
     int32_t count = kind == OPERAND_TARGET;
     const int32_t *targets = kind == OPERAND_TARGETS ? operand_list(within->code, op->b, &count) : &op->b;
@@ -177,22 +177,22 @@ static word most_that_matters(const search *within, int32_t from, int32_t to, in
     return most;
 }
 
-/* Adds the stretch if it can be one. False only when memory runs out. */
-static bool offer(const search *within, int32_t from, int32_t to, stretch_shape shape) {
-    stretch made = {.function_index = within->function_index, .from = from, .to = to, .shape = shape};
+/* Adds the region if it can be one. False only when memory runs out. */
+static bool offer(const search *within, int32_t from, int32_t to, region_shape shape) {
+    region made = {.function_index = within->function_index, .from = from, .to = to, .shape = shape};
     unsigned barred = EFFECT_WRITES | (within->rules->world_changes ? EFFECT_READS : 0) |
                       (within->rules->asked_recurs ? EFFECT_RECURS : 0);
     unsigned effects = 0;
     for (int32_t at = next_quiet(within->body, from); at < to; at = after(within->body, at)) {
         const instruction *op = &within->body->code[at];
         effects |= effects_of(within->code, op);
-        if (to - from > LONGEST_STRETCH || effects & barred || jumps_out(within, op, &made) ||
+        if (to - from > LONGEST_REGION || effects & barred || jumps_out(within, op, &made) ||
             !note_registers(within, op, &made)) {
             return true;
         }
     }
     for (int32_t i = 0; i < made.key_count; i++) {
-        made.most[i] = shape == STRETCH_STRAIGHT ? most_that_matters(within, from, to, made.key[i]) : INT64_MAX;
+        made.most[i] = shape == REGION_STRAIGHT ? most_that_matters(within, from, to, made.key[i]) : INT64_MAX;
     }
     return !(effects & EFFECT_THROWS) || ARENA_PUSH(within->memory, within->found, made);
 }
@@ -245,7 +245,7 @@ static int32_t end_of_throw(const search *within, int32_t from) {
     return 0;
 }
 
-/* Where the stretch that one instruction's dice make would end; or 0. */
+/* Where the region that one instruction's dice make would end; or 0. */
 static int32_t end_of_dice(const search *within, int32_t at) {
     const instruction *op = &within->body->code[at];
     if (op->op == OP_THROW) {
@@ -268,15 +268,15 @@ static bool leaves_enough(const search *within, int32_t from, int32_t to, int32_
     return count_throwing(within->code, within->body, from, to, &last) < throwing;
 }
 
-bool stretches_find(arena *memory, const stretch_rules *rules, int32_t function_index, const liveness *live,
-                    bool is_fold_body, stretch_list *out) {
+bool regions_find(arena *memory, const region_rules *rules, int32_t function_index, const liveness *live,
+                  bool is_fold_body, region_list *out) {
     const function *body = &rules->code->functions.items[function_index];
     if (!(body->effects & EFFECT_THROWS)) {
         return true;
     }
     int32_t *loop_ends = arena_array(memory, (size_t)body->length, sizeof *loop_ends);
     search within = {memory, rules, rules->code, function_index, body, live, out, loop_ends};
-    if (!loop_ends || (is_fold_body && !offer(&within, 0, body->length, STRETCH_BODY))) {
+    if (!loop_ends || (is_fold_body && !offer(&within, 0, body->length, REGION_BODY))) {
         return false;
     }
     for (int32_t at = next_quiet(body, 0); at < body->length; at = after(body, at)) {
@@ -291,9 +291,9 @@ bool stretches_find(arena *memory, const stretch_rules *rules, int32_t function_
         looping_until = loop_ends[at] > looping_until ? loop_ends[at] : looping_until;
         int32_t to = end_of_dice(&within, at);
         bool is_asked = rules->asked[function_index] && at >= looping_until;
-        if ((loop_ends[at] && !offer(&within, at, loop_ends[at], STRETCH_PASS)) ||
+        if ((loop_ends[at] && !offer(&within, at, loop_ends[at], REGION_PASS)) ||
             (to && (!is_asked || leaves_enough(&within, at, to, throwing)) &&
-             !offer(&within, at, to, STRETCH_STRAIGHT))) {
+             !offer(&within, at, to, REGION_STRAIGHT))) {
             return false;
         }
     }

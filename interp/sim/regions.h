@@ -1,4 +1,6 @@
-/* Finds the stretches of a function that might be replaced by one draw. */
+/* Finds the regions of a function that might be replaced by one draw: runs of instructions with one way in, which
+ * throw dice and change only registers. Liveness says which registers go in (the key) and which come out. In
+ * `hits = count(d in (ours)d6 where d = 6)`, the key is `ours`, and `hits` comes out. */
 #ifndef MUSTER_SIM_REGIONS_H
 #define MUSTER_SIM_REGIONS_H
 
@@ -6,23 +8,23 @@
 
 enum { MOST_KEY_WORDS = 8, MOST_CHANGED_WORDS = 16 };
 
-typedef enum { STRETCH_STRAIGHT, STRETCH_PASS, STRETCH_BODY } stretch_shape; /* Of a loop; of a fold. */
+typedef enum { REGION_STRAIGHT, REGION_PASS, REGION_BODY } region_shape; /* Of a loop; of a fold. */
 
 /* It throws dice, and changes nothing but registers. How it ends depends only on those of its key. */
 typedef struct {
     int32_t function_index, from, to;
-    stretch_shape shape;
+    region_shape shape;
     int32_t key_count, changed_count;
     int32_t key[MOST_KEY_WORDS], changed[MOST_CHANGED_WORDS];
     word most[MOST_KEY_WORDS]; /* Any higher value in the key comes to the same. */
-} stretch;
+} region;
 
-static inline word stretch_key(const stretch *part, const word *registers, int32_t i) {
+static inline word region_key(const region *part, const word *registers, int32_t i) {
     word value = registers[part->key[i]];
     return value < part->most[i] ? value : part->most[i];
 }
 
-typedef LIST(stretch) stretch_list;
+typedef LIST(region) region_list;
 
 /* What must stay simulated: the rule that was asked about, and any rule to which it leaves all its dice. */
 typedef struct {
@@ -30,14 +32,14 @@ typedef struct {
     bool *asked; /* By function. */
     bool asked_recurs;
     bool world_changes;
-} stretch_rules;
+} region_rules;
 
 /* These are false when memory runs out. */
-bool stretch_rules_make(arena *memory, const program *code, int32_t asked, stretch_rules *out);
+bool region_rules_make(arena *memory, const program *code, int32_t asked, region_rules *out);
 
 /* In order of where they begin, and of two that begin together, the longer first. */
-bool stretches_find(arena *memory, const stretch_rules *rules, int32_t function_index, const liveness *live,
-                    bool is_fold_body, stretch_list *out);
+bool regions_find(arena *memory, const region_rules *rules, int32_t function_index, const liveness *live,
+                  bool is_fold_body, region_list *out);
 
 /* The next instruction from `at` on that does anything when nobody listens. */
 int32_t next_quiet(const function *body, int32_t at);

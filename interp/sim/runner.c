@@ -1,12 +1,12 @@
 /* The loop in which a simulation spends its time. */
 #include "interp/sim/running.h"
 
-HOT const quick_op *set(running *now, const quick_op *op, word value) {
+HOT const lowered_op *set(running *now, const lowered_op *op, word value) {
     now->places[op->a] = value;
     return op + 1;
 }
 
-HOT const quick_op *jump_if(const running *now, const quick_op *op, bool taken) {
+HOT const lowered_op *jump_if(const running *now, const lowered_op *op, bool taken) {
     if (taken) {
         return now->ops + op->d;
     }
@@ -14,12 +14,12 @@ HOT const quick_op *jump_if(const running *now, const quick_op *op, bool taken) 
     return op + 1;
 }
 
-HOT const quick_op *add(running *now, const quick_op *op, word right) {
+HOT const lowered_op *add(running *now, const lowered_op *op, word right) {
     word sum = 0;
     return USUALLY(number_add(now->places[op->b], right, &sum)) ? set(now, op, sum) : by_machine(now, op);
 }
 
-HOT const quick_op *multiply(running *now, const quick_op *op) {
+HOT const lowered_op *multiply(running *now, const lowered_op *op) {
     word product = 0;
     bool fits = number_multiply(now->places[op->b], now->places[op->c], &product);
     return USUALLY(fits) ? set(now, op, product) : by_machine(now, op);
@@ -33,13 +33,13 @@ HOT word greater(word a, word b) {
     return a > b ? a : b;
 }
 
-HOT const quick_op *look_up(running *now, const quick_op *op) {
+HOT const lowered_op *look_up(running *now, const lowered_op *op) {
     const word *row = now->places + op->c;
     word answer = row[2 + (lesser(greater(now->places[op->b], row[0]), row[1]) - row[0])];
     return USUALLY(answer != WORD_UNKNOWN) ? set(now, op, answer) : by_machine(now, op);
 }
 
-HOT const quick_op *throw_roll(running *now, const quick_op *op) {
+HOT const lowered_op *throw_roll(running *now, const lowered_op *op) {
     word count = now->places[op->b];
     word faces = now->places[op->c];
     if (!USUALLY(is_within(count, 0, PACKED_DICE) && is_within(faces, 1, MOST_BATCHED_FACES))) {
@@ -49,7 +49,7 @@ HOT const quick_op *throw_roll(running *now, const quick_op *op) {
     return set(now, op, draw_roll(&now->random, count, faces));
 }
 
-HOT const quick_op *throw_total(running *now, const quick_op *op) {
+HOT const lowered_op *throw_total(running *now, const lowered_op *op) {
     word count = now->places[op->b];
     word faces = now->places[op->c];
     if (count == 1 && USUALLY(is_within(faces, 1, MOST_FACES))) {
@@ -63,7 +63,7 @@ HOT const quick_op *throw_total(running *now, const quick_op *op) {
     return set(now, op, draw_sum(&now->random, count, faces, NULL));
 }
 
-HOT const quick_op *score_dice(running *now, const quick_op *op) {
+HOT const lowered_op *score_dice(running *now, const lowered_op *op) {
     word count = now->places[op->b];
     word faces = now->places[op->c];
     if (!USUALLY(is_within(count, 0, MOST_DICE))) {
@@ -73,7 +73,7 @@ HOT const quick_op *score_dice(running *now, const quick_op *op) {
     return set(now, op, draw_sum(&now->random, count, faces, now->places + op->d));
 }
 
-HOT const quick_op *keep_highest(running *now, const quick_op *op) {
+HOT const lowered_op *keep_highest(running *now, const lowered_op *op) {
     word roll = now->places[op->b];
     word keep = lesser(now->places[op->c], roll >> PACKED_COUNT_AT);
     if (!USUALLY(keep >= 0)) {
@@ -82,7 +82,7 @@ HOT const quick_op *keep_highest(running *now, const quick_op *op) {
     return set(now, op, (roll & (((word)1 << keep * PACKED_FACE_BITS) - 1)) | keep << PACKED_COUNT_AT);
 }
 
-HOT const quick_op *total(running *now, const quick_op *op) {
+HOT const lowered_op *total(running *now, const lowered_op *op) {
     const uint64_t even_bytes = UINT64_C(0x00ff00ff00ff00ff);
     word roll = now->places[op->b];
     uint64_t dice = (uint64_t)roll & FRACTION_MASK;
@@ -90,7 +90,7 @@ HOT const quick_op *total(running *now, const quick_op *op) {
     return USUALLY(roll >= 0) ? set(now, op, (word)(pairs * UINT64_C(0x0001000100010001) >> 48)) : by_machine(now, op);
 }
 
-HOT const quick_op *sorted(running *now, const quick_op *op) {
+HOT const lowered_op *sorted(running *now, const lowered_op *op) {
     word roll = now->places[op->b];
     word place = now->places[op->c];
     if (!USUALLY(place >= 1 && place <= roll >> PACKED_COUNT_AT)) {
@@ -99,13 +99,13 @@ HOT const quick_op *sorted(running *now, const quick_op *op) {
     return set(now, op, roll >> (place - 1) * PACKED_FACE_BITS & PACKED_FACE_MOST);
 }
 
-HOT const quick_op *load(running *now, const quick_op *op) {
+HOT const lowered_op *load(running *now, const lowered_op *op) {
     const world *state = &now->run->vm->state;
     word unit = now->places[op->b];
     return USUALLY(unit > 0) ? set(now, op, state->cells.items[world_cell(state, unit, op->c)]) : by_machine(now, op);
 }
 
-HOT const quick_op *store(running *now, const quick_op *op) {
+HOT const lowered_op *store(running *now, const lowered_op *op) {
     const world *state = &now->run->vm->state;
     word unit = now->places[op->b];
     if (!USUALLY(unit > 0 && !state->cells.items[GAME_HELD])) {
@@ -115,7 +115,8 @@ HOT const quick_op *store(running *now, const quick_op *op) {
     return op + 1;
 }
 
-HOT const quick_op *enter_fold_body(running *now, const quick_op *op, const quick_fold *about, const word *state) {
+HOT const lowered_op *enter_fold_body(running *now, const lowered_op *op, const lowered_fold *about,
+                                      const word *state) {
     word item = state[FOLD_NEXT];
     if (about->source == OVER_KEPT_DICE) {
         item = roll_fallen(&now->run->vm->values, state[FOLD_OF], (size_t)item);
@@ -126,10 +127,10 @@ HOT const quick_op *enter_fold_body(running *now, const quick_op *op, const quic
     return spend(now, op, 1, now->ops + about->top);
 }
 
-HOT const quick_op *begin_fold(running *now, const quick_op *op) {
+HOT const lowered_op *begin_fold(running *now, const lowered_op *op) {
     static const word starts[] = {
         [FOLD_ALL] = 1, [FOLD_HIGHEST] = INT64_MIN, [FOLD_LOWEST] = INT64_MAX, [FOLD_GATHER] = 0};
-    const quick_fold *about = &now->run->quick->folds.items[op->c];
+    const lowered_fold *about = &now->run->lowered->folds.items[op->c];
     word *state = now->places + about->state;
     word first = now->places[about->first];
     word last = now->places[about->second];
@@ -151,8 +152,8 @@ HOT const quick_op *begin_fold(running *now, const quick_op *op) {
     return enter_fold_body(now, op, about, state);
 }
 
-HOT const quick_op *continue_fold(running *now, const quick_op *op) {
-    const quick_fold *about = &now->run->quick->folds.items[op->c];
+HOT const lowered_op *continue_fold(running *now, const lowered_op *op) {
+    const lowered_fold *about = &now->run->lowered->folds.items[op->c];
     word *state = now->places + about->state;
     word sum = 0;
     if (USUALLY(about->kind == FOLD_SUM && number_add(state[FOLD_SO_FAR], now->places[op->b], &sum))) {
@@ -161,7 +162,7 @@ HOT const quick_op *continue_fold(running *now, const quick_op *op) {
             now->places[about->result] = sum;
             return now->ops + about->end;
         }
-    } else if (!runner_fold_rarely(now->run, about, now->places[op->b])) {
+    } else if (!runner_fold_slowly(now->run, about, now->places[op->b])) {
         return NULL;
     } else if (state[FOLD_NEXT] == state[FOLD_LAST]) {
         return runner_end_fold(now->run, about, false);
@@ -173,56 +174,56 @@ HOT const quick_op *continue_fold(running *now, const quick_op *op) {
     return enter_fold_body(now, op, about, state);
 }
 
-HOT const quick_op *enter(running *now, const quick_op *op) {
-    const quick_program *quick = now->run->quick;
-    const quick_routine *called = &quick->routines.items[op->b];
+HOT const lowered_op *enter(running *now, const lowered_op *op) {
+    const lowered_program *lowered = now->run->lowered;
+    const lowered_routine *called = &lowered->routines.items[op->b];
     if (USUALLY(op->b != op->d)) {
         copy_list(now, op->c, now->places + called->base);
     } else {
         copy_list(now, op->c, now->run->staged);
-        for (int32_t i = 0; i < quick->lists.items[op->c]; i++) {
+        for (int32_t i = 0; i < lowered->lists.items[op->c]; i++) {
             now->places[called->base + i] = now->run->staged[i];
         }
     }
     return spend(now, op, 1, now->ops + called->entry);
 }
 
-HOT const quick_op *call(running *now, const quick_op *op) {
-    quick_runner *run = now->run;
-    const quick_routine *caller = &run->quick->routines.items[op->d];
+HOT const lowered_op *call(running *now, const lowered_op *op) {
+    runner *run = now->run;
+    const lowered_routine *caller = &run->lowered->routines.items[op->d];
     if (caller->recurs && !runner_save(run, op, caller)) {
         return NULL;
     }
-    run->calls[now->depth++] = (quick_call){op, run->steps_granted - now->steps_left};
+    run->calls[now->depth++] = (lowered_call){op, run->steps_granted - now->steps_left};
     return enter(now, op);
 }
 
-HOT const quick_op *give_back(running *now, word value, word *out) {
+HOT const lowered_op *give_back(running *now, word value, word *out) {
     if (!now->depth) {
         *out = value;
         return NULL;
     }
-    const quick_op *op = now->run->calls[--now->depth].op;
-    const quick_routine *caller = &now->run->quick->routines.items[op->d];
+    const lowered_op *op = now->run->calls[--now->depth].op;
+    const lowered_routine *caller = &now->run->lowered->routines.items[op->d];
     if (caller->recurs) {
         runner_restore(now->run, caller);
     }
     return set(now, op, value);
 }
 
-HOT const quick_op *fail(const running *now, const quick_op *op) {
-    const quick_origin *origin = runner_origin(now->run, op);
+HOT const lowered_op *fail(const running *now, const lowered_op *op) {
+    const lowered_origin *origin = runner_origin(now->run, op);
     return runner_stop(now->run, machine_fail(now->run->vm, origin->body, origin->at, now->places[op->b]));
 }
 
-HOT const quick_op *count_key(const running *now, const quick_op *op) {
-    shortcut *way = &now->run->quick->shortcuts.items[op->c];
+HOT const lowered_op *count_key(const running *now, const lowered_op *op) {
+    shortcut *way = &now->run->lowered->shortcuts.items[op->c];
     return shortcut_count(way, now->places + way->base) ? op + 1 : runner_stop(now->run, RUN_NO_MEMORY);
 }
 
 /* Passes of a loop follow one another by their links, and only the last one's registers need be written. */
-HOT const quick_op *take_shortcut(running *now, const quick_op *op) {
-    const shortcut *way = &now->run->quick->shortcuts.items[op->c];
+HOT const lowered_op *take_shortcut(running *now, const lowered_op *op) {
+    const shortcut *way = &now->run->lowered->shortcuts.items[op->c];
     word *registers = now->places + way->base;
     alias_link link = shortcut_place(way, registers)->table;
     if (!link) {
@@ -242,107 +243,107 @@ HOT const quick_op *take_shortcut(running *now, const quick_op *op) {
     return now->ops + ending[0];
 }
 
-HOT const quick_op *carry_out(running *now, const quick_op *op, word *out) {
+HOT const lowered_op *carry_out(running *now, const lowered_op *op, word *out) {
     const word *places = now->places;
     switch (op->code) {
-    case QUICK_STEP:
+    case LOW_BY_MACHINE:
         return by_machine(now, op);
-    case QUICK_NOTHING:
+    case LOW_NOTHING:
         return op + 1;
-    case QUICK_MOVE:
+    case LOW_MOVE:
         return set(now, op, places[op->b]);
-    case QUICK_ADD:
+    case LOW_ADD:
         return add(now, op, places[op->c]);
-    case QUICK_SUBTRACT:
+    case LOW_SUBTRACT:
         return add(now, op, -places[op->c]);
-    case QUICK_MULTIPLY:
+    case LOW_MULTIPLY:
         return multiply(now, op);
-    case QUICK_MIN:
+    case LOW_MIN:
         return set(now, op, lesser(places[op->b], places[op->c]));
-    case QUICK_MAX:
+    case LOW_MAX:
         return set(now, op, greater(places[op->b], places[op->c]));
-    case QUICK_EQUAL:
+    case LOW_EQUAL:
         return set(now, op, places[op->b] == places[op->c]);
-    case QUICK_UNEQUAL:
+    case LOW_UNEQUAL:
         return set(now, op, places[op->b] != places[op->c]);
-    case QUICK_LESS:
+    case LOW_LESS:
         return set(now, op, places[op->b] < places[op->c]);
-    case QUICK_AT_MOST:
+    case LOW_AT_MOST:
         return set(now, op, places[op->b] <= places[op->c]);
-    case QUICK_THROW:
+    case LOW_THROW:
         return throw_roll(now, op);
-    case QUICK_THROW_TOTAL:
+    case LOW_THROW_TOTAL:
         return throw_total(now, op);
-    case QUICK_KEEP_HIGHEST:
+    case LOW_KEEP_HIGHEST:
         return keep_highest(now, op);
-    case QUICK_TOTAL:
+    case LOW_TOTAL:
         return total(now, op);
-    case QUICK_SORTED:
+    case LOW_SORTED:
         return sorted(now, op);
-    case QUICK_LOAD:
+    case LOW_LOAD:
         return load(now, op);
-    case QUICK_STORE:
+    case LOW_STORE:
         return store(now, op);
-    case QUICK_LOAD_GAME:
+    case LOW_LOAD_GAME:
         return set(now, op, now->run->vm->state.cells.items[op->c]);
-    case QUICK_CHECK_RANGE:
+    case LOW_CHECK_RANGE:
         return USUALLY(is_within(places[op->a], places[op->b], places[op->c])) ? op + 1 : by_machine(now, op);
-    case QUICK_LOOKUP:
+    case LOW_LOOKUP:
         return look_up(now, op);
-    case QUICK_SCORE_DICE:
+    case LOW_SCORE_DICE:
         return score_dice(now, op);
-    case QUICK_JUMP:
+    case LOW_JUMP:
         return now->ops + op->d;
-    case QUICK_JUMP_EQUAL:
+    case LOW_JUMP_EQUAL:
         return jump_if(now, op, places[op->b] == places[op->c]);
-    case QUICK_JUMP_UNEQUAL:
+    case LOW_JUMP_UNEQUAL:
         return jump_if(now, op, places[op->b] != places[op->c]);
-    case QUICK_JUMP_LESS:
+    case LOW_JUMP_LESS:
         return jump_if(now, op, places[op->b] < places[op->c]);
-    case QUICK_JUMP_AT_MOST:
+    case LOW_JUMP_AT_MOST:
         return jump_if(now, op, places[op->b] <= places[op->c]);
-    case QUICK_SWITCH:
+    case LOW_SWITCH:
         return now->ops + op[1 + places[op->b]].d;
-    case QUICK_REPEAT:
+    case LOW_REPEAT:
         return spend(now, op, 1, now->ops + op->d);
-    case QUICK_FOLD_BEGIN:
+    case LOW_FOLD_BEGIN:
         return begin_fold(now, op);
-    case QUICK_FOLD_NEXT:
+    case LOW_FOLD_NEXT:
         return continue_fold(now, op);
-    case QUICK_CALL:
+    case LOW_CALL:
         return call(now, op);
-    case QUICK_TAIL_CALL:
+    case LOW_TAIL_CALL:
         return enter(now, op);
-    case QUICK_RETURN:
+    case LOW_RETURN:
         return give_back(now, places[op->b], out);
-    case QUICK_CASCADE:
+    case LOW_CASCADE:
         machine_begin_cascade(now->run->vm);
         return op + 1;
-    case QUICK_NOTE:
+    case LOW_NOTE:
         return runner_note(now->run, op);
-    case QUICK_FAIL:
+    case LOW_FAIL:
         return fail(now, op);
-    case QUICK_ODDS:
+    case LOW_ODDS:
         copy_list(now, op->c, now->run->staged);
         return by_machine(now, op);
-    case QUICK_COUNT:
+    case LOW_COUNT:
         return count_key(now, op);
-    case QUICK_SHORTCUT:
+    case LOW_SHORTCUT:
         return take_shortcut(now, op);
     }
     __builtin_unreachable();
 }
 
-run_status runner_call(quick_runner *run, int32_t routine, const word *arguments, word *out) {
-    const quick_routine *called = &run->quick->routines.items[routine];
-    running now = {run, run->quick->ops.items, run->places, run->random, MOST_STEPS, 0};
-    int32_t count = run->quick->code->functions.items[called->function_index].parameter_count;
+run_status runner_call(runner *run, int32_t routine, const word *arguments, word *out) {
+    const lowered_routine *called = &run->lowered->routines.items[routine];
+    running now = {run, run->lowered->ops.items, run->places, run->random, MOST_STEPS, 0};
+    int32_t count = run->lowered->code->functions.items[called->function_index].parameter_count;
     for (int32_t i = 0; i < count; i++) {
         now.places[called->base + i] = arguments[i];
     }
     run->steps_granted = MOST_STEPS;
     run->ended = RUN_DONE;
-    for (const quick_op *op = now.ops + called->entry; op;) {
+    for (const lowered_op *op = now.ops + called->entry; op;) {
         op = carry_out(&now, op, out);
     }
     run->random = now.random;

@@ -40,7 +40,7 @@ typedef struct {
 bool shortcut_count(shortcut *way, const word *registers) {
     word key[MOST_KEY_WORDS] = {0};
     for (int32_t i = 0; i < way->part.key_count; i++) {
-        key[i] = stretch_key(&way->part, registers, i);
+        key[i] = region_key(&way->part, registers, i);
     }
     size_t length = (size_t)way->part.key_count * sizeof(word);
     int32_t number = intern_find(&way->seen, key, length);
@@ -124,7 +124,7 @@ static uint64_t work_worth(const builder *making, uint64_t times) {
 }
 
 static bool try_key(builder *making, seen_key seen, bool *made) {
-    const stretch *part = &making->way->part;
+    const region *part = &making->way->part;
     uint64_t work = work_worth(making, seen.times);
     word *key = arena_array(making->memory, (size_t)part->key_count + 1, sizeof *key);
     if (!key) {
@@ -170,9 +170,11 @@ static void link_pass(const builder *making, alias_link *pick) {
     *pick = next ? next : *pick;
 }
 
+/* Where a pass of a loop ends at the key of another table, its slot is pointed straight at that table. The tables are
+ * then a Markov chain, which a trial walks with one random word for each pass. */
 static void link_passes(const builder *making) {
     const shortcut *way = making->way;
-    for (size_t i = 0; way->part.shape == STRETCH_PASS && i < (size_t)1 << (WORD_BITS - way->shift); i++) {
+    for (size_t i = 0; way->part.shape == REGION_PASS && i < (size_t)1 << (WORD_BITS - way->shift); i++) {
         alias_link table = way->known[i].table;
         for (size_t pick = 0; table && pick < 2 * alias_size(table); pick++) {
             load_key(making, way->known[i].key);

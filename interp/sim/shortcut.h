@@ -1,7 +1,9 @@
-/* A stretch of the rules that is replaced by one draw from its exact odds.
+/* A region of the rules that is replaced by one draw from its exact odds.
  *
- * The first trials run on one thread and only count the keys with which each stretch is reached. Tables are then made
- * for the common keys, and never change again, so what a trial does cannot depend on which thread runs it. */
+ * This is memoisation, guided by a profile. A region that throws `ours` dice and counts the sixes gets one alias table
+ * for 10 dice, one for 9, and so on. The first trials run on one thread and only count the keys with which each region
+ * is reached. Tables are then made for the common keys, and never change again, so what a trial does cannot depend on
+ * which thread runs it. */
 #ifndef MUSTER_SIM_SHORTCUT_H
 #define MUSTER_SIM_SHORTCUT_H
 
@@ -15,7 +17,7 @@ typedef struct {
 } known_key;
 
 typedef struct {
-    stretch part;
+    region part;
     int32_t base;                   /* Of its function's registers. */
     const int32_t *op_at;           /* For each instruction of its function. */
     int32_t op;                     /* Its own. */
@@ -49,7 +51,7 @@ void shortcut_free(shortcut *way);
 static inline known_key *shortcut_place(const shortcut *way, const word *registers) {
     uint64_t hash = 0;
     for (int32_t i = 0; i < way->part.key_count; i++) {
-        hash = (hash + (hash >> 29) + (uint64_t)stretch_key(&way->part, registers, i)) * UINT64_C(0x9e3779b97f4a7c15);
+        hash = (hash + (hash >> 29) + (uint64_t)region_key(&way->part, registers, i)) * UINT64_C(0x9e3779b97f4a7c15);
     }
     for (;; hash += UINT64_C(1) << way->shift) {
         known_key *place = &way->known[hash >> way->shift];
@@ -58,7 +60,7 @@ static inline known_key *shortcut_place(const shortcut *way, const word *registe
         }
         word differs = 0;
         for (int32_t i = 0; i < way->part.key_count; i++) {
-            differs |= place->key[i] ^ stretch_key(&way->part, registers, i);
+            differs |= place->key[i] ^ region_key(&way->part, registers, i);
         }
         if (!differs) {
             return place;

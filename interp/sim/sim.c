@@ -11,9 +11,9 @@ enum {
 typedef struct {
     const sim_request *request;
     problems *found;
-    quick_program quick;
+    lowered_program lowered;
     machine *start; /* The world in which trials begin, and every value that a shortcut's tables hold. */
-    outcome_tally tally;
+    histogram counted;
     uint64_t done;
 } simulation;
 
@@ -23,49 +23,49 @@ void sim_counts_free(sim_counts *counts) {
 }
 
 /* It stops before the worker would clear its values, because the keys that have been counted may stand for them. */
-static run_status count_keys(simulation *job, worker *teacher) {
+static run_status count_keys(simulation *job, worker *profiler) {
     uint64_t wanted = job->request->trials / WARM_UP_SHARE + 1;
     wanted = wanted < MOST_WARM_UP_TRIALS ? wanted : MOST_WARM_UP_TRIALS;
     size_t most_words = job->start->values.kept.words.count + MOST_WARM_UP_VALUE_WORDS;
     run_status result = RUN_DONE;
-    worker_seed(teacher, 0);
-    while (wanted && result == RUN_DONE && teacher->run.steps < MOST_WARM_UP_STEPS &&
-           teacher->vm->values.kept.words.count < most_words) {
-        result = worker_run(teacher, &wanted, 1);
+    worker_seed(profiler, 0);
+    while (wanted && result == RUN_DONE && profiler->run.steps < MOST_WARM_UP_STEPS &&
+           profiler->vm->values.kept.words.count < most_words) {
+        result = worker_run(profiler, &wanted, 1);
     }
-    job->done = teacher->trials;
-    problems_move(job->found, &teacher->found);
-    return result == RUN_DONE && !outcome_tally_merge(&job->tally, &teacher->tally) ? RUN_NO_MEMORY : result;
+    job->done = profiler->trials;
+    problems_move(job->found, &profiler->found);
+    return result == RUN_DONE && !histogram_merge(&job->counted, &profiler->counted) ? RUN_NO_MEMORY : result;
 }
 
-static bool build_tables(simulation *job, worker *teacher) {
-    quick_program *quick = &job->quick;
-    if (teacher->vm->values.kept.words.count > teacher->most_value_words) {
+static bool build_tables(simulation *job, worker *profiler) {
+    lowered_program *lowered = &job->lowered;
+    if (profiler->vm->values.kept.words.count > profiler->most_value_words) {
         return true; /* Every thread would have to keep a copy of them all. */
     }
-    teacher->engine = teacher->engine ? teacher->engine : odds_engine_new(teacher->vm, NULL);
-    if (!teacher->engine || !world_copy(&teacher->vm->state, &job->start->state) ||
-        !shortcuts_build(&quick->memory, quick->shortcuts.items, quick->shortcuts.count, teacher->engine, quick->code,
-                         job->request->trials / job->done)) {
+    profiler->engine = profiler->engine ? profiler->engine : odds_engine_new(profiler->vm, NULL);
+    if (!profiler->engine || !world_copy(&profiler->vm->state, &job->start->state) ||
+        !shortcuts_build(&lowered->memory, lowered->shortcuts.items, lowered->shortcuts.count, profiler->engine,
+                         lowered->code, job->request->trials / job->done)) {
         return false;
     }
-    machine *taught = machine_copy(teacher->vm, job->found);
+    machine *profiled = machine_copy(profiler->vm, job->found);
     machine_free(job->start);
-    job->start = taught;
-    return taught;
+    job->start = profiled;
+    return profiled;
 }
 
 /* Turns each count into a draw, or into nothing. Gives the number of draws. */
-static size_t settle_shortcuts(quick_program *quick) {
-    quick_op *ops = quick->ops.items;
+static size_t settle_shortcuts(lowered_program *lowered) {
+    lowered_op *ops = lowered->ops.items;
     size_t taken = 0;
-    for (size_t i = 0; i < quick->shortcuts.count; i++) {
-        const shortcut *way = &quick->shortcuts.items[i];
-        ops[way->op].code = way->known ? QUICK_SHORTCUT : QUICK_NOTHING;
+    for (size_t i = 0; i < lowered->shortcuts.count; i++) {
+        const shortcut *way = &lowered->shortcuts.items[i];
+        ops[way->op].code = way->known ? LOW_SHORTCUT : LOW_NOTHING;
         taken += way->known != NULL;
     }
-    for (size_t i = 0; i < quick->ops.count; i++) {
-        while (ops[i].code == QUICK_REPEAT && ops[ops[i].d].code == QUICK_NOTHING) {
+    for (size_t i = 0; i < lowered->ops.count; i++) {
+        while (ops[i].code == LOW_REPEAT && ops[ops[i].d].code == LOW_NOTHING) {
             ops[i].d++;
         }
     }
@@ -73,45 +73,45 @@ static size_t settle_shortcuts(quick_program *quick) {
 }
 
 static run_status warm_up(simulation *job, sim_counts *out) {
-    worker *teacher = worker_new(job->request, job->start, &job->quick);
-    run_status result = teacher ? count_keys(job, teacher) : RUN_NO_MEMORY;
-    if (result == RUN_DONE && !build_tables(job, teacher)) {
+    worker *profiler = worker_new(job->request, job->start, &job->lowered);
+    run_status result = profiler ? count_keys(job, profiler) : RUN_NO_MEMORY;
+    if (result == RUN_DONE && !build_tables(job, profiler)) {
         result = RUN_NO_MEMORY;
     }
-    worker_free(teacher);
-    for (size_t i = 0; i < job->quick.shortcuts.count; i++) {
-        shortcut_forget_counts(&job->quick.shortcuts.items[i]);
+    worker_free(profiler);
+    for (size_t i = 0; i < job->lowered.shortcuts.count; i++) {
+        shortcut_forget_counts(&job->lowered.shortcuts.items[i]);
     }
-    out->shortcuts = settle_shortcuts(&job->quick);
+    out->shortcuts = settle_shortcuts(&job->lowered);
     return result;
 }
 
 static run_status run_all(simulation *job, sim_counts *out) {
     const sim_request *request = job->request;
     if (!job->start ||
-        !quick_lower(job->start, request->function_index, request->given, !request->plain, &job->quick)) {
+        !lower_program(job->start, request->function_index, request->given, !request->plain, &job->lowered)) {
         return RUN_NO_MEMORY;
     }
-    run_status result = job->quick.shortcuts.count ? warm_up(job, out) : RUN_DONE;
+    run_status result = job->lowered.shortcuts.count ? warm_up(job, out) : RUN_DONE;
     if (result == RUN_DONE && job->done < request->trials) {
-        result = crew_run(request, job->start, &job->quick, job->done, &job->tally, job->found);
+        result = threads_run(request, job->start, &job->lowered, job->done, &job->counted, job->found);
     }
     out->stopped = result == RUN_CANCELLED;
     return out->stopped ? RUN_DONE : result;
 }
 
 status simulate(machine *vm, const sim_request *request, sim_counts *out) {
-    simulation job = {.request = request, .found = vm->found, .tally.type = outcome_type(vm->code, request)};
+    simulation job = {.request = request, .found = vm->found, .counted.type = outcome_type(vm->code, request)};
     job.start = machine_copy(vm, vm->found);
     run_status result = run_all(&job, out);
-    if (result == RUN_DONE && !outcome_tally_give(&job.tally, &vm->values, out)) {
+    if (result == RUN_DONE && !histogram_give(&job.counted, &vm->values, out)) {
         result = RUN_NO_MEMORY;
     }
-    outcome_tally_free(&job.tally);
+    histogram_free(&job.counted);
     machine_free(job.start);
-    for (size_t i = 0; i < job.quick.shortcuts.count; i++) {
-        shortcut_free(&job.quick.shortcuts.items[i]);
+    for (size_t i = 0; i < job.lowered.shortcuts.count; i++) {
+        shortcut_free(&job.lowered.shortcuts.items[i]);
     }
-    arena_free(&job.quick.memory);
+    arena_free(&job.lowered.memory);
     return run_as_status(result);
 }

@@ -23,7 +23,7 @@ typedef struct {
     LIST(word) values; /* Distinct, in no order. Texts and large fractions are in the caller's machine's values. */
     LIST(uint64_t) counts;
     bool stopped;     /* By the progress function. The counts are of the trials that had finished. */
-    size_t shortcuts; /* How many stretches of the rules became draws. */
+    size_t shortcuts; /* How many regions of the rules became draws. */
 } sim_counts;
 
 /* Each trial starts from the world of `vm`, which is left as it is. Problems are added to the machine's.

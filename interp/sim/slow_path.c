@@ -4,68 +4,68 @@
 
 #include <string.h>
 
-bool runner_begin(quick_runner *run, const quick_program *quick, machine *vm) {
-    size_t constants = quick->constants.count;
-    run->quick = quick;
+bool runner_begin(runner *run, const lowered_program *lowered, machine *vm) {
+    size_t constants = lowered->constants.count;
+    run->lowered = lowered;
     run->vm = vm;
-    run->memory = calloc(constants + (size_t)quick->register_count + (size_t)quick->longest_list + 1, sizeof(word));
-    run->calls = calloc(quick->routines.count + MOST_CALL_DEPTH, sizeof *run->calls);
+    run->memory = calloc(constants + (size_t)lowered->register_count + (size_t)lowered->longest_list + 1, sizeof(word));
+    run->calls = calloc(lowered->routines.count + MOST_CALL_DEPTH, sizeof *run->calls);
     if (!run->memory || !run->calls) {
         return false;
     }
     run->places = run->memory + constants;
-    run->staged = run->places + quick->register_count;
+    run->staged = run->places + lowered->register_count;
     for (size_t i = 0; i < constants; i++) {
-        run->memory[constants - 1 - i] = quick->constants.items[i];
+        run->memory[constants - 1 - i] = lowered->constants.items[i];
     }
     return true;
 }
 
-void runner_free(quick_runner *run) {
+void runner_free(runner *run) {
     free(run->memory);
     free(run->calls);
     LIST_FREE(&run->saved);
     LIST_FREE(&run->kept);
 }
 
-const quick_op *runner_stop(quick_runner *run, run_status why) {
+const lowered_op *runner_stop(runner *run, run_status why) {
     run->ended = why;
     return NULL;
 }
 
-const quick_origin *runner_origin(const quick_runner *run, const quick_op *op) {
-    return &run->quick->origins.items[op - run->quick->ops.items];
+const lowered_origin *runner_origin(const runner *run, const lowered_op *op) {
+    return &run->lowered->origins.items[op - run->lowered->ops.items];
 }
 
-const quick_op *runner_step(quick_runner *run, const quick_op *op) {
-    const quick_origin *origin = runner_origin(run, op);
+const lowered_op *runner_by_machine(runner *run, const lowered_op *op) {
+    const lowered_origin *origin = runner_origin(run, op);
     run_status result = machine_step(run->vm, origin->body, origin->at, run->places + origin->base);
     return result == RUN_DONE ? op + 1 : runner_stop(run, result);
 }
 
-const quick_op *runner_note(quick_runner *run, const quick_op *op) {
-    const note *noted = &run->quick->code->notes.items[op->d];
+const lowered_op *runner_note(runner *run, const lowered_op *op) {
+    const note *noted = &run->lowered->code->notes.items[op->d];
     run_status result = machine_count_note(run->vm, noted, run->places[op->b], run->places[op->c]);
     return result == RUN_DONE ? op + 1 : runner_stop(run, result);
 }
 
-const quick_op *runner_ask_odds(quick_runner *run, const quick_op *op) {
-    const quick_origin *origin = runner_origin(run, op);
+const lowered_op *runner_ask_odds(runner *run, const lowered_op *op) {
+    const lowered_origin *origin = runner_origin(run, op);
     run_status result = machine_ask_odds(run->vm, origin->body, origin->at, run->staged, &run->places[op->a]);
     return result == RUN_DONE ? op + 1 : runner_stop(run, result);
 }
 
-const quick_op *runner_refuse_throw(quick_runner *run, const quick_op *op, word count, word faces) {
-    const quick_origin *origin = runner_origin(run, op);
+const lowered_op *runner_refuse_throw(runner *run, const lowered_op *op, word count, word faces) {
+    const lowered_origin *origin = runner_origin(run, op);
     return runner_stop(run, machine_check_throw(run->vm, origin->body, origin->at, count, faces));
 }
 
-int64_t runner_more_steps(quick_runner *run, const quick_op *op, size_t depth, int64_t left) {
+int64_t runner_more_steps(runner *run, const lowered_op *op, size_t depth, int64_t left) {
     int64_t allowed = (int64_t)steps_allowed(run->vm);
     left += allowed - run->steps_granted;
     run->steps_granted = allowed;
     if (left < 0) {
-        const quick_origin *origin = runner_origin(run, op);
+        const lowered_origin *origin = runner_origin(run, op);
         while (depth && !is_to_blame(origin->body, (uint64_t)(allowed - left - run->calls[depth - 1].first_step))) {
             origin = runner_origin(run, run->calls[--depth].op);
         }
@@ -74,10 +74,10 @@ int64_t runner_more_steps(quick_runner *run, const quick_op *op, size_t depth, i
     return left;
 }
 
-bool runner_save(quick_runner *run, const quick_op *op, const quick_routine *caller) {
+bool runner_save(runner *run, const lowered_op *op, const lowered_routine *caller) {
     size_t size = (size_t)caller->size;
     if (++run->recursion > MOST_CALL_DEPTH) {
-        const quick_origin *origin = runner_origin(run, op);
+        const lowered_origin *origin = runner_origin(run, op);
         return runner_stop(run, fault_too_deep(run->vm, origin->body, origin->at));
     }
     if (!LIST_RESERVE(&run->saved, run->saved.count + size + 1)) {
@@ -88,13 +88,13 @@ bool runner_save(quick_runner *run, const quick_op *op, const quick_routine *cal
     return true;
 }
 
-void runner_restore(quick_runner *run, const quick_routine *caller) {
+void runner_restore(runner *run, const lowered_routine *caller) {
     run->recursion--;
     run->saved.count -= (size_t)caller->size;
     memcpy(run->places + caller->base, run->saved.items + run->saved.count, (size_t)caller->size * sizeof(word));
 }
 
-bool runner_fold_rarely(quick_runner *run, const quick_fold *about, word value) {
+bool runner_fold_slowly(runner *run, const lowered_fold *about, word value) {
     word *state = run->places + about->state;
     word before = state[FOLD_SO_FAR];
     switch (about->kind) {
@@ -129,7 +129,7 @@ bool runner_fold_rarely(quick_runner *run, const quick_fold *about, word value) 
     return true;
 }
 
-const quick_op *runner_end_fold(quick_runner *run, const quick_fold *about, bool empty) {
+const lowered_op *runner_end_fold(runner *run, const lowered_fold *about, bool empty) {
     word result = run->places[about->state + FOLD_SO_FAR];
     run_status ended = RUN_DONE;
     if (empty && (about->kind == FOLD_HIGHEST || about->kind == FOLD_LOWEST)) {
@@ -140,5 +140,5 @@ const quick_op *runner_end_fold(quick_runner *run, const quick_fold *about, bool
                           (size_t)result, about->kind == FOLD_THOSE, &result);
     }
     run->places[about->result] = result;
-    return ended == RUN_DONE ? run->quick->ops.items + about->end : runner_stop(run, ended);
+    return ended == RUN_DONE ? run->lowered->ops.items + about->end : runner_stop(run, ended);
 }

@@ -11,15 +11,15 @@ enum { BLOCKS_WANTED = 512, LARGEST_BLOCK = 1 << 16, STEPS_BETWEEN_LOOKS = 1 << 
 typedef struct {
     const sim_request *request;
     const machine *start;
-    const quick_program *quick;
+    const lowered_program *lowered;
     uint64_t trials, block_size, blocks;
     _Atomic uint64_t next_block, finished;
     _Atomic uint64_t stop_from; /* Blocks from this one on are not wanted. */
     bool cancelled;             /* Only the caller's thread uses this. */
-} crew;
+} thread_pool;
 
 typedef struct {
-    crew *all;
+    thread_pool *all;
     worker *own;
     bool is_caller;
     run_status ended;
@@ -27,15 +27,15 @@ typedef struct {
 #ifndef __wasm__
     pthread_t thread;
 #endif
-} member;
+} participant;
 
-static void stop_from(crew *all, uint64_t block) {
+static void stop_from(thread_pool *all, uint64_t block) {
     uint64_t was = atomic_load(&all->stop_from);
     while (block < was && !atomic_compare_exchange_weak(&all->stop_from, &was, block)) {
     }
 }
 
-static void report_progress(crew *all) {
+static void report_progress(thread_pool *all) {
     const sim_request *request = all->request;
     double done = (double)atomic_load(&all->finished) / (double)request->trials;
     if (request->progress && !request->progress(request->user, done)) {
@@ -44,8 +44,8 @@ static void report_progress(crew *all) {
     }
 }
 
-static void run_block(member *one) {
-    crew *all = one->all;
+static void run_block(participant *one) {
+    thread_pool *all = one->all;
     uint64_t left = one->block + 1 < all->blocks ? all->block_size : all->trials - one->block * all->block_size;
     worker_seed(one->own, one->block + 1);
     while (left && one->ended == RUN_DONE && one->block < atomic_load(&all->stop_from)) {
@@ -60,9 +60,9 @@ static void run_block(member *one) {
 
 /* Each thread makes its own worker, so that no two write to neighbouring memory. */
 static void *work(void *user) {
-    member *one = user;
-    crew *all = one->all;
-    one->own = worker_new(all->request, all->start, all->quick);
+    participant *one = user;
+    thread_pool *all = one->all;
+    one->own = worker_new(all->request, all->start, all->lowered);
     one->ended = one->own ? RUN_DONE : RUN_NO_MEMORY;
     while (one->ended == RUN_DONE) {
         one->block = atomic_fetch_add(&all->next_block, 1);
@@ -77,40 +77,40 @@ static void *work(void *user) {
 
 #ifdef __wasm__
 
-static size_t work_together(member *members, size_t wanted) {
+static size_t work_together(participant *participants, size_t wanted) {
     (void)wanted;
-    work(&members[0]);
+    work(&participants[0]);
     return 1;
 }
 
 #else
 
 /* Gives how many took part. If a thread cannot be started, the others do its share. */
-static size_t work_together(member *members, size_t wanted) {
+static size_t work_together(participant *participants, size_t wanted) {
     size_t started = 1;
     pthread_attr_t setting;
     if (wanted > 1 && !pthread_attr_init(&setting)) {
         bool roomy = !pthread_attr_setstacksize(&setting, THREAD_STACK_BYTES);
         while (roomy && started < wanted &&
-               !pthread_create(&members[started].thread, &setting, work, &members[started])) {
+               !pthread_create(&participants[started].thread, &setting, work, &participants[started])) {
             started++;
         }
         pthread_attr_destroy(&setting);
     }
-    work(&members[0]);
+    work(&participants[0]);
     for (size_t i = 1; i < started; i++) {
-        pthread_join(members[i].thread, NULL);
+        pthread_join(participants[i].thread, NULL);
     }
     return started;
 }
 
 #endif
 
-static run_status gather(const member *members, size_t count, outcome_tally *tally, problems *found) {
-    const member *first = NULL;
+static run_status gather(const participant *participants, size_t count, histogram *counted, problems *found) {
+    const participant *first = NULL;
     for (size_t i = 0; i < count; i++) {
-        if (members[i].ended != RUN_DONE && (!first || members[i].block < first->block)) {
-            first = &members[i];
+        if (participants[i].ended != RUN_DONE && (!first || participants[i].block < first->block)) {
+            first = &participants[i];
         }
     }
     if (first) {
@@ -120,33 +120,34 @@ static run_status gather(const member *members, size_t count, outcome_tally *tal
         return first->ended;
     }
     for (size_t i = 0; i < count; i++) {
-        if (!outcome_tally_merge(tally, &members[i].own->tally)) {
+        if (!histogram_merge(counted, &participants[i].own->counted)) {
             return RUN_NO_MEMORY;
         }
     }
-    return outcome_tally_is_full(tally) ? too_many_outcomes(found) : RUN_DONE;
+    return histogram_is_full(counted) ? too_many_outcomes(found) : RUN_DONE;
 }
 
-run_status crew_run(const sim_request *request, const machine *start, const quick_program *quick, uint64_t done,
-                    outcome_tally *tally, problems *found) {
-    crew all = {.request = request, .start = start, .quick = quick, .trials = request->trials - done, .finished = done};
+run_status threads_run(const sim_request *request, const machine *start, const lowered_program *lowered, uint64_t done,
+                       histogram *counted, problems *found) {
+    thread_pool all = {
+        .request = request, .start = start, .lowered = lowered, .trials = request->trials - done, .finished = done};
     all.block_size = all.trials / BLOCKS_WANTED < LARGEST_BLOCK ? all.trials / BLOCKS_WANTED + 1 : LARGEST_BLOCK;
     all.blocks = (all.trials + all.block_size - 1) / all.block_size;
     atomic_store(&all.stop_from, all.blocks);
     size_t wanted = request->threads < 1 ? 1 : (size_t)request->threads;
-    member *members = calloc(wanted, sizeof *members);
-    if (!members) {
+    participant *participants = calloc(wanted, sizeof *participants);
+    if (!participants) {
         return RUN_NO_MEMORY;
     }
     for (size_t i = 0; i < wanted; i++) {
-        members[i] = (member){.all = &all, .is_caller = i == 0};
+        participants[i] = (participant){.all = &all, .is_caller = i == 0};
     }
-    size_t count = work_together(members, wanted);
-    run_status result = gather(members, count, tally, found);
+    size_t count = work_together(participants, wanted);
+    run_status result = gather(participants, count, counted, found);
     for (size_t i = 0; i < count; i++) {
-        worker_free(members[i].own);
+        worker_free(participants[i].own);
     }
-    free(members);
+    free(participants);
     bool cut_short = all.cancelled && atomic_load(&all.finished) < request->trials;
     return result == RUN_DONE && cut_short ? RUN_CANCELLED : result;
 }

@@ -24,18 +24,18 @@ machine *machine_copy(const machine *start, problems *found) {
     return vm;
 }
 
-static bool worker_begin(worker *one, const quick_program *quick) {
+static bool worker_begin(worker *one, const lowered_program *lowered) {
     const sim_request *request = one->request;
-    const function *functions = quick->code->functions.items;
+    const function *functions = lowered->code->functions.items;
     unsigned effects = functions[request->function_index].effects;
     effects |= request->given == NO_FUNCTION ? 0 : functions[request->given].effects;
     one->changes_world = effects & EFFECT_WRITES;
     one->argument_count = (size_t)functions[request->function_index].parameter_count;
     one->most_value_words = 4 * one->start->values.kept.words.count + SPARE_VALUE_WORDS;
-    one->tally.type = outcome_type(quick->code, request);
+    one->counted.type = outcome_type(lowered->code, request);
     one->arguments = calloc(one->argument_count + 1, sizeof(word));
     one->vm = machine_copy(one->start, &one->found);
-    if (!one->arguments || !one->vm || !runner_begin(&one->run, quick, one->vm)) {
+    if (!one->arguments || !one->vm || !runner_begin(&one->run, lowered, one->vm)) {
         return false;
     }
     for (size_t i = 0; i < one->argument_count; i++) {
@@ -45,14 +45,14 @@ static bool worker_begin(worker *one, const quick_program *quick) {
     return one->engine || !(effects & EFFECT_ODDS);
 }
 
-worker *worker_new(const sim_request *request, const machine *start, const quick_program *quick) {
+worker *worker_new(const sim_request *request, const machine *start, const lowered_program *lowered) {
     worker *one = calloc(1, sizeof *one);
     if (!one) {
         return NULL;
     }
     one->request = request;
     one->start = start;
-    if (!worker_begin(one, quick)) {
+    if (!worker_begin(one, lowered)) {
         worker_free(one);
         return NULL;
     }
@@ -61,7 +61,7 @@ worker *worker_new(const sim_request *request, const machine *start, const quick
 
 void worker_free(worker *one) {
     if (one) {
-        outcome_tally_free(&one->tally);
+        histogram_free(&one->counted);
         runner_free(&one->run);
         odds_engine_free(one->engine);
         machine_free(one->vm);
@@ -100,10 +100,10 @@ static run_status run_trial(worker *one) {
     word *outcome = &one->arguments[one->argument_count];
     word holds = 1;
     run_status result = begin_trial(one) ? runner_call(&one->run, 0, one->arguments, outcome) : RUN_NO_MEMORY;
-    if (result == RUN_DONE && one->run.quick->given != NO_FUNCTION) {
-        result = runner_call(&one->run, one->run.quick->given, one->arguments, &holds);
+    if (result == RUN_DONE && one->run.lowered->given != NO_FUNCTION) {
+        result = runner_call(&one->run, one->run.lowered->given, one->arguments, &holds);
     }
-    if (result == RUN_DONE && holds && !outcome_tally_add(&one->tally, &one->vm->values, *outcome)) {
+    if (result == RUN_DONE && holds && !histogram_add(&one->counted, &one->vm->values, *outcome)) {
         return RUN_NO_MEMORY;
     }
     return result;
@@ -118,5 +118,5 @@ run_status worker_run(worker *one, uint64_t *wanted, uint64_t steps) {
     }
     *wanted -= done;
     one->trials += done;
-    return result == RUN_DONE && outcome_tally_is_full(&one->tally) ? too_many_outcomes(&one->found) : result;
+    return result == RUN_DONE && histogram_is_full(&one->counted) ? too_many_outcomes(&one->found) : result;
 }

@@ -2,8 +2,8 @@
 #ifndef MUSTER_SIM_WORKER_H
 #define MUSTER_SIM_WORKER_H
 
+#include "interp/sim/histogram.h"
 #include "interp/sim/runner.h"
-#include "interp/sim/tally.h"
 
 typedef struct {
     const sim_request *request;
@@ -11,12 +11,12 @@ typedef struct {
     problems found;
     machine *vm;
     odds_engine *engine;
-    quick_runner run;
+    runner run;
     word *arguments; /* With room for the outcome after them. */
     size_t argument_count;
     bool changes_world;
     size_t most_value_words; /* When the machine holds more, it goes back to those of `start`. */
-    outcome_tally tally;
+    histogram counted;
     uint64_t trials;
 } worker;
 
@@ -27,8 +27,8 @@ static inline model_type outcome_type(const program *code, const sim_request *re
 /* A quiet copy of a machine's world and values, with its own problems. NULL when memory runs out. */
 machine *machine_copy(const machine *start, problems *found);
 
-worker *worker_new(const sim_request *request, const machine *start, const quick_program *quick); /* Or NULL. */
-void worker_free(worker *one);                                                                    /* Accepts NULL. */
+worker *worker_new(const sim_request *request, const machine *start, const lowered_program *lowered); /* Or NULL. */
+void worker_free(worker *one); /* Accepts NULL. */
 
 void worker_seed(worker *one, uint64_t stream);
 

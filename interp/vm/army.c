@@ -144,7 +144,7 @@ run_status army_next_marked(machine *vm, mark which, word *out) {
     if (unit) {
         TRY(read_slot(vm, unit, UNIT_KIND, &needed));
     }
-    if (which != MARK_STIRRED && vm->state.heaps[which].count > 1) {
+    if (which != MARK_DIRTY && vm->state.heaps[which].count > 1) {
         TRY(read_slot(vm, unit, UNIT_HEIGHT, &needed));
     }
     *out = unit;

@@ -66,7 +66,7 @@ static const char *answer_text(const machine *vm, arena *memory, model_type type
     return kept;
 }
 
-run_status step_fix_choices(const step *now) {
+run_status execute_fix_choices(const execution *now) {
     machine *vm = now->vm;
     choice_source *choices = &vm->choices;
     if (now->op->op == OP_FREE_CHOICES) {
@@ -79,7 +79,7 @@ run_status step_fix_choices(const step *now) {
     int32_t count = 0;
     const int32_t *values = operand_list(vm->code, now->op->b, &count);
     for (int32_t i = 0; i < count; i++) {
-        listed_answer given = {NULL, &statement->answers.items[i]->type, step_value(now, values[i])};
+        listed_answer given = {NULL, &statement->answers.items[i]->type, operand_of(now, values[i])};
         given.text = answer_text(vm, &choices->memory, *given.type, given.value, AS_TYPED);
         TRY(enough_memory(given.text && ARENA_PUSH(&choices->memory, &choices->given, given)));
     }
@@ -119,7 +119,7 @@ run_status machine_allowed_answers(machine *vm, const function *body, int32_t at
 }
 
 typedef struct {
-    const step *now;
+    const execution *now;
     choice_request request;
     arena memory;
     buffer complaint;
@@ -127,7 +127,7 @@ typedef struct {
 } choosing;
 
 static run_status list_answers(choosing *choice) {
-    const step *now = choice->now;
+    const execution *now = choice->now;
     machine *vm = now->vm;
     choice_request *request = &choice->request;
     word roll = 0;
@@ -140,7 +140,7 @@ static run_status list_answers(choosing *choice) {
         allowed[i] = (choice_answer){value, answer_text(vm, &choice->memory, request->rule->result, value, AS_TYPED),
                                      answer_text(vm, &choice->memory, request->rule->result, value, AS_LABEL)};
         TRY(enough_memory(allowed[i].name && allowed[i].label));
-        request->usual = value == step_value(now, now->op->b) ? i : request->usual;
+        request->usual = value == operand_of(now, now->op->b) ? i : request->usual;
     }
     request->allowed = allowed;
     return RUN_DONE;
@@ -222,7 +222,7 @@ static run_status ask_player(choosing *choice) {
 }
 
 static run_status choose(choosing *choice) {
-    const step *now = choice->now;
+    const execution *now = choice->now;
     machine *vm = now->vm;
     TRY(list_answers(choice));
     choice->chosen = choice->request.usual;
@@ -243,10 +243,10 @@ static run_status choose(choosing *choice) {
                                        .text = answer->name});
 }
 
-run_status step_choose(const step *now) {
+run_status execute_choose(const execution *now) {
     machine *vm = now->vm;
     if (vm->quiet) {
-        now->registers[now->op->a] = step_value(now, now->op->b);
+        now->registers[now->op->a] = operand_of(now, now->op->b);
         return RUN_DONE;
     }
     const model_rule *rule = vm->code->choices.items[now->op->d].rule;

@@ -1,4 +1,6 @@
-/* GAME_HELD is 0, or the latest link of a chain, in the machine's values, that leads back to the world as it stood at
+/* An undo log, so that chance() in an `after` block can see the world as it was when the dice fell.
+ *
+ * GAME_HELD is 0, or the latest link of a chain, in the machine's values, that leads back to the world as it stood at
  * each HOLD. So a HOLD is part of the world, and is copied, compared and rolled back with it. */
 #include "interp/vm/workings.h"
 

@@ -3,7 +3,7 @@
 
 #include "lang/base/suggest.h"
 #include "lang/base/unicode.h"
-#include "lang/compile/compile.h"
+#include "lang/bytecode/reads.h"
 
 #include <string.h>
 

@@ -17,11 +17,11 @@ machine *machine_new(const program *code, problems *found) {
 }
 
 static void workings_free(struct machine_workings *work) {
-    for (size_t i = 0; i < MOST_NESTED_RUNS && work->runners[i]; i++) {
-        LIST_FREE(&work->runners[i]->frames);
-        LIST_FREE(&work->runners[i]->registers);
-        LIST_FREE(&work->runners[i]->kept);
-        free(work->runners[i]);
+    for (size_t i = 0; i < MOST_NESTED_RUNS && work->stacks[i]; i++) {
+        LIST_FREE(&work->stacks[i]->frames);
+        LIST_FREE(&work->stacks[i]->registers);
+        LIST_FREE(&work->stacks[i]->kept);
+        free(work->stacks[i]);
     }
     LIST_FREE(&work->faces);
     LIST_FREE(&work->drawn);

@@ -17,7 +17,7 @@ bool marks_reserve(world *state, size_t units) {
 }
 
 static bool comes_before(const world *state, mark which, uint32_t a, uint32_t b) {
-    if (which != MARK_STIRRED) {
+    if (which != MARK_DIRTY) {
         word height_a = state->cells.items[world_cell(state, a, UNIT_HEIGHT)];
         word height_b = state->cells.items[world_cell(state, b, UNIT_HEIGHT)];
         if (height_a != height_b) {

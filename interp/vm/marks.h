@@ -1,4 +1,5 @@
-/* For each mark, a heap of the units that have it. */
+/* For each mark, a binary heap of the units that have it, so that finding the next check that is due takes no search.
+ */
 #ifndef MUSTER_VM_MARKS_H
 #define MUSTER_VM_MARKS_H
 

@@ -62,11 +62,11 @@ run_status machine_count_note(machine *vm, const note *noted, word unit, word va
     return noted->tag == NOTE_TAKING ? count_taking(vm, noted->rule, unit) : count_becoming(vm, noted, unit, value);
 }
 
-run_status step_note(const step *now) {
+run_status execute_note(const execution *now) {
     machine *vm = now->vm;
     const note *noted = &vm->code->notes.items[now->op->c];
     if (counts_in_cascade(noted)) {
-        TRY(machine_count_note(vm, noted, step_value(now, now->op->a), step_value(now, now->op->b)));
+        TRY(machine_count_note(vm, noted, operand_of(now, now->op->a), operand_of(now, now->op->b)));
     }
     if (noted->tag == NOTE_OUTCOME && vm->dice.ending == DICE_UNTIL_OUTCOME) {
         vm->dice.ending = faces_left(&vm->dice.given) ? DICE_EXACTLY : DICE_THEN_ANY;
@@ -77,14 +77,14 @@ run_status step_note(const step *now) {
     return trace_add(vm, (trace_entry){.tag = TRACE_NOTE,
                                        .body = now->body,
                                        .where = now->body->places[now->at],
-                                       .a = step_value(now, now->op->a),
-                                       .b = step_value(now, now->op->b),
+                                       .a = operand_of(now, now->op->a),
+                                       .b = operand_of(now, now->op->b),
                                        .noted = noted});
 }
 
-run_status step_say(const step *now) {
+run_status execute_say(const execution *now) {
     size_t length = 0;
-    const char *text = store_bytes(&now->vm->values, step_value(now, now->op->a), &length);
+    const char *text = store_bytes(&now->vm->values, operand_of(now, now->op->a), &length);
     now->vm->steps += STEPS_PER_SAY + length;
     return trace_add(
         now->vm, (trace_entry){.tag = TRACE_SAY, .body = now->body, .where = now->body->places[now->at], .text = text});
@@ -99,7 +99,7 @@ static run_status add_to_checklist(struct machine_workings *work, asked_fact fac
     return enough_memory(LIST_PUSH(&work->checklist, fact));
 }
 
-run_status step_ask(const step *now) {
+run_status execute_ask(const execution *now) {
     machine *vm = now->vm;
     const model *rules = vm->code->rules;
     if (now->op->op == OP_CHECKLIST) {
@@ -108,7 +108,7 @@ run_status step_ask(const step *now) {
         return count ? vm->checklist(vm->ask_user, rules->rules.items[now->op->c], vm->workings->checklist.items, count)
                      : RUN_DONE;
     }
-    asked_fact fact = {step_value(now, now->op->a), rules->fields.items[now->op->c]};
+    asked_fact fact = {operand_of(now, now->op->a), rules->fields.items[now->op->c]};
     if (now->op->op == OP_ASK_LATER) {
         return vm->checklist ? add_to_checklist(vm->workings, fact) : RUN_DONE;
     }

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-static run_status total_of(const step *now, word roll, size_t size, word *out) {
+static run_status total_of(const execution *now, word roll, size_t size, word *out) {
     word total = 0;
     for (size_t i = 0; i < size; i++) {
         word face = roll_face(&now->vm->values, roll, i);
@@ -30,9 +30,9 @@ static bool has_doubles(machine *vm, word roll, size_t size) {
 }
 
 /* The place, from 1, of the one die that the instruction wants. */
-static run_status place_wanted(const step *now, size_t size, word *place) {
+static run_status place_wanted(const execution *now, size_t size, word *place) {
     opcode op = now->op->op;
-    *place = op == OP_SORTED ? step_value(now, now->op->c) : op == OP_LOWEST ? (word)size : 1;
+    *place = op == OP_SORTED ? operand_of(now, now->op->c) : op == OP_LOWEST ? (word)size : 1;
     if (op == OP_FACE && size != 1) {
         return fault(now->vm, now->body, now->at, "needs the face of one die, but the roll has %zu dice", size);
     }
@@ -46,8 +46,8 @@ static run_status place_wanted(const step *now, size_t size, word *place) {
                  op == OP_LOWEST ? "lowest" : "highest");
 }
 
-run_status step_read_roll(const step *now) {
-    word roll = step_value(now, now->op->b);
+run_status execute_read_roll(const execution *now) {
+    word roll = operand_of(now, now->op->b);
     size_t size = roll_size(&now->vm->values, roll);
     word *out = &now->registers[now->op->a];
     if (now->op->op == OP_TOTAL) {
@@ -58,7 +58,7 @@ run_status step_read_roll(const step *now) {
         return RUN_DONE;
     }
     if (now->op->op == OP_NEXT_DIE) {
-        *out = roll_fallen(&now->vm->values, roll, size - (size_t)step_value(now, now->op->c));
+        *out = roll_fallen(&now->vm->values, roll, size - (size_t)operand_of(now, now->op->c));
         return RUN_DONE;
     }
     word place = 0;
@@ -89,7 +89,7 @@ static run_status gather(machine *vm, word roll) {
 }
 
 /* Of dice that tie for the last place, it keeps those that fell first. */
-static run_status keep_some(const step *now, word roll, word keep) {
+static run_status keep_some(const execution *now, word roll, word keep) {
     struct machine_workings *work = now->vm->workings;
     const value_store *values = &now->vm->values;
     size_t size = work->faces.count;
@@ -138,16 +138,16 @@ static run_status leave_out(machine *vm, word unwanted) {
     return RUN_DONE;
 }
 
-run_status step_make_roll(const step *now) {
+run_status execute_make_roll(const execution *now) {
     machine *vm = now->vm;
     struct machine_workings *work = vm->workings;
     opcode op = now->op->op;
-    word left = step_value(now, now->op->b);
+    word left = operand_of(now, now->op->b);
     word *out = &now->registers[now->op->a];
     if (op == OP_TO_ROLL) {
         return keep_roll(vm, now->body, now->at, &left, 1, false, out);
     }
-    word right = step_value(now, now->op->c);
+    word right = operand_of(now, now->op->c);
     work->faces.count = 0;
     TRY(gather(vm, left));
     TRY(op == OP_TOGETHER ? gather(vm, right) : op == OP_WITHOUT ? leave_out(vm, right) : keep_some(now, left, right));
@@ -155,7 +155,7 @@ run_status step_make_roll(const step *now) {
     return keep_roll(vm, now->body, now->at, work->faces.items, work->faces.count, ordered, out);
 }
 
-static run_status refuse_card(const step *now, const model_die *die, word card) {
+static run_status refuse_card(const execution *now, const model_die *die, word card) {
     buffer name = SHORT_BUFFER;
     face_write(&now->vm->values, type_of_face(die), card, &name);
     run_status result = fault(now->vm, now->body, now->at, "cannot put %s in a pile of %s, which has no such face",
@@ -173,11 +173,11 @@ static bool has_face(const model_die *die, word card) {
     return false;
 }
 
-run_status step_pile(const step *now) {
+run_status execute_pile(const execution *now) {
     machine *vm = now->vm;
     struct machine_workings *work = vm->workings;
     const model_die *die = vm->code->rules->dice.items[now->op->c];
-    word cards = step_value(now, now->op->b);
+    word cards = operand_of(now, now->op->b);
     size_t size = roll_size(&vm->values, cards);
     if (size > MOST_CARDS) {
         return fault(vm, now->body, now->at, "made a pile of %zu cards, and the most is %d", size, MOST_CARDS);

@@ -5,25 +5,25 @@
 
 #include <string.h>
 
-static frame *top(const runner *run) {
+static call_frame *top(const call_stack *run) {
     return &run->frames.items[run->frames.count - 1];
 }
 
-static word *registers_of(const runner *run, const frame *call) {
+static word *registers_of(const call_stack *run, const call_frame *call) {
     return run->registers.items + call->base;
 }
 
 word current_unit(const machine *vm) {
-    const runner *run = vm->workings->running ? vm->workings->runners[vm->workings->running - 1] : NULL;
+    const call_stack *run = vm->workings->running ? vm->workings->stacks[vm->workings->running - 1] : NULL;
     return run && run->frames.count ? top(run)->unit : 0;
 }
 
-static run_status count_step(machine *vm, const runner *run, const frame *call) {
+static run_status count_step(machine *vm, const call_stack *run, const call_frame *call) {
     uint64_t taken = ++vm->steps - run->frames.items[0].first_step;
     if (taken <= MOST_STEPS || taken <= steps_allowed(vm)) {
         return RUN_DONE;
     }
-    const frame *blamed = call;
+    const call_frame *blamed = call;
     while (blamed > run->frames.items && !is_to_blame(blamed->body, vm->steps - blamed->first_step)) {
         blamed--;
     }
@@ -37,8 +37,8 @@ static word own_unit(const machine *vm, const function *body, const word *argume
 
 /* Puts the values of the instruction's list, from number `skip` on, where the next frame's registers will be, from
  * register `first` on. Gives those registers, or NULL when memory runs out. */
-static word *pass_arguments(const machine *vm, runner *run, int32_t skip, int32_t first) {
-    const frame *caller = top(run);
+static word *pass_arguments(const machine *vm, call_stack *run, int32_t skip, int32_t first) {
+    const call_frame *caller = top(run);
     const instruction *op = &caller->body->code[caller->at];
     int32_t count = 0;
     const int32_t *list = operand_list(vm->code, op->c, &count);
@@ -54,9 +54,10 @@ static word *pass_arguments(const machine *vm, runner *run, int32_t skip, int32_
     return arguments;
 }
 
-static run_status push_frame(machine *vm, runner *run, const function *body, size_t base, int32_t depth, word unit) {
+static run_status push_frame(machine *vm, call_stack *run, const function *body, size_t base, int32_t depth,
+                             word unit) {
     TRY(enough_memory(LIST_RESERVE(&run->frames, run->frames.count + 1)));
-    frame *call = &run->frames.items[run->frames.count++];
+    call_frame *call = &run->frames.items[run->frames.count++];
     call->body = body;
     call->at = 0;
     call->depth = depth;
@@ -68,8 +69,8 @@ static run_status push_frame(machine *vm, runner *run, const function *body, siz
     return RUN_DONE;
 }
 
-static run_status call_function(machine *vm, runner *run) {
-    frame *caller = top(run);
+static run_status call_function(machine *vm, call_stack *run) {
+    call_frame *caller = top(run);
     const instruction *op = &caller->body->code[caller->at];
     const function *body = &vm->code->functions.items[op->b];
     span where = caller->body->places[caller->at];
@@ -94,8 +95,8 @@ static run_status call_function(machine *vm, runner *run) {
     return trace_call(vm, body, where);
 }
 
-static run_status end_fold(machine *vm, runner *run) {
-    frame *call = top(run);
+static run_status end_fold(machine *vm, call_stack *run) {
+    call_frame *call = top(run);
     const instruction *op = &call->body->code[call->at];
     folding *state = &call->fold;
     state->running = false;
@@ -113,13 +114,13 @@ static run_status end_fold(machine *vm, runner *run) {
     return RUN_DONE;
 }
 
-static word fold_item(const machine *vm, const frame *call) {
+static word fold_item(const machine *vm, const call_frame *call) {
     bool over_roll = call->body->code[call->at].op == OP_FOLD_ROLL;
     return over_roll ? roll_fallen(&vm->values, call->fold.roll, (size_t)call->fold.next) : call->fold.next;
 }
 
-static run_status continue_fold(machine *vm, runner *run) {
-    frame *call = top(run);
+static run_status continue_fold(machine *vm, call_stack *run) {
+    call_frame *call = top(run);
     const instruction *op = &call->body->code[call->at];
     if (call->fold.next > call->fold.last) {
         return end_fold(vm, run);
@@ -132,8 +133,8 @@ static run_status continue_fold(machine *vm, runner *run) {
                       call->depth, call->unit);
 }
 
-static run_status begin_fold(machine *vm, runner *run) {
-    frame *call = top(run);
+static run_status begin_fold(machine *vm, call_stack *run) {
+    call_frame *call = top(run);
     const instruction *op = &call->body->code[call->at];
     int32_t count = 0;
     const int32_t *list = operand_list(vm->code, op->c, &count);
@@ -149,8 +150,8 @@ static run_status begin_fold(machine *vm, runner *run) {
     return continue_fold(vm, run);
 }
 
-static run_status add_to_fold(machine *vm, runner *run, word value) {
-    frame *call = top(run);
+static run_status add_to_fold(machine *vm, call_stack *run, word value) {
+    call_frame *call = top(run);
     folding *state = &call->fold;
     word before = state->so_far;
     switch ((fold)call->body->code[call->at].d) {
@@ -185,13 +186,13 @@ static run_status add_to_fold(machine *vm, runner *run, word value) {
     return continue_fold(vm, run);
 }
 
-static run_status return_value(machine *vm, runner *run, word value, word *out) {
+static run_status return_value(machine *vm, call_stack *run, word value, word *out) {
     TRY(trace_returns(vm, top(run)->open_calls, value));
     if (!--run->frames.count) {
         *out = value;
         return RUN_DONE;
     }
-    frame *caller = top(run);
+    call_frame *caller = top(run);
     if (caller->fold.running) {
         return add_to_fold(vm, run, value);
     }
@@ -227,8 +228,8 @@ static run_status try_call(machine *vm, int32_t function_index, const word *argu
 }
 
 /* CHANCE, MEAN and TRY each start a run of their own. */
-static run_status call_apart(machine *vm, runner *run) {
-    frame *call = top(run);
+static run_status call_apart(machine *vm, call_stack *run) {
+    call_frame *call = top(run);
     const instruction *op = &call->body->code[call->at];
     TRY(count_step(vm, run, call));
     const word *arguments = pass_arguments(vm, run, 0, 0);
@@ -241,8 +242,8 @@ static run_status call_apart(machine *vm, runner *run) {
     return RUN_DONE;
 }
 
-static run_status leave_function(machine *vm, runner *run, word *out) {
-    const frame *call = top(run);
+static run_status leave_function(machine *vm, call_stack *run, word *out) {
+    const call_frame *call = top(run);
     const instruction *op = &call->body->code[call->at];
     word value = operand_value(vm->code, registers_of(run, call), op->a);
     if (op->op == OP_RETURN) {
@@ -255,9 +256,9 @@ static run_status leave_function(machine *vm, runner *run, word *out) {
 _Static_assert(STEERING_INSTRUCTIONS == 16, "an instruction that steers needs a case below");
 
 /* Runs the top frame until it calls or returns. */
-static run_status run_frame(machine *vm, runner *run, word *out) {
+static run_status run_frame(machine *vm, call_stack *run, word *out) {
     const program *code = vm->code;
-    frame *call = top(run);
+    call_frame *call = top(run);
     word *registers = registers_of(run, call);
     for (;;) {
         const instruction *op = &call->body->code[call->at];
@@ -301,7 +302,7 @@ static run_status run_frame(machine *vm, runner *run, word *out) {
     }
 }
 
-static run_status run_function(machine *vm, runner *run, const function *body, const word *arguments, int32_t depth,
+static run_status run_function(machine *vm, call_stack *run, const function *body, const word *arguments, int32_t depth,
                                word *out) {
     TRY(enough_memory(LIST_RESERVE(&run->registers, (size_t)body->register_count + 1)));
     for (int32_t i = 0; i < body->parameter_count; i++) {
@@ -322,18 +323,18 @@ run_status machine_call(machine *vm, int32_t function_index, const word *argumen
     if (work->running == MOST_NESTED_RUNS) {
         return fault(vm, body, 0, "goes too deep: it has chance() or mean() %d times within itself", MOST_NESTED_RUNS);
     }
-    if (!work->runners[work->running]) {
-        work->runners[work->running] = calloc(1, sizeof(runner));
-        TRY(enough_memory(work->runners[work->running]));
+    if (!work->stacks[work->running]) {
+        work->stacks[work->running] = calloc(1, sizeof(call_stack));
+        TRY(enough_memory(work->stacks[work->running]));
     }
-    int32_t depth = work->running ? top(work->runners[work->running - 1])->depth : 0;
+    int32_t depth = work->running ? top(work->stacks[work->running - 1])->depth : 0;
     if (!work->running) {
         machine_begin_cascade(vm);
         work->taking = NULL;
         work->checklist.count = 0;
         work->text.failed = false;
     }
-    runner *run = work->runners[work->running++];
+    call_stack *run = work->stacks[work->running++];
     size_t open_calls = work->open_calls.count;
     word answer = 0;
     run_status result = run_function(vm, run, body, arguments, depth, &answer);

@@ -3,9 +3,9 @@
 #include "lang/base/fraction.h"
 #include "lang/base/parts.h"
 
-static run_status whole_arithmetic(const step *now) {
-    word left = step_value(now, now->op->b);
-    word right = step_value(now, now->op->c);
+static run_status whole_arithmetic(const execution *now) {
+    word left = operand_of(now, now->op->b);
+    word right = operand_of(now, now->op->c);
     word answer = 0;
     opcode op = now->op->op;
     if (op == OP_REMAINDER) {
@@ -32,9 +32,9 @@ static void charge_for_fraction(machine *vm, word fraction) {
     }
 }
 
-static value_status fraction_arithmetic(const step *now) {
+static value_status fraction_arithmetic(const execution *now) {
     value_store *values = &now->vm->values;
-    word left = step_value(now, now->op->b);
+    word left = operand_of(now, now->op->b);
     word *out = &now->registers[now->op->a];
     if (now->op->op == OP_TO_FRACTION) {
         return fraction_make(values, left, 1, out);
@@ -44,7 +44,7 @@ static value_status fraction_arithmetic(const step *now) {
     if (now->op->op == OP_ROUND) {
         return fraction_round(values, left, (rounding)now->op->c, out);
     }
-    word right = step_value(now, now->op->c);
+    word right = operand_of(now, now->op->c);
     charge_for_fraction(now->vm, right);
     switch (now->op->op) {
     case OP_FRACTION_ADD:
@@ -63,20 +63,20 @@ static value_status fraction_arithmetic(const step *now) {
     }
 }
 
-static run_status make_text(const step *now) {
+static run_status make_text(const execution *now) {
     machine *vm = now->vm;
     buffer *text = &vm->workings->text;
     text->length = 0;
     if (now->op->op == OP_TO_TEXT) {
         model_type type = vm->code->types.items[now->op->c];
-        value_write_as(&vm->values, type, step_value(now, now->op->b), type.tag == TYPE_FLAG ? AS_TYPED : AS_LABEL,
+        value_write_as(&vm->values, type, operand_of(now, now->op->b), type.tag == TYPE_FLAG ? AS_TYPED : AS_LABEL,
                        text);
     } else {
         int32_t count = 0;
         const int32_t *parts = operand_list(vm->code, now->op->b, &count);
         for (int32_t i = 0; i < count && text->length <= MOST_TEXT_BYTES; i++) {
             size_t length = 0;
-            const char *part = store_bytes(&vm->values, step_value(now, parts[i]), &length);
+            const char *part = store_bytes(&vm->values, operand_of(now, parts[i]), &length);
             buffer_add(text, part, length);
         }
     }
@@ -89,16 +89,16 @@ static run_status make_text(const step *now) {
     return fault_of_value(vm, now->body, now->at, result);
 }
 
-static run_status check_range(const step *now) {
+static run_status check_range(const execution *now) {
     const model_type *type = &now->vm->code->ranges.items[now->op->b].type;
-    word value = step_value(now, now->op->a);
+    word value = operand_of(now, now->op->a);
     return type_admits(&now->vm->values, type, value) ? RUN_DONE
                                                       : fault_out_of_range(now->vm, now->body, now->at, value);
 }
 
-static run_status look_up(const step *now) {
+static run_status look_up(const execution *now) {
     const lookup *table = &now->vm->code->lookups.items[now->op->c];
-    word key = step_value(now, now->op->b);
+    word key = operand_of(now, now->op->b);
     size_t low = 0;
     size_t high = table->count;
     while (high - low > 1) {
@@ -115,10 +115,10 @@ static run_status look_up(const step *now) {
     return RUN_DONE;
 }
 
-static run_status use_unit(const step *now) {
+static run_status use_unit(const execution *now) {
     machine *vm = now->vm;
     const instruction *op = now->op;
-    word unit = step_value(now, op->b);
+    word unit = operand_of(now, op->b);
     if (unit <= 0) {
         run_status result = fault(vm, now->body, now->at, "needs a unit here, but there is none");
         if (result == RUN_FAULT) {
@@ -130,24 +130,24 @@ static run_status use_unit(const step *now) {
         return read_slot(vm, unit, op->c, &now->registers[op->a]);
     }
     if (op->op == OP_SET_PARENT) {
-        return army_set_parent(vm, now->body->places[now->at], unit, step_value(now, op->a));
+        return army_set_parent(vm, now->body->places[now->at], unit, operand_of(now, op->a));
     }
     if (vm->quiet && (vm->code->layout.unit.items[op->c].only_kept || (vm->spare.unit && vm->spare.unit[op->c]))) {
         return RUN_DONE;
     }
-    return write_slot(vm, unit, op->c, step_value(now, op->a));
+    return write_slot(vm, unit, op->c, operand_of(now, op->a));
 }
 
-static run_status store_game(const step *now) {
+static run_status store_game(const execution *now) {
     const machine *vm = now->vm;
     int32_t at = now->op->c;
     if (vm->quiet && (vm->code->layout.game.items[at].only_kept || (vm->spare.game && vm->spare.game[at]))) {
         return RUN_DONE;
     }
-    return write_cell(now->vm, (size_t)now->op->c, step_value(now, now->op->a));
+    return write_cell(now->vm, (size_t)now->op->c, operand_of(now, now->op->a));
 }
 
-static run_status fix_dice(const step *now) {
+static run_status fix_dice(const execution *now) {
     machine *vm = now->vm;
     if (now->op->op == OP_FREE_DICE) {
         return status_as_run(dice_finish(&vm->dice, vm->found));
@@ -158,12 +158,12 @@ static run_status fix_dice(const step *now) {
     return status_as_run(dice_fix_example(&vm->dice, &vm->values, vm->code->fixed_dice.items[now->op->b]));
 }
 
-static run_status make_parts(const step *now) {
+static run_status make_parts(const execution *now) {
     word parts[MOST_VALUE_PARTS];
     int32_t count = 0;
     const int32_t *list = operand_list(now->vm->code, now->op->b, &count);
     for (int32_t i = 0; i < count; i++) {
-        parts[i] = step_value(now, list[i]);
+        parts[i] = operand_of(now, list[i]);
     }
     value_status made = parts_make(&now->vm->values, parts, (size_t)count, &now->registers[now->op->a]);
     return fault_of_value(now->vm, now->body, now->at, made);
@@ -171,10 +171,10 @@ static run_status make_parts(const step *now) {
 
 run_status machine_step(machine *vm, const function *body, int32_t at, word *registers) {
     const instruction *op = &body->code[at];
-    const step now = {vm, body, at, op, registers};
+    const execution now = {vm, body, at, op, registers};
     switch (op->op) {
     case OP_MOVE:
-        registers[op->a] = step_value(&now, op->b);
+        registers[op->a] = operand_of(&now, op->b);
         return RUN_DONE;
     case OP_ADD:
     case OP_SUBTRACT:
@@ -187,7 +187,7 @@ run_status machine_step(machine *vm, const function *body, int32_t at, word *reg
     case OP_UNEQUAL:
     case OP_LESS:
     case OP_AT_MOST:
-        registers[op->a] = instruction_compare(op->op, step_value(&now, op->b), step_value(&now, op->c));
+        registers[op->a] = instruction_compare(op->op, operand_of(&now, op->b), operand_of(&now, op->c));
         return RUN_DONE;
     case OP_TO_FRACTION:
     case OP_FRACTION_ADD:
@@ -207,22 +207,22 @@ run_status machine_step(machine *vm, const function *body, int32_t at, word *reg
     case OP_PARTS:
         return make_parts(&now);
     case OP_PART:
-        registers[op->a] = parts_get(&vm->values, step_value(&now, op->b), (size_t)op->c);
+        registers[op->a] = parts_get(&vm->values, operand_of(&now, op->b), (size_t)op->c);
         return RUN_DONE;
     case OP_CHOOSE:
-        return step_choose(&now);
+        return execute_choose(&now);
     case OP_THROW:
     case OP_THROW_TOTAL:
-        return step_throw(&now);
+        return execute_throw(&now);
     case OP_KEEP_HIGHEST:
     case OP_KEEP_LOWEST:
     case OP_TOGETHER:
     case OP_WITHOUT:
     case OP_TO_ROLL:
-        return step_make_roll(&now);
+        return execute_make_roll(&now);
     case OP_TO_PILE:
     case OP_LAY_OUT:
-        return step_pile(&now);
+        return execute_pile(&now);
     case OP_TOTAL:
     case OP_SIZE:
     case OP_FACE:
@@ -231,7 +231,7 @@ run_status machine_step(machine *vm, const function *body, int32_t at, word *reg
     case OP_SORTED:
     case OP_NEXT_DIE:
     case OP_DOUBLES:
-        return step_read_roll(&now);
+        return execute_read_roll(&now);
     case OP_LOAD:
     case OP_STORE:
     case OP_SET_PARENT:
@@ -245,12 +245,12 @@ run_status machine_step(machine *vm, const function *body, int32_t at, word *reg
     case OP_REMOVE_UNIT:
         TRY(trace_add(
             vm,
-            (trace_entry){.tag = TRACE_REMOVE, .body = body, .where = body->places[at], .a = step_value(&now, op->a)}));
-        return army_remove(vm, step_value(&now, op->a));
+            (trace_entry){.tag = TRACE_REMOVE, .body = body, .where = body->places[at], .a = operand_of(&now, op->a)}));
+        return army_remove(vm, operand_of(&now, op->a));
     case OP_NEXT_MARKED:
         return army_next_marked(vm, (mark)op->b, &registers[op->a]);
     case OP_MARKED_SLOT:
-        registers[op->a] = army_marked_slot(vm, step_value(&now, op->b), (mark)op->c);
+        registers[op->a] = army_marked_slot(vm, operand_of(&now, op->b), (mark)op->c);
         return RUN_DONE;
     case OP_HOLD:
         return hold_begin(vm, now.op->b);
@@ -261,15 +261,15 @@ run_status machine_step(machine *vm, const function *body, int32_t at, word *reg
         return fix_dice(&now);
     case OP_FIX_CHOICES:
     case OP_FREE_CHOICES:
-        return step_fix_choices(&now);
+        return execute_fix_choices(&now);
     case OP_SAY:
-        return vm->quiet ? RUN_DONE : step_say(&now);
+        return vm->quiet ? RUN_DONE : execute_say(&now);
     case OP_ASK:
     case OP_ASK_LATER:
     case OP_CHECKLIST:
-        return vm->quiet ? RUN_DONE : step_ask(&now);
+        return vm->quiet ? RUN_DONE : execute_ask(&now);
     case OP_NOTE:
-        return vm->quiet ? RUN_DONE : step_note(&now);
+        return vm->quiet ? RUN_DONE : execute_note(&now);
     case OP_WHILE: /* It does nothing, and whoever runs the function deals with the rest. */
     case OP_FOLD_ROLL:
     case OP_FOLD_RANGE:

@@ -9,7 +9,7 @@
 #include <string.h>
 
 typedef struct {
-    const step *now;
+    const execution *now;
     machine *vm;
     die_sort die;
     word count, thrown;
@@ -184,7 +184,7 @@ static run_status next_face(throwing *dice, word *out) {
 
 static run_status add_up(const throwing *dice, word *total, word face) {
     word before = *total;
-    const step *now = dice->now;
+    const execution *now = dice->now;
     return number_add(before, face, total) ? RUN_DONE : fault_overflow(now->vm, now->body, now->at, before, '+', face);
 }
 
@@ -252,10 +252,10 @@ static run_status prepare(throwing *dice) {
     return enough_memory(LIST_RESERVE(&work->faces, (size_t)dice->count));
 }
 
-run_status step_throw(const step *now) {
+run_status execute_throw(const execution *now) {
     machine *vm = now->vm;
-    throwing dice = {.now = now, .vm = vm, .count = step_value(now, now->op->b)};
-    dice.die = (die_sort){&vm->code->throws.items[now->op->d], step_value(now, now->op->c), NULL, &vm->values};
+    throwing dice = {.now = now, .vm = vm, .count = operand_of(now, now->op->b)};
+    dice.die = (die_sort){&vm->code->throws.items[now->op->d], operand_of(now, now->op->c), NULL, &vm->values};
     TRY(machine_check_throw(vm, now->body, now->at, dice.count, dice.die.faces));
     TRY(prepare(&dice));
     size_t first_face = is_tracing(vm) ? vm->record->faces.count : 0;

@@ -27,14 +27,14 @@ typedef struct {
     uint64_t first_step;
     word unit;
     folding fold;
-} frame;
+} call_frame;
 
 /* One machine_call. A run that a hook starts has its own, so it moves nothing that the run beneath it holds. */
 typedef struct {
-    LIST(frame) frames;
+    LIST(call_frame) frames;
     LIST(word) registers;
     LIST(word) kept; /* The dice that `those` has kept so far. */
-} runner;
+} call_stack;
 
 typedef struct {
     uint64_t cascade;
@@ -43,7 +43,7 @@ typedef struct {
 } cascade_count;
 
 struct machine_workings {
-    runner *runners[MOST_NESTED_RUNS];
+    call_stack *stacks[MOST_NESTED_RUNS];
     int running;
     LIST(word) faces;        /* Of the roll that is being made. */
     LIST(word) drawn;        /* For each face of a deck, the copies that are gone. */
@@ -64,9 +64,9 @@ typedef struct {
     int32_t at;
     const instruction *op;
     word *registers;
-} step;
+} execution;
 
-static inline word step_value(const step *now, int32_t operand) {
+static inline word operand_of(const execution *now, int32_t operand) {
     return operand_value(now->vm->code, now->registers, operand);
 }
 
@@ -101,21 +101,21 @@ static inline run_status read_slot(machine *vm, word unit, int32_t unit_slot, wo
 word current_unit(const machine *vm); /* The nearest `self` of the innermost run, or 0. */
 
 /* notes.c */
-run_status step_note(const step *now);
-run_status step_say(const step *now);
-run_status step_ask(const step *now);
+run_status execute_note(const execution *now);
+run_status execute_say(const execution *now);
+run_status execute_ask(const execution *now);
 
 /* choices.c */
-run_status step_choose(const step *now);
-run_status step_fix_choices(const step *now);
+run_status execute_choose(const execution *now);
+run_status execute_fix_choices(const execution *now);
 
 /* rolls.c */
-run_status step_pile(const step *now);
-run_status step_read_roll(const step *now);
-run_status step_make_roll(const step *now);
+run_status execute_pile(const execution *now);
+run_status execute_read_roll(const execution *now);
+run_status execute_make_roll(const execution *now);
 
 /* throw.c */
-run_status step_throw(const step *now);
+run_status execute_throw(const execution *now);
 
 /* hold.c. These write as an instruction does: a HOLD remembers what was there. */
 run_status write_cell(machine *vm, size_t cell, word value);

@@ -1,5 +1,4 @@
-/* A program as text. It shows no places, so rules that differ only in their layout read the same. */
-#include "lang/compile/compile.h"
+#include "lang/bytecode/disassemble.h"
 
 #include <inttypes.h>
 

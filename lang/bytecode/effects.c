@@ -1,5 +1,8 @@
-/* What follows from who calls whom: effects, recursion and tail calls. */
-#include "lang/compile/compiler.h"
+/* Effects spread from callees to callers by a worklist. Recursion is found as the strongly connected components of the
+ * call graph, by Kosaraju's algorithm: if a calls b and b calls a, they are one component, and both recur. */
+#include "lang/bytecode/effects.h"
+
+#include "lang/bytecode/reads.h"
 
 typedef struct {
     int32_t caller, callee;

@@ -178,6 +178,9 @@ static inline int64_t instruction_compare(opcode op, int64_t left, int64_t right
  * order. PARTS is a sum, part by part. GATHER makes a roll whose dice are what the function gives. */
 typedef enum { FOLD_SUM, FOLD_ANY, FOLD_ALL, FOLD_HIGHEST, FOLD_LOWEST, FOLD_THOSE, FOLD_PARTS, FOLD_GATHER } fold;
 
+/* In the spare operand of a LOAD: the value only goes back into the same slot. */
+enum { ONLY_TO_COUNT = 1 };
+
 /* Bits. The function gives fractions and not whole numbers; the variance is wanted in place of the mean. */
 typedef enum { MEAN_OF_FRACTIONS = 1, MEAN_VARIANCE = 2 } mean_form;
 

@@ -1,3 +1,5 @@
+/* The usual backward data-flow analysis: a register is live before an instruction if that reads it, or if it is live
+ * afterwards and not written. Passes repeat until a loop brings nothing new. */
 #include "lang/bytecode/liveness.h"
 
 #include <string.h>

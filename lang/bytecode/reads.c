@@ -1,6 +1,6 @@
-/* The slots, fields and rules that a function can reach, itself or through what it calls. */
-#include "lang/compile/compile.h"
-#include "lang/compile/compiler.h"
+#include "lang/bytecode/reads.h"
+
+#include "lang/bytecode/effects.h"
 
 typedef struct {
     const program *code;

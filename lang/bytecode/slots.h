@@ -16,13 +16,13 @@ enum {
 };
 
 /* A unit has a mark while any slot with that mark is not 0, and the machine finds such units without a search:
- * STIRRED in roster order, and the others by height first. An unknown cell counts too, so the bytecode LOADs the slot
+ * DIRTY in roster order, and the others by height first. An unknown cell counts too, so the bytecode LOADs the slot
  * that MARKED_SLOT names, branches on it, and clears it inside that branch. */
 typedef enum {
     MARK_NONE,
     MARK_DUE,
-    MARK_URGENT,  /* Due `now`. */
-    MARK_STIRRED, /* Something has changed that a `when` of its own reads. */
+    MARK_URGENT, /* Due `now`. */
+    MARK_DIRTY,  /* Something has changed that a `when` of its own reads. */
     MARK_COUNT
 } mark;
 

@@ -1,6 +1,10 @@
 /* Calls. Arguments are checked by the caller, so that an error points at the one that is out of range. */
+#include "lang/compile/calls.h"
 #include "lang/base/fraction.h"
-#include "lang/compile/compiler.h"
+#include "lang/compile/dice.h"
+#include "lang/compile/emit.h"
+#include "lang/compile/expressions.h"
+#include "lang/compile/kinds.h"
 
 int32_t unit_of(compiler *c, const model_expr *expr) {
     int32_t unit = value_of(c, expr);
@@ -27,10 +31,10 @@ static bool is_within(const compiler *c, model_type type, word low, word high) {
     return type_compare(values, &type, type.low, low) <= 0 && type_compare(values, &type, high, type.high) <= 0;
 }
 
-void check_range(compiler *c, int32_t value, model_type type, const char *name) {
+void emit_range_check(compiler *c, int32_t value, model_type type, const char *name) {
     if (type.ranged && !(value < 0 && is_within(c, type, constant_value(c, value), constant_value(c, value)))) {
         KEEP(c, &c->code->ranges, (range_check){type, name});
-        emit_step(c, (instruction){.op = OP_CHECK_RANGE, .a = value, .b = (int32_t)c->code->ranges.count - 1});
+        emit_instruction(c, (instruction){.op = OP_CHECK_RANGE, .a = value, .b = (int32_t)c->code->ranges.count - 1});
     }
 }
 
@@ -46,30 +50,31 @@ static bool is_known_within(const compiler *c, const model_expr *expr, model_typ
 }
 
 /* An event, and a check that is taken, always have a first argument: the unit that it is about, or 0. */
-int32_t evaluate_call(compiler *c, const model_expr *expr, int32_t to, part what) {
+int32_t evaluate_call(compiler *c, const model_expr *expr, int32_t to, function_sort what) {
     const model_rule *rule = expr->rule;
     size_t base = c->operands.count;
-    if (expr->unit && (rule->owner || what == PART_TAKE)) {
+    if (expr->unit && (rule->owner || what == FUNCTION_TAKE)) {
         push_operand(c, unit_of(c, expr->unit));
-    } else if (what == PART_TAKE || what == PART_RAISE) {
-        push_operand(c, what == PART_TAKE ? c->now.self : ZERO);
+    } else if (what == FUNCTION_TAKE || what == FUNCTION_RAISE) {
+        push_operand(c, what == FUNCTION_TAKE ? c->now.self : ZERO);
     }
     for (size_t i = 0; i < expr->count; i++) {
         const model_local *parameter = &rule->locals.items[i];
         int32_t value = value_of(c, expr->operands[i]);
         if (!is_known_within(c, expr->operands[i], parameter->type)) {
             c->where = expr->operands[i]->where;
-            check_range(c, value, parameter->type, parameter->name);
+            emit_range_check(c, value, parameter->type, parameter->name);
         }
         push_operand(c, value);
     }
     c->where = expr->where;
-    request wanted = {.what = what, .variant = what == PART_RULE && keeps_order(c, expr), .subject = rule};
-    return call_pushed(c, to, version_for(c, wanted, expr->unit ? expr->unit->type.kind : NULL), base);
+    request wanted = {.what = what, .variant = what == FUNCTION_RULE && keeps_order(c, expr), .subject = rule};
+    return emit_call_pushed(c, to, version_for(c, wanted, expr->unit ? expr->unit->type.kind : NULL), base);
 }
 
 /* Calls just this version, with arguments that lie in the registers from `first_argument` on. */
-int32_t call_like_rule(compiler *c, part what, const model_rule *rule, int32_t unit, int32_t first_argument) {
+int32_t emit_call_like_rule(compiler *c, function_sort what, const model_rule *rule, int32_t unit,
+                            int32_t first_argument) {
     size_t base = c->operands.count;
     if (rule->owner) {
         push_operand(c, unit);
@@ -78,25 +83,25 @@ int32_t call_like_rule(compiler *c, part what, const model_rule *rule, int32_t u
         push_operand(c, first_argument + (int32_t)i);
     }
     c->where = rule->where;
-    return call_pushed(c, ANY_REGISTER, function_for(c, what, rule), base);
+    return emit_call_pushed(c, ANY_REGISTER, function_for(c, what, rule), base);
 }
 
 int32_t emit_rule_call(compiler *c, const model_rule *rule, int32_t unit, int32_t first_argument) {
-    return call_like_rule(c, PART_OUTCOME, rule, unit, first_argument);
+    return emit_call_like_rule(c, FUNCTION_OUTCOME, rule, unit, first_argument);
 }
 
 /* Calls a function with this one's own arguments. */
-int32_t pass_on(compiler *c, int32_t callee) {
+int32_t emit_call_with_own(compiler *c, int32_t callee) {
     size_t base = c->operands.count;
     for (int32_t argument = 0; argument < c->now.parameter_count; argument++) {
         push_operand(c, argument);
     }
-    return call_pushed(c, ANY_REGISTER, callee, base);
+    return emit_call_pushed(c, ANY_REGISTER, callee, base);
 }
 
-int32_t default_of(compiler *c, const model_default *initial, int32_t unit) {
+int32_t emit_default(compiler *c, const model_default *initial, int32_t unit) {
     if (!initial->rule) {
         return constant(c, initial->value);
     }
-    return call_with(c, function_for(c, PART_RULE, initial->rule), initial->rule->owner != NULL, &unit);
+    return emit_call(c, function_for(c, FUNCTION_RULE, initial->rule), initial->rule->owner != NULL, &unit);
 }

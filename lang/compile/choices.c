@@ -1,6 +1,11 @@
 /* The body of a choice. It works out the usual answer and sees that it is allowed. The other answers are listed by a
  * function of their own, which only a player or best play needs, so exact odds and simulation never pay for them. */
-#include "lang/compile/compiler.h"
+#include "lang/compile/calls.h"
+#include "lang/compile/emit.h"
+#include "lang/compile/expressions.h"
+#include "lang/compile/locals.h"
+#include "lang/compile/loops.h"
+#include "lang/compile/statements.h"
 
 void compile_allowed(compiler *c, const model_rule *choice) {
     model_loop *among = choice->body.items[0]->loop;
@@ -9,7 +14,7 @@ void compile_allowed(compiler *c, const model_rule *choice) {
     all.operands = (model_expr *[]){&each};
     place_locals(c);
     if (!c->failed) {
-        return_expr(c, &all);
+        emit_return_of(c, &all);
     }
 }
 
@@ -19,18 +24,19 @@ static void look_for_usual(compiler *c, const model_loop *among, int32_t usual, 
     unfiltered.filter = NULL;
     running_loop loop = {0};
     if (among->over == OVER_RANGE) {
-        loop.next = open_if(c, operate(c, OP_AT_MOST, ANY_REGISTER, value_of(c, among->from), usual), true);
-        jump_when(c, operate(c, OP_AT_MOST, ANY_REGISTER, usual, value_of(c, among->to)), false, loop.next, loop.next);
+        loop.next = open_if(c, emit_operation(c, OP_AT_MOST, ANY_REGISTER, value_of(c, among->from), usual), true);
+        emit_jump_when(c, emit_operation(c, OP_AT_MOST, ANY_REGISTER, usual, value_of(c, among->to)), false, loop.next,
+                       loop.next);
         c->locals.items[among->local].place = usual;
     } else {
         loop = begin_loop(c, &unfiltered, ONE, false);
         int32_t each = c->locals.items[among->local].place;
-        jump_when(c, operate(c, OP_EQUAL, ANY_REGISTER, each, usual), false, loop.next, loop.next);
+        emit_jump_when(c, emit_operation(c, OP_EQUAL, ANY_REGISTER, each, usual), false, loop.next, loop.next);
     }
     if (among->filter) {
-        branch(c, among->filter, false, loop.next, loop.next);
+        emit_branch(c, among->filter, false, loop.next, loop.next);
     }
-    move(c, missing, ZERO);
+    emit_move(c, missing, ZERO);
     if (among->over == OVER_RANGE) {
         place_label(c, loop.next);
     } else {
@@ -41,22 +47,22 @@ static void look_for_usual(compiler *c, const model_loop *among, int32_t usual, 
 static void refuse_usual(compiler *c, int32_t allowed, int32_t usual) {
     const model_rule *choice = c->now.rule;
     arena *memory = &c->code->memory;
-    label some = open_if(c, pass_on(c, allowed), false);
+    label some = open_if(c, emit_call_with_own(c, allowed), false);
     emit_failure(c, arena_format(memory, "the choice \"%s\" has no allowed answer here: test first that there is one",
                                  choice->name));
     place_label(c, some);
     failure wrong = {arena_format(memory, "the usual answer to the choice \"%s\" is ", choice->name),
                      ", which is not among those allowed here", choice->result};
     if (choice->result.tag == TYPE_UNIT) {
-        usual = text_of(c, new_register(c), usual, choice->result);
+        usual = emit_text(c, new_register(c), usual, choice->result);
         wrong.type = (model_type){.tag = TYPE_TEXT};
     }
-    emit_step(c, (instruction){.op = OP_FAIL, .a = usual, .b = add_failure(c, wrong)});
+    emit_instruction(c, (instruction){.op = OP_FAIL, .a = usual, .b = add_failure(c, wrong)});
 }
 
 void compile_choose(compiler *c, const model_statement *statement) {
     const model_rule *choice = c->now.rule;
-    int32_t allowed = function_for(c, PART_ALLOWED, choice);
+    int32_t allowed = function_for(c, FUNCTION_ALLOWED, choice);
     int32_t usual = copy_of(c, statement->value ? value_of(c, statement->value) : ZERO);
     int32_t missing = copy_of(c, ONE);
     if (statement->value) {
@@ -75,6 +81,6 @@ void compile_choose(compiler *c, const model_statement *statement) {
     }
     KEEP(c, &c->code->choices, (choice_form){choice, allowed});
     c->where = choice->where;
-    emit_step(c, (instruction){OP_CHOOSE, usual, usual, pop_list(c, base), (int32_t)c->code->choices.count - 1});
-    return_value(c, usual);
+    emit_instruction(c, (instruction){OP_CHOOSE, usual, usual, pop_list(c, base), (int32_t)c->code->choices.count - 1});
+    emit_return(c, usual);
 }

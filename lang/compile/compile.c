@@ -1,7 +1,17 @@
 /* Asks for every entry point, and compiles each function that is asked for until none is left. */
 #include "lang/compile/compile.h"
 
-#include "lang/compile/compiler.h"
+#include "lang/bytecode/effects.h"
+#include "lang/compile/dice.h"
+#include "lang/compile/emit.h"
+#include "lang/compile/fields.h"
+#include "lang/compile/kinds.h"
+#include "lang/compile/play/asked.h"
+#include "lang/compile/play/dirty.h"
+#include "lang/compile/play/taking.h"
+#include "lang/compile/play/triggers.h"
+#include "lang/compile/play/turns.h"
+#include "lang/compile/statements.h"
 
 typedef struct {
     uintptr_t subject;
@@ -19,14 +29,14 @@ static int32_t add_function(compiler *c, request_key key, request wanted) {
 }
 
 int32_t function_of(compiler *c, request wanted) {
-    if (wanted.what == PART_OUTCOME && ((const model_rule *)wanted.subject)->result.tag != TYPE_ROLL) {
-        wanted.what = PART_RULE;
+    if (wanted.what == FUNCTION_OUTCOME && ((const model_rule *)wanted.subject)->result.tag != TYPE_ROLL) {
+        wanted.what = FUNCTION_RULE;
     }
     uintptr_t what = 2 * (uintptr_t)wanted.what + wanted.by_kind;
     return add_function(c, (request_key){(uintptr_t)wanted.subject, what, wanted.variant}, wanted);
 }
 
-int32_t function_for(compiler *c, part what, const void *subject) {
+int32_t function_for(compiler *c, function_sort what, const void *subject) {
     return function_of(c, (request){.what = what, .subject = subject});
 }
 
@@ -47,35 +57,35 @@ static const struct {
     void (*of_type)(compiler *, const model_type *);
     void (*of_nothing)(compiler *);
 } sorts[] = {
-    [PART_RULE] = {"rule", 0, TAKES_ARGUMENTS, .of_rule = compile_rule},
-    [PART_OUTCOME] = {"outcome", 0, TAKES_ARGUMENTS, .of_rule = compile_rule},
-    [PART_ALLOWED] = {"allowed", 0, TAKES_ARGUMENTS, .of_rule = compile_allowed},
-    [PART_CHECKLIST] = {"checklist", 0, TAKES_ARGUMENTS, .of_rule = compile_checklist},
-    [PART_RAISE] = {"raise", 1, TAKES_PARAMETERS, .of_rule = compile_raise},
-    [PART_ROLL] = {"roll", 1, TAKES_PARAMETERS, .of_rule = compile_roll},
-    [PART_TAKE] = {"take", 1, TAKES_PARAMETERS, .of_rule = compile_take},
-    [PART_TAKING] = {"taking", 1, TAKES_PARAMETERS, .of_rule = compile_taking},
-    [PART_TAKE_DUE] = {"take due", 1, .of_rule = compile_take_due},
-    [PART_ACT] = {"act", 2, .of_rule = compile_act},
-    [PART_REPORT] = {"report", 2, .of_type = compile_report},
-    [PART_SET] = {"set", 2, .of_field = compile_setter},
-    [PART_RESET_FIELD] = {"reset", 1, .of_field = compile_field_reset},
-    [PART_CREATE] = {"create", .of_kind = compile_create},
-    [PART_RESET] = {"reset fields", 1, .of_kind = compile_reset},
-    [PART_STIR] = {"mark dirty", 1, .of_nothing = compile_stir},
-    [PART_STIR_ALL] = {"mark all dirty", .of_nothing = compile_stir_all},
-    [PART_NAME] = {"name", 1, .of_nothing = compile_name},
-    [PART_BEGIN] = {"begin", .of_nothing = compile_begin},
-    [PART_LOOK_AT] = {"poll unit", 2, .of_nothing = compile_look_at},
-    [PART_LOOK] = {"poll", 1, .of_nothing = compile_look},
-    [PART_SETTLE] = {"settle", .of_nothing = compile_settle},
-    [PART_AFTER_EDIT] = {"after edit", .of_nothing = compile_after_edit},
-    [PART_TAKE_URGENT] = {"take urgent", .of_nothing = compile_take_urgent},
-    [PART_RESOLVE] = {"resolve", .of_nothing = compile_resolve},
-    [PART_REMOVE_LEAVING] = {"remove", .of_nothing = compile_remove_leaving},
-    [PART_FINISH] = {"finish", .of_nothing = compile_finish},
-    [PART_END_TURN] = {"end turn", .of_nothing = compile_end_turn},
-    [PART_END_BATTLE] = {"end battle", .of_nothing = compile_end_battle},
+    [FUNCTION_RULE] = {"rule", 0, TAKES_ARGUMENTS, .of_rule = compile_rule},
+    [FUNCTION_OUTCOME] = {"outcome", 0, TAKES_ARGUMENTS, .of_rule = compile_rule},
+    [FUNCTION_ALLOWED] = {"allowed", 0, TAKES_ARGUMENTS, .of_rule = compile_allowed},
+    [FUNCTION_CHECKLIST] = {"checklist", 0, TAKES_ARGUMENTS, .of_rule = compile_checklist},
+    [FUNCTION_RAISE] = {"raise", 1, TAKES_PARAMETERS, .of_rule = compile_raise},
+    [FUNCTION_ROLL] = {"roll", 1, TAKES_PARAMETERS, .of_rule = compile_roll},
+    [FUNCTION_TAKE] = {"take", 1, TAKES_PARAMETERS, .of_rule = compile_take},
+    [FUNCTION_TAKING] = {"taking", 1, TAKES_PARAMETERS, .of_rule = compile_taking},
+    [FUNCTION_TAKE_DUE] = {"take due", 1, .of_rule = compile_take_due},
+    [FUNCTION_ACT] = {"act", 2, .of_rule = compile_act},
+    [FUNCTION_REPORT] = {"report", 2, .of_type = compile_report},
+    [FUNCTION_SET] = {"set", 2, .of_field = compile_setter},
+    [FUNCTION_RESET_FIELD] = {"reset", 1, .of_field = compile_field_reset},
+    [FUNCTION_CREATE] = {"create", .of_kind = compile_create},
+    [FUNCTION_RESET] = {"reset fields", 1, .of_kind = compile_reset},
+    [FUNCTION_MARK_DIRTY] = {"mark dirty", 1, .of_nothing = compile_mark_dirty},
+    [FUNCTION_MARK_ALL_DIRTY] = {"mark all dirty", .of_nothing = compile_mark_all_dirty},
+    [FUNCTION_NAME] = {"name", 1, .of_nothing = compile_name},
+    [FUNCTION_BEGIN] = {"begin", .of_nothing = compile_begin},
+    [FUNCTION_POLL_UNIT] = {"poll unit", 2, .of_nothing = compile_poll_unit},
+    [FUNCTION_POLL] = {"poll", 1, .of_nothing = compile_poll},
+    [FUNCTION_SETTLE] = {"settle", .of_nothing = compile_settle},
+    [FUNCTION_AFTER_EDIT] = {"after edit", .of_nothing = compile_after_edit},
+    [FUNCTION_TAKE_URGENT] = {"take urgent", .of_nothing = compile_take_urgent},
+    [FUNCTION_RESOLVE] = {"resolve", .of_nothing = compile_resolve},
+    [FUNCTION_REMOVE_LEAVING] = {"remove", .of_nothing = compile_remove_leaving},
+    [FUNCTION_FINISH] = {"finish", .of_nothing = compile_finish},
+    [FUNCTION_END_TURN] = {"end turn", .of_nothing = compile_end_turn},
+    [FUNCTION_END_BATTLE] = {"end battle", .of_nothing = compile_end_battle},
 };
 
 static void compile_request(compiler *c, int32_t index) {
@@ -85,13 +95,13 @@ static void compile_request(compiler *c, int32_t index) {
     if (rule && sorts[wanted.what].takes != TAKES_NO_MORE) {
         parameters += rule->parameter_count + (sorts[wanted.what].takes == TAKES_ARGUMENTS && rule->owner);
     }
-    bool runs_body = wanted.what == PART_RULE || wanted.what == PART_OUTCOME || wanted.what == PART_ALLOWED;
-    frame outside = open_function(c, runs_body ? rule : NULL, parameters);
-    c->now.as_outcome = wanted.what == PART_OUTCOME;
+    bool runs_body = wanted.what == FUNCTION_RULE || wanted.what == FUNCTION_OUTCOME || wanted.what == FUNCTION_ALLOWED;
+    function_state outside = open_function(c, runs_body ? rule : NULL, parameters);
+    c->now.as_outcome = wanted.what == FUNCTION_OUTCOME;
     c->labels.count = 0;
-    c->where = rule                              ? rule->where
-               : wanted.what == PART_RESET_FIELD ? ((const model_field *)wanted.subject)->where
-                                                 : (span){0};
+    c->where = rule                                  ? rule->where
+               : wanted.what == FUNCTION_RESET_FIELD ? ((const model_field *)wanted.subject)->where
+                                                     : (span){0};
     if (wanted.by_kind) {
         compile_dispatch(c, wanted);
     } else if (rule) {
@@ -125,7 +135,7 @@ static void ask_for_rules(compiler *c, compile_scope scope) {
         const model_rule *rule = c->rules->rules.items[i];
         bool left_out =
             rule->tag == RULE_EXAMPLE ? scope != WITH_EXAMPLES : rule->table && rule->result.tag == TYPE_NOTHING;
-        int32_t call = left_out ? NO_FUNCTION : function_for(c, PART_OUTCOME, rule);
+        int32_t call = left_out ? NO_FUNCTION : function_for(c, FUNCTION_OUTCOME, rule);
         c->code->entries.rules[i] = (rule_entries){call, NO_FUNCTION, NO_FUNCTION, NO_FUNCTION};
     }
 }
@@ -135,11 +145,11 @@ static void ask_for_checks_and_events(compiler *c) {
         const model_rule *rule = c->rules->rules.items[i];
         rule_entries *entries = &c->code->entries.rules[i];
         if (rule->tag == RULE_EVENT) {
-            entries->raise = function_for(c, PART_RAISE, rule);
+            entries->raise = function_for(c, FUNCTION_RAISE, rule);
         } else if (rule_gives_answer(rule)) {
             bool plain = is_only_rolled(c, rule);
-            entries->roll = function_for(c, PART_ROLL, rule);
-            entries->take = plain ? entries->roll : function_for(c, PART_TAKE, rule);
+            entries->roll = function_for(c, FUNCTION_ROLL, rule);
+            entries->take = plain ? entries->roll : function_for(c, FUNCTION_TAKE, rule);
         }
     }
 }
@@ -149,13 +159,13 @@ static void ask_for_fields(compiler *c) {
         const model_field *field = c->rules->fields.items[i];
         field_entries *entries = &c->code->entries.fields[i];
         if (field->role == FIELD_DERIVED) {
-            entries->get = version_for(c, (request){.what = PART_RULE, .subject = field->rule}, field->owner);
+            entries->get = version_for(c, (request){.what = FUNCTION_RULE, .subject = field->rule}, field->owner);
         }
         if (field->role != FIELD_SUBORDINATES) {
-            entries->set = function_for(c, PART_SET, field->first);
+            entries->set = function_for(c, FUNCTION_SET, field->first);
         }
         if (field->initial.rule) {
-            entries->reset = function_for(c, PART_RESET_FIELD, field);
+            entries->reset = function_for(c, FUNCTION_RESET_FIELD, field);
         }
     }
 }
@@ -163,16 +173,16 @@ static void ask_for_fields(compiler *c) {
 static void ask_for_play(compiler *c) {
     entry_points *entries = &c->code->entries;
     for (size_t i = 0; i < c->rules->kinds.count; i++) {
-        entries->create[i] = function_for(c, PART_CREATE, c->rules->kinds.items[i]);
+        entries->create[i] = function_for(c, FUNCTION_CREATE, c->rules->kinds.items[i]);
     }
-    entries->start = function_for(c, PART_CREATE, NULL);
-    entries->settle = function_for(c, PART_SETTLE, NULL);
-    entries->look = function_for(c, PART_AFTER_EDIT, NULL);
-    entries->stir_all = function_for(c, PART_STIR_ALL, NULL);
-    entries->resolve = function_for(c, PART_RESOLVE, NULL);
-    entries->end_turn = function_for(c, PART_END_TURN, NULL);
-    entries->finish = c->passing.turn_over == NO_SLOT ? NO_FUNCTION : function_for(c, PART_FINISH, NULL);
-    entries->end_battle = function_for(c, PART_END_BATTLE, NULL);
+    entries->start = function_for(c, FUNCTION_CREATE, NULL);
+    entries->settle = function_for(c, FUNCTION_SETTLE, NULL);
+    entries->look = function_for(c, FUNCTION_AFTER_EDIT, NULL);
+    entries->stir_all = function_for(c, FUNCTION_MARK_ALL_DIRTY, NULL);
+    entries->resolve = function_for(c, FUNCTION_RESOLVE, NULL);
+    entries->end_turn = function_for(c, FUNCTION_END_TURN, NULL);
+    entries->finish = c->passing.turn_over == NO_SLOT ? NO_FUNCTION : function_for(c, FUNCTION_FINISH, NULL);
+    entries->end_battle = function_for(c, FUNCTION_END_BATTLE, NULL);
 }
 
 static bool make_tables(compiler *c) {

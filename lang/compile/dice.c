@@ -1,5 +1,11 @@
 /* Throws and piles, and what is read from them. A throw that is only totalled never becomes a roll. */
-#include "lang/compile/compiler.h"
+#include "lang/compile/dice.h"
+#include "lang/compile/calls.h"
+#include "lang/compile/emit.h"
+#include "lang/compile/expressions.h"
+#include "lang/compile/fields.h"
+#include "lang/compile/locals.h"
+#include "lang/compile/loops.h"
 
 static throw_form form_of(compiler *c, const model_expr *expr) {
     throw_form form = {.ordered = keeps_order(c, expr)};
@@ -20,22 +26,22 @@ static int32_t emit_throw(compiler *c, const model_expr *expr, opcode op, int32_
     int32_t thrown = expr->tag == EXPR_DEAL ? new_register(c) : to;
     KEEP(c, &c->code->throws, form_of(c, expr));
     c->where = expr->where;
-    emit_step(c, (instruction){op, thrown, count, faces, (int32_t)c->code->throws.count - 1});
+    emit_instruction(c, (instruction){op, thrown, count, faces, (int32_t)c->code->throws.count - 1});
     if (expr->tag == EXPR_DEAL) {
-        int32_t hand = op == OP_THROW ? thrown : operate(c, OP_TO_ROLL, ANY_REGISTER, thrown, ZERO);
+        int32_t hand = op == OP_THROW ? thrown : emit_operation(c, OP_TO_ROLL, ANY_REGISTER, thrown, ZERO);
         const model_expr *pile = expr->operands[1];
         int32_t rest = pile->tag == EXPR_LOCAL ? c->locals.items[pile->local].place : new_register(c);
-        operate(c, OP_WITHOUT, rest, faces, hand);
+        emit_operation(c, OP_WITHOUT, rest, faces, hand);
         if (pile->tag != EXPR_LOCAL) {
             assign_place(c, pile, rest, ZERO);
         }
-        move(c, to, thrown);
+        emit_move(c, to, thrown);
     }
     return to;
 }
 
 static int32_t emit_for_die(compiler *c, opcode op, int32_t to, int32_t cards, const model_die *die) {
-    emit_step(c, (instruction){.op = op, .a = to, .b = cards, .c = (int32_t)die->index});
+    emit_instruction(c, (instruction){.op = op, .a = to, .b = cards, .c = (int32_t)die->index});
     return to;
 }
 
@@ -44,27 +50,27 @@ int32_t evaluate_as_roll(compiler *c, const model_expr *expr, int32_t to) {
         return evaluate_expr(c, expr, to);
     }
     into_by(c, evaluate_expr, expr, to);
-    label heard = keeps_order(c, expr) ? new_label(c) : open_aside(c);
+    label heard = keeps_order(c, expr) ? new_label(c) : open_if_listening(c);
     emit_for_die(c, OP_LAY_OUT, to, to, expr->type.die);
     place_label(c, heard);
     return to;
 }
 
-int32_t join_rolls(compiler *c, int32_t to, int32_t first, int32_t second, bool in_order) {
-    emit_step(c, (instruction){OP_TOGETHER, to, first, second, in_order});
+int32_t emit_together(compiler *c, int32_t to, int32_t first, int32_t second, bool in_order) {
+    emit_instruction(c, (instruction){OP_TOGETHER, to, first, second, in_order});
     return to;
 }
 
 static int32_t take_out(compiler *c, const model_expr *expr, int32_t to, int32_t pile, int32_t cards) {
-    int32_t missing = operate(c, OP_WITHOUT, ANY_REGISTER, cards, pile);
-    label there = open_if(c, operate(c, OP_SIZE, ANY_REGISTER, missing, ZERO), true);
+    int32_t missing = emit_operation(c, OP_WITHOUT, ANY_REGISTER, cards, pile);
+    label there = open_if(c, emit_operation(c, OP_SIZE, ANY_REGISTER, missing, ZERO), true);
     const char *after = arena_format(&c->code->memory, " is not in \"%s\", so it cannot be taken out",
                                      span_text(expr->operands[0]->where, &c->code->memory));
-    int32_t card = operate(c, OP_HIGHEST, missing, missing, ZERO);
+    int32_t card = emit_operation(c, OP_HIGHEST, missing, missing, ZERO);
     failure absent = {"the card ", after, type_of_face(expr->type.die)};
-    emit_step(c, (instruction){.op = OP_FAIL, .a = card, .b = add_failure(c, absent)});
+    emit_instruction(c, (instruction){.op = OP_FAIL, .a = card, .b = add_failure(c, absent)});
     place_label(c, there);
-    return operate(c, OP_WITHOUT, to, pile, cards);
+    return emit_operation(c, OP_WITHOUT, to, pile, cards);
 }
 
 /* The cards come first, since they may be dealt from this same pile. */
@@ -75,7 +81,7 @@ int32_t evaluate_pile_change(compiler *c, const model_expr *expr, int32_t to) {
     if (expr->tag == EXPR_TAKE_OUT) {
         return take_out(c, expr, to, pile, cards);
     }
-    return emit_for_die(c, OP_TO_PILE, to, join_rolls(c, new_register(c), pile, cards, false), expr->type.die);
+    return emit_for_die(c, OP_TO_PILE, to, emit_together(c, new_register(c), pile, cards, false), expr->type.die);
 }
 
 int32_t evaluate_dice(compiler *c, const model_expr *expr, int32_t to) {
@@ -91,11 +97,11 @@ int32_t evaluate_dice(compiler *c, const model_expr *expr, int32_t to) {
     int32_t other = expr->count > 1 ? value_of(c, expr->operands[1]) : ZERO;
     c->where = expr->where;
     if (expr->tag == EXPR_TO_ROLL && expr->operands[0]->type.tag == TYPE_PILE) {
-        move(c, to, roll);
+        emit_move(c, to, roll);
         return to;
     }
-    return expr->tag == EXPR_TOGETHER ? join_rolls(c, to, roll, other, keeps_order(c, expr))
-                                      : operate(c, opcodes[expr->tag], to, roll, other);
+    return expr->tag == EXPR_TOGETHER ? emit_together(c, to, roll, other, keeps_order(c, expr))
+                                      : emit_operation(c, opcodes[expr->tag], to, roll, other);
 }
 
 static int32_t total_of_parts(compiler *c, model_type type, int32_t to, int32_t roll) {
@@ -103,18 +109,18 @@ static int32_t total_of_parts(compiler *c, model_type type, int32_t to, int32_t 
         int32_t total = copy_of(c, ZERO);
         int32_t each = new_register(c);
         running_loop loop = open_dice(c, roll, each);
-        arithmetic(c, EXPR_ADD, type, total, total, each);
+        emit_arithmetic(c, EXPR_ADD, type, total, total, each);
         end_loop(c, loop);
-        move(c, to, total);
+        emit_move(c, to, total);
         return to;
     }
     size_t base = c->operands.count;
     closure itself = {0};
     push_operand(c, roll);
     open_closure(c, &itself, 1);
-    return_value(c, 0);
+    emit_return(c, 0);
     close_closure(c, &itself, "each");
-    emit_step(c, (instruction){OP_FOLD_ROLL, to, itself.function, pop_list(c, base), FOLD_PARTS});
+    emit_instruction(c, (instruction){OP_FOLD_ROLL, to, itself.function, pop_list(c, base), FOLD_PARTS});
     return to;
 }
 
@@ -130,17 +136,17 @@ int32_t evaluate_outcome(compiler *c, const model_expr *expr, int32_t to) {
         return emit_throw(c, expr, OP_THROW_TOTAL, to);
     }
     if (expr->tag == EXPR_CALL) {
-        return evaluate_call(c, expr, to, PART_OUTCOME);
+        return evaluate_call(c, expr, to, FUNCTION_OUTCOME);
     }
     if (expr->tag == EXPR_IF) {
         return evaluate_if(c, evaluate_outcome, expr, to);
     }
     if (expr->tag == EXPR_TOGETHER && totalled) {
         int32_t first = value_by(c, evaluate_outcome, expr->operands[0]);
-        return arithmetic(c, EXPR_ADD, outcome, to, first, value_by(c, evaluate_outcome, expr->operands[1]));
+        return emit_arithmetic(c, EXPR_ADD, outcome, to, first, value_by(c, evaluate_outcome, expr->operands[1]));
     }
     int32_t roll = value_of(c, expr);
     c->where = expr->where;
     return totalled && outcome.shape ? total_of_parts(c, outcome, to, roll)
-                                     : operate(c, totalled ? OP_TOTAL : OP_FACE, to, roll, ZERO);
+                                     : emit_operation(c, totalled ? OP_TOTAL : OP_FACE, to, roll, ZERO);
 }

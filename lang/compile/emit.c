@@ -1,21 +1,21 @@
 /* Writes the instructions of a function, with labels in place of targets until it is closed. */
+#include "lang/compile/emit.h"
 #include "lang/base/fraction.h"
 #include "lang/bytecode/liveness.h"
-#include "lang/compile/compiler.h"
 
 #include <string.h>
 
-frame open_function(compiler *c, const model_rule *rule, size_t parameter_count) {
-    frame outside = c->now;
+function_state open_function(compiler *c, const model_rule *rule, size_t parameter_count) {
+    function_state outside = c->now;
     int32_t count = (int32_t)parameter_count;
-    c->now = (frame){.rule = rule,
-                     .base = c->pending.count,
-                     .parameter_count = count,
-                     .top = count,
-                     .most = count,
-                     .self = ZERO,
-                     .answer_note = NO_NOTE,
-                     .reachable = true};
+    c->now = (function_state){.rule = rule,
+                              .base = c->pending.count,
+                              .parameter_count = count,
+                              .top = count,
+                              .most = count,
+                              .self = ZERO,
+                              .answer_note = NO_NOTE,
+                              .reachable = true};
     return outside;
 }
 
@@ -46,9 +46,9 @@ static void drop_dead_piles(compiler *c, instruction *code, size_t length) {
     }
 }
 
-void close_function(compiler *c, int32_t index, const char *name, frame outside) {
+void close_function(compiler *c, int32_t index, const char *name, function_state outside) {
     if (c->now.reachable) {
-        emit_step(c, (instruction){.op = OP_RETURN, .a = ZERO});
+        emit_instruction(c, (instruction){.op = OP_RETURN, .a = ZERO});
     }
     size_t length = c->pending.count - c->now.base;
     if (!c->failed) {
@@ -72,7 +72,7 @@ void close_function(compiler *c, int32_t index, const char *name, frame outside)
     c->now = outside;
 }
 
-void emit_step(compiler *c, instruction made) {
+void emit_instruction(compiler *c, instruction made) {
     if (!c->failed && STACK(c, &c->places, c->where)) {
         STACK(c, &c->pending, made);
     }
@@ -110,15 +110,15 @@ int32_t text_constant(compiler *c, const char *text) {
     return constant(c, kept);
 }
 
-void move(compiler *c, int32_t to, int32_t from) {
+void emit_move(compiler *c, int32_t to, int32_t from) {
     if (to != from) {
-        emit_step(c, (instruction){.op = OP_MOVE, .a = to, .b = from});
+        emit_instruction(c, (instruction){.op = OP_MOVE, .a = to, .b = from});
     }
 }
 
 int32_t copy_of(compiler *c, int32_t from) {
     int32_t to = new_register(c);
-    move(c, to, from);
+    emit_move(c, to, from);
     return to;
 }
 
@@ -160,34 +160,35 @@ static bool fold_constants(compiler *c, opcode op, word left, word right, word *
     }
 }
 
-int32_t operate(compiler *c, opcode op, int32_t to, int32_t left, int32_t right) {
+int32_t emit_operation(compiler *c, opcode op, int32_t to, int32_t left, int32_t right) {
     word folded;
     if (left < 0 && right < 0 && fold_constants(c, op, constant_value(c, left), constant_value(c, right), &folded)) {
         return constant(c, folded);
     }
     bool unary = instruction_form_of(op)->operands[2] == OPERAND_NONE;
     to = register_or_new(c, to);
-    emit_step(c, (instruction){.op = op, .a = to, .b = left, .c = unary ? 0 : right});
+    emit_instruction(c, (instruction){.op = op, .a = to, .b = left, .c = unary ? 0 : right});
     return to;
 }
 
-int32_t load(compiler *c, int32_t to, int32_t unit, int32_t at) {
+int32_t emit_load(compiler *c, int32_t to, int32_t unit, int32_t at) {
     bool game = unit == THE_GAME;
     to = register_or_new(c, to);
-    emit_step(c, (instruction){.op = game ? OP_LOAD_GAME : OP_LOAD, .a = to, .b = game ? 0 : unit, .c = at});
+    emit_instruction(c, (instruction){.op = game ? OP_LOAD_GAME : OP_LOAD, .a = to, .b = game ? 0 : unit, .c = at});
     return to;
 }
 
-void store(compiler *c, int32_t unit, int32_t at, int32_t value) {
+void emit_store(compiler *c, int32_t unit, int32_t at, int32_t value) {
     bool game = unit == THE_GAME;
-    emit_step(c, (instruction){.op = game ? OP_STORE_GAME : OP_STORE, .a = value, .b = game ? 0 : unit, .c = at});
+    emit_instruction(c,
+                     (instruction){.op = game ? OP_STORE_GAME : OP_STORE, .a = value, .b = game ? 0 : unit, .c = at});
 }
 
-void return_value(compiler *c, int32_t value) {
+void emit_return(compiler *c, int32_t value) {
     if (c->now.answer_note != NO_NOTE) {
-        emit_step(c, (instruction){.op = OP_NOTE, .a = value, .b = ZERO, .c = c->now.answer_note});
+        emit_instruction(c, (instruction){.op = OP_NOTE, .a = value, .b = ZERO, .c = c->now.answer_note});
     }
-    emit_step(c, (instruction){.op = OP_RETURN, .a = value});
+    emit_instruction(c, (instruction){.op = OP_RETURN, .a = value});
 }
 
 int32_t add_note(compiler *c, note made) {
@@ -196,7 +197,7 @@ int32_t add_note(compiler *c, note made) {
 }
 
 void emit_note(compiler *c, note made, int32_t first, int32_t second) {
-    emit_step(c, (instruction){.op = OP_NOTE, .a = first, .b = second, .c = add_note(c, made)});
+    emit_instruction(c, (instruction){.op = OP_NOTE, .a = first, .b = second, .c = add_note(c, made)});
 }
 
 int32_t add_failure(compiler *c, failure made) {
@@ -205,7 +206,7 @@ int32_t add_failure(compiler *c, failure made) {
 }
 
 void emit_failure(compiler *c, const char *message) {
-    emit_step(c, (instruction){.op = OP_FAIL, .a = ZERO, .b = add_failure(c, (failure){.before = message})});
+    emit_instruction(c, (instruction){.op = OP_FAIL, .a = ZERO, .b = add_failure(c, (failure){.before = message})});
 }
 
 label new_label(compiler *c) {
@@ -220,27 +221,27 @@ void place_label(compiler *c, label here) {
     c->now.reachable = true;
 }
 
-void jump(compiler *c, label to) {
+void emit_jump(compiler *c, label to) {
     if (c->now.reachable) {
-        emit_step(c, (instruction){.op = OP_JUMP, .b = to});
+        emit_instruction(c, (instruction){.op = OP_JUMP, .b = to});
     }
 }
 
-void jump_when(compiler *c, int32_t test, bool truth, label to, label join) {
+void emit_jump_when(compiler *c, int32_t test, bool truth, label to, label join) {
     if (test >= 0 || (test != ZERO) == truth) {
-        emit_step(c, (instruction){.op = truth ? OP_JUMP_IF : OP_JUMP_UNLESS, .a = test, .b = to, .c = join});
+        emit_instruction(c, (instruction){.op = truth ? OP_JUMP_IF : OP_JUMP_UNLESS, .a = test, .b = to, .c = join});
     }
 }
 
 label open_if(compiler *c, int32_t test, bool truth) {
     label end = new_label(c);
-    jump_when(c, test, !truth, end, end);
+    emit_jump_when(c, test, !truth, end, end);
     return end;
 }
 
-label open_aside(compiler *c) {
+label open_if_listening(compiler *c) {
     label end = new_label(c);
-    emit_step(c, (instruction){.op = OP_JUMP_IF_QUIET, .b = end});
+    emit_instruction(c, (instruction){.op = OP_JUMP_IF_QUIET, .b = end});
     return end;
 }
 
@@ -251,7 +252,7 @@ label open_switch(compiler *c, int32_t test, size_t count, label *join) {
         push_operand(c, new_label(c));
     }
     if (count > 1) {
-        emit_step(c, (instruction){.op = OP_SWITCH, .a = test, .b = pop_list(c, base), .c = *join});
+        emit_instruction(c, (instruction){.op = OP_SWITCH, .a = test, .b = pop_list(c, base), .c = *join});
     }
     c->operands.count = base;
     return *join + 1;
@@ -259,7 +260,7 @@ label open_switch(compiler *c, int32_t test, size_t count, label *join) {
 
 void open_arm(compiler *c, label first, size_t arm, label join) {
     if (arm) {
-        jump(c, join);
+        emit_jump(c, join);
     }
     place_label(c, first + (label)arm);
 }
@@ -274,12 +275,12 @@ loop_labels open_counted(compiler *c) {
 
 loop_labels open_while(compiler *c) {
     loop_labels loop = open_counted(c);
-    emit_step(c, (instruction){.op = OP_WHILE, .c = loop.end});
+    emit_instruction(c, (instruction){.op = OP_WHILE, .c = loop.end});
     return loop;
 }
 
 void close_loop(compiler *c, loop_labels loop) {
-    emit_step(c, (instruction){.op = OP_REPEAT, .b = loop.head});
+    emit_instruction(c, (instruction){.op = OP_REPEAT, .b = loop.head});
     place_label(c, loop.end);
 }
 
@@ -297,22 +298,22 @@ int32_t pop_list(compiler *c, size_t base) {
     return place;
 }
 
-int32_t call_pushed(compiler *c, int32_t to, int32_t callee, size_t base) {
+int32_t emit_call_pushed(compiler *c, int32_t to, int32_t callee, size_t base) {
     to = register_or_new(c, to);
-    emit_step(c, (instruction){.op = OP_CALL, .a = to, .b = callee, .c = pop_list(c, base)});
+    emit_instruction(c, (instruction){.op = OP_CALL, .a = to, .b = callee, .c = pop_list(c, base)});
     return to;
 }
 
-int32_t call_with(compiler *c, int32_t callee, size_t count, const int32_t *arguments) {
+int32_t emit_call(compiler *c, int32_t callee, size_t count, const int32_t *arguments) {
     size_t base = c->operands.count;
     for (size_t i = 0; i < count; i++) {
         push_operand(c, arguments[i]);
     }
-    return call_pushed(c, ANY_REGISTER, callee, base);
+    return emit_call_pushed(c, ANY_REGISTER, callee, base);
 }
 
-void emit_run(compiler *c, part what) {
-    call_with(c, function_for(c, what, NULL), 0, NULL);
+void emit_run(compiler *c, function_sort what) {
+    emit_call(c, function_for(c, what, NULL), 0, NULL);
 }
 
 void add_arm(compiler *c, lookup_arm arm) {
@@ -331,6 +332,6 @@ int32_t emit_lookup(compiler *c, int32_t to, int32_t key, lookup form) {
     form.arms = arena_copy(&c->code->memory, c->arms.items, form.count * sizeof *form.arms);
     KEEP(c, &c->code->lookups, form);
     to = register_or_new(c, to);
-    emit_step(c, (instruction){.op = OP_LOOKUP, .a = to, .b = key, .c = (int32_t)c->code->lookups.count - 1});
+    emit_instruction(c, (instruction){.op = OP_LOOKUP, .a = to, .b = key, .c = (int32_t)c->code->lookups.count - 1});
     return to;
 }

@@ -1,11 +1,14 @@
 /* The statements that only an example has. */
-#include "lang/compile/compiler.h"
+#include "lang/compile/emit.h"
+#include "lang/compile/expressions.h"
+#include "lang/compile/locals.h"
+#include "lang/compile/statements.h"
 
 static void fail_with_pushed_texts(compiler *c, size_t base) {
     int32_t message = new_register(c);
-    emit_step(c, (instruction){.op = OP_JOIN, .a = message, .b = pop_list(c, base)});
+    emit_instruction(c, (instruction){.op = OP_JOIN, .a = message, .b = pop_list(c, base)});
     failure whole_message = {"", "", {.tag = TYPE_TEXT}};
-    emit_step(c, (instruction){.op = OP_FAIL, .a = message, .b = add_failure(c, whole_message)});
+    emit_instruction(c, (instruction){.op = OP_FAIL, .a = message, .b = add_failure(c, whole_message)});
 }
 
 static void push_words(compiler *c, const char *before, span where, const char *after) {
@@ -21,7 +24,7 @@ static void fail_showing_sides(compiler *c, const model_expr *expected, const mo
     for (size_t i = 0; i < sides_of(test); i++) {
         if (sides[i] >= 0 || (i == 0 && test->operands[0]->tag != EXPR_CONSTANT)) {
             push_words(c, any_shown ? " and " : ", but ", test->operands[i]->where, " is ");
-            push_operand(c, text_of(c, new_register(c), sides[i], test->operands[i]->type));
+            push_operand(c, emit_text(c, new_register(c), sides[i], test->operands[i]->type));
             any_shown = true;
         }
     }
@@ -54,13 +57,13 @@ static void expect_flag(compiler *c, const model_expr *expected) {
 static void expect_refusal(compiler *c, const model_statement *statement) {
     size_t base = c->operands.count;
     closure attempt = {0};
-    capture_block(c, &attempt, &statement->body);
+    closure_capture_block(c, &attempt, &statement->body);
     open_closure(c, &attempt, 0);
     compile_block(c, &statement->body);
     close_closure(c, &attempt, "attempt");
     int32_t refused = new_register(c);
     c->where = statement->where;
-    emit_step(c, (instruction){.op = OP_TRY, .a = refused, .b = attempt.function, .c = pop_list(c, base)});
+    emit_instruction(c, (instruction){.op = OP_TRY, .a = refused, .b = attempt.function, .c = pop_list(c, base)});
     label met = open_if(c, refused, false);
     emit_failure(c, "expected the rules to refuse this, but they allowed it");
     place_label(c, met);
@@ -77,10 +80,10 @@ void compile_expect(compiler *c, const model_statement *statement) {
 void compile_with_dice(compiler *c, const model_statement *statement) {
     int32_t index = (int32_t)c->code->fixed_dice.count;
     KEEP(c, &c->code->fixed_dice, statement);
-    emit_step(c, (instruction){.op = OP_FIX_DICE, .b = index});
+    emit_instruction(c, (instruction){.op = OP_FIX_DICE, .b = index});
     compile_block(c, &statement->body);
     c->where = statement->where;
-    emit_step(c, (instruction){.op = OP_FREE_DICE, .b = index});
+    emit_instruction(c, (instruction){.op = OP_FREE_DICE, .b = index});
 }
 
 void compile_with_choices(compiler *c, const model_statement *statement) {
@@ -89,9 +92,10 @@ void compile_with_choices(compiler *c, const model_statement *statement) {
         push_operand(c, value_of(c, statement->answers.items[i]));
     }
     c->where = statement->where;
-    emit_step(c, (instruction){.op = OP_FIX_CHOICES, .b = pop_list(c, base), .c = (int32_t)c->code->fixed_dice.count});
+    emit_instruction(
+        c, (instruction){.op = OP_FIX_CHOICES, .b = pop_list(c, base), .c = (int32_t)c->code->fixed_dice.count});
     KEEP(c, &c->code->fixed_dice, statement);
     compile_block(c, &statement->body);
     c->where = statement->where;
-    emit_step(c, (instruction){.op = OP_FREE_CHOICES});
+    emit_instruction(c, (instruction){.op = OP_FREE_CHOICES});
 }

@@ -1,6 +1,12 @@
 /* Expressions. Only the last instruction of one writes its destination, so that may be a local which it reads. */
+#include "lang/compile/expressions.h"
 #include "lang/base/fraction.h"
-#include "lang/compile/compiler.h"
+#include "lang/compile/calls.h"
+#include "lang/compile/dice.h"
+#include "lang/compile/emit.h"
+#include "lang/compile/fields.h"
+#include "lang/compile/loops.h"
+#include "lang/compile/statements.h"
 
 int32_t value_by(compiler *c, evaluator *how, const model_expr *expr) {
     int32_t top = c->now.top;
@@ -16,7 +22,7 @@ int32_t value_by(compiler *c, evaluator *how, const model_expr *expr) {
 
 void into_by(compiler *c, evaluator *how, const model_expr *expr, int32_t to) {
     int32_t top = c->now.top;
-    move(c, to, how(c, expr, to));
+    emit_move(c, to, how(c, expr, to));
     c->now.top = top;
 }
 
@@ -27,9 +33,9 @@ int32_t value_of(compiler *c, const model_expr *expr) {
 int32_t evaluate_if(compiler *c, evaluator *how, const model_expr *expr, int32_t to) {
     label otherwise = new_label(c);
     label end = new_label(c);
-    branch(c, expr->operands[0], false, otherwise, end);
+    emit_branch(c, expr->operands[0], false, otherwise, end);
     into_by(c, how, expr->operands[1], to);
-    jump(c, end);
+    emit_jump(c, end);
     place_label(c, otherwise);
     into_by(c, how, expr->operands[2], to);
     place_label(c, end);
@@ -46,7 +52,7 @@ bool has_fractions(model_type type) {
 }
 
 static int32_t emit_part(compiler *c, int32_t to, int32_t whole, size_t index) {
-    emit_step(c, (instruction){.op = OP_PART, .a = to, .b = whole, .c = (int32_t)index});
+    emit_instruction(c, (instruction){.op = OP_PART, .a = to, .b = whole, .c = (int32_t)index});
     return to;
 }
 
@@ -56,13 +62,13 @@ static int32_t part_by_part(compiler *c, expr_tag tag, const model_shape *shape,
     int32_t other = new_register(c);
     for (size_t i = 0; i < shape->parts.count; i++) {
         int32_t one = emit_part(c, new_register(c), left, i);
-        push_operand(c, arithmetic(c, tag, shape->parts.items[i].type, one, one, emit_part(c, other, right, i)));
+        push_operand(c, emit_arithmetic(c, tag, shape->parts.items[i].type, one, one, emit_part(c, other, right, i)));
     }
-    emit_step(c, (instruction){.op = OP_PARTS, .a = to, .b = pop_list(c, base)});
+    emit_instruction(c, (instruction){.op = OP_PARTS, .a = to, .b = pop_list(c, base)});
     return to;
 }
 
-int32_t arithmetic(compiler *c, expr_tag tag, model_type type, int32_t to, int32_t left, int32_t right) {
+int32_t emit_arithmetic(compiler *c, expr_tag tag, model_type type, int32_t to, int32_t left, int32_t right) {
     if (type.tag == TYPE_PARTS) {
         return part_by_part(c, tag, type.shape, to == ANY_REGISTER ? new_register(c) : to, left, right);
     }
@@ -72,41 +78,41 @@ int32_t arithmetic(compiler *c, expr_tag tag, model_type type, int32_t to, int32
                 : tag == EXPR_MULTIPLY  ? (whole ? OP_MULTIPLY : OP_FRACTION_MULTIPLY)
                 : tag == EXPR_REMAINDER ? OP_REMAINDER
                                         : OP_FRACTION_DIVIDE;
-    return operate(c, op, to, left, right);
+    return emit_operation(c, op, to, left, right);
 }
 
-int32_t extreme(compiler *c, bool highest, model_type type, int32_t to, int32_t left, int32_t right) {
+int32_t emit_extreme(compiler *c, bool highest, model_type type, int32_t to, int32_t left, int32_t right) {
     if (type.tag != TYPE_FRACTION) {
-        return operate(c, highest ? OP_MAX : OP_MIN, to, left, right);
+        return emit_operation(c, highest ? OP_MAX : OP_MIN, to, left, right);
     }
-    int32_t order = operate(c, OP_FRACTION_COMPARE, ANY_REGISTER, left, right);
+    int32_t order = emit_operation(c, OP_FRACTION_COMPARE, ANY_REGISTER, left, right);
     label otherwise = new_label(c);
     label end = new_label(c);
-    jump_when(c, operate(c, OP_LESS, order, order, ZERO), highest, otherwise, end);
-    move(c, to, left);
-    jump(c, end);
+    emit_jump_when(c, emit_operation(c, OP_LESS, order, order, ZERO), highest, otherwise, end);
+    emit_move(c, to, left);
+    emit_jump(c, end);
     place_label(c, otherwise);
-    move(c, to, right);
+    emit_move(c, to, right);
     place_label(c, end);
     return to;
 }
 
-int32_t clamp(compiler *c, int32_t to, int32_t value, word last) {
-    int32_t raised = operate(c, OP_MAX, ANY_REGISTER, value, ZERO);
-    return operate(c, OP_MIN, to, raised, constant(c, last));
+int32_t emit_clamp(compiler *c, int32_t to, int32_t value, word last) {
+    int32_t raised = emit_operation(c, OP_MAX, ANY_REGISTER, value, ZERO);
+    return emit_operation(c, OP_MIN, to, raised, constant(c, last));
 }
 
-int32_t text_of(compiler *c, int32_t to, int32_t value, model_type type) {
+int32_t emit_text(compiler *c, int32_t to, int32_t value, model_type type) {
     if (type.tag == TYPE_TEXT) {
         return value;
     }
     if (type.tag == TYPE_UNIT) {
         size_t base = c->operands.count;
         push_operand(c, value);
-        return call_pushed(c, to, function_for(c, PART_NAME, NULL), base);
+        return emit_call_pushed(c, to, function_for(c, FUNCTION_NAME, NULL), base);
     }
     KEEP(c, &c->code->types, type);
-    emit_step(c, (instruction){.op = OP_TO_TEXT, .a = to, .b = value, .c = (int32_t)c->code->types.count - 1});
+    emit_instruction(c, (instruction){.op = OP_TO_TEXT, .a = to, .b = value, .c = (int32_t)c->code->types.count - 1});
     return to;
 }
 
@@ -116,7 +122,8 @@ static int32_t evaluate_list(compiler *c, const model_expr *expr, int32_t to) {
         push_operand(c, value_of(c, expr->operands[i]));
     }
     c->where = expr->where;
-    emit_step(c, (instruction){.op = expr->tag == EXPR_JOIN ? OP_JOIN : OP_PARTS, .a = to, .b = pop_list(c, base)});
+    emit_instruction(c,
+                     (instruction){.op = expr->tag == EXPR_JOIN ? OP_JOIN : OP_PARTS, .a = to, .b = pop_list(c, base)});
     return to;
 }
 
@@ -124,20 +131,20 @@ static int32_t evaluate_unary(compiler *c, const model_expr *expr, int32_t to) {
     int32_t value = value_of(c, expr->operands[0]);
     c->where = expr->where;
     if (expr->tag == EXPR_TO_FRACTION) {
-        return operate(c, OP_TO_FRACTION, to, value, ZERO);
+        return emit_operation(c, OP_TO_FRACTION, to, value, ZERO);
     }
     if (expr->tag == EXPR_TO_TEXT) {
-        return text_of(c, to, value, expr->operands[0]->type);
+        return emit_text(c, to, value, expr->operands[0]->type);
     }
     if (expr->tag == EXPR_NEGATE) {
-        return arithmetic(c, EXPR_SUBTRACT, expr->type, to, ZERO, value);
+        return emit_arithmetic(c, EXPR_SUBTRACT, expr->type, to, ZERO, value);
     }
     if (expr->tag == EXPR_ABS) {
-        return extreme(c, true, expr->type, to, value,
-                       arithmetic(c, EXPR_SUBTRACT, expr->type, ANY_REGISTER, ZERO, value));
+        return emit_extreme(c, true, expr->type, to, value,
+                            emit_arithmetic(c, EXPR_SUBTRACT, expr->type, ANY_REGISTER, ZERO, value));
     }
     rounding way = expr->tag == EXPR_ROUND_DOWN ? ROUND_DOWN : expr->tag == EXPR_ROUND_UP ? ROUND_UP : ROUND_NEAREST;
-    emit_step(c, (instruction){.op = OP_ROUND, .a = to, .b = value, .c = (int32_t)way});
+    emit_instruction(c, (instruction){.op = OP_ROUND, .a = to, .b = value, .c = (int32_t)way});
     return to;
 }
 
@@ -146,19 +153,20 @@ static int32_t evaluate_binary(compiler *c, const model_expr *expr, int32_t to) 
     int32_t right = value_of(c, expr->operands[1]);
     c->where = expr->where;
     if (expr->tag == EXPR_MIN || expr->tag == EXPR_MAX) {
-        return extreme(c, expr->tag == EXPR_MAX, expr->type, to, left, right);
+        return emit_extreme(c, expr->tag == EXPR_MAX, expr->type, to, left, right);
     }
     if (expr->tag == EXPR_STEP) {
-        return clamp(c, to, operate(c, OP_ADD, ANY_REGISTER, left, right), (word)expr->type.scale->values.count - 1);
+        return emit_clamp(c, to, emit_operation(c, OP_ADD, ANY_REGISTER, left, right),
+                          (word)expr->type.scale->values.count - 1);
     }
-    return arithmetic(c, expr->tag, expr->type, to, left, right);
+    return emit_arithmetic(c, expr->tag, expr->type, to, left, right);
 }
 
 static int32_t evaluate_because(compiler *c, size_t reason, int32_t to) {
     if (c->passing.because[reason] == NO_SLOT) {
         c->passing.because[reason] = add_slot(c, true, (slot){.role = SLOT_PASSING, .key = "because"});
     }
-    return load(c, to, THE_GAME, c->passing.because[reason]);
+    return emit_load(c, to, THE_GAME, c->passing.because[reason]);
 }
 
 /* A later part of the same expression may deal from a pile, so that is copied. Only a scenario or an example can still
@@ -169,11 +177,11 @@ static int32_t evaluate_local(compiler *c, const model_expr *expr, int32_t to) {
     if (!local->dealt_from && !may_be_removed) {
         return local->place;
     }
-    move(c, to, local->place);
+    emit_move(c, to, local->place);
     if (may_be_removed) {
         label end = open_if(c, to, true);
-        jump_when(c, load(c, ANY_REGISTER, to, UNIT_KIND), true, end, end);
-        move(c, to, ZERO);
+        emit_jump_when(c, emit_load(c, ANY_REGISTER, to, UNIT_KIND), true, end, end);
+        emit_move(c, to, ZERO);
         place_label(c, end);
     }
     return to;
@@ -191,7 +199,7 @@ int32_t evaluate_expr(compiler *c, const model_expr *expr, int32_t to) {
     case EXPR_FIELD:
         return evaluate_field(c, expr, to);
     case EXPR_CALL:
-        return evaluate_call(c, expr, to, PART_RULE);
+        return evaluate_call(c, expr, to, FUNCTION_RULE);
     case EXPR_NEW:
         return evaluate_new(c, expr, to);
     case EXPR_BECAUSE:
@@ -302,7 +310,7 @@ bool is_constant(compiler *c, const model_expr *expr, word *out) {
     if (!is_arithmetic_on_constants(expr)) {
         return false;
     }
-    frame before = c->now;
+    function_state before = c->now;
     size_t length = c->pending.count;
     int32_t value = value_of(c, expr);
     c->pending.count = c->places.count = length;
@@ -312,22 +320,22 @@ bool is_constant(compiler *c, const model_expr *expr, word *out) {
 }
 
 /* Each arm returns for itself, so that a call that comes last is followed by its RETURN. */
-void return_expr(compiler *c, const model_expr *expr) {
+void emit_return_of(compiler *c, const model_expr *expr) {
     int32_t top = c->now.top;
     if (expr->tag != EXPR_IF && expr->tag != EXPR_AND && expr->tag != EXPR_OR) {
-        return_value(c, value_by(c, c->now.as_outcome ? evaluate_outcome : evaluate_expr, expr));
+        emit_return(c, value_by(c, c->now.as_outcome ? evaluate_outcome : evaluate_expr, expr));
         c->now.top = top;
         return;
     }
     label otherwise = new_label(c);
     label end = new_label(c);
-    branch(c, expr->operands[0], expr->tag == EXPR_OR, otherwise, end);
-    return_expr(c, expr->operands[1]);
+    emit_branch(c, expr->operands[0], expr->tag == EXPR_OR, otherwise, end);
+    emit_return_of(c, expr->operands[1]);
     place_label(c, otherwise);
     if (expr->tag == EXPR_IF) {
-        return_expr(c, expr->operands[2]);
+        emit_return_of(c, expr->operands[2]);
     } else {
-        return_value(c, expr->tag == EXPR_OR ? ONE : ZERO);
+        emit_return(c, expr->tag == EXPR_OR ? ONE : ZERO);
     }
     place_label(c, end);
 }

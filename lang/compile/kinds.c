@@ -1,5 +1,7 @@
 /* Code that depends on a unit's kind. Where every kind that it could be agrees, nothing is tested. */
-#include "lang/compile/compiler.h"
+#include "lang/compile/kinds.h"
+#include "lang/compile/calls.h"
+#include "lang/compile/emit.h"
 
 static bool could_be(unit_view who, const model_kind *kind) {
     return (!who.base || kind_takes_on(kind, who.base)) &&
@@ -20,7 +22,7 @@ int32_t by_kind(compiler *c, unit_view who, kind_answer *answer, const void *abo
     }
     int32_t kind = who.may_be_game ? copy_of(c, ZERO) : new_register(c);
     label known = open_if(c, who.may_be_game ? who.unit : ONE, true);
-    load(c, kind, who.unit, UNIT_KIND);
+    emit_load(c, kind, who.unit, UNIT_KIND);
     place_label(c, known);
     return emit_lookup(c, kind, kind, (lookup){0});
 }
@@ -60,13 +62,13 @@ static word answer_has_version(const void *version, const model_kind *kind) {
 /* Returns what the unit's version gives for this function's own arguments. A due check may be that of any kind. */
 void compile_dispatch(compiler *c, request wanted) {
     const model_rule *rule = wanted.subject;
-    unit_view who = {.unit = 0, .base = wanted.what == PART_TAKE_DUE ? NULL : rule->owner};
+    unit_view who = {.unit = 0, .base = wanted.what == FUNCTION_TAKE_DUE ? NULL : rule->owner};
     for (size_t i = 0; i < rule->family->members.count; i++) {
         const model_rule *version = rule->family->members.items[i];
         label end;
         if (open_for_kinds(c, who, answer_has_version, version, &end)) {
-            c->now.top = pass_on(c, function_of(c, (request){wanted.what, false, wanted.variant, version}));
-            return_value(c, c->now.top);
+            c->now.top = emit_call_with_own(c, function_of(c, (request){wanted.what, false, wanted.variant, version}));
+            emit_return(c, c->now.top);
             place_label(c, end);
         }
     }

@@ -1,5 +1,6 @@
 /* Gives a slot to everything that a game must remember. */
-#include "lang/compile/compiler.h"
+#include "lang/compile/fields.h"
+#include "lang/compile/locals.h"
 
 #include <string.h>
 
@@ -165,10 +166,10 @@ static void lay_out_triggers(compiler *c) {
         game_watches |= trigger->tag == TRIGGER_WHEN && !trigger->owner;
     }
     intern_free(&keys);
-    slot stirred = {.role = SLOT_PASSING, .marks = MARK_STIRRED, .key = "stirred"};
-    c->passing.stirred = units_watch ? add_slot(c, false, stirred) : NO_SLOT;
-    c->passing.everyone_stirred = add_passing(c, units_watch, "everyone_stirred");
-    c->passing.game_stirred = add_passing(c, game_watches, "game_stirred");
+    slot dirty = {.role = SLOT_PASSING, .marks = MARK_DIRTY, .key = "dirty"};
+    c->passing.dirty = units_watch ? add_slot(c, false, dirty) : NO_SLOT;
+    c->passing.everyone_dirty = add_passing(c, units_watch, "everyone_dirty");
+    c->passing.game_dirty = add_passing(c, game_watches, "game_dirty");
 }
 
 typedef struct {

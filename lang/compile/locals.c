@@ -1,5 +1,8 @@
 /* Gives a rule's locals their registers, and passes them on to its closures. */
-#include "lang/compile/compiler.h"
+#include "lang/compile/locals.h"
+#include "lang/compile/emit.h"
+#include "lang/compile/loops.h"
+#include "lang/compile/statements.h"
 
 #include <string.h>
 
@@ -109,11 +112,11 @@ static bool capture_expr(void *user, const model_expr *expr) {
     return true;
 }
 
-void capture(compiler *c, closure *made, const model_expr *expr) {
+void closure_capture(compiler *c, closure *made, const model_expr *expr) {
     expr_walk(expr, capture_expr, &(capturing){c, made});
 }
 
-void capture_block(compiler *c, closure *made, const model_block *block) {
+void closure_capture_block(compiler *c, closure *made, const model_block *block) {
     rule_walk(&(model_rule){.body = *block}, capture_expr, &(capturing){c, made});
 }
 

@@ -4,7 +4,9 @@
  * This is a backward data-flow analysis. It starts from each loop that depends on order, and marks whatever its dice
  * can come from, through variables, parameters and answers, until nothing new is marked. A rule that gives a roll is
  * compiled twice if need be, so that one caller who wants order does not slow the others. */
-#include "lang/compile/compiler.h"
+#include "lang/compile/dice.h"
+#include "lang/compile/locals.h"
+#include "lang/compile/loops.h"
 
 typedef struct {
     uintptr_t thing; /* An expression; or a rule's local; or a family, for its parameters. */

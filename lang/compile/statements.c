@@ -1,5 +1,12 @@
 /* Statements, and the body of a rule. */
-#include "lang/compile/compiler.h"
+#include "lang/compile/statements.h"
+#include "lang/compile/calls.h"
+#include "lang/compile/emit.h"
+#include "lang/compile/expressions.h"
+#include "lang/compile/fields.h"
+#include "lang/compile/locals.h"
+#include "lang/compile/loops.h"
+#include "lang/compile/play/turns.h"
 
 bool is_playing(const compiler *c) {
     return c->now.rule->tag == RULE_EXAMPLE || c->now.rule->tag == RULE_SCENARIO;
@@ -11,17 +18,17 @@ static void assign_local(compiler *c, const model_statement *statement) {
     if (statement->local < c->now.rule->parameter_count) {
         const model_local *parameter = &c->now.rule->locals.items[statement->local];
         c->where = statement->where;
-        check_range(c, local->place, parameter->type, parameter->name);
+        emit_range_check(c, local->place, parameter->type, parameter->name);
     }
 }
 
 static void compile_if(compiler *c, const model_statement *statement) {
     label end = new_label(c);
     label otherwise = statement->otherwise.count ? new_label(c) : end;
-    branch(c, statement->value, false, otherwise, end);
+    emit_branch(c, statement->value, false, otherwise, end);
     compile_block(c, &statement->body);
     if (statement->otherwise.count) {
-        jump(c, end);
+        emit_jump(c, end);
         place_label(c, otherwise);
         compile_block(c, &statement->otherwise);
     }
@@ -32,9 +39,9 @@ static void compile_while(compiler *c, const model_statement *statement) {
     loop_labels loop = open_while(c);
     if (statement->value->tag == EXPR_CONSTANT) {
         int32_t test = value_of(c, statement->value); /* Every loop has its test, even `while yes`. */
-        emit_step(c, (instruction){.op = OP_JUMP_UNLESS, .a = test, .b = loop.end, .c = loop.end});
+        emit_instruction(c, (instruction){.op = OP_JUMP_UNLESS, .a = test, .b = loop.end, .c = loop.end});
     } else {
-        branch(c, statement->value, false, loop.end, loop.end);
+        emit_branch(c, statement->value, false, loop.end, loop.end);
     }
     compile_block(c, &statement->body);
     c->where = statement->where;
@@ -54,12 +61,12 @@ static void compile_for(compiler *c, const model_statement *statement) {
 static void emit_with_text(compiler *c, opcode op, const model_statement *statement) {
     int32_t text = value_of(c, statement->value);
     c->where = statement->where;
-    emit_step(c, (instruction){.op = op, .a = text});
+    emit_instruction(c, (instruction){.op = op, .a = text});
 }
 
 /* With nobody listening its text is not worked out, unless that would deal a card or the like. */
 static void compile_say(compiler *c, const model_statement *statement) {
-    label end = has_effects(statement->value) ? new_label(c) : open_aside(c);
+    label end = has_effects(statement->value) ? new_label(c) : open_if_listening(c);
     emit_with_text(c, OP_SAY, statement);
     place_label(c, end);
 }
@@ -69,14 +76,15 @@ static void compile_say(compiler *c, const model_statement *statement) {
 static void compile_become(compiler *c, const model_statement *statement) {
     c->facts[c->now.rule->index].becomes = true;
     int32_t value = value_of(c, statement->value);
-    return_value(c, operate(c, OP_ADD, ANY_REGISTER, value, operate(c, OP_AT_MOST, ANY_REGISTER, ZERO, value)));
+    emit_return(
+        c, emit_operation(c, OP_ADD, ANY_REGISTER, value, emit_operation(c, OP_AT_MOST, ANY_REGISTER, ZERO, value)));
 }
 
 static void compile_return(compiler *c, const model_statement *statement) {
     if (statement->value) {
-        return_expr(c, statement->value);
+        emit_return_of(c, statement->value);
     } else {
-        return_value(c, ZERO);
+        emit_return(c, ZERO);
     }
 }
 
@@ -111,26 +119,27 @@ static void compile_statement(compiler *c, const model_statement *statement) {
         break;
     case STATEMENT_DO:
     case STATEMENT_TAKE:
-        evaluate_call(c, statement->value, ANY_REGISTER, statement->tag == STATEMENT_DO ? PART_RAISE : PART_TAKE);
+        evaluate_call(c, statement->value, ANY_REGISTER,
+                      statement->tag == STATEMENT_DO ? FUNCTION_RAISE : FUNCTION_TAKE);
         break;
     case STATEMENT_CANCEL:
-        return_value(c, ONE);
+        emit_return(c, ONE);
         break;
     case STATEMENT_BECOME:
         compile_become(c, statement);
         break;
     case STATEMENT_RESOLVE:
-        emit_run(c, PART_RESOLVE);
+        emit_run(c, FUNCTION_RESOLVE);
         break;
     case STATEMENT_END_TURN:
         if (statement->deferred) {
-            store(c, THE_GAME, c->passing.turn_over, ONE);
+            emit_store(c, THE_GAME, c->passing.turn_over, ONE);
         } else {
-            emit_run(c, PART_END_TURN);
+            emit_run(c, FUNCTION_END_TURN);
         }
         break;
     case STATEMENT_END_BATTLE:
-        emit_run(c, PART_END_BATTLE);
+        emit_run(c, FUNCTION_END_BATTLE);
         break;
     case STATEMENT_EXPECT:
         compile_expect(c, statement);
@@ -163,7 +172,7 @@ void compile_block(compiler *c, const model_block *block) {
         c->where = block->items[i]->where;
         compile_statement(c, block->items[i]);
         if (may_end_turn(c, block->items[i]->tag)) {
-            emit_run(c, PART_FINISH);
+            emit_run(c, FUNCTION_FINISH);
         }
         c->now.top = top;
     }
@@ -177,7 +186,7 @@ void compile_rule(compiler *c, const model_rule *rule) {
     if (rule->tag == RULE_DERIVED) {
         return_if_given(c, rule->field);
     } else if (rule->tag == RULE_EXAMPLE) {
-        emit_run(c, PART_BEGIN);
+        emit_run(c, FUNCTION_BEGIN);
     }
     if (rule->table) {
         compile_table(c, rule);

@@ -2,7 +2,11 @@
  *
  * The passes of such a loop commute, so the order of its dice cannot matter. With one total it is compiled as a sum,
  * so that exact odds can take a power: `for i in 1..100 { hits += wound }` is `hits += sum(i in 1..100: wound)`. */
-#include "lang/compile/compiler.h"
+#include "lang/compile/emit.h"
+#include "lang/compile/expressions.h"
+#include "lang/compile/locals.h"
+#include "lang/compile/loops.h"
+#include "lang/compile/statements.h"
 
 enum { MOST_ASSIGNED = 32 };
 
@@ -145,22 +149,22 @@ static int32_t compile_pass(compiler *c, reduction *loop, size_t total, const mo
         c->locals.items[loop->locals[i].local].place = NO_PLACE;
     }
     closure body = {0};
-    capture(c, &body, statement->loop->filter);
-    capture_block(c, &body, &statement->body);
+    closure_capture(c, &body, statement->loop->filter);
+    closure_capture_block(c, &body, &statement->body);
     open_closure(c, &body, 1);
     c->locals.items[statement->loop->local].place = 0;
     for (size_t i = 0; i < loop->count; i++) {
         c->locals.items[loop->locals[i].local].place = new_register(c);
     }
     int32_t added = c->locals.items[total].place;
-    move(c, added, ZERO);
+    emit_move(c, added, ZERO);
     label end = new_label(c);
     if (statement->loop->filter) {
-        branch(c, statement->loop->filter, false, end, end);
+        emit_branch(c, statement->loop->filter, false, end, end);
     }
     compile_block(c, &statement->body);
     place_label(c, end);
-    return_value(c, added);
+    emit_return(c, added);
     close_closure(c, &body, "each");
     c->locals.items[statement->loop->local].place = NO_PLACE;
     for (size_t i = 0; i < loop->count; i++) {
@@ -180,8 +184,8 @@ bool compile_as_sum(compiler *c, const model_statement *statement) {
         int32_t pass = compile_pass(c, &loop, total->local, statement);
         int32_t sum = new_register(c);
         c->where = statement->where;
-        emit_step(c, (instruction){op, sum, pass, pop_list(c, base), type.shape ? FOLD_PARTS : FOLD_SUM});
-        move(c, total->place, arithmetic(c, EXPR_ADD, type, total->place, total->place, sum));
+        emit_instruction(c, (instruction){op, sum, pass, pop_list(c, base), type.shape ? FOLD_PARTS : FOLD_SUM});
+        emit_move(c, total->place, emit_arithmetic(c, EXPR_ADD, type, total->place, total->place, sum));
     }
     return total;
 }

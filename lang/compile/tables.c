@@ -1,5 +1,7 @@
 /* Tables, charts and lists of modifiers, with the notes by which a roll explains itself. */
-#include "lang/compile/compiler.h"
+#include "lang/compile/emit.h"
+#include "lang/compile/expressions.h"
+#include "lang/compile/statements.h"
 
 static const model_expr *without_conversions(const model_expr *expr) {
     while (expr->tag == EXPR_TOTAL || expr->tag == EXPR_FACE || expr->tag == EXPR_TO_FRACTION ||
@@ -26,9 +28,9 @@ static note term_note(compiler *c, const model_expr *term) {
 }
 
 static void note_term(compiler *c, const model_expr *term, int32_t value, bool subtracted) {
-    label end = subtracted ? open_aside(c) : new_label(c);
+    label end = subtracted ? open_if_listening(c) : new_label(c);
     if (subtracted) {
-        value = arithmetic(c, EXPR_SUBTRACT, term->type, ANY_REGISTER, ZERO, value);
+        value = emit_arithmetic(c, EXPR_SUBTRACT, term->type, ANY_REGISTER, ZERO, value);
     }
     emit_note(c, term_note(c, term), value, ZERO);
     place_label(c, end);
@@ -44,7 +46,7 @@ static int32_t evaluate_terms(compiler *c, const model_expr *expr, int32_t to) {
     int32_t right = value_of(c, expr->operands[1]);
     note_term(c, expr->operands[1], right, expr->tag == EXPR_SUBTRACT);
     c->where = expr->where;
-    return arithmetic(c, expr->tag, expr->type, to, left, right);
+    return emit_arithmetic(c, expr->tag, expr->type, to, left, right);
 }
 
 static int32_t evaluate_axis(compiler *c, const model_axis *axis, bool by_terms) {
@@ -118,10 +120,10 @@ static int32_t find_row(compiler *c, const model_table *table, const int32_t *ke
         for (size_t i = 0; i < count && !c->failed; i++) {
             branch_key from = *(const branch_key *)intern_key(&branches, (int32_t)(first + i));
             open_arm(c, arm, i, end);
-            move(c, found,
-                 depth + 1 < table->keys.count
-                     ? narrow(c, &branches, from, first + count, found, keys[depth])
-                     : choose(c, from.branch, &table->keys.items[depth], found, keys[depth], NULL));
+            emit_move(c, found,
+                      depth + 1 < table->keys.count
+                          ? narrow(c, &branches, from, first + count, found, keys[depth])
+                          : choose(c, from.branch, &table->keys.items[depth], found, keys[depth], NULL));
         }
         place_label(c, end);
         first += count;
@@ -167,21 +169,21 @@ static void note_row(compiler *c, note_tag tag, int32_t row, int32_t column) {
 static void return_cell(compiler *c, const grid *cells, int32_t row, int32_t column) {
     int32_t index = row;
     if (cells->width > 1) {
-        index = operate(c, OP_MULTIPLY, ANY_REGISTER, row, constant(c, (word)cells->width));
-        index = operate(c, OP_ADD, ANY_REGISTER, index, column);
+        index = emit_operation(c, OP_MULTIPLY, ANY_REGISTER, row, constant(c, (word)cells->width));
+        index = emit_operation(c, OP_ADD, ANY_REGISTER, index, column);
     }
     if (cells->constants) {
         for (size_t i = 0; i < cells->count; i++) {
             add_arm(c, (lookup_arm){.from = (word)i, .gives = cells->constants[i]});
         }
-        return_value(c, emit_lookup(c, ANY_REGISTER, index, (lookup){0}));
+        emit_return(c, emit_lookup(c, ANY_REGISTER, index, (lookup){0}));
         return;
     }
     label end;
     label arm = open_switch(c, index, cells->count, &end);
     for (size_t i = 0; i < cells->count; i++) {
         place_label(c, arm++);
-        return_expr(c, cell_at(cells, i));
+        emit_return_of(c, cell_at(cells, i));
     }
     place_label(c, end);
 }
@@ -193,7 +195,7 @@ static void return_natural(compiler *c, const model_table *table, int32_t column
     }
     int32_t found = emit_lookup(c, ANY_REGISTER, c->locals.items[table->natural_local].place, (lookup){0});
     label none = open_if(c, found, true);
-    int32_t row = table->naturals.count > 1 ? operate(c, OP_SUBTRACT, ANY_REGISTER, found, ONE) : ZERO;
+    int32_t row = table->naturals.count > 1 ? emit_operation(c, OP_SUBTRACT, ANY_REGISTER, found, ONE) : ZERO;
     grid cells = grid_of(c, table->naturals.items, table->naturals.count);
     note_row(c, NOTE_NATURAL, row, column);
     return_cell(c, &cells, row, column);
@@ -203,8 +205,8 @@ static void return_natural(compiler *c, const model_table *table, int32_t column
 static int32_t find_column(compiler *c, const model_table *table) {
     int32_t key = evaluate_axis(c, &table->across, false);
     int32_t column = choose(c, table->column_lookup, &table->across, ANY_REGISTER, key, NULL);
-    column = operate(c, OP_ADD, ANY_REGISTER, column, c->locals.items[table->shift_local].place);
-    return clamp(c, ANY_REGISTER, column, (word)table->cell_count - 1);
+    column = emit_operation(c, OP_ADD, ANY_REGISTER, column, c->locals.items[table->shift_local].place);
+    return emit_clamp(c, ANY_REGISTER, column, (word)table->cell_count - 1);
 }
 
 static void note_answers(compiler *c, const model_rule *rule) {
@@ -230,10 +232,10 @@ void compile_table(compiler *c, const model_rule *rule) {
     }
     grid cells = grid_of(c, table->rows.items, table->rows.count);
     if (cells.constants && cells.width == 1 && table->keys.count == 1) {
-        label heard = open_aside(c);
+        label heard = open_if_listening(c);
         note_row(c, NOTE_ROW, find_row(c, table, keys), column);
         place_label(c, heard);
-        return_value(c, choose(c, table->lookup, &table->keys.items[0], ANY_REGISTER, keys[0], cells.constants));
+        emit_return(c, choose(c, table->lookup, &table->keys.items[0], ANY_REGISTER, keys[0], cells.constants));
     } else {
         int32_t row = find_row(c, table, keys);
         note_row(c, NOTE_ROW, row, column);
@@ -249,7 +251,7 @@ static void add_row(compiler *c, const model_modifier *row, int32_t total, const
     label next = new_label(c);
     label join = applied ? *applied : next;
     if (row->condition) {
-        branch(c, row->condition, false, next, join);
+        emit_branch(c, row->condition, false, next, join);
     }
     if (!row->amount) {
         add_rows(c, &row->first_of, total, &join);
@@ -257,13 +259,13 @@ static void add_row(compiler *c, const model_modifier *row, int32_t total, const
         return;
     }
     int32_t per = row->per ? value_of(c, row->per) : ONE;
-    jump_when(c, per, false, next, join);
+    emit_jump_when(c, per, false, next, join);
     int32_t amount = value_of(c, row->amount);
     c->where = row->where;
     if (row->per) {
-        amount = arithmetic(c, EXPR_MULTIPLY, type, ANY_REGISTER, amount, per);
+        amount = emit_arithmetic(c, EXPR_MULTIPLY, type, ANY_REGISTER, amount, per);
     }
-    arithmetic(c, EXPR_ADD, type, total, total, amount);
+    emit_arithmetic(c, EXPR_ADD, type, total, total, amount);
     note made = {.tag = NOTE_MODIFIER,
                  .label = row->label,
                  .ref = row->ref ? row->ref : c->now.rule->ref,
@@ -272,7 +274,7 @@ static void add_row(compiler *c, const model_modifier *row, int32_t total, const
                  .type = type};
     emit_note(c, made, amount, per);
     if (applied) {
-        jump(c, *applied);
+        emit_jump(c, *applied);
     }
     place_label(c, next);
 }
@@ -289,5 +291,5 @@ void compile_modifiers(compiler *c, const model_rule *rule) {
     int32_t total = copy_of(c, ZERO);
     note_answers(c, rule);
     add_rows(c, &rule->modifiers, total, NULL);
-    return_value(c, total);
+    emit_return(c, total);
 }

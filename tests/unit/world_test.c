@@ -34,7 +34,7 @@ static word first_by_search(mark which) {
         for (size_t i = 0; i < bed.code->layout.unit.count; i++) {
             marked |= bed.code->layout.unit.items[i].marks == which && slot_of(unit, (int32_t)i);
         }
-        bool lower = !first || (which != MARK_STIRRED && slot_of(unit, UNIT_HEIGHT) < slot_of(first, UNIT_HEIGHT));
+        bool lower = !first || (which != MARK_DIRTY && slot_of(unit, UNIT_HEIGHT) < slot_of(first, UNIT_HEIGHT));
         first = marked && slot_of(unit, UNIT_KIND) && lower ? unit : first;
     }
     return first;

@@ -2,7 +2,10 @@
  *
  * A rule's checklist is a function of the same arguments that follows its calls, with no regard to conditions, and
  * names each asked field that a list of modifiers reads. It can follow a unit only from `self` or a parameter. */
-#include "lang/compile/compiler.h"
+#include "lang/compile/play/asked.h"
+#include "lang/compile/calls.h"
+#include "lang/compile/emit.h"
+#include "lang/compile/kinds.h"
 
 /* A checklist's variant is its depth in calls, doubled, plus whether it lies within a list of modifiers. */
 enum { IN_MODIFIERS = 1, ONE_DEEPER = 2, DEEPEST = 6 * ONE_DEEPER };
@@ -16,13 +19,13 @@ static bool is_asked(const compiler *c, const model_expr *expr) {
 }
 
 static void emit_ask(compiler *c, opcode op, const model_expr *read, int32_t unit) {
-    emit_step(c, (instruction){.op = op, .a = unit == THE_GAME ? ZERO : unit, .c = (int32_t)read->field->index});
+    emit_instruction(c, (instruction){.op = op, .a = unit == THE_GAME ? ZERO : unit, .c = (int32_t)read->field->index});
 }
 
 void ask_if_asked(compiler *c, const model_expr *read, int32_t unit) {
     if (is_asked(c, read)) {
-        label heard = open_aside(c);
-        label watching = open_if(c, load(c, ANY_REGISTER, THE_GAME, c->passing.watching), false);
+        label heard = open_if_listening(c);
+        label watching = open_if(c, emit_load(c, ANY_REGISTER, THE_GAME, c->passing.watching), false);
         emit_ask(c, OP_ASK, read, unit);
         place_label(c, watching);
         place_label(c, heard);
@@ -31,8 +34,8 @@ void ask_if_asked(compiler *c, const model_expr *read, int32_t unit) {
 
 void set_watching(compiler *c, bool watching) {
     if (c->passing.watching != NO_SLOT) {
-        label heard = open_aside(c);
-        store(c, THE_GAME, c->passing.watching, watching ? ONE : ZERO);
+        label heard = open_if_listening(c);
+        emit_store(c, THE_GAME, c->passing.watching, watching ? ONE : ZERO);
         place_label(c, heard);
     }
 }
@@ -81,7 +84,7 @@ static int32_t known_unit(const listing *list, const model_expr *unit) {
     int32_t holder = unit->unit ? known_unit(list, unit->unit) : THE_GAME;
     int32_t held = copy_of(c, ZERO);
     label end = open_if(c, unit->unit ? holder : ONE, true);
-    load(c, held, holder, c->code->entries.fields[unit->field->index].slot);
+    emit_load(c, held, holder, c->code->entries.fields[unit->field->index].slot);
     place_label(c, end);
     return held;
 }
@@ -95,8 +98,8 @@ static void list_through(const listing *list, const model_expr *expr, const mode
     for (size_t i = 0; i < expr->count; i++) {
         push_operand(c, expr->operands[i]->type.tag == TYPE_UNIT ? known_unit(list, expr->operands[i]) : ZERO);
     }
-    request wanted = {.what = PART_CHECKLIST, .variant = list->variant + ONE_DEEPER, .subject = callee};
-    call_pushed(c, ANY_REGISTER, version_for(c, wanted, expr->unit ? expr->unit->type.kind : NULL), base);
+    request wanted = {.what = FUNCTION_CHECKLIST, .variant = list->variant + ONE_DEEPER, .subject = callee};
+    emit_call_pushed(c, ANY_REGISTER, version_for(c, wanted, expr->unit ? expr->unit->type.kind : NULL), base);
 }
 
 static bool list_asked(void *user, const model_expr *expr) {
@@ -126,9 +129,9 @@ void compile_checklist(compiler *c, const model_rule *rule) {
 
 void emit_checklist(compiler *c, const model_rule *check) {
     if (c->facts[check->index].asks && rule_is(check->tag, SORT_TAKEN)) {
-        label heard = open_aside(c);
-        call_like_rule(c, PART_CHECKLIST, check, 0, 1);
-        emit_step(c, (instruction){.op = OP_CHECKLIST, .c = (int32_t)check->index});
+        label heard = open_if_listening(c);
+        emit_call_like_rule(c, FUNCTION_CHECKLIST, check, 0, 1);
+        emit_instruction(c, (instruction){.op = OP_CHECKLIST, .c = (int32_t)check->index});
         place_label(c, heard);
     }
 }

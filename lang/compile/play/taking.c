@@ -1,6 +1,12 @@
 /* Taking a check: its reasons, `before`, the roll, `after`, the result's action, and word to the parent.
  * Each function here has the unit, or 0, in register 0, and then the check's parameters. */
-#include "lang/compile/compiler.h"
+#include "lang/compile/play/taking.h"
+#include "lang/compile/calls.h"
+#include "lang/compile/emit.h"
+#include "lang/compile/kinds.h"
+#include "lang/compile/play/asked.h"
+#include "lang/compile/play/triggers.h"
+#include "lang/compile/play/turns.h"
 
 word answer_hook_applies(const void *hook, const model_kind *kind) {
     const hook_of *of = hook;
@@ -49,34 +55,34 @@ bool is_only_rolled(const compiler *c, const model_rule *check) {
              c->game_dues[family->index] || has_results(c, check, false) || reported_as(c, check));
 }
 
-int32_t set_aside(compiler *c, int32_t game_slot) {
+int32_t save_and_clear(compiler *c, int32_t game_slot) {
     if (game_slot == NO_SLOT) {
         return ZERO;
     }
-    int32_t held = load(c, ANY_REGISTER, THE_GAME, game_slot);
-    store(c, THE_GAME, game_slot, ZERO);
+    int32_t held = emit_load(c, ANY_REGISTER, THE_GAME, game_slot);
+    emit_store(c, THE_GAME, game_slot, ZERO);
     return held;
 }
 
-void put_back(compiler *c, int32_t game_slot, int32_t held) {
+void restore_slot(compiler *c, int32_t game_slot, int32_t held) {
     if (game_slot != NO_SLOT) {
-        store(c, THE_GAME, game_slot, held);
+        emit_store(c, THE_GAME, game_slot, held);
     }
 }
 
 /* One check may be taken within another. Gives the first of the registers that hold the outer one's reasons. */
-static int32_t set_reasons_aside(compiler *c) {
+static int32_t save_reasons(compiler *c) {
     int32_t first = c->now.top;
     for (size_t i = 0; i < c->rules->reasons.count; i++) {
-        set_aside(c, c->passing.because[i]);
+        save_and_clear(c, c->passing.because[i]);
     }
     return first;
 }
 
-static void put_reasons_back(compiler *c, int32_t held) {
+static void restore_reasons(compiler *c, int32_t held) {
     for (size_t i = 0; i < c->rules->reasons.count; i++) {
         if (c->passing.because[i] != NO_SLOT) {
-            put_back(c, c->passing.because[i], held++);
+            restore_slot(c, c->passing.because[i], held++);
         }
     }
 }
@@ -90,21 +96,21 @@ static void note_check(compiler *c, note_tag tag, const model_rule *check, int32
 
 static void clear_due(compiler *c, const model_rule *check, const due_check *due, int32_t holder) {
     int32_t waiting = new_register(c);
-    label heard = open_aside(c);
+    label heard = open_if_listening(c);
     for (size_t i = 0; i < due->reasons.count; i++) {
         reason_slot reason = due->reasons.items[i];
-        label not_this = open_if(c, load(c, waiting, holder, reason.slot), true);
+        label not_this = open_if(c, emit_load(c, waiting, holder, reason.slot), true);
         emit_note(c, (note){.tag = NOTE_REASON, .label = c->rules->reasons.items[reason.reason], .rule = check}, 0,
                   ZERO);
         place_label(c, not_this);
     }
     place_label(c, heard);
     for (size_t i = 0; i < due->reasons.count; i++) {
-        store(c, holder, due->reasons.items[i].slot, ZERO);
+        emit_store(c, holder, due->reasons.items[i].slot, ZERO);
     }
-    store(c, holder, due->due, ZERO);
+    emit_store(c, holder, due->due, ZERO);
     if (due->urgent != NO_SLOT) {
-        store(c, holder, due->urgent, ZERO);
+        emit_store(c, holder, due->urgent, ZERO);
     }
 }
 
@@ -115,7 +121,7 @@ static void use_up_reasons_of(compiler *c, const model_rule *check, const due_ch
     for (size_t i = 0; i < due->reasons.count; i++) {
         reason_slot reason = due->reasons.items[i];
         if (c->passing.because[reason.reason] != NO_SLOT) {
-            store(c, THE_GAME, c->passing.because[reason.reason], load(c, ANY_REGISTER, holder, reason.slot));
+            emit_store(c, THE_GAME, c->passing.because[reason.reason], emit_load(c, ANY_REGISTER, holder, reason.slot));
         }
     }
     clear_due(c, check, due, holder);
@@ -158,7 +164,7 @@ static void run_after(compiler *c, const model_rule *check, int32_t outcome) {
     const rule_list *hooks = &check->family->after;
     bool held = reach_odds(c, hooks);
     if (held) {
-        emit_step(c, (instruction){.op = OP_HOLD});
+        emit_instruction(c, (instruction){.op = OP_HOLD});
     }
     for (size_t i = 0; i < hooks->count; i++) {
         const model_rule *hook = hooks->items[i];
@@ -169,27 +175,27 @@ static void run_after(compiler *c, const model_rule *check, int32_t outcome) {
                 push_operand(c, (int32_t)argument);
             }
             push_operand(c, outcome);
-            call_pushed(c, ANY_REGISTER, function_for(c, PART_RULE, hook), base);
+            emit_call_pushed(c, ANY_REGISTER, function_for(c, FUNCTION_RULE, hook), base);
             place_label(c, end);
         }
     }
     if (held) {
-        emit_step(c, (instruction){.op = OP_RELEASE});
+        emit_instruction(c, (instruction){.op = OP_RELEASE});
     }
 }
 
 /* Leaves in `outcome` the result that was acted on last. */
 static void act_on(compiler *c, const model_rule *check, int32_t outcome) {
-    int32_t act = function_for(c, PART_ACT, check);
+    int32_t act = function_for(c, FUNCTION_ACT, check);
     if (has_results(c, check, true)) {
         loop_labels loop = open_while(c);
-        int32_t became = call_with(c, act, 2, (int32_t[]){0, outcome});
-        jump_when(c, became, false, loop.end, loop.end);
-        operate(c, OP_SUBTRACT, outcome, became, operate(c, OP_LESS, ANY_REGISTER, ZERO, became));
+        int32_t became = emit_call(c, act, 2, (int32_t[]){0, outcome});
+        emit_jump_when(c, became, false, loop.end, loop.end);
+        emit_operation(c, OP_SUBTRACT, outcome, became, emit_operation(c, OP_LESS, ANY_REGISTER, ZERO, became));
         note_check(c, NOTE_BECOME, check, outcome);
         close_loop(c, loop);
     } else {
-        call_with(c, act, 2, (int32_t[]){0, outcome});
+        emit_call(c, act, 2, (int32_t[]){0, outcome});
     }
 }
 
@@ -213,13 +219,13 @@ void compile_roll(compiler *c, const model_rule *check) {
     }
     int32_t outcome = roll_check(c, check);
     if (!is_only_rolled(c, check)) {
-        store(c, THE_GAME, c->passing.only_rolling, ONE);
+        emit_store(c, THE_GAME, c->passing.only_rolling, ONE);
         int32_t acting = begin_acting(c);
         follow_roll(c, check, copy_of(c, outcome));
         end_acting(c, acting);
-        store(c, THE_GAME, c->passing.only_rolling, ZERO);
+        emit_store(c, THE_GAME, c->passing.only_rolling, ZERO);
     }
-    return_value(c, outcome);
+    emit_return(c, outcome);
 }
 
 static void run_before(compiler *c, const model_rule *check, label cancelled, label join) {
@@ -229,8 +235,8 @@ static void run_before(compiler *c, const model_rule *check, label cancelled, la
         int32_t applies = by_kind(c, taker_of(check), answer_hook_applies, &(hook_of){hooks->items[i], check});
         if (applies != ZERO) {
             label next = new_label(c);
-            jump_when(c, applies, false, next, join);
-            jump_when(c, emit_rule_call(c, hooks->items[i], 0, 1), true, cancelled, join);
+            emit_jump_when(c, applies, false, next, join);
+            emit_jump_when(c, emit_rule_call(c, hooks->items[i], 0, 1), true, cancelled, join);
             place_label(c, next);
         }
         c->now.top = top;
@@ -241,7 +247,7 @@ static void report_to_parent(compiler *c, const model_rule *check, int32_t outco
     const model_type *type = reported_as(c, check);
     if (type) {
         label end = open_if(c, check->owner ? ONE : 0, true);
-        note_urgent(c, urgent, call_with(c, function_for(c, PART_REPORT, type), 2, (int32_t[]){0, outcome}));
+        note_urgent(c, urgent, emit_call(c, function_for(c, FUNCTION_REPORT, type), 2, (int32_t[]){0, outcome}));
         place_label(c, end);
     }
 }
@@ -249,11 +255,11 @@ static void report_to_parent(compiler *c, const model_rule *check, int32_t outco
 void compile_taking(compiler *c, const model_rule *check) {
     int32_t urgent = c->has_urgent ? copy_of(c, ZERO) : ZERO;
     int32_t acting = begin_acting(c);
-    int32_t reasons = set_reasons_aside(c);
+    int32_t reasons = save_reasons(c);
     note_check(c, NOTE_TAKING, check, ZERO);
     use_up_reasons(c, check);
     if (c->has_odds) { /* It may be taken in another check's `after`, whose throw is nothing to it. */
-        emit_step(c, (instruction){.op = OP_HOLD, .b = true});
+        emit_instruction(c, (instruction){.op = OP_HOLD, .b = true});
     }
 
     label cancelled = new_label(c);
@@ -263,24 +269,24 @@ void compile_taking(compiler *c, const model_rule *check) {
     follow_roll(c, check, outcome);
     report_to_parent(c, check, outcome, urgent);
     if (check->family->before.count) {
-        jump(c, end);
+        emit_jump(c, end);
         place_label(c, cancelled);
         note_check(c, NOTE_CANCELLED, check, ZERO);
     }
     place_label(c, end);
 
     if (c->has_odds) {
-        emit_step(c, (instruction){.op = OP_RELEASE});
+        emit_instruction(c, (instruction){.op = OP_RELEASE});
     }
-    put_reasons_back(c, reasons);
+    restore_reasons(c, reasons);
     end_acting(c, acting);
-    look(c, urgent);
-    return_value(c, urgent);
+    emit_poll(c, urgent);
+    emit_return(c, urgent);
 }
 
 void compile_take(compiler *c, const model_rule *check) {
-    label end = open_if(c, load(c, ANY_REGISTER, THE_GAME, c->passing.only_rolling), false);
-    take_urgent_if(c, pass_on(c, function_for(c, PART_TAKING, check)));
+    label end = open_if(c, emit_load(c, ANY_REGISTER, THE_GAME, c->passing.only_rolling), false);
+    take_urgent_if(c, emit_call_with_own(c, function_for(c, FUNCTION_TAKING, check)));
     place_label(c, end);
 }
 
@@ -290,12 +296,12 @@ void compile_take_due(compiler *c, const model_rule *check) {
     push_operand(c, 0);
     for (size_t i = 0; i < check->parameter_count; i++) {
         const model_local *parameter = &check->locals.items[i];
-        int32_t value = default_of(c, &parameter->initial, 0);
+        int32_t value = emit_default(c, &parameter->initial, 0);
         c->where = parameter->where;
-        check_range(c, value, parameter->type, parameter->name);
+        emit_range_check(c, value, parameter->type, parameter->name);
         push_operand(c, value);
     }
-    return_value(c, call_pushed(c, ANY_REGISTER, function_for(c, PART_TAKING, check), base));
+    emit_return(c, emit_call_pushed(c, ANY_REGISTER, function_for(c, FUNCTION_TAKING, check), base));
 }
 
 typedef struct {
@@ -316,8 +322,9 @@ void compile_act(compiler *c, const model_rule *check) {
         label end;
         if (may_follow(result, check) &&
             open_for_kinds(c, taker_of(check), answer_result_acts, &(result_of){c->rules, check, result}, &end)) {
-            jump_when(c, operate(c, OP_EQUAL, ANY_REGISTER, 1, constant(c, result->value)), false, end, end);
-            return_value(c, emit_rule_call(c, result, 0, 0));
+            emit_jump_when(c, emit_operation(c, OP_EQUAL, ANY_REGISTER, 1, constant(c, result->value)), false, end,
+                           end);
+            emit_return(c, emit_rule_call(c, result, 0, 0));
             place_label(c, end);
         }
         c->now.top = top;

@@ -2,40 +2,47 @@
  *
  * Whoever fires a `now` trigger sees to its check. So these functions say, in a register or by what they give,
  * whether they fired one, and an event within a result does not take checks that were already waiting their turn. */
-#include "lang/compile/compiler.h"
+#include "lang/compile/play/triggers.h"
+#include "lang/compile/calls.h"
+#include "lang/compile/emit.h"
+#include "lang/compile/kinds.h"
+#include "lang/compile/loops.h"
+#include "lang/compile/play/asked.h"
+#include "lang/compile/play/taking.h"
+#include "lang/compile/play/turns.h"
 
 void note_urgent(compiler *c, int32_t urgent, int32_t more) {
     if (c->has_urgent) {
-        operate(c, OP_MAX, urgent, urgent, more);
+        emit_operation(c, OP_MAX, urgent, urgent, more);
     }
 }
 
 void take_urgent_if(compiler *c, int32_t urgent) {
     if (c->has_urgent) {
         label end = open_if(c, urgent, true);
-        emit_run(c, PART_TAKE_URGENT);
+        emit_run(c, FUNCTION_TAKE_URGENT);
         place_label(c, end);
     }
 }
 
-void look(compiler *c, int32_t urgent) {
+void emit_poll(compiler *c, int32_t urgent) {
     if (c->has_when) {
-        note_urgent(c, urgent, call_with(c, function_for(c, PART_LOOK, NULL), 1, (int32_t[]){ONE}));
+        note_urgent(c, urgent, emit_call(c, function_for(c, FUNCTION_POLL, NULL), 1, (int32_t[]){ONE}));
     }
 }
 
 static void fire(compiler *c, const model_trigger *trigger, int32_t unit, int32_t urgent) {
     const trigger_slots *slots = &c->triggers[trigger->index];
     int32_t holder = trigger->owner ? unit : THE_GAME;
-    label spent = open_if(c, trigger->once ? load(c, ANY_REGISTER, holder, slots->once) : ZERO, false);
+    label spent = open_if(c, trigger->once ? emit_load(c, ANY_REGISTER, holder, slots->once) : ZERO, false);
     if (trigger->once) {
-        store(c, holder, slots->once, ONE);
+        emit_store(c, holder, slots->once, ONE);
     }
-    store(c, holder, slots->check->due, ONE);
-    store(c, holder, slots->reason, ONE);
+    emit_store(c, holder, slots->check->due, ONE);
+    emit_store(c, holder, slots->reason, ONE);
     if (trigger->now) {
-        store(c, holder, slots->check->urgent, ONE);
-        move(c, urgent, ONE);
+        emit_store(c, holder, slots->check->urgent, ONE);
+        emit_move(c, urgent, ONE);
     }
     place_label(c, spent);
 }
@@ -134,14 +141,14 @@ void compile_raise(compiler *c, const model_rule *event) {
         follow_games_event(c, event, urgent);
     }
     end_acting(c, acting);
-    look(c, urgent);
+    emit_poll(c, urgent);
     take_urgent_if(c, urgent);
 }
 
 /* (unit, the result that it acted on) */
 void compile_report(compiler *c, const model_type *type) {
     int32_t urgent = c->has_urgent ? copy_of(c, ZERO) : ZERO;
-    int32_t parent = load(c, ANY_REGISTER, 0, UNIT_PARENT);
+    int32_t parent = emit_load(c, ANY_REGISTER, 0, UNIT_PARENT);
     label end = open_if(c, parent, true);
     for (size_t i = 0; i < c->rules->triggers.count; i++) {
         const model_trigger *trigger = c->rules->triggers.items[i];
@@ -150,7 +157,8 @@ void compile_report(compiler *c, const model_type *type) {
         if (trigger->tag == TRIGGER_ON_SUBORDINATE && type_same(trigger->value_type, *type) &&
             open_for_kinds(c, (unit_view){.unit = 0}, answer_takes_on, trigger->owner->subordinates->type.kind,
                            &other_kind)) {
-            label other_value = open_if(c, operate(c, OP_EQUAL, ANY_REGISTER, 1, constant(c, trigger->value)), true);
+            label other_value =
+                open_if(c, emit_operation(c, OP_EQUAL, ANY_REGISTER, 1, constant(c, trigger->value)), true);
             fire_if_met(c, trigger, (unit_view){.unit = parent}, urgent);
             place_label(c, other_value);
             place_label(c, other_kind);
@@ -158,23 +166,23 @@ void compile_report(compiler *c, const model_type *type) {
         c->now.top = top;
     }
     place_label(c, end);
-    return_value(c, urgent);
+    emit_return(c, urgent);
 }
 
-static void look_at_condition(compiler *c, const model_trigger *trigger, int32_t firing, int32_t urgent) {
+static void poll_condition(compiler *c, const model_trigger *trigger, int32_t firing, int32_t urgent) {
     int32_t top = c->now.top;
     int32_t holder = trigger->owner ? 0 : THE_GAME;
     int32_t at = c->triggers[trigger->index].when;
     set_watching(c, true);
     int32_t holds = emit_rule_call(c, trigger->watched, 0, 0);
     set_watching(c, false);
-    int32_t turned = load(c, ANY_REGISTER, holder, at);
-    operate(c, OP_LESS, turned, turned, holds);
-    store(c, holder, at, holds);
+    int32_t turned = emit_load(c, ANY_REGISTER, holder, at);
+    emit_operation(c, OP_LESS, turned, turned, holds);
+    emit_store(c, holder, at, holds);
     label end = open_if(c, firing, true);
-    jump_when(c, turned, false, end, end);
+    emit_jump_when(c, turned, false, end, end);
     if (trigger->condition) {
-        jump_when(c, emit_rule_call(c, trigger->condition, 0, 0), false, end, end);
+        emit_jump_when(c, emit_rule_call(c, trigger->condition, 0, 0), false, end, end);
     }
     fire(c, trigger, 0, urgent);
     place_label(c, end);
@@ -182,7 +190,7 @@ static void look_at_condition(compiler *c, const model_trigger *trigger, int32_t
 }
 
 /* (unit, whether to fire) */
-void compile_look_at(compiler *c) {
+void compile_poll_unit(compiler *c) {
     int32_t urgent = c->has_urgent ? copy_of(c, ZERO) : ZERO;
     const model_kind *owner = NULL;
     label end = new_label(c);
@@ -196,66 +204,66 @@ void compile_look_at(compiler *c) {
             place_label(c, end);
             open_for_kinds(c, (unit_view){.unit = 0, .may_be_removed = true}, answer_takes_on, owner, &end);
         }
-        look_at_condition(c, trigger, 1, urgent);
+        poll_condition(c, trigger, 1, urgent);
     }
     place_label(c, end);
-    return_value(c, urgent);
+    emit_return(c, urgent);
 }
 
-static label open_if_stirred(compiler *c, int32_t holder, int32_t at) {
-    label end = open_if(c, load(c, ANY_REGISTER, holder, at), true);
-    store(c, holder, at, ZERO);
+static label open_if_dirty(compiler *c, int32_t holder, int32_t at) {
+    label end = open_if(c, emit_load(c, ANY_REGISTER, holder, at), true);
+    emit_store(c, holder, at, ZERO);
     return end;
 }
 
-static void look_at_units(compiler *c, int32_t urgent) {
-    label some = open_if_stirred(c, THE_GAME, c->passing.everyone_stirred);
+static void poll_units(compiler *c, int32_t urgent) {
+    label some = open_if_dirty(c, THE_GAME, c->passing.everyone_dirty);
     running_loop units = open_every_unit(c);
-    note_urgent(c, urgent, call_with(c, function_for(c, PART_LOOK_AT, NULL), 2, (int32_t[]){units.counter, 0}));
+    note_urgent(c, urgent, emit_call(c, function_for(c, FUNCTION_POLL_UNIT, NULL), 2, (int32_t[]){units.counter, 0}));
     end_loop(c, units);
     place_label(c, some);
 
     int32_t unit = new_register(c);
     loop_labels loop = open_while(c);
-    emit_step(c, (instruction){.op = OP_NEXT_MARKED, .a = unit, .b = MARK_STIRRED});
-    jump_when(c, unit, false, loop.end, loop.end);
-    label calm = open_if_stirred(c, unit, c->passing.stirred);
-    note_urgent(c, urgent, call_with(c, function_for(c, PART_LOOK_AT, NULL), 2, (int32_t[]){unit, 0}));
-    place_label(c, calm);
+    emit_instruction(c, (instruction){.op = OP_NEXT_MARKED, .a = unit, .b = MARK_DIRTY});
+    emit_jump_when(c, unit, false, loop.end, loop.end);
+    label clean = open_if_dirty(c, unit, c->passing.dirty);
+    note_urgent(c, urgent, emit_call(c, function_for(c, FUNCTION_POLL_UNIT, NULL), 2, (int32_t[]){unit, 0}));
+    place_label(c, clean);
     close_loop(c, loop);
 }
 
-static void look_at_game(compiler *c, int32_t urgent) {
-    label calm = open_if_stirred(c, THE_GAME, c->passing.game_stirred);
+static void poll_game(compiler *c, int32_t urgent) {
+    label clean = open_if_dirty(c, THE_GAME, c->passing.game_dirty);
     for (size_t i = 0; i < c->rules->triggers.count; i++) {
         const model_trigger *trigger = c->rules->triggers.items[i];
         if (trigger->tag == TRIGGER_WHEN && !trigger->owner) {
-            look_at_condition(c, trigger, 0, urgent);
+            poll_condition(c, trigger, 0, urgent);
         }
     }
-    place_label(c, calm);
+    place_label(c, clean);
 }
 
 /* (whether to fire) */
-void compile_look(compiler *c) {
+void compile_poll(compiler *c) {
     int32_t urgent = c->has_urgent ? copy_of(c, ZERO) : ZERO;
-    if (c->passing.stirred != NO_SLOT) {
-        look_at_units(c, urgent);
+    if (c->passing.dirty != NO_SLOT) {
+        poll_units(c, urgent);
     }
-    if (c->passing.game_stirred != NO_SLOT) {
-        look_at_game(c, urgent);
+    if (c->passing.game_dirty != NO_SLOT) {
+        poll_game(c, urgent);
     }
-    return_value(c, urgent);
+    emit_return(c, urgent);
 }
 
 void compile_settle(compiler *c) {
     if (c->has_when) {
-        call_with(c, function_for(c, PART_LOOK, NULL), 1, (int32_t[]){ZERO});
+        emit_call(c, function_for(c, FUNCTION_POLL, NULL), 1, (int32_t[]){ZERO});
     }
 }
 
 void compile_after_edit(compiler *c) {
     int32_t urgent = c->has_urgent ? copy_of(c, ZERO) : ZERO;
-    look(c, urgent);
+    emit_poll(c, urgent);
     take_urgent_if(c, urgent);
 }

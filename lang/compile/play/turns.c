@@ -1,5 +1,12 @@
 /* The order in which due checks are taken, and the ends of turns and battles. */
-#include "lang/compile/compiler.h"
+#include "lang/compile/play/turns.h"
+#include "lang/compile/emit.h"
+#include "lang/compile/fields.h"
+#include "lang/compile/kinds.h"
+#include "lang/compile/loops.h"
+#include "lang/compile/play/dirty.h"
+#include "lang/compile/play/taking.h"
+#include "lang/compile/play/triggers.h"
 
 static int32_t slot_for(const due_check *check, mark which) {
     return which == MARK_DUE ? check->due : check->urgent;
@@ -16,13 +23,13 @@ static size_t count_dues(const compiler *c, bool of_game, mark which) {
 static void take_due(compiler *c, const due_check *check, int32_t unit, mark which) {
     int32_t top = c->now.top;
     const model_family *family = check->family;
-    request wanted = {.what = PART_TAKE_DUE, .subject = family->general};
+    request wanted = {.what = FUNCTION_TAKE_DUE, .subject = family->general};
     if (!check->of_game) {
         wanted.by_kind = family->members.count > 1;
         wanted.subject = family->members.items[0];
     }
     c->where = ((const model_rule *)wanted.subject)->where;
-    int32_t urgent = call_with(c, function_of(c, wanted), 1, &unit);
+    int32_t urgent = emit_call(c, function_of(c, wanted), 1, &unit);
     if (which == MARK_DUE) {
         take_urgent_if(c, urgent);
     }
@@ -34,14 +41,14 @@ static void take_marked_slot(compiler *c, int32_t unit, mark which) {
     int32_t marked = new_register(c);
     int32_t test = new_register(c);
     if (several) {
-        emit_step(c, (instruction){.op = OP_MARKED_SLOT, .a = marked, .b = unit, .c = (int32_t)which});
+        emit_instruction(c, (instruction){.op = OP_MARKED_SLOT, .a = marked, .b = unit, .c = (int32_t)which});
     }
     for (size_t i = 0; i < c->dues.count; i++) {
         const due_check *check = c->dues.items[i];
         int32_t at = slot_for(check, which);
         if (!check->of_game && at != NO_SLOT) {
-            label next = open_if(c, several ? operate(c, OP_EQUAL, test, marked, constant(c, at)) : ONE, true);
-            jump_when(c, load(c, test, unit, at), false, next, next);
+            label next = open_if(c, several ? emit_operation(c, OP_EQUAL, test, marked, constant(c, at)) : ONE, true);
+            emit_jump_when(c, emit_load(c, test, unit, at), false, next, next);
             take_due(c, check, unit, which);
             place_label(c, next);
         }
@@ -54,8 +61,8 @@ static void take_units_checks(compiler *c, mark which) {
     }
     int32_t unit = new_register(c);
     loop_labels loop = open_while(c);
-    emit_step(c, (instruction){.op = OP_NEXT_MARKED, .a = unit, .b = (int32_t)which});
-    jump_when(c, unit, false, loop.end, loop.end);
+    emit_instruction(c, (instruction){.op = OP_NEXT_MARKED, .a = unit, .b = (int32_t)which});
+    emit_jump_when(c, unit, false, loop.end, loop.end);
     take_marked_slot(c, unit, which);
     close_loop(c, loop);
 }
@@ -68,9 +75,9 @@ static int32_t take_one_of_games_checks(compiler *c, mark which) {
         const due_check *check = c->dues.items[i];
         if (check->of_game && slot_for(check, which) != NO_SLOT) {
             label next = new_label(c);
-            jump_when(c, load(c, taken, THE_GAME, slot_for(check, which)), false, next, end);
+            emit_jump_when(c, emit_load(c, taken, THE_GAME, slot_for(check, which)), false, next, end);
             take_due(c, check, ZERO, which);
-            jump(c, end);
+            emit_jump(c, end);
             place_label(c, next);
         }
     }
@@ -86,12 +93,12 @@ static void take_all(compiler *c, mark which) {
     }
     loop_labels loop = open_while(c);
     take_units_checks(c, which);
-    jump_when(c, take_one_of_games_checks(c, which), false, loop.end, loop.end);
+    emit_jump_when(c, take_one_of_games_checks(c, which), false, loop.end, loop.end);
     close_loop(c, loop);
 }
 
 static void take_all_unless_only_rolling(compiler *c, mark which) {
-    label end = open_if(c, load(c, ANY_REGISTER, THE_GAME, c->passing.only_rolling), false);
+    label end = open_if(c, emit_load(c, ANY_REGISTER, THE_GAME, c->passing.only_rolling), false);
     take_all(c, which);
     place_label(c, end);
 }
@@ -120,7 +127,7 @@ static bool kind_resets(const compiler *c, const model_kind *kind, field_reset w
 }
 
 static int32_t call_reset(compiler *c, const model_kind *kind, field_reset when, int32_t unit) {
-    return call_with(c, function_of(c, (request){.what = PART_RESET, .variant = when, .subject = kind}), 1, &unit);
+    return emit_call(c, function_of(c, (request){.what = FUNCTION_RESET, .variant = when, .subject = kind}), 1, &unit);
 }
 
 static void reset(compiler *c, field_reset when) {
@@ -159,39 +166,39 @@ static bool is_reset_watched(const compiler *c, field_reset when) {
 
 static void count_on(compiler *c, const model_field *counter) {
     int32_t at = c->code->entries.fields[counter->index].slot;
-    int32_t count = load(c, ANY_REGISTER, THE_GAME, at);
+    int32_t count = emit_load(c, ANY_REGISTER, THE_GAME, at);
     if (!c->failed) {
         c->pending.items[c->pending.count - 1].d = ONLY_TO_COUNT;
     }
-    store(c, THE_GAME, at, operate(c, OP_ADD, count, count, ONE));
+    emit_store(c, THE_GAME, at, emit_operation(c, OP_ADD, count, count, ONE));
 }
 
-static void look_after_reset(compiler *c, field_reset when) {
+static void poll_after_reset(compiler *c, field_reset when) {
     if (is_reset_watched(c, when)) {
-        compile_stir_all(c);
+        compile_mark_all_dirty(c);
         compile_after_edit(c);
     }
-    put_back(c, c->passing.turn_over, ZERO); /* To ask for that while the turn is ending does nothing. */
+    restore_slot(c, c->passing.turn_over, ZERO); /* To ask for that while the turn is ending does nothing. */
 }
 
 static void raise_built_in(compiler *c, const model_rule *event) {
-    call_with(c, function_for(c, PART_RAISE, event), 1, (int32_t[]){ZERO});
+    emit_call(c, function_for(c, FUNCTION_RAISE, event), 1, (int32_t[]){ZERO});
 }
 
 void compile_end_turn(compiler *c) {
-    emit_run(c, PART_RESOLVE);
+    emit_run(c, FUNCTION_RESOLVE);
     raise_built_in(c, c->rules->turn_ends);
-    emit_run(c, PART_RESOLVE);
+    emit_run(c, FUNCTION_RESOLVE);
     reset(c, RESET_EACH_TURN);
     count_on(c, c->rules->turn);
-    look_after_reset(c, RESET_EACH_TURN);
+    poll_after_reset(c, RESET_EACH_TURN);
 }
 
 void compile_end_battle(compiler *c) {
-    emit_run(c, PART_END_TURN);
+    emit_run(c, FUNCTION_END_TURN);
     raise_built_in(c, c->rules->battle_ends);
     reset(c, RESET_EACH_BATTLE);
-    store(c, THE_GAME, c->code->entries.fields[c->rules->turn->index].slot, ONE);
+    emit_store(c, THE_GAME, c->code->entries.fields[c->rules->turn->index].slot, ONE);
     count_on(c, c->rules->battle);
-    look_after_reset(c, RESET_EACH_BATTLE);
+    poll_after_reset(c, RESET_EACH_BATTLE);
 }

@@ -1,8 +1,9 @@
-/* Finds whose `when` conditions can read each field, so that a change stirs them and nobody else.
+/* Finds whose `when` conditions can read each field, so that a change marks them dirty and nobody else.
  *
  * Each unit that a condition reaches is described by what the condition's own unit is to it: reading a field of a
  * subordinate makes that field's watcher its unit's PARENT. */
-#include "lang/compile/compiler.h"
+#include "lang/compile/locals.h"
+#include "lang/compile/play/dirty.h"
 
 typedef struct {
     const model_rule *rule;

@@ -1,18 +1,18 @@
 /* A key is a word for a number, and the like. Whatever may lie in a store is SPELT_OUT and then its text, as a game
  * would save it. Parts are their keys, one after another. */
-#include "interp/sim/tally.h"
+#include "interp/sim/histogram.h"
 
 #include "lang/base/parts.h"
 
 #include <string.h>
 
-static bool add_keyed(outcome_tally *tally, const void *key, size_t length, uint64_t count) {
+static bool add_keyed(histogram *counted, const void *key, size_t length, uint64_t count) {
     bool added = false;
-    int32_t number = intern(&tally->keys, key, length, &added);
-    if (number == NOT_INTERNED || (added && !LIST_PUSH(&tally->counts, 0))) {
+    int32_t number = intern(&counted->keys, key, length, &added);
+    if (number == NOT_INTERNED || (added && !LIST_PUSH(&counted->counts, 0))) {
         return false;
     }
-    tally->counts.items[number] += count;
+    counted->counts.items[number] += count;
     return true;
 }
 
@@ -53,13 +53,13 @@ static bool read_key(value_store *values, const model_type *type, const char **k
     return *out != SPELT_OUT || value_load(values, *type, text, strlen(text), out) == STATUS_DONE;
 }
 
-bool outcome_tally_add_rare(outcome_tally *tally, const value_store *values, word outcome) {
-    tally->key.length = 0;
-    write_key(values, &tally->type, outcome, &tally->key);
-    return !tally->key.failed && add_keyed(tally, tally->key.bytes, tally->key.length, 1);
+bool histogram_add_by_key(histogram *counted, const value_store *values, word outcome) {
+    counted->key.length = 0;
+    write_key(values, &counted->type, outcome, &counted->key);
+    return !counted->key.failed && add_keyed(counted, counted->key.bytes, counted->key.length, 1);
 }
 
-bool outcome_tally_merge(outcome_tally *into, const outcome_tally *from) {
+bool histogram_merge(histogram *into, const histogram *from) {
     for (size_t i = 0; i < SMALL_OUTCOMES; i++) {
         into->small[i] += from->small[i];
     }
@@ -75,21 +75,21 @@ static bool give(sim_counts *out, word value, uint64_t count) {
     return !count || (LIST_PUSH(&out->values, value) && LIST_PUSH(&out->counts, count));
 }
 
-bool outcome_tally_give(const outcome_tally *tally, value_store *values, sim_counts *out) {
+bool histogram_give(const histogram *counted, value_store *values, sim_counts *out) {
     bool given = true;
     for (word i = 0; given && i < SMALL_OUTCOMES; i++) {
-        given = give(out, i, tally->small[i]);
+        given = give(out, i, counted->small[i]);
     }
-    for (int32_t i = 0; given && (size_t)i < tally->counts.count; i++) {
-        const char *key = intern_key(&tally->keys, i);
+    for (int32_t i = 0; given && (size_t)i < counted->counts.count; i++) {
+        const char *key = intern_key(&counted->keys, i);
         word value = 0;
-        given = read_key(values, &tally->type, &key, &value) && give(out, value, tally->counts.items[i]);
+        given = read_key(values, &counted->type, &key, &value) && give(out, value, counted->counts.items[i]);
     }
     return given;
 }
 
-void outcome_tally_free(outcome_tally *tally) {
-    intern_free(&tally->keys);
-    LIST_FREE(&tally->counts);
-    buffer_free(&tally->key);
+void histogram_free(histogram *counted) {
+    intern_free(&counted->keys);
+    LIST_FREE(&counted->counts);
+    buffer_free(&counted->key);
 }
