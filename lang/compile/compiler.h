@@ -87,7 +87,8 @@ typedef struct {
     int32_t only_rolling;               /* No further check is taken. */
     int32_t watching;                   /* A `when` is being polled, so `asked` fields are not asked for. */
     int32_t acting, any_leaving,
-        leaving;       /* An event or a check is running; it has removed a unit; and a unit's own mark. */
+        leaving; /* An event or a check is running; it has removed a unit; and a unit's own mark. */
+    int32_t turn_is_ending;
     int32_t turn_over; /* An event has asked to end the turn. */
     int32_t *because;  /* By reason: whether the check is being taken for it. */
 } passing_slots;

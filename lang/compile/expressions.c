@@ -162,11 +162,12 @@ static int32_t evaluate_binary(compiler *c, const model_expr *expr, int32_t to) 
     return emit_arithmetic(c, expr->tag, expr->type, to, left, right);
 }
 
-static int32_t evaluate_because(compiler *c, size_t reason, int32_t to) {
-    if (c->passing.because[reason] == NO_SLOT) {
-        c->passing.because[reason] = add_slot(c, true, (slot){.role = SLOT_PASSING, .key = "because"});
+/* Such a slot is made when it is first read. The order of play, which sets it, is compiled after every rule. */
+static int32_t evaluate_passing(compiler *c, int32_t *at, const char *key, int32_t to) {
+    if (*at == NO_SLOT) {
+        *at = add_slot(c, true, (slot){.role = SLOT_PASSING, .key = key});
     }
-    return emit_load(c, to, THE_GAME, c->passing.because[reason]);
+    return emit_load(c, to, THE_GAME, *at);
 }
 
 /* A later part of the same expression may deal from a pile, so that is copied. Only a scenario or an example can still
@@ -203,7 +204,9 @@ int32_t evaluate_expr(compiler *c, const model_expr *expr, int32_t to) {
     case EXPR_NEW:
         return evaluate_new(c, expr, to);
     case EXPR_BECAUSE:
-        return evaluate_because(c, (size_t)expr->value, to);
+        return evaluate_passing(c, &c->passing.because[expr->value], "because", to);
+    case EXPR_TURN_IS_ENDING:
+        return evaluate_passing(c, &c->passing.turn_is_ending, "turn_is_ending", to);
     case EXPR_LET:
         into_by(c, evaluate_expr, expr->operands[0], c->locals.items[expr->local].place);
         return evaluate_expr(c, expr->operands[1], to);

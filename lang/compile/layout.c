@@ -201,6 +201,7 @@ void lay_out(compiler *c) {
     lay_out_fields(c);
     lay_out_triggers(c);
     lay_out_deferrals(c);
+    c->passing.turn_is_ending = NO_SLOT;
     c->passing.only_rolling = add_passing(c, true, "only_rolling");
     for (size_t i = 0; i < c->rules->reasons.count; i++) {
         c->passing.because[i] = NO_SLOT;

@@ -1,6 +1,7 @@
 /* Statements, and the body of a rule. */
 #include "lang/compile/statements.h"
 #include "lang/compile/calls.h"
+#include "lang/compile/dice.h"
 #include "lang/compile/emit.h"
 #include "lang/compile/expressions.h"
 #include "lang/compile/fields.h"

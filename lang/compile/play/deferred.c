@@ -28,13 +28,13 @@ void compile_remove(compiler *c, const model_statement *statement) {
 
 int32_t begin_acting(compiler *c) {
     int32_t outer = c->passing.acting == NO_SLOT ? ZERO : emit_load(c, ANY_REGISTER, THE_GAME, c->passing.acting);
-    restore_slot(c, c->passing.acting, ONE);
+    set_if_present(c, c->passing.acting, ONE);
     return outer;
 }
 
 void end_acting(compiler *c, int32_t outer) {
     if (c->passing.acting != NO_SLOT) {
-        restore_slot(c, c->passing.acting, outer);
+        set_if_present(c, c->passing.acting, outer);
         label end = open_if(c, outer, false);
         emit_jump_when(c, emit_load(c, ANY_REGISTER, THE_GAME, c->passing.any_leaving), false, end, end);
         emit_run(c, FUNCTION_REMOVE_LEAVING);

@@ -64,7 +64,7 @@ int32_t save_and_clear(compiler *c, int32_t game_slot) {
     return held;
 }
 
-void restore_slot(compiler *c, int32_t game_slot, int32_t held) {
+void set_if_present(compiler *c, int32_t game_slot, int32_t held) {
     if (game_slot != NO_SLOT) {
         emit_store(c, THE_GAME, game_slot, held);
     }
@@ -82,7 +82,7 @@ static int32_t save_reasons(compiler *c) {
 static void restore_reasons(compiler *c, int32_t held) {
     for (size_t i = 0; i < c->rules->reasons.count; i++) {
         if (c->passing.because[i] != NO_SLOT) {
-            restore_slot(c, c->passing.because[i], held++);
+            set_if_present(c, c->passing.because[i], held++);
         }
     }
 }

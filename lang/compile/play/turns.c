@@ -178,7 +178,7 @@ static void poll_after_reset(compiler *c, field_reset when) {
         compile_mark_all_dirty(c);
         compile_after_edit(c);
     }
-    restore_slot(c, c->passing.turn_over, ZERO); /* To ask for that while the turn is ending does nothing. */
+    set_if_present(c, c->passing.turn_over, ZERO); /* To ask for that while the turn is ending does nothing. */
 }
 
 static void raise_built_in(compiler *c, const model_rule *event) {
@@ -186,11 +186,13 @@ static void raise_built_in(compiler *c, const model_rule *event) {
 }
 
 void compile_end_turn(compiler *c) {
+    set_if_present(c, c->passing.turn_is_ending, ONE);
     emit_run(c, FUNCTION_RESOLVE);
     raise_built_in(c, c->rules->turn_ends);
     emit_run(c, FUNCTION_RESOLVE);
     reset(c, RESET_EACH_TURN);
     count_on(c, c->rules->turn);
+    set_if_present(c, c->passing.turn_is_ending, ZERO);
     poll_after_reset(c, RESET_EACH_TURN);
 }
 
