@@ -50,7 +50,12 @@ int32_t routine_for(lowering *all, int32_t function_index, bool is_fold_body) {
 }
 
 void add_return(instance *within, int32_t value) {
-    add_op(within, within->fold == NO_FOLD ? LOW_RETURN : LOW_FOLD_NEXT, 0, value, within->fold, 0);
+    int32_t memo = memo_of(&within->all->out->memos, within->function_index);
+    if (within->fold != NO_FOLD) {
+        add_op(within, LOW_FOLD_NEXT, 0, value, within->fold, 0);
+    } else {
+        add_op(within, memo < 0 ? LOW_RETURN : LOW_REMEMBER, 0, value, memo, 0);
+    }
 }
 
 const instruction *fusable_next(const instance *within, int32_t *at) {
@@ -146,6 +151,10 @@ static void lower_routine(lowering *all) {
     made.entry = next_op(all);
     made.base = new_registers(all, body->register_count);
     instance within = {all, made.function_index, body, made.base, .fold = NO_FOLD};
+    int32_t memo = memo_of(&all->out->memos, made.function_index);
+    if (memo >= 0) {
+        add_op(&within, LOW_RECALL, 0, made.base, memo, body->parameter_count);
+    }
     lower_body(&within, made.is_fold_body);
     made.size = all->out->register_count - made.base;
     all->out->routines.items[all->routine] = made;
@@ -155,7 +164,8 @@ bool lower_program(machine *vm, int32_t function_index, int32_t given, bool shor
     lowering all = {.vm = vm, .code = vm->code, .out = out, .memory = &out->memory, .shortcuts = shortcuts};
     out->code = vm->code;
     all.routine_of = arena_array(all.memory, vm->code->functions.count, sizeof *all.routine_of);
-    if (!all.routine_of || !region_rules_make(all.memory, vm->code, function_index, &all.rules)) {
+    if (!all.routine_of || !region_rules_make(all.memory, vm->code, function_index, &all.rules) ||
+        !memo_plan_make(all.memory, vm->code, function_index, &out->memos)) {
         return false;
     }
     routine_for(&all, function_index, false);

@@ -163,6 +163,10 @@ _Static_assert(STEERING_INSTRUCTIONS == 16, "an instruction that steers needs a 
 
 void lower_instruction(instance *within) {
     const instruction *op = &within->body->code[within->at];
+    uint64_t spoilt = memos_spoilt_by(&within->all->out->memos, op);
+    if (spoilt) {
+        add_op(within, LOW_FORGET, 0, constant_place(within->all, (word)spoilt), 0, 0);
+    }
     switch (op->op) {
     case OP_EQUAL:
         lower_comparison(within, op, LOW_EQUAL, LOW_JUMP_EQUAL, LOW_JUMP_UNEQUAL);
@@ -206,6 +210,11 @@ void lower_instruction(instance *within) {
         break;
     case OP_CHOOSE:
         add_op(within, LOW_MOVE, operand_place(within, op->a), operand_place(within, op->b), 0, 0);
+        break;
+    case OP_STORE_GAME:
+        if (!within->all->code->layout.game.items[op->c].only_kept) {
+            add_same(within, LOW_STORE_GAME, op);
+        }
         break;
     case OP_STORE:
         lower_store(within, op);

@@ -7,6 +7,7 @@
 #ifndef MUSTER_SIM_LOWERED_H
 #define MUSTER_SIM_LOWERED_H
 
+#include "interp/sim/memo.h"
 #include "interp/sim/shortcut.h"
 
 typedef enum {
@@ -29,6 +30,7 @@ typedef enum {
     LOW_SORTED,
     LOW_LOAD,
     LOW_STORE,
+    LOW_STORE_GAME,
     LOW_LOAD_GAME,
     LOW_CHECK_RANGE, /* a is from b to c */
     LOW_LOOKUP,      /* a = for the key b, a row of the constants at c: the lowest key, the highest, each answer */
@@ -45,6 +47,9 @@ typedef enum {
     LOW_CALL,       /* a = routines[b] of the list c, called by routines[d] */
     LOW_TAIL_CALL,
     LOW_RETURN,   /* b */
+    LOW_RECALL,   /* returns what memo c has for the d arguments from b on, if it has them */
+    LOW_REMEMBER, /* returns b, and memo c keeps it */
+    LOW_FORGET,   /* the set of memos b is stale */
     LOW_CASCADE,  /* a scenario is about to start something */
     LOW_NOTE,     /* the machine counts notes[d], about b and c, in the cascade */
     LOW_FAIL,     /* its origin, showing b */
@@ -95,6 +100,7 @@ typedef struct {
     LIST(shortcut) shortcuts;
     LIST(int32_t) lists;  /* Each is a count, and then that many operands. */
     LIST(word) constants; /* Constant number n is at the place ~n. */
+    memo_plan memos;
     int32_t register_count, longest_list;
     int32_t given; /* A routine, or NO_FUNCTION. The rule that was asked about is routine 0. */
 } lowered_program;

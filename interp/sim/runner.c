@@ -115,6 +115,15 @@ HOT const lowered_op *store(running *now, const lowered_op *op) {
     return op + 1;
 }
 
+HOT const lowered_op *store_game(running *now, const lowered_op *op) {
+    word *cells = now->run->vm->state.cells.items;
+    if (!USUALLY(!cells[GAME_HELD])) {
+        return by_machine(now, op);
+    }
+    cells[op->c] = now->places[op->a];
+    return op + 1;
+}
+
 HOT const lowered_op *enter_fold_body(running *now, const lowered_op *op, const lowered_fold *about,
                                       const word *state) {
     word item = state[FOLD_NEXT];
@@ -211,6 +220,14 @@ HOT const lowered_op *give_back(running *now, word value, word *out) {
     return set(now, op, value);
 }
 
+HOT const lowered_op *recall(running *now, const lowered_op *op, word *out) {
+    runner *run = now->run;
+    run->memos[op->c].epoch += run->stale >> op->c & 1;
+    run->stale &= ~(UINT64_C(1) << op->c);
+    const memo_entry *known = memo_find(&run->memos[op->c], now->places + op->b, op->d);
+    return known ? give_back(now, known->answer, out) : op + 1;
+}
+
 HOT const lowered_op *fail(const running *now, const lowered_op *op) {
     const lowered_origin *origin = runner_origin(now->run, op);
     return runner_stop(now->run, machine_fail(now->run->vm, origin->body, origin->at, now->places[op->b]));
@@ -284,6 +301,8 @@ HOT const lowered_op *carry_out(running *now, const lowered_op *op, word *out) {
         return load(now, op);
     case LOW_STORE:
         return store(now, op);
+    case LOW_STORE_GAME:
+        return store_game(now, op);
     case LOW_LOAD_GAME:
         return set(now, op, now->run->vm->state.cells.items[op->c]);
     case LOW_CHECK_RANGE:
@@ -316,6 +335,14 @@ HOT const lowered_op *carry_out(running *now, const lowered_op *op, word *out) {
         return enter(now, op);
     case LOW_RETURN:
         return give_back(now, places[op->b], out);
+    case LOW_RECALL:
+        return recall(now, op, out);
+    case LOW_REMEMBER:
+        memo_keep(&now->run->memos[op->c], places[op->b]);
+        return give_back(now, places[op->b], out);
+    case LOW_FORGET:
+        now->run->stale |= (uint64_t)places[op->b];
+        return op + 1;
     case LOW_CASCADE:
         machine_begin_cascade(now->run->vm);
         return op + 1;
@@ -343,6 +370,7 @@ run_status runner_call(runner *run, int32_t routine, const word *arguments, word
     }
     run->steps_granted = MOST_STEPS;
     run->ended = RUN_DONE;
+    run->stale = UINT64_MAX;
     for (const lowered_op *op = now.ops + called->entry; op;) {
         op = carry_out(&now, op, out);
     }

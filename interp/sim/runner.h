@@ -23,6 +23,9 @@ typedef struct {
     LIST(word) saved; /* The registers of functions that recur. */
     LIST(word) kept;  /* The dice that `those` has kept so far. */
 
+    memo_cache *memos;
+    uint64_t stale; /* A set of them. */
+
     int64_t steps_granted;
     run_status ended;
 } runner;

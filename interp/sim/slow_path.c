@@ -10,7 +10,8 @@ bool runner_begin(runner *run, const lowered_program *lowered, machine *vm) {
     run->vm = vm;
     run->memory = calloc(constants + (size_t)lowered->register_count + (size_t)lowered->longest_list + 1, sizeof(word));
     run->calls = calloc(lowered->routines.count + MOST_CALL_DEPTH, sizeof *run->calls);
-    if (!run->memory || !run->calls) {
+    run->memos = calloc((size_t)lowered->memos.count + 1, sizeof *run->memos);
+    if (!run->memory || !run->calls || !run->memos) {
         return false;
     }
     run->places = run->memory + constants;
@@ -24,6 +25,7 @@ bool runner_begin(runner *run, const lowered_program *lowered, machine *vm) {
 void runner_free(runner *run) {
     free(run->memory);
     free(run->calls);
+    free(run->memos);
     LIST_FREE(&run->saved);
     LIST_FREE(&run->kept);
 }

@@ -5,27 +5,26 @@
 typedef struct {
     const program *code;
     bool listening;
-    bool *seen;
+    reachable found;
     int32_t *stack;
     size_t waiting;
-    bool *game_read, *unit_read;
 } reach;
 
 static bool reach_open(reach *search, arena *memory, const program *code, bool listening) {
     *search = (reach){
         .code = code,
         .listening = listening,
-        .seen = arena_array(memory, code->functions.count, sizeof(bool)),
+        .found.functions = arena_array(memory, code->functions.count, sizeof(bool)),
         .stack = arena_array(memory, code->functions.count, sizeof(int32_t)),
-        .game_read = arena_array(memory, code->layout.game.count, sizeof(bool)),
-        .unit_read = arena_array(memory, code->layout.unit.count, sizeof(bool)),
+        .found.game = arena_array(memory, code->layout.game.count, sizeof(bool)),
+        .found.unit = arena_array(memory, code->layout.unit.count, sizeof(bool)),
     };
     return !memory->failed;
 }
 
 static void reach_later(reach *search, int32_t index) {
-    if (index != NO_FUNCTION && !search->seen[index]) {
-        search->seen[index] = true;
+    if (index != NO_FUNCTION && !search->found.functions[index]) {
+        search->found.functions[index] = true;
         search->stack[search->waiting++] = index;
     }
 }
@@ -36,7 +35,7 @@ static void reach_all(reach *search) {
         for (int32_t at = 0; at < body->length; at = next_run(body, at, search->listening)) {
             const instruction *step = &body->code[at];
             if (step->op == OP_LOAD || step->op == OP_LOAD_GAME) {
-                (step->op == OP_LOAD ? search->unit_read : search->game_read)[step->c] |= step->d != ONLY_TO_COUNT;
+                (step->op == OP_LOAD ? search->found.unit : search->found.game)[step->c] |= step->d != ONLY_TO_COUNT;
             } else if (runs_a_function(step)) {
                 reach_later(search, step->b);
             }
@@ -66,10 +65,10 @@ bool find_only_kept(program *code, arena *memory) {
     }
     reach_entries(&search);
     for (size_t i = GAME_BUILT_IN; i < code->layout.game.count; i++) {
-        code->layout.game.items[i].only_kept = !search.game_read[i];
+        code->layout.game.items[i].only_kept = !search.found.game[i];
     }
     for (size_t i = UNIT_BUILT_IN; i < code->layout.unit.count; i++) {
-        code->layout.unit.items[i].only_kept = !search.unit_read[i];
+        code->layout.unit.items[i].only_kept = !search.found.unit[i];
     }
     return true;
 }
@@ -94,8 +93,8 @@ bool program_spare_slots(const program *code, int32_t question, int32_t given, a
     reach_later(&search, question);
     reach_later(&search, given);
     reach_all(&search);
-    size_t found = mark_spare(layout->game.items, layout->game.count, search.game_read, game) +
-                   mark_spare(layout->unit.items, layout->unit.count, search.unit_read, unit);
+    size_t found = mark_spare(layout->game.items, layout->game.count, search.found.game, game) +
+                   mark_spare(layout->unit.items, layout->unit.count, search.found.unit, unit);
     *out = found ? (spare_slots){game, unit} : (spare_slots){0};
     return true;
 }
@@ -108,23 +107,25 @@ static void mark_fields(const slot *slots, size_t count, const bool *slot_read, 
     }
 }
 
-static bool reach_from(reach *search, arena *memory, const program *code, int32_t function_index, bool listening) {
-    if (!reach_open(search, memory, code, listening)) {
+bool program_reach(const program *code, int32_t function_index, bool listening, arena *memory, reachable *out) {
+    reach search;
+    if (!reach_open(&search, memory, code, listening)) {
         return false;
     }
-    reach_later(search, function_index);
-    reach_all(search);
+    reach_later(&search, function_index);
+    reach_all(&search);
+    *out = search.found;
     return true;
 }
 
 bool program_fields_read(const program *code, int32_t function_index, bool listening, bool *read) {
     arena memory = {0};
-    reach search;
-    bool done = reach_from(&search, &memory, code, function_index, listening);
+    reachable found;
+    bool done = program_reach(code, function_index, listening, &memory, &found);
     if (done) {
-        mark_fields(code->layout.game.items, code->layout.game.count, search.game_read, read);
-        mark_fields(code->layout.unit.items, code->layout.unit.count, search.unit_read, read);
-        for (size_t i = 0; search.unit_read[UNIT_PARENT] && i < code->rules->fields.count; i++) {
+        mark_fields(code->layout.game.items, code->layout.game.count, found.game, read);
+        mark_fields(code->layout.unit.items, code->layout.unit.count, found.unit, read);
+        for (size_t i = 0; found.unit[UNIT_PARENT] && i < code->rules->fields.count; i++) {
             read[i] |= code->rules->fields.items[i]->role == FIELD_PARENT;
         }
     }
@@ -132,13 +133,13 @@ bool program_fields_read(const program *code, int32_t function_index, bool liste
     return done;
 }
 
-bool program_rules_reached(const program *code, int32_t function_index, bool *reached) {
+bool program_rules_reached(const program *code, int32_t function_index, bool *rules) {
     arena memory = {0};
-    reach search;
-    bool done = reach_from(&search, &memory, code, function_index, false);
+    reachable found;
+    bool done = program_reach(code, function_index, false, &memory, &found);
     for (size_t i = 0; done && i < code->functions.count; i++) {
-        if (search.seen[i] && code->functions.items[i].rule) {
-            reached[code->functions.items[i].rule->index] = true;
+        if (found.functions[i] && code->functions.items[i].rule) {
+            rules[code->functions.items[i].rule->index] = true;
         }
     }
     arena_free(&memory);
