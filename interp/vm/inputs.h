@@ -5,6 +5,9 @@
 #include "lang/base/problems.h"
 #include "lang/bytecode/program.h"
 
+#pragma GCC diagnostic ignored                                                                                         \
+    "-Wmissing-field-initializers" /* Until every initialiser of an input names its members. */
+
 typedef struct input {
     const char *name, *label;
     model_type type;
