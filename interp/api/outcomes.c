@@ -1,6 +1,7 @@
 /* Reads the figures in odds, a simulation or a roll. */
 #include "interp/api/api.h"
 
+#include "interp/question/statistics.h"
 #include "interp/report/odds/cases.h"
 #include "interp/report/roll/roll.h"
 #include "interp/vm/inputs.h"
@@ -50,12 +51,37 @@ muster_outcome muster_outcome_at(const muster_answer *answer, size_t case_index,
     return (muster_outcome){.value = column->name, .label = column->label, .chance = outcome->chance.decimal};
 }
 
+muster_interval muster_outcome_interval(const muster_answer *answer, size_t case_index, size_t index) {
+    double chance = muster_outcome_at(answer, case_index, index).chance;
+    if (roll_of(answer) || index >= muster_outcome_count(answer, case_index)) {
+        return (muster_interval){chance, chance};
+    }
+    return chance_interval(&table_of(answer)->cases.items[case_index], chance);
+}
+
+muster_case muster_case_at(const muster_answer *answer, size_t case_index) {
+    if (roll_of(answer) || case_index >= muster_case_count(answer)) {
+        return (muster_case){0};
+    }
+    const case_odds *odds = &table_of(answer)->cases.items[case_index];
+    return (muster_case){.has_mean = odds->has_mean,
+                         .has_sd = odds->has_sd,
+                         .mean = odds->mean.decimal,
+                         .sd = odds->sd,
+                         .mean_interval = {odds->mean_low, odds->mean_high},
+                         .left_over = odds->left_over.decimal,
+                         .never_ends = odds->never_ends.decimal,
+                         .within = odds->within,
+                         .trials = odds->trials,
+                         .failure = odds->failure};
+}
+
 muster_status muster_outcome_write_chance(const muster_answer *answer, size_t case_index, size_t index,
                                           const muster_output *output) {
     const roll_report *rolled = roll_of(answer);
     report out;
     if (index >= muster_outcome_count(answer, case_index) || (rolled && !rolled->exact_chance) ||
-        !api_report_open(output, FORM_BIT(FORM_TEXT), &out)) {
+        muster_case_at(answer, case_index).within > 0 || !api_report_open(output, FORM_BIT(FORM_TEXT), &out)) {
         return MUSTER_FAULT;
     }
     if (rolled) {

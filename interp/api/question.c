@@ -23,9 +23,11 @@ const model_family *find_named_rule(const model *rules, const char *typed, const
 static bool takes_every_input(const model *rules, const model_rule *rule, const model_kind *kind,
                               const muster_question *question, arena *memory) {
     input_list offered = {0};
-    bool takes = inputs_of_question(memory, rules, rule, kind, &offered);
-    for (size_t i = 0; takes && i < question->input_count; i++) {
-        takes = input_find(&offered, question->inputs[i], strcspn(question->inputs[i], "="), "", NULL);
+    size_t count;
+    const char **words = join_ranges(memory, question->inputs, question->input_count, &count);
+    bool takes = words && inputs_of_question(memory, rules, rule, kind, &offered);
+    for (size_t i = 0; takes && i < count; i++) {
+        takes = input_find(&offered, words[i], strcspn(words[i], "="), "", NULL);
     }
     return takes;
 }
@@ -115,7 +117,8 @@ static bool is_really_an_input(const model_rule *expression, const char *typed) 
 }
 
 static status open_expression(const muster_ruleset *compiled, const muster_question *question, open_question *out) {
-    analysis_request request = {.earlier = compiled->rules, .expression = question->check, .given = question->given};
+    analysis_request request = {
+        .earlier = compiled->rules, .expression = question->check, .given = question->given, .warnings = true};
     status ended = compile_expression(compiled->rules, &request, out);
     if (ended == STATUS_DONE && is_really_an_input(out->extended.rules->expression, question->check)) {
         problem_error(&out->found, (span){0}, "the name of a check is missing before \"%s\"", question->check);
@@ -134,7 +137,8 @@ static status open_expression(const muster_ruleset *compiled, const muster_quest
 
 static status add_condition(const muster_ruleset *compiled, const char *given, open_question *out) {
     sweep *cases = &out->cases;
-    analysis_request request = {.earlier = compiled->rules, .given = given, .given_check = cases->rule};
+    analysis_request request = {
+        .earlier = compiled->rules, .given = given, .given_check = cases->rule, .warnings = true};
     status ended = api_compile(&request, WITHOUT_EXAMPLES, &out->found, &out->extended);
     if (ended == STATUS_DONE) {
         cases->rule = out->extended.rules->rules.items[cases->rule->index];
@@ -143,14 +147,11 @@ static status add_condition(const muster_ruleset *compiled, const char *given, o
     return ended;
 }
 
-static status refuse_unless_askable(const model_rule *rule, const char *typed, problems *found) {
+status refuse_unless_askable(const model_rule *rule, const char *typed, problems *found) {
     if (rule->tag == RULE_EVENT) {
         problem_error(found, (span){0}, "\"%s\" is an event, which changes the game and gives no answer", typed);
         problem_advice(found, "report it in \"muster play\", or write a scenario that does it and returns a value");
-    } else if (rule->table && rule->table->answers.count && rule->column == NO_COLUMN) {
-        problem_error(found, (span){0}, "the table \"%s\" has several answers in each row", typed);
-        problem_advice(found, "name one, as in %s", rule->table->answers.items[0]->name);
-    } else if (rule->result.tag == TYPE_UNIT || rule->result.tag == TYPE_NOTHING) {
+    } else if (rule->result.tag == TYPE_UNIT || rule->result.tag == TYPE_NOTHING || rule->result.tag == TYPE_PILE) {
         problem_error(found, (span){0}, "\"%s\" does not give a number, a flag, a text or a scale's value", typed);
     } else {
         return STATUS_DONE;
@@ -184,24 +185,31 @@ static status find_subject(const muster_ruleset *compiled, const muster_question
     return ended == STATUS_DONE && question->given ? add_condition(compiled, question->given, out) : ended;
 }
 
-status question_open(const muster_ruleset *compiled, const muster_question *question, open_question *out) {
+status question_find(const muster_ruleset *compiled, const muster_question *question, open_question *out) {
     *out = (open_question){0};
     if (!question->check || !question->check[strspn(question->check, " ")]) {
         problem_error(&out->found, (span){0}, "the question names no check, and has no expression such as 2d6");
         return STATUS_FAULT;
     }
     status ended = find_subject(compiled, question, out);
-    if (ended != STATUS_DONE) {
-        return ended;
-    }
-    const muster_ruleset *used = out->extended.code ? &out->extended : compiled;
-    out->cases.given = question->given ? used->rules->given : NULL;
+    out->cases.given = ended == STATUS_DONE && question->given ? out->extended.rules->given : NULL;
     out->cases.given_text = question->given;
-    return sweep_open(&out->cases, used->code, question->inputs, question->input_count, &out->found);
+    return ended;
+}
+
+status question_open(const muster_ruleset *compiled, const muster_question *question, open_question *out) {
+    status ended = question_find(compiled, question, out);
+    const program *code = out->extended.code ? out->extended.code : compiled->code;
+    return ended == STATUS_DONE ? sweep_open(&out->cases, code, question->inputs, question->input_count, &out->found)
+                                : ended;
+}
+
+void question_release(open_question *asked, problems *found) {
+    sweep_close(&asked->cases);
+    api_ruleset_release(&asked->extended);
+    problems_move(found, &asked->found);
 }
 
 void question_close(open_question *asked, muster_problems *found) {
-    sweep_close(&asked->cases);
-    api_ruleset_release(&asked->extended);
-    problems_move(&found->list, &asked->found);
+    question_release(asked, &found->list);
 }

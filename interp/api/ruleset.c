@@ -21,12 +21,6 @@ void api_ruleset_release(muster_ruleset *compiled) {
     *compiled = (muster_ruleset){0};
 }
 
-static loaded_file load_through(void *user, const char *path) {
-    const muster_source *source = user;
-    muster_file file = source->load(source->user, path);
-    return (loaded_file){file.text, file.length, file.failure};
-}
-
 static bool name_checks(muster_ruleset *compiled) {
     for (size_t i = 0; i < compiled->rules->families.count; i++) {
         const model_family *family = compiled->rules->families.items[i];
@@ -39,15 +33,14 @@ static bool name_checks(muster_ruleset *compiled) {
 }
 
 muster_status muster_compile(const muster_source *source, muster_problems *found, muster_ruleset **out) {
-    muster_source loader = *source;
     analysis_request request = {.name = source->name,
                                 .text = source->text,
                                 .length = source->length,
-                                .load = source->load ? load_through : NULL,
-                                .user = &loader,
+                                .load = source->load,
+                                .user = source->user,
                                 .bundled = bundled_files,
                                 .warnings = source->warnings,
-                                .skip_examples = !source->warnings};
+                                .skip_examples = true};
     request.name = source->text && !source->name ? "rules" : source->name;
     *out = calloc(1, sizeof **out);
     status ended = *out ? api_compile(&request, WITHOUT_EXAMPLES, &found->list, *out) : STATUS_NO_MEMORY;

@@ -3,7 +3,7 @@
 #define MUSTER_CLI_COMMAND_H
 
 #include "interp/cli/files.h"
-#include "interp/muster.h"
+#include "interp/cli/store/on_disk.h"
 
 typedef enum {
     EXIT_DONE = 0,
@@ -14,7 +14,7 @@ typedef enum {
     EXIT_PIPE_CLOSED = 141
 } exit_status;
 
-enum { MOST_OPTIONS = 10, ANY_NUMBER = 1 << 30 };
+enum { MOST_OPTIONS = 14, ANY_NUMBER = 1 << 30 };
 enum {
     OFFERS_JSON = 1 << MUSTER_JSON,
     OFFERS_CSV = 1 << MUSTER_CSV,
@@ -27,6 +27,25 @@ typedef struct {
     const char *value; /* "FACES", or NULL if it takes none. */
     const char *help;
 } option;
+
+/* Options that several commands have, and that read_question_options reads. */
+#define GIVEN_OPTION                                                                                                   \
+    { "--given", "CONDITION", "only the throws where it holds: 'outcome is not rout'" }
+#define BUDGET_OPTION                                                                                                  \
+    { "--budget", "N", "allow N times the usual work and memory" }
+#define START_OPTIONS                                                                                                  \
+    {"--roster", "FILE", "start with the units in this spreadsheet"}, {                                                \
+        "--game", "FILE", "start from this saved game, which is not changed"                                           \
+    }
+#define BOUNDS_OPTIONS                                                                                                 \
+    {"--exact", NULL, "give exact fractions or nothing, and never bounds"}, {                                          \
+        "--within", "WIDTH", "give bounds no wider than this, such as 1e-9"                                            \
+    }
+#define SERIES_OPTIONS                                                                                                 \
+    {"--vs", "OTHER", "set another check, expression or input beside it"},                                             \
+        {"--vary", NULL, "change each input alone, and rank them by effect"}, {                                        \
+        "--each-turn", "WHAT", "in a scenario, answer this expression for each turn"                                   \
+    }
 
 typedef struct invocation invocation;
 
@@ -50,8 +69,13 @@ struct invocation {
     bool wants_help;
     muster_output output; /* Standard output, in the form that was asked for. */
     muster_problems *problems;
-    file_text loaded; /* The loader's latest file. */
-    file_text joined; /* An expression that was typed as several words. */
+    file_text loaded;     /* The loader's latest file. */
+    file_text joined;     /* An expression that was typed as several words. */
+    muster_method method; /* What a question points to. */
+    muster_start start;
+    file_text roster;
+    muster_saved saved;
+    game_file *game;
 };
 
 typedef struct {
@@ -74,6 +98,7 @@ const char *option_value(const invocation *call, const char *name); /* NULL if n
 /* These leave *out alone if the option is not given. They say what is wrong, and are false, for EXIT_USAGE. */
 bool option_number(const invocation *call, const char *name, uint64_t least, uint64_t most, uint64_t *out);
 bool option_budget(const invocation *call, double *out);
+bool option_within(const invocation *call, double *out);
 void offer_larger_budget(double budget);                 /* After other advice. `budget` is 0 if none was given. */
 bool option_seed(const invocation *call, uint64_t *out); /* Without --seed, gives a fresh one. */
 
@@ -95,7 +120,8 @@ exit_status usage_error(const invocation *call, const char *format, ...) CLI_PRI
 /* Shows and clears the problems so far, and gives the exit status for how a call into the library ended. */
 exit_status conclude(invocation *call, muster_status status);
 
-/* The same, after writing and freeing the answer if the status is MUSTER_OK. */
+/* The same, after writing and freeing the answer if the status is MUSTER_OK. Warnings come before it. Errors, which
+ * are those of a sweep's cases, come after it and give EXIT_FAULT. */
 exit_status conclude_with_answer(invocation *call, muster_status status, muster_answer *answer);
 
 /* ---- big_numbers.c ---- */
@@ -119,7 +145,10 @@ bool ends_with(const char *text, const char *end);
 /* `name` is a path or a bundled ruleset, or NULL for dice alone. */
 muster_status load_rules(invocation *call, const char *name, bool warnings, muster_ruleset **out);
 
-/* Reads RULES CHECK INPUTS, or EXPRESSION, and those of --given, --dice, --seed and --budget that the command has.
+/* Fills in all of a question but its check and inputs, from whichever options the command has. */
+exit_status read_question_options(invocation *call, muster_question *question);
+
+/* Reads RULES CHECK INPUTS, or EXPRESSION, and the options.
  * On EXIT_DONE the caller frees *rules. Otherwise the reason has been shown. */
 exit_status read_question(invocation *call, muster_ruleset **rules, muster_question *question);
 

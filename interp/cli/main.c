@@ -51,6 +51,8 @@ static exit_status run_command(const command *chosen, int count, char **argument
     }
     free(call.loaded.text);
     free(call.joined.text);
+    free(call.roster.text);
+    game_file_close(call.game);
     muster_problems_free(call.problems);
     free(call.words);
     return status;

@@ -56,6 +56,7 @@ exit_status conclude(invocation *call, muster_status status) {
         muster_output output = standard_error();
         flush_output();
         muster_problems_write(call->problems, &output);
+        print_to(&output, "%s", status == MUSTER_OK ? "\n" : "");
     }
     muster_problems_clear(call->problems);
     switch (status) {
@@ -70,6 +71,7 @@ exit_status conclude(invocation *call, muster_status status) {
         complain("the computer ran out of memory");
         break;
     case MUSTER_WRITE_FAILED: /* main says why. */
+    case MUSTER_ASKING:
     case MUSTER_FAULT:
         break;
     }
@@ -77,9 +79,16 @@ exit_status conclude(invocation *call, muster_status status) {
 }
 
 exit_status conclude_with_answer(invocation *call, muster_status status, muster_answer *answer) {
+    bool faulty = false;
+    for (size_t i = 0; i < muster_problem_count(call->problems); i++) {
+        faulty |= muster_problem_at(call->problems, i).is_error;
+    }
     if (status == MUSTER_OK) {
+        if (!faulty) {
+            conclude(call, status);
+        }
         status = muster_answer_write(answer, &call->output);
     }
     muster_answer_free(answer);
-    return conclude(call, status);
+    return conclude(call, status == MUSTER_OK && faulty ? MUSTER_FAULT : status);
 }

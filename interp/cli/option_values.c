@@ -9,7 +9,8 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { NANOSECONDS = 1000000000 };
+enum { NANOSECONDS = 1000000000, PER_CENT = 100 };
+static const double NARROWEST = 1e-12;
 static const double MOST_BUDGET = 1e6;
 static const uint64_t FRESH_SEEDS = 1000000000000; /* Few enough to type again. */
 
@@ -64,6 +65,25 @@ bool option_budget(const invocation *call, double *out) {
         return false;
     }
     *out = times;
+    return true;
+}
+
+bool option_within(const invocation *call, double *out) {
+    const char *text = option_value(call, "--within");
+    if (!text) {
+        return true;
+    }
+    char *end;
+    *out = strtod(text, &end);
+    if (*end == '%') {
+        *out /= PER_CENT;
+        end++;
+    }
+    if (*end || !(*out >= NARROWEST && *out < 1)) {
+        complain("--within says how far out a chance may be, from 1e-12 to under 1, but was given \"%s\"", text);
+        advise("--within 1e-9, which is one in a thousand million");
+        return false;
+    }
     return true;
 }
 

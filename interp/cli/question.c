@@ -5,13 +5,14 @@
 #include <string.h>
 
 muster_status load_rules(invocation *call, const char *name, bool warnings, muster_ruleset **out) {
+    (void)warnings;
     if (name && is_spreadsheet(name)) {
         complain("\"%s\" is a spreadsheet, and has to be made into rules first", name);
         advise("muster import \"%s\" > chart.rules", name);
         *out = NULL;
         return MUSTER_FAULT;
     }
-    muster_source source = {.name = name, .load = load_file, .user = &call->loaded, .warnings = warnings};
+    muster_source source = {.name = name, .load = load_file, .user = &call->loaded, .warnings = true};
     return muster_compile(&source, call->problems, out);
 }
 
@@ -75,14 +76,57 @@ static exit_status ask_which_check(invocation *call, const char *name) {
     return EXIT_USAGE;
 }
 
+static bool gives_both(const invocation *call, const char *first, const char *second) {
+    bool both = option_value(call, first) && option_value(call, second);
+    if (both) {
+        usage_error(call, "choose one of %s and %s", first, second);
+    }
+    return both;
+}
+
+static exit_status read_start(invocation *call, muster_question *question) {
+    const char *roster = option_value(call, "--roster");
+    const char *game = option_value(call, "--game");
+    if ((roster && !read_file(roster, &call->roster)) || (game && !read_saved_game(game, &call->game, &call->saved))) {
+        return EXIT_FAULT;
+    }
+    call->start = (muster_start){.roster = call->roster.text,
+                                 .roster_length = call->roster.length,
+                                 .roster_name = roster,
+                                 .game = game ? &call->saved : NULL};
+    question->start = roster || game ? &call->start : NULL;
+    return EXIT_DONE;
+}
+
+exit_status read_question_options(invocation *call, muster_question *question) {
+    call->method = (muster_method){.keep_going = true,
+                                   .exact = option_value(call, "--exact"),
+                                   .vary = option_value(call, "--vary"),
+                                   .best = option_value(call, "--best"),
+                                   .worst = option_value(call, "--worst"),
+                                   .versus = option_value(call, "--vs"),
+                                   .each_turn = option_value(call, "--each-turn")};
+    *question = (muster_question){.given = option_value(call, "--given"),
+                                  .dice = option_value(call, "--dice"),
+                                  .choices = option_value(call, "--choose"),
+                                  .method = &call->method};
+    if (!option_seed(call, &question->seed) || !option_budget(call, &question->budget) ||
+        !option_within(call, &call->method.within) || gives_both(call, "--roster", "--game") ||
+        gives_both(call, "--exact", "--within") || gives_both(call, "--vs", "--vary") ||
+        gives_both(call, "--vs", "--each-turn") || gives_both(call, "--vary", "--each-turn")) {
+        return EXIT_USAGE;
+    }
+    return read_start(call, question);
+}
+
 exit_status parse_question(invocation *call, const char **rules_name, muster_question *question) {
     const char *first = call->words[0];
     *rules_name = NULL;
-    *question =
-        (muster_question){.check = first, .given = option_value(call, "--given"), .dice = option_value(call, "--dice")};
-    if (!option_seed(call, &question->seed) || !option_budget(call, &question->budget)) {
-        return EXIT_USAGE;
+    exit_status status = read_question_options(call, question);
+    if (status != EXIT_DONE) {
+        return status;
     }
+    question->check = first;
     if (call->word_count == 1) {
         if (starts_with_dice(first) || !names_rules(call, first)) {
             return EXIT_DONE;

@@ -25,6 +25,12 @@ bool spills_over(const char *option_name, const char *value, const char *next) {
         advise("put only commas between them: --dice 3,4");
         return true;
     }
+    bool takes_expression = !strcmp(option_name, "--vs") || !strcmp(option_name, "--each-turn");
+    if (takes_expression && (is_one_of(next, joining) || (*next && !next[strspn(next, "+-*/")]))) {
+        complain("what follows %s has spaces, so it needs quotes", option_name);
+        advise("%s '%s %s ...'", option_name, value, next);
+        return true;
+    }
     bool wants = !strcmp(option_name, "--want");
     if ((wants || !strcmp(option_name, "--given")) && is_one_of(next, joining)) {
         complain("what follows %s has spaces, so it needs quotes", option_name);

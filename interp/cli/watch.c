@@ -75,7 +75,7 @@ static void wait_for_save(watch *watching) {
 
 static exit_status answer_once(watch *watching, const char *name, muster_question question) {
     invocation *call = watching->call;
-    muster_source source = {.name = name, .load = load_and_watch, .user = watching};
+    muster_source source = {.name = name, .load = load_and_watch, .user = watching, .warnings = true};
     muster_ruleset *rules;
     muster_status status = muster_compile(&source, call->problems, &rules);
     if (call->output.width && watching->any_exists) {

@@ -1,14 +1,45 @@
 #include "interp/question/cases.h"
 
-#include "lang/base/fraction.h"
+#include "lang/base/parts.h"
+#include "lang/model/values.h"
 
-#include <ctype.h>
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
+enum { LEAST_TRIALS_FOR_A_MEAN = 30 };     /* With fewer, the mean is too far from a normal distribution. */
+static const double Z = 1.959963984540054; /* 95% of a normal distribution is within Z deviations of its mean. */
+
+const char *cases_text(case_table *table, const char *text) {
+    return text ? arena_text(&table->memory, text, strlen(text)) : NULL;
+}
+
+case_table *cases_new(const char *name, const char *label, model_type type) {
+    case_table *table = calloc(1, sizeof *table);
+    if (!table) {
+        return NULL;
+    }
+    table->name = cases_text(table, name);
+    table->label = cases_text(table, label);
+    table->type = type;
+    size_t parts = type.tag == TYPE_PARTS ? type.shape->parts.count : 0;
+    bool made = !table->memory.failed && ARENA_RESERVE(&table->memory, &table->parts, parts);
+    for (size_t i = 0; made && i < parts; i++) {
+        const model_part *part = &type.shape->parts.items[i];
+        table->parts.items[table->parts.count++] = cases_new(part->name, part->label, part->type);
+        made = table->parts.items[i];
+    }
+    if (!made) {
+        cases_free(table);
+    }
+    return made ? table : NULL;
+}
+
 void cases_free(case_table *table) {
     if (table) {
+        for (size_t i = 0; i < table->parts.count; i++) {
+            cases_free(table->parts.items[i]);
+        }
         LIST_FREE(&table->cases);
         LIST_FREE(&table->outcomes);
         LIST_FREE(&table->columns);
@@ -20,24 +51,24 @@ void cases_free(case_table *table) {
     }
 }
 
-static const char *written(arena *memory, const value_store *store, model_type type, word value) {
-    buffer text = {0};
-    value_write(store, type, value, &text);
-    const char *name = text.failed ? NULL : arena_text(memory, buffer_text(&text), text.length);
-    buffer_free(&text);
-    return name;
+/* Gives `usual` if it would be the same text, which may be a long one. */
+static const char *written(arena *memory, const value_store *store, model_type type, word value, value_style style,
+                           const char *usual) {
+    buffer text = SHORT_BUFFER;
+    value_write_as(store, type, value, style, &text);
+    if (usual && !text.failed && !strcmp(buffer_text(&text), usual)) {
+        buffer_free(&text);
+        return usual;
+    }
+    return buffer_keep(&text, memory);
 }
 
 named_value name_value(arena *memory, const value_store *store, model_type type, word value) {
-    const char *name = written(memory, store, type, value);
-    const char *label = name;
-    const char *figure = type.percent ? written(memory, store, (model_type){.tag = type.tag}, value) : name;
-    if (type.tag == TYPE_SCALE) {
-        label = arena_format(memory, "%s", type.scale->values.items[value].label);
-    } else if (type.tag == TYPE_FLAG) {
-        label = value ? "Yes" : "No";
-    }
-    return name && label && figure ? (named_value){name, label, figure} : (named_value){0};
+    named_value named = {.name = written(memory, store, type, value, AS_TYPED, NULL)};
+    bool plain = tag_is_numeric(type.tag) && !type.percent;
+    named.label = plain ? named.name : written(memory, store, type, value, AS_LABEL, named.name);
+    named.figure = plain ? named.name : written(memory, store, type, value, AS_PLAIN, named.name);
+    return memory->failed ? (named_value){0} : named;
 }
 
 static int32_t keep_number(case_table *table, mpz_srcptr number) {
@@ -66,7 +97,7 @@ static bool keep_exact(case_table *table, const mpq_t fraction, exact *out) {
 /* Texts and large fractions lie in the machine's store, which does not last. */
 static bool adopt_value(case_table *table, const value_store *store, word value, case_column *column) {
     value_status kept = VALUE_OK;
-    *column = (case_column){.value = value};
+    *column = (case_column){.value = value, .number = (double)value};
     if (table->type.tag == TYPE_TEXT) {
         size_t length;
         const void *text = store_bytes(store, value, &length);
@@ -77,209 +108,245 @@ static bool adopt_value(case_table *table, const value_store *store, word value,
         mpq_init(big);
         fraction_to_big(store, value, big);
         kept = fraction_from_big(&table->values, big, &column->value);
+        column->number = mpq_get_d(big);
         mpq_clear(big);
     }
     return kept == VALUE_OK;
 }
 
-static bool add_outcome(case_table *table, const value_store *store, word value, const mpq_t chance, uint64_t count) {
+/* Adds the column if it is new. A value with parts is known by the column of each. */
+static bool find_column(case_table *table, const value_store *store, word value, size_t *out) {
     case_column column;
-    bool added;
-    if (!adopt_value(table, store, value, &column)) {
-        return false;
+    size_t parts[MOST_VALUE_PARTS];
+    size_t parts_size = table->parts.count * sizeof *parts;
+    bool found = adopt_value(table, store, value, &column);
+    for (size_t i = 0; found && i < table->parts.count; i++) {
+        found = find_column(table->parts.items[i], store, parts_get(store, value, i), &parts[i]);
     }
-    int32_t place = intern(&table->column_of_value, &column.value, sizeof column.value, &added);
-    if (place == NOT_INTERNED) {
-        return false;
+    bool added = false;
+    int32_t place = !found       ? NOT_INTERNED
+                    : parts_size ? intern(&table->column_of_value, parts, parts_size, &added)
+                                 : intern(&table->column_of_value, &column.value, sizeof column.value, &added);
+    *out = (size_t)place;
+    if (place == NOT_INTERNED || !added) {
+        return place != NOT_INTERNED;
     }
-    if (added) {
-        named_value named = name_value(&table->memory, store, table->type, value);
-        column.name = named.name;
-        column.label = named.label;
-        column.figure = named.figure;
-        if (!named.name || !LIST_PUSH(&table->columns, column)) {
-            return false;
+    named_value named = name_value(&table->memory, store, table->type, value);
+    column.name = named.name;
+    column.label = named.label;
+    column.figure = named.figure;
+    column.parts = parts_size ? arena_copy(&table->memory, parts, parts_size) : NULL;
+    return !table->memory.failed && LIST_PUSH(&table->columns, column);
+}
+
+/* A case that is being added. A simulation has no engine, and its weights are counts of trials. */
+typedef struct {
+    odds_engine *engine;
+    const value_store *store;
+    odds_answer answer;
+    uint64_t trials;
+    mpq_ptr scratch;
+} weighed_case;
+
+static bool keep_share(case_table *table, const weighed_case *from, mpz_srcptr weight, exact *out) {
+    if (from->engine) {
+        odds_reduce(from->engine, weight, from->scratch);
+    } else {
+        mpq_set_num(from->scratch, weight);
+        mpq_set_den(from->scratch, from->answer.denominator);
+        mpq_canonicalize(from->scratch);
+    }
+    return keep_exact(table, from->scratch, out);
+}
+
+static bool keep_any_share(case_table *table, const weighed_case *from, mpz_srcptr weight, bool *any, exact *out) {
+    *any = weight && mpz_sgn(weight);
+    return !*any || keep_share(table, from, weight, out);
+}
+
+static bool keep_trials_mean(case_table *table, const weighed_case *from, exact *out) {
+    mpq_t sum;
+    mpq_init(sum);
+    mpq_ptr term = from->scratch;
+    for (size_t i = 0; i < from->answer.count; i++) {
+        if (table->type.tag == TYPE_NUMBER) {
+            big_set_word(mpq_numref(term), from->answer.values[i]);
+            mpz_addmul(mpq_numref(sum), mpq_numref(term), from->answer.weights[i]);
+        } else {
+            fraction_to_big(from->store, from->answer.values[i], term);
+            mpz_mul(mpq_numref(term), mpq_numref(term), from->answer.weights[i]);
+            mpq_canonicalize(term);
+            mpq_add(sum, sum, term);
         }
     }
-    case_outcome outcome = {.column = (size_t)place, .count = count};
-    return keep_exact(table, chance, &outcome.chance) && LIST_PUSH(&table->outcomes, outcome);
+    mpz_mul(mpq_denref(sum), mpq_denref(sum), from->answer.denominator);
+    mpq_canonicalize(sum);
+    bool kept = keep_exact(table, sum, out);
+    mpq_clear(sum);
+    return kept;
 }
 
-/* Values times their weights, added up. */
-typedef struct {
-    mpq_t sum, term;
-} weighted_sum;
+/* Whole numbers are measured from the first of them, so that a large constant added to a die loses nothing. */
+static double distance_from_first(const case_table *table, const case_outcome *outcomes, size_t index) {
+    const case_column *first = &table->columns.items[outcomes[0].column];
+    const case_column *column = &table->columns.items[outcomes[index].column];
+    word gap;
+    bool whole = table->type.tag == TYPE_NUMBER && number_add(column->value, -first->value, &gap);
+    return whole ? (double)gap : column->number - first->number;
+}
 
-static void add_weighted(weighted_sum *total, type_tag type, const value_store *store, word value, mpz_srcptr weight) {
-    if (type == TYPE_NUMBER) {
-        big_set_word(mpq_numref(total->term), value);
-        mpz_addmul(mpq_numref(total->sum), mpq_numref(total->term), weight);
-    } else if (type == TYPE_FRACTION) {
-        fraction_to_big(store, value, total->term);
-        mpz_mul(mpq_numref(total->term), mpq_numref(total->term), weight);
-        mpq_canonicalize(total->term);
-        mpq_add(total->sum, total->sum, total->term);
+static double trials_sd(const case_table *table, const case_odds *odds) {
+    const case_outcome *outcomes = table->outcomes.items + odds->first;
+    double mean = 0;
+    double variance = 0;
+    for (size_t i = 0; i < odds->count; i++) {
+        mean += outcomes[i].chance.decimal * distance_from_first(table, outcomes, i);
     }
+    for (size_t i = 0; i < odds->count; i++) {
+        double gap = distance_from_first(table, outcomes, i) - mean;
+        variance += outcomes[i].chance.decimal * gap * gap;
+    }
+    return sqrt(variance);
 }
 
-static bool keep_mean(case_table *table, weighted_sum *total, mpz_srcptr denominator, case_odds *odds) {
-    odds->has_mean = cases_are_numeric(table) && odds->count && !odds->has_never_ends;
-    if (!odds->has_mean) {
+static bool keep_true_moments(case_table *table, const odds_answer *answer, case_odds *odds) {
+    odds->has_mean = answer->mean.value;
+    odds->infinite_mean = answer->mean.kind == FIGURE_INFINITE;
+    odds->sd = answer->variance.value ? sqrt(mpq_get_d(answer->variance.value)) : 0;
+    odds->has_sd = answer->variance.value && isfinite(odds->sd);
+    return !odds->has_mean || keep_exact(table, answer->mean.value, &odds->mean);
+}
+
+static bool keep_moments(case_table *table, const weighed_case *from, case_odds *odds) {
+    if (!cases_are_numeric(table)) {
         return true;
     }
-    mpz_mul(mpq_denref(total->sum), mpq_denref(total->sum), denominator);
-    mpq_canonicalize(total->sum);
-    return keep_exact(table, total->sum, &odds->mean);
-}
-
-static bool keep_rest(case_table *table, odds_engine *engine, mpz_srcptr weight, mpq_t scratch, exact *out) {
-    if (!mpz_sgn(weight)) {
-        return true;
+    if (!from->engine) {
+        odds->has_mean = true;
+        odds->sd = trials_sd(table, odds);
+        odds->has_sd = isfinite(odds->sd);
     }
-    odds_reduce(engine, weight, scratch);
-    return keep_exact(table, scratch, out);
+    bool kept =
+        from->engine ? keep_true_moments(table, &from->answer, odds) : keep_trials_mean(table, from, &odds->mean);
+    odds->has_mean_interval = odds->trials >= LEAST_TRIALS_FOR_A_MEAN && odds->has_sd && odds->count > 1;
+    double margin = odds->has_mean_interval ? Z * odds->sd / sqrt((double)odds->trials - 1) : 0;
+    odds->mean_low = odds->mean.decimal - margin;
+    odds->mean_high = odds->mean.decimal + margin;
+    return kept;
 }
 
-bool cases_add_exact(case_table *table, odds_engine *engine, const value_store *store, const odds_answer *answer) {
-    case_odds odds = {.first = table->outcomes.count,
-                      .has_left_over = mpz_sgn(answer->left_over),
-                      .has_never_ends = mpz_sgn(answer->never_ends)};
-    weighted_sum total;
-    mpq_t chance;
-    mpq_init(total.sum);
-    mpq_init(total.term);
-    mpq_init(chance);
+static bool add_case(case_table *table, const weighed_case *from);
+
+/* Adds a part's marginal distribution: each of its values, with the trials of all the outcomes that have it. */
+static bool add_counted_part(case_table *table, const weighed_case *whole, size_t part) {
+    interner seen = {0};
+    word *values = calloc(whole->answer.count + 1, sizeof *values);
+    mpz_t *weights = calloc(whole->answer.count + 1, sizeof *weights);
+    weighed_case from = *whole;
+    from.answer.count = 0;
+    from.answer.values = values;
+    from.answer.weights = (const mpz_t *)weights;
+    bool kept = values && weights;
+    for (size_t i = 0; kept && i < whole->answer.count; i++) {
+        word value = parts_get(whole->store, whole->answer.values[i], part);
+        bool added;
+        int32_t place = intern(&seen, &value, sizeof value, &added);
+        kept = place != NOT_INTERNED;
+        if (kept && added) {
+            values[from.answer.count++] = value;
+            mpz_init_set(weights[place], whole->answer.weights[i]);
+        } else if (kept) {
+            mpz_add(weights[place], weights[place], whole->answer.weights[i]);
+        }
+    }
+    kept = kept && add_case(table, &from);
+    for (size_t i = 0; i < from.answer.count; i++) {
+        mpz_clear(weights[i]);
+    }
+    free(weights);
+    free(values);
+    intern_free(&seen);
+    return kept;
+}
+
+static bool add_case(case_table *table, const weighed_case *from) {
+    const odds_answer *answer = &from->answer;
+    case_odds odds = {.first = table->outcomes.count, .trials = from->trials, .rest = answer->rest};
     bool kept = true;
     for (size_t i = 0; kept && i < answer->count; i++) {
+        case_outcome outcome = {0};
         if (mpz_sgn(answer->weights[i])) {
-            odds_reduce(engine, answer->weights[i], chance);
-            add_weighted(&total, table->type.tag, store, answer->values[i], answer->weights[i]);
-            kept = add_outcome(table, store, answer->values[i], chance, 0);
+            kept = find_column(table, from->store, answer->values[i], &outcome.column) &&
+                   keep_share(table, from, answer->weights[i], &outcome.chance);
+            outcome.count = (uint64_t)(outcome.chance.decimal * (double)odds.trials + 0.5);
+            kept = kept && LIST_PUSH(&table->outcomes, outcome);
             odds.count++;
         }
     }
-    kept = kept && keep_rest(table, engine, answer->left_over, chance, &odds.left_over) &&
-           keep_rest(table, engine, answer->never_ends, chance, &odds.never_ends) &&
-           keep_mean(table, &total, answer->denominator, &odds) && LIST_PUSH(&table->cases, odds);
-    mpq_clear(chance);
-    mpq_clear(total.term);
-    mpq_clear(total.sum);
+    kept = kept && keep_any_share(table, from, answer->left_over, &odds.has_left_over, &odds.left_over) &&
+           keep_any_share(table, from, answer->never_ends, &odds.has_never_ends, &odds.never_ends) &&
+           keep_moments(table, from, &odds);
+    odds.within = answer->bounded ? fmax(odds.left_over.decimal, DBL_MIN) : 0;
+    for (size_t i = 0; kept && i < table->parts.count; i++) {
+        weighed_case part = *from;
+        part.answer = from->engine ? answer->parts[i] : *answer;
+        kept = from->engine ? add_case(table->parts.items[i], &part) : add_counted_part(table->parts.items[i], from, i);
+    }
+    return kept && LIST_PUSH(&table->cases, odds);
+}
+
+static bool add_weighed(case_table *table, weighed_case from) {
+    mpq_t scratch;
+    mpq_init(scratch);
+    from.scratch = scratch;
+    bool kept = add_case(table, &from);
+    mpq_clear(scratch);
     return kept;
+}
+
+bool cases_add_exact(case_table *table, odds_engine *engine, const value_store *store, const odds_answer *answer) {
+    return add_weighed(table, (weighed_case){.engine = engine, .store = store, .answer = *answer});
 }
 
 bool cases_add_counts(case_table *table, const value_store *store, const word *values, const uint64_t *counts,
                       size_t count) {
-    case_odds odds = {.first = table->outcomes.count};
-    for (size_t i = 0; i < count; i++) {
-        odds.trials += counts[i];
+    mpz_t *weights = calloc(count + 1, sizeof *weights); /* The last is their sum. */
+    if (!weights) {
+        return false;
     }
-    weighted_sum total;
-    mpq_t share;
-    mpq_init(total.sum);
-    mpq_init(total.term);
-    mpq_init(share);
-    bool kept = true;
-    for (size_t i = 0; kept && i < count; i++) {
-        if (counts[i]) {
-            big_set_word(mpq_numref(share), (word)counts[i]);
-            big_set_word(mpq_denref(share), (word)odds.trials);
-            add_weighted(&total, table->type.tag, store, values[i], mpq_numref(share));
-            mpq_canonicalize(share);
-            kept = add_outcome(table, store, values[i], share, counts[i]);
-            odds.count++;
-        }
+    uint64_t trials = 0;
+    for (size_t i = 0; i <= count; i++) {
+        mpz_init(weights[i]);
+        big_set_word(weights[i], (word)(i < count ? counts[i] : trials));
+        trials += i < count ? counts[i] : 0;
     }
-    big_set_word(mpq_denref(share), (word)odds.trials);
-    kept = kept && keep_mean(table, &total, mpq_denref(share), &odds) && LIST_PUSH(&table->cases, odds);
+    odds_answer answer = {
+        .count = count, .values = values, .weights = (const mpz_t *)weights, .denominator = weights[count]};
     table->simulated = true;
-    mpq_clear(share);
-    mpq_clear(total.term);
-    mpq_clear(total.sum);
+    bool kept = add_weighed(table, (weighed_case){.store = store, .answer = answer, .trials = trials});
+    for (size_t i = 0; i <= count; i++) {
+        mpz_clear(weights[i]);
+    }
+    free(weights);
     return kept;
 }
 
-/* "9 hits" comes before "10 hits". */
-static int compare_texts(const char *a, const char *b) {
-    for (; *a && *b; a++, b++) {
-        size_t a_digits = isdigit((unsigned char)*a) ? strspn(a, "0123456789") : 0;
-        size_t b_digits = a_digits ? strspn(b, "0123456789") : 0;
-        if (b_digits && a_digits != b_digits) {
-            return a_digits < b_digits ? -1 : 1;
-        }
-        int digits_order = strncmp(a, b, b_digits);
-        if (digits_order || *a != *b) {
-            return digits_order ? digits_order : (unsigned char)*a - (unsigned char)*b;
-        }
-        a += b_digits ? b_digits - 1 : 0;
-        b += b_digits ? b_digits - 1 : 0;
+bool cases_add_failure(case_table *table, const char *reason) {
+    case_odds odds = {.first = table->outcomes.count, .failure = cases_text(table, reason)};
+    bool kept = odds.failure;
+    for (size_t i = 0; kept && i < table->parts.count; i++) {
+        kept = cases_add_failure(table->parts.items[i], reason);
     }
-    return (unsigned char)*a - (unsigned char)*b;
-}
-
-typedef struct {
-    const case_table *table;
-    case_column column;
-    size_t was;
-} sorted_column;
-
-static int compare_columns(const void *first, const void *second) {
-    const case_table *table = ((const sorted_column *)first)->table;
-    const case_column *a = &((const sorted_column *)first)->column;
-    const case_column *b = &((const sorted_column *)second)->column;
-    if (table->type.tag == TYPE_TEXT) {
-        return a->order != b->order ? (a->order < b->order ? -1 : 1) : compare_texts(a->name, b->name);
-    }
-    return type_compare(&table->values, &table->type, a->value, b->value);
-}
-
-static int compare_outcomes(const void *first, const void *second) {
-    size_t a = ((const case_outcome *)first)->column;
-    size_t b = ((const case_outcome *)second)->column;
-    return (a > b) - (a < b);
-}
-
-static void renumber_outcomes(case_table *table, const case_odds *odds, const size_t *new_places) {
-    case_outcome *outcomes = table->outcomes.items + odds->first;
-    bool in_order = true;
-    for (size_t i = 0; i < odds->count; i++) {
-        outcomes[i].column = new_places[outcomes[i].column];
-        in_order &= !i || outcomes[i - 1].column < outcomes[i].column;
-    }
-    if (!in_order) {
-        qsort(outcomes, odds->count, sizeof *outcomes, compare_outcomes);
-    }
-}
-
-bool cases_finish(case_table *table) {
-    size_t count = table->columns.count;
-    table->type.scale = NULL;
-    if (!count) {
-        return true;
-    }
-    sorted_column *sorted = calloc(count, sizeof *sorted);
-    size_t *new_places = calloc(count, sizeof *new_places);
-    bool ready = sorted && new_places;
-    if (ready) {
-        for (size_t i = 0; i < count; i++) {
-            sorted[i] = (sorted_column){table, table->columns.items[i], i};
-        }
-        qsort(sorted, count, sizeof *sorted, compare_columns);
-        for (size_t i = 0; i < count; i++) {
-            table->columns.items[i] = sorted[i].column;
-            new_places[sorted[i].was] = i;
-        }
-        for (size_t i = 0; i < table->cases.count; i++) {
-            renumber_outcomes(table, &table->cases.items[i], new_places);
-        }
-    }
-    free(new_places);
-    free(sorted);
-    return ready;
+    return kept && LIST_PUSH(&table->cases, odds);
 }
 
 size_t cases_bytes(const case_table *table) {
-    return table->memory.bytes + intern_memory(&table->numbers) + intern_memory(&table->values.kept) +
-           table->outcomes.count * sizeof(case_outcome);
+    size_t bytes = table->memory.bytes + intern_memory(&table->numbers) + intern_memory(&table->values.kept) +
+                   table->outcomes.count * sizeof(case_outcome);
+    for (size_t i = 0; i < table->parts.count; i++) {
+        bytes += cases_bytes(table->parts.items[i]);
+    }
+    return bytes;
 }
 
 size_t swept_inputs(const case_table *table) {
@@ -291,11 +358,10 @@ size_t swept_inputs(const case_table *table) {
 }
 
 void trial_interval(uint64_t count, uint64_t trials, double *low, double *high) {
-    const double z = 1.959963984540054; /* 95% of a normal distribution is within z deviations of its mean. */
     double n = (double)trials;
     double hits = (double)count;
-    double centre = (hits + z * z / 2) / (n + z * z);
-    double margin = z * sqrt(hits * (n - hits) / n + z * z / 4) / (n + z * z);
+    double centre = (hits + Z * Z / 2) / (n + Z * Z);
+    double margin = Z * sqrt(hits * (n - hits) / n + Z * Z / 4) / (n + Z * Z);
     *low = count ? fmax(0, centre - margin) : 0;
     *high = count < trials ? fmin(1, centre + margin) : 1;
 }

@@ -3,6 +3,7 @@
 #ifndef MUSTER_QUESTION_CASES_H
 #define MUSTER_QUESTION_CASES_H
 
+#include "interp/muster.h"
 #include "interp/odds/odds.h"
 
 typedef struct {
@@ -27,49 +28,79 @@ typedef struct {
 /* An outcome that some case has. */
 typedef struct {
     const char *name, *label, *figure;
-    word value; /* In the table's store. */
-    word order; /* Of a text: where the rules wrote it, or the largest word if they built it. */
+    word value;    /* In the table's store. Of parts, only their place among the columns. */
+    word order;    /* Of a text: where the rules wrote it, or the largest word if they built it. */
+    double number; /* Of a number or a fraction. */
+    size_t *parts; /* Of parts: the column that each has in its own table. */
 } case_column;
 
 typedef struct {
     size_t column;
-    exact chance;
+    exact chance;   /* Under REST_ANYWHERE, the least that it can be. */
     uint64_t count; /* Of trials. */
 } case_outcome;
 
 typedef struct {
     size_t first, count; /* Among the table's outcomes, in their natural order. */
     uint64_t trials;
-    bool has_mean, has_left_over, has_never_ends;
-    exact mean, left_over, never_ends; /* With `left_over`, the mean is only near. */
+    const char *failure; /* Why it has no outcomes, or NULL. */
+    bool has_left_over, has_never_ends;
+    odds_rest rest;        /* Where what is left over lies. */
+    bool has_mean, has_sd; /* They are known and finite. */
+    bool infinite_mean;
+    bool has_mean_interval; /* From `mean_low` to `mean_high`, for a simulation. Otherwise both are the mean. */
+    exact mean, left_over, never_ends;
+    double sd, mean_low, mean_high;
+    double within;  /* Above 0 for bounds: the most that any chance falls short. It is also `left_over`. */
+    double playing; /* For BY_TURN, the chance that the scenario gets to the end of this turn. */
 } case_odds;
 
+/* For BY_CHANGE, the cases in which one input is changed. */
 typedef struct {
+    const char *name, *label;
+    named_value usual;
+    LIST(named_value) tried; /* One for each case, from `first`. */
+    size_t first;
+    double effect; /* The largest that any of them has. See statistics.h. */
+} varied_input;
+
+/* What tells the cases apart. For all but the first, the table's last input stands for it, and is no real input. */
+typedef enum { BY_INPUTS, BY_QUESTION, BY_CHANGE, BY_TURN } case_series;
+
+typedef struct case_table {
     arena memory;
-    const char *name, *label; /* Of the check; or both are the expression. */
+    const char *name, *label; /* Of the check or the part; or both are the expression. */
     const char *given;        /* NULL without one. */
-    model_type type;          /* Of outcomes. Its scale is only for adding cases. */
+    model_type type;          /* Of outcomes. Its scale and shape are only for adding cases. */
     bool simulated, stopped_early;
     uint64_t seed;
-    LIST(case_input) inputs; /* In `memory`. */
-    LIST(case_odds) cases;   /* A simulation that was stopped may have fewer than the inputs make. */
+    case_series series;
+    LIST(case_input) inputs;   /* In `memory`. */
+    LIST(varied_input) varied; /* The same. The largest effect comes first. */
+    LIST(case_odds) cases;     /* A simulation that was stopped may have fewer than the inputs make. */
     LIST(case_outcome) outcomes;
     LIST(case_column) columns;
+    LIST(struct case_table *) parts; /* For an answer with parts, the same cases for each part alone. */
     interner numbers, column_of_value;
     value_store values;
 } case_table;
 
-void cases_free(case_table *table); /* Accepts NULL. */
+case_table *cases_new(const char *name, const char *label, model_type type); /* NULL when memory runs out. */
+void cases_free(case_table *table);                                          /* Accepts NULL. */
 
 /* Each adds the next case, and is false when memory runs out. `store` holds the values, which are distinct. */
 bool cases_add_exact(case_table *table, odds_engine *engine, const value_store *store, const odds_answer *answer);
 bool cases_add_counts(case_table *table, const value_store *store, const word *values, const uint64_t *counts,
                       size_t count);
+bool cases_add_failure(case_table *table, const char *reason);
 
 bool cases_finish(case_table *table); /* Puts columns and outcomes in their natural order. */
 size_t cases_bytes(const case_table *table);
 
-/* A value as it is typed, and as it is read. Both are NULL when memory runs out. */
+/* A copy that lasts as long as the table. NULL stays NULL, and is also given when `memory.failed`. */
+const char *cases_text(case_table *table, const char *text);
+
+/* A value in each style. All are NULL when memory runs out. */
 named_value name_value(arena *memory, const value_store *store, model_type type, word value);
 
 static inline const case_outcome *outcomes_of(const case_table *table, size_t index) {
@@ -84,8 +115,16 @@ static inline named_value input_in_case(const case_input *axis, size_t index) {
     return axis->values.items[input_position(axis, index)];
 }
 
+static inline const case_input *series_input(const case_table *table) {
+    return table->series == BY_INPUTS ? NULL : &table->inputs.items[table->inputs.count - 1];
+}
+
+static inline bool tag_is_numeric(type_tag tag) {
+    return tag == TYPE_NUMBER || tag == TYPE_FRACTION;
+}
+
 static inline bool cases_are_numeric(const case_table *table) {
-    return table->type.tag == TYPE_NUMBER || table->type.tag == TYPE_FRACTION;
+    return tag_is_numeric(table->type.tag);
 }
 
 size_t swept_inputs(const case_table *table);

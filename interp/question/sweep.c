@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { CASES_BETWEEN_REPORTS = 256, BUDGETS_IN_A_SWEEP = 10, MOST_ANSWER_BYTES = 400 << 20 };
-
 static status read_word(sweep *cases, const input_list *offered, const char *whose, const char *typed, double *count) {
     problems *found = cases->vm->found;
     size_t length = strcspn(typed, "=");
@@ -99,6 +97,7 @@ status sweep_open(sweep *cases, const program *code, const char *const *words, s
     cases->vm = machine_new(code, found);
     cases->chosen = arena_array(&cases->memory, count + 1, sizeof *cases->chosen);
     cases->arguments = arena_array(&cases->memory, cases->rule->parameter_count + 2, sizeof *cases->arguments);
+    words = join_ranges(&cases->memory, words, count, &count);
     if (!cases->vm || cases->memory.failed) {
         return STATUS_NO_MEMORY;
     }
@@ -124,41 +123,41 @@ int32_t sweep_given_function(const sweep *cases) {
     return cases->given ? cases->vm->code->entries.rules[cases->given->index].call : NO_FUNCTION;
 }
 
-status sweep_set_case(sweep *cases, size_t index) {
+void sweep_choose(sweep *cases, size_t index) {
+    cases->chosen_count = cases->inputs.count;
     for (size_t i = cases->inputs.count; i-- > 0;) {
         const sweep_input *swept = &cases->inputs.items[i];
-        cases->chosen[i].value = swept->values.items[index % swept->values.count];
+        cases->chosen[i] = (given_input){swept->what, swept->values.items[index % swept->values.count]};
         index /= swept->values.count;
     }
-    return run_as_status(
-        setup_question(cases->vm, cases->rule, cases->kind, cases->chosen, cases->inputs.count, cases->arguments));
 }
 
-void sweep_blame_case(const sweep *cases) {
-    problems *found = cases->vm->found;
-    buffer values = {0};
-    for (size_t i = 0; i < cases->inputs.count; i++) {
-        if (cases->inputs.items[i].swept) {
-            buffer_format(&values, " %s=", cases->chosen[i].what.name);
-            value_write(&cases->vm->values, cases->chosen[i].what.type, cases->chosen[i].value, &values);
-        }
+status sweep_set_up(sweep *cases) {
+    machine *vm = cases->vm;
+    const model_rule *rule = cases->set_up_as ? cases->set_up_as : cases->rule;
+    if (!cases->start) {
+        return run_as_status(
+            setup_question(vm, rule, cases->kind, cases->chosen, cases->chosen_count, cases->arguments));
     }
-    if (values.length && found->found.count) {
-        const char *detail = found->found.items[found->found.count - 1].detail;
-        problem_detail(found, "%s%sThis is in the case%s.", detail ? detail : "", detail ? " " : "",
-                       buffer_text(&values));
+    word unit = 0;
+    run_status ended = cases->start(cases->start_user, vm, cases->chosen, cases->chosen_count);
+    if (ended == RUN_DONE && cases->kind) {
+        ended = setup_unit(vm, cases->kind, cases->chosen, cases->chosen_count, &unit);
     }
-    found->memory.failed |= values.failed;
-    buffer_free(&values);
+    if (ended == RUN_DONE) {
+        ended = setup_arguments(vm, rule, unit, cases->chosen, cases->chosen_count, cases->arguments);
+    }
+    return run_as_status(ended);
 }
 
-static const char *kept_text(case_table *table, const char *text) {
-    return text ? arena_text(&table->memory, text, strlen(text)) : NULL;
+status sweep_set_case(sweep *cases, size_t index) {
+    sweep_choose(cases, index);
+    return sweep_set_up(cases);
 }
 
 static bool add_table_input(case_table *table, const sweep *cases, const sweep_input *swept, size_t stride) {
-    case_input made = {.name = kept_text(table, swept->what.name),
-                       .label = kept_text(table, swept->what.label),
+    case_input made = {.name = cases_text(table, swept->what.name),
+                       .label = cases_text(table, swept->what.label),
                        .type = swept->what.type.tag,
                        .swept = swept->swept,
                        .stride = stride};
@@ -172,14 +171,11 @@ static bool add_table_input(case_table *table, const sweep *cases, const sweep_i
 }
 
 case_table *sweep_new_table(const sweep *cases) {
-    case_table *table = calloc(1, sizeof *table);
+    case_table *table = cases_new(cases->name, cases->label, type_as_outcome(cases->rule->result));
     if (!table) {
         return NULL;
     }
-    table->name = kept_text(table, cases->name);
-    table->label = kept_text(table, cases->label);
-    table->given = kept_text(table, cases->given_text);
-    table->type = type_as_outcome(cases->rule->result);
+    table->given = cases_text(table, cases->given_text);
     bool made = true;
     for (size_t i = 0, stride = cases->case_count; made && i < cases->inputs.count; i++) {
         stride /= cases->inputs.items[i].values.count;
@@ -190,60 +186,4 @@ case_table *sweep_new_table(const sweep *cases) {
         return NULL;
     }
     return table;
-}
-
-typedef struct {
-    odds_options asked;
-    size_t index, count;
-    double spent; /* On earlier cases, in budgets. */
-} sweep_progress;
-
-static bool pass_on_progress(void *user, double spent) {
-    const sweep_progress *progress = user;
-    double done = progress->count > 1 ? (double)progress->index / (double)progress->count : spent;
-    return !progress->asked.progress || progress->asked.progress(progress->asked.user, done);
-}
-
-static status before_case(const sweep *cases, sweep_progress *progress, const case_table *table) {
-    double times = progress->asked.budget > 1 ? progress->asked.budget : 1;
-    if (progress->spent > BUDGETS_IN_A_SWEEP || (double)cases_bytes(table) > MOST_ANSWER_BYTES * times) {
-        problem_error(cases->vm->found, (span){0}, "this sweep is over its budget after %zu of its %zu cases",
-                      progress->index, progress->count);
-        return STATUS_OVER_BUDGET;
-    }
-    bool due = progress->count > 1 && progress->index % CASES_BETWEEN_REPORTS == 0;
-    return !due || pass_on_progress(progress, 0) ? STATUS_DONE : STATUS_CANCELLED;
-}
-
-static status add_case(sweep *cases, odds_engine *engine, size_t index, case_table *table) {
-    odds_answer answer;
-    status ended = sweep_set_case(cases, index);
-    if (ended == STATUS_DONE) {
-        ended = odds_of(engine, sweep_function(cases), cases->arguments, sweep_given_function(cases), &answer);
-    }
-    if (ended == STATUS_DONE) {
-        return cases_add_exact(table, engine, &cases->vm->values, &answer) ? STATUS_DONE : STATUS_NO_MEMORY;
-    }
-    if (ended == STATUS_FAULT || ended == STATUS_OVER_BUDGET) {
-        sweep_blame_case(cases);
-    }
-    return ended;
-}
-
-status sweep_odds(sweep *cases, odds_options options, case_table **out) {
-    sweep_progress progress = {.asked = options, .count = cases->case_count};
-    odds_engine *engine = odds_engine_new(
-        cases->vm, &(odds_options){.budget = options.budget, .progress = pass_on_progress, .user = &progress});
-    case_table *table = sweep_new_table(cases);
-    status ended = engine && table ? STATUS_DONE : STATUS_NO_MEMORY;
-    for (; ended == STATUS_DONE && progress.index < progress.count; progress.index++) {
-        ended = before_case(cases, &progress, table);
-        ended = ended == STATUS_DONE ? add_case(cases, engine, progress.index, table) : ended;
-        progress.spent += odds_spent(engine);
-    }
-    odds_engine_free(engine);
-    ended = ended == STATUS_DONE && !cases_finish(table) ? STATUS_NO_MEMORY : ended;
-    *out = ended == STATUS_DONE ? table : NULL;
-    cases_free(*out ? NULL : table);
-    return ended;
 }

@@ -11,18 +11,25 @@ typedef struct {
     bool swept;        /* It was typed as a range, a list or `all`, even if that is one value. */
 } sweep_input;
 
+/* Empties the world, and fills it with a game whose own fields are as `given`. */
+typedef run_status position_maker(void *user, machine *vm, const given_input *given, size_t count);
+
 /* Start from zero, with `rule`, `kind` (of the unit that takes it, or NULL) and `given` (or NULL). */
 typedef struct {
     const model_rule *rule;
     const model_kind *kind;
     const model_rule *given;
     const char *name, *label, *given_text; /* For the answer's heading. */
+    position_maker *start;                 /* NULL for a new game with no units. */
+    void *start_user;
+    const model_rule *set_up_as; /* If not NULL, `rule` has its parameters, and takes their defaults from it. */
 
     arena memory;
     machine *vm; /* It is quiet. */
     LIST(sweep_input) inputs;
     size_t case_count;
-    given_input *chosen; /* One for each input, in the case that is set up. */
+    given_input *chosen; /* One for each input, in the case that is set up; then room for one that overrides them. */
+    size_t chosen_count;
     word *arguments;
 } sweep;
 
@@ -33,15 +40,32 @@ void sweep_close(sweep *cases);
 int32_t sweep_function(const sweep *cases); /* To call with `arguments`. */
 int32_t sweep_given_function(const sweep *cases);
 
-status sweep_set_case(sweep *cases, size_t index); /* Sets up the world and the arguments. The last input is fastest. */
-void sweep_blame_case(const sweep *cases);         /* Adds the swept inputs' values to the latest problem. */
+void sweep_choose(sweep *cases, size_t index);     /* Fills `chosen`. The last input changes fastest. */
+status sweep_set_up(sweep *cases);                 /* The world and the arguments, for what is chosen. */
+status sweep_set_case(sweep *cases, size_t index); /* Both. */
 
 case_table *sweep_new_table(const sweep *cases); /* With its inputs, and no case yet. NULL when memory runs out. */
 
-/* The exact odds of every case. *out is NULL unless it is STATUS_DONE. Progress is through the sweep, if it is one. */
+/* ---- solver.c ---- */
+
+typedef struct {
+    odds_options odds; /* A simulation takes its budget and its progress function too. */
+    uint64_t trials;   /* To simulate each case; or 0, to work it out. */
+    uint64_t seed;
+    int threads;
+    bool plain;
+    bool keep_going; /* A case that fails is marked, and only the first adds its error. If all fail, so does the sweep.
+                      */
+} solving;
+
+/* The odds of every case. *out is NULL unless it is STATUS_DONE. Progress is through the sweep, if it is one. */
+status sweep_solve(sweep *cases, const solving *how, case_table **out);
 status sweep_odds(sweep *cases, odds_options options, case_table **out);
 
 /* ---- sweep_values.c ---- */
+
+/* The words, with "stands=0", "to" and "4" as one. NULL when memory runs out. */
+const char **join_ranges(arena *memory, const char *const *words, size_t count, size_t *joined_count);
 
 /* Reads what follows "name=" into out->values, and adds their number to *count. More than a sweep may have are counted
  * and not kept. */

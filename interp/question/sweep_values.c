@@ -1,4 +1,4 @@
-/* The values that one input is given: "3", "1..5", "0..100:10", "a,c,e" or "all". */
+/* The values that one input is given: "3", "1..5", "1 to 5", "0..100:10", "a,c,e" or "all". */
 #include "interp/question/sweep.h"
 
 #include "lang/base/fraction.h"
@@ -76,25 +76,46 @@ static status read_step(const list_reader *read, const char *typed, word *out) {
     return ended;
 }
 
-/* The ".." of a range, or the "-" of "1-5" as a chart's row would have it; or NULL. */
-static char *range_mark(const input *what, const char *item) {
-    const char *after_digits = item + strspn(item, "0123456789");
-    bool dashed = what->type.tag == TYPE_NUMBER && after_digits > item && *after_digits == '-';
-    return strstr(item, "..") ? strstr(item, "..") : dashed ? strchr(item, '-') : NULL;
+/* Finds the ".." or the " to " of a range, or the dash of "1-5" as a chart's row would have it. Gives its length. */
+static size_t range_mark(const input *what, const char *item, size_t *at) {
+    static const char *const marks[] = {"..", " to ", "–", "-"};
+    size_t figures = strspn(item, "0123456789.%/ ");
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        const char *found = strstr(item, marks[i]);
+        if (found && (i < 2 || (tag_is_numeric(what->type.tag) && figures && found == item + figures))) {
+            *at = (size_t)(found - item);
+            return strlen(marks[i]);
+        }
+    }
+    return 0;
+}
+
+const char **join_ranges(arena *memory, const char *const *words, size_t count, size_t *joined_count) {
+    const char **joined = arena_array(memory, count + 1, sizeof *joined);
+    size_t kept = 0;
+    for (size_t i = 0; joined && i < count; i++) {
+        bool range =
+            i + 2 < count && strchr(words[i], '=') && !strcmp(words[i + 1], "to") && !strchr(words[i + 2], '=');
+        joined[kept++] = range ? arena_format(memory, "%s to %s", words[i], words[i + 2]) : words[i];
+        i += range ? 2 : 0;
+    }
+    *joined_count = kept;
+    return memory->failed ? NULL : joined;
 }
 
 static status add_item(const list_reader *read, char *item) {
     const input *what = &read->out->what;
-    char *dots = range_mark(what, item);
-    if (!dots) {
+    size_t at;
+    size_t mark_length = range_mark(what, item, &at);
+    if (!mark_length) {
         return add_one(read, item);
     }
-    char *top = dots + (*dots == '.' ? 2 : 1);
+    char *top = item + at + mark_length;
     char *colon = strchr(top, ':');
     word low = 0;
     word high = 0;
     word step = 0;
-    *dots = '\0';
+    item[at] = '\0';
     status ended = STATUS_DONE;
     if (colon) {
         *colon = '\0';
@@ -127,7 +148,7 @@ static status add_all(const list_reader *read) {
 
 /* A scale may have a value called "all", or a label with a comma in it. */
 static bool is_one_value(const input *what, const char *typed) {
-    if (!typed || what->type.tag == TYPE_TEXT || what->type.tag == TYPE_UNIT || what->type.tag == TYPE_ROLL) {
+    if (!typed || what->type.tag == TYPE_TEXT || !type_is_simple(what->type)) {
         return true;
     }
     for (size_t i = 0; what->type.scale && i < what->type.scale->values.count; i++) {
@@ -136,7 +157,8 @@ static bool is_one_value(const input *what, const char *typed) {
             return true;
         }
     }
-    return !strchr(typed, ',') && !range_mark(what, typed) && !typed_same(typed, strlen(typed), "all");
+    size_t at;
+    return !strchr(typed, ',') && !range_mark(what, typed, &at) && !typed_same(typed, strlen(typed), "all");
 }
 
 status read_sweep_values(sweep *cases, const char *typed, sweep_input *out, double *count) {

@@ -6,7 +6,8 @@
 
 enum { MOST_DIGITS = 24, FIGURES = 10, SMALLEST_PLAIN_EXPONENT = -5, LARGEST_PLAIN_EXPONENT = 15 };
 
-static const double powers[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+static const double powers[] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
+                                1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
 
 /* Writes backwards from `end`, with a point before the last `places` digits, and gives the start. */
 static char *digits_before(char *end, unsigned long long number, int places) {
@@ -47,13 +48,23 @@ void put_grouped(buffer *out, unsigned long long number) {
     }
 }
 
-static void put_with_exponent(buffer *out, double number, int exponent) {
+/* `nudge` is added to the last figure before what follows it is dropped. */
+static void put_significant(buffer *out, double number, int figures, double nudge) {
+    if (number == 0 || !isfinite(number)) {
+        buffer_put(out, number == 0 ? "0" : "null");
+        return;
+    }
+    int exponent = (int)floor(log10(fabs(number)));
+    bool plain = exponent >= SMALLEST_PLAIN_EXPONENT && exponent <= LARGEST_PLAIN_EXPONENT;
+    int places = !plain ? figures - 1 : exponent < figures ? figures - 1 - exponent : 0;
     /* In two steps, because ten to the whole power may be beyond a double. */
     int half = exponent / 2;
-    double figures = fabs(number) / pow(10, half) / pow(10, exponent - half) * powers[FIGURES - 1];
-    put_scaled(out, number < 0, (unsigned long long)(figures + 0.5), FIGURES - 1);
-    buffer_add(out, "e", 1);
-    put_whole(out, exponent);
+    double size = plain ? fabs(number) : fabs(number) / pow(10, half) / pow(10, exponent - half);
+    put_scaled(out, number < 0, (unsigned long long)(size * powers[places] + nudge), places);
+    if (!plain) {
+        buffer_add(out, "e", 1);
+        put_whole(out, exponent);
+    }
 }
 
 void put_fixed(buffer *out, double number, int places) {
@@ -67,18 +78,18 @@ void put_fixed(buffer *out, double number, int places) {
     }
 }
 
+void put_to_figures(buffer *out, double number, int figures) {
+    put_significant(out, number, figures, 0.5);
+}
+
 void put_decimal(buffer *out, double number) {
-    if (number == 0 || !isfinite(number)) {
-        buffer_put(out, number == 0 ? "0" : "null");
-        return;
-    }
-    int exponent = (int)floor(log10(fabs(number)));
-    if (exponent < SMALLEST_PLAIN_EXPONENT || exponent > LARGEST_PLAIN_EXPONENT) {
-        put_with_exponent(out, number, exponent);
-        return;
-    }
-    int places = exponent < FIGURES ? FIGURES - 1 - exponent : 0;
-    put_scaled(out, number < 0, (unsigned long long)(fabs(number) * powers[places] + 0.5), places);
+    put_to_figures(out, number, FIGURES);
+}
+
+/* At the most figures, a double's own rounding can reach the last of them, so that moves by a little more. */
+void put_bound(buffer *out, double chance, int figures, bool upper) {
+    double slack = figures == MOST_FIGURES ? 1 : 0;
+    put_significant(out, chance, figures, chance == 1 && upper ? 0 : upper ? 1 + slack : -slack);
 }
 
 const char *percent_text(char text[PERCENT_BYTES], double chance, int places) {

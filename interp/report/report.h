@@ -27,6 +27,7 @@ typedef struct {
     void *user;
     bool refused; /* By `write`. */
     json_nesting json;
+    double picture_width, picture_height; /* Set by svg_open. */
 } report;
 
 bool report_flush(report *out);  /* Sends the text if there is plenty. False once writing has failed. */
@@ -71,6 +72,10 @@ void put_whole(buffer *out, long long number);
 void put_grouped(buffer *out, unsigned long long number); /* 1,000,000 */
 void put_fixed(buffer *out, double number, int places);   /* Without trailing zeros: 2.5 */
 void put_decimal(buffer *out, double number);             /* For JSON and CSV, to ten figures: 0.08333333333 */
+
+enum { MOST_FIGURES = 15 };
+void put_to_figures(buffer *out, double number, int figures);
+void put_bound(buffer *out, double chance, int figures, bool upper); /* Rounded up, or else down. */
 
 /* "8.3%". Only 0 and 1 are shown as 0 and 100: what rounds to them is "<0.1%" or ">99.9%". */
 enum { PERCENT_BYTES = 16 };

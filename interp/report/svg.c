@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { TITLE_FONT = 19, MOST_STEPS_ON_AXIS = 6, HATCHINGS = 6 };
+enum { TITLE_FONT = 19, MOST_STEPS_ON_AXIS = 6, HATCHINGS = 6, STACK_TITLE = 44, LINE_STYLES = 6 };
 static const double LETTER_WIDTH = 0.58; /* Of the font's size. */
 
 static void attribute(report *out, const char *name, double value) {
@@ -20,6 +20,8 @@ double svg_text_width(const char *text) {
 }
 
 void svg_open(report *out, double width, double height, const char *title, const char *subtitle) {
+    out->picture_width = width;
+    out->picture_height = height;
     buffer_format(&out->text,
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" viewBox=\"0 0 %.0f %.0f\" "
                   "role=\"img\" font-family=\"Helvetica, Arial, sans-serif\" font-size=\"%d\">\n<title>",
@@ -36,6 +38,36 @@ void svg_open(report *out, double width, double height, const char *title, const
 
 void svg_close(report *out) {
     buffer_put(&out->text, "</svg>\n");
+}
+
+static bool add_to_stack(void *drawn, const char *bytes, size_t length) {
+    buffer_add(drawn, bytes, length);
+    return true;
+}
+
+static void end_stacked(svg_stack *stack) {
+    if (stack->picture.write) {
+        report_finish(&stack->picture);
+        buffer_put(&stack->drawn, "</g>\n");
+        stack->drawn.failed |= stack->picture.text.failed;
+        stack->width = fmax(stack->width, stack->picture.picture_width);
+        stack->height += round(stack->picture.picture_height);
+    }
+}
+
+report *svg_stack_next(svg_stack *stack) {
+    end_stacked(stack);
+    buffer_format(&stack->drawn, "<g transform=\"translate(0 %.0f)\">\n", stack->height);
+    stack->picture = (report){.form = FORM_SVG, .write = add_to_stack, .user = &stack->drawn};
+    return &stack->picture;
+}
+
+void svg_stack_finish(svg_stack *stack, const char *title, report *out) {
+    end_stacked(stack);
+    svg_open(out, stack->width, STACK_TITLE + stack->height, title, "");
+    buffer_format(&out->text, "<g transform=\"translate(0 %d)\">\n%s</g>\n", STACK_TITLE, buffer_text(&stack->drawn));
+    svg_close(out);
+    buffer_free_scratch(&stack->drawn, &out->text);
 }
 
 static void rect_with(report *out, svg_box box, const char *fill, const char *more, const char *tip) {
@@ -137,6 +169,33 @@ void svg_series_rect(report *out, svg_box box, size_t series, const char *tip) {
     char fill[32];
     snprintf(fill, sizeof fill, "url(#muster-series-%zu)", series % SVG_SERIES);
     rect_with(out, box, fill, " stroke=\"" SVG_INK "\" stroke-width=\"0.5\"", tip);
+}
+
+static const char *open_path(report *out, const svg_point *points, size_t count, size_t series) {
+    static const char *const colours[LINE_STYLES] = {"#0072b2", "#d55e00", "#117733", "#882255", "#444444", "#b8860b"};
+    buffer_put(&out->text, "<path d=\"");
+    for (size_t i = 0; i < count; i++) {
+        buffer_put(&out->text, i ? "L" : "M");
+        put_fixed(&out->text, points[i].x, 2);
+        buffer_put(&out->text, " ");
+        put_fixed(&out->text, points[i].y, 2);
+    }
+    buffer_put(&out->text, count == 1 ? "h1\"" : "\"");
+    return colours[series % LINE_STYLES];
+}
+
+void svg_series_line(report *out, const svg_point *points, size_t count, size_t series) {
+    static const char *const dashes[] = {"none", "9 6", "1 6", "10 6 1 6", "4 6"};
+    const char *colour = open_path(out, points, count, series);
+    buffer_format(&out->text,
+                  " fill=\"none\" stroke=\"%s\" stroke-width=\"3\" stroke-linecap=\"round\" stroke-linejoin=\"round\" "
+                  "stroke-dasharray=\"%s\"/>\n",
+                  colour, dashes[series % COUNT_OF(dashes)]);
+}
+
+void svg_series_band(report *out, const svg_point *points, size_t count, size_t series) {
+    const char *colour = open_path(out, points, count, series);
+    buffer_format(&out->text, " fill=\"%s\" fill-opacity=\"0.16\"/>\n", colour);
 }
 
 const char *svg_shade(char colour[SVG_COLOUR_BYTES], double level) {

@@ -68,7 +68,7 @@ class Mistakes(NerveTest):
 
     def test_inputs_in_the_wrong_place(self):
         self.assertIn("check is missing", self.error("odds", "nerve.rules", "lost=3", "night"))
-        self.assertEqual(self.error("odds", "nerve.rules", "morale", "lost", "=", "3").splitlines()[1:],
+        self.assertEqual(self.error("odds", "nerve.rules", "morale", "lost", "=", "3").splitlines()[-1:],
                          ["  Try: write it as one word: lost=3"])
         self.assertIn("Try: platoon_test", self.error("odds", "ww2", "platon test"))
 

@@ -1,6 +1,7 @@
 """The odds of one case and of sweeps, as text, JSON and CSV."""
 import csv
 import io
+import json
 import math
 import shlex
 from fractions import Fraction
@@ -76,7 +77,7 @@ class OneCase(NerveTest):
         case, = self.json("odds", "d6!")["cases"]
         self.assertEqual(sum(Fraction(row["chance"]) for row in case["outcomes"]) + Fraction(case["left_over"]), 1)
         self.assertNotIn("mean", case)
-        self.assertShows(self.out("odds", "d6!"), "left over", "Mean about 4.2")
+        self.assertShows(self.out("odds", "d6!"), "left over")
         self.assertIn("(left over)", self.out("odds", "d6!", "--csv"))
 
     def test_what_never_ends(self):
@@ -147,11 +148,26 @@ class Sweeps(NerveTest):
         self.assertIn("step", self.error("odds", "nerve.rules", "morale", "lost=1..5:0"))
         self.assertIn("one value", self.error("roll", "nerve.rules", "morale", "lost=1..5"))
 
-    def test_a_fault_names_its_case_and_leaves_no_answer(self):
-        self.write("s.rules", "check share(n: number) = d6 / n\n")
-        done = self.muster("odds", "s.rules", "share", "n=-2..2", status=1)
-        self.assertEqual(done.stdout, "")
-        self.assertIn("n=0", done.stderr)
+    def test_a_case_that_fails_is_marked_among_the_others(self):
+        self.write("s.rules", "check share(n: number) = d2 / n\n")
+
+        def answer(*form):
+            done = self.muster("odds", "s.rules", "share", "n=-1..1", *form, status=1)
+            self.assertShows(done.stderr, "divide by zero", "n=0")
+            return done.stdout
+
+        self.assertShows(answer(), "-1 50.0% 50.0% - - -1.5 0.5", "\n 0 fails\n", "n=0 fails: ")
+        cases = json.loads(answer("--json"))["cases"]
+        self.assertEqual([(len(case["outcomes"]), "failure" in case) for case in cases],
+                         [(2, False), (0, True), (2, False)])
+        self.assertIn("0,(fails),,\n", answer("--csv"))
+        self.assertIn("This case fails", answer("--svg"))
+        self.assertIn("fails", self.muster("sim", "s.rules", "share", "n=0..1", status=1).stdout)
+
+    def test_if_every_case_fails_there_is_one_error_and_no_answer(self):
+        self.write("s.rules", "check share(n: number) = d6 / (n - n)\n")
+        done = self.muster("odds", "s.rules", "share", "n=1..5", status=1)
+        self.assertEqual((done.stdout, done.stderr.count("error")), ("", 1))
         self.assertIn("no range", self.error("odds", "s.rules", "share", "n=all"))
 
     def test_the_largest_sweep_and_one_too_large(self):

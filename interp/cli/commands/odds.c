@@ -20,10 +20,18 @@ static void suggest_simulation(const invocation *call, const muster_question *qu
     for (size_t i = 0; i < call->word_count; i++) {
         add_shell_word(&line, call->words[i]);
     }
+    static const char *const shared[] = {"--roster", "--game", "--vs", "--each-turn"};
     if (question->given) {
         add_shell_word(&line, "--given");
         add_shell_word(&line, question->given);
     }
+    for (size_t i = 0; i < sizeof shared / sizeof *shared; i++) {
+        if (option_value(call, shared[i])) {
+            add_shell_word(&line, shared[i]);
+            add_shell_word(&line, option_value(call, shared[i]));
+        }
+    }
+    print_to(&line, "%s", option_value(call, "--vary") ? " --vary" : "");
     if (form_option(call->output.form)) {
         add_shell_word(&line, form_option(call->output.form)->name);
     }
@@ -68,12 +76,15 @@ const command odds_command = {
              "To compare several values of an input, write name=1..5, name=a,c or name=all.",
     .example = "muster odds ww2 platoon_test morale_value=5 night\n"
                "muster odds stand_count morale stands=1..5 --svg > morale.svg\n"
+               "muster odds 2d6 --vs d12\n"
                "muster odds 'count(d in 10d6 where d >= 4)'",
     .least_words = 1,
     .most_words = ANY_NUMBER,
     .forms = OFFERS_JSON | OFFERS_CSV | OFFERS_SVG,
-    .options = {{"--given", "CONDITION", "only the throws where it holds: 'outcome is not rout'"},
-                {"--budget", "N", "allow N times the usual work and memory"},
+    .options = {GIVEN_OPTION,
+                SERIES_OPTIONS,
+                BOUNDS_OPTIONS,
+                BUDGET_OPTION,
                 {"--watch", NULL, "answer again each time the rules are saved"}},
     .run = run_odds,
 };

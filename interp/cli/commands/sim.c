@@ -48,6 +48,7 @@ const command sim_command = {
                 {"--threads", "N", "how many processors to use; all unless you say"},
                 {"--plain", NULL, "throw every die, and take no shortcut"},
                 {"--given", "CONDITION", "count only the trials where it holds"},
+                SERIES_OPTIONS,
                 {"--budget", "N", "allow chance() and mean() N times the usual work"}},
     .run = run_sim,
 };

@@ -1,5 +1,5 @@
 /* Groups outcomes, when there are too many to show each: first the thin tails, and then what lies between them. */
-#include "interp/report/odds/cases.h"
+#include "interp/report/odds/layouts.h"
 
 #include <float.h>
 #include <math.h>
@@ -104,13 +104,16 @@ bool make_bands(const case_table *table, size_t most, size_t wanted, band_list *
     return true;
 }
 
+double add_chance(double sum, double chance) {
+    return sum > 0 ? fmin(sum + chance, 1 - DBL_EPSILON) : shown_chance(chance);
+}
+
 void band_chances(const case_table *table, const band_list *bands, size_t index, double *chances) {
     const case_odds *odds = &table->cases.items[index];
     const case_outcome *outcomes = outcomes_of(table, index);
     memset(chances, 0, bands->all.count * sizeof *chances);
     for (size_t i = 0; i < odds->count; i++) {
         double *chance = &chances[bands->of_column[outcomes[i].column]];
-        *chance = *chance > 0 ? fmin(*chance + outcomes[i].chance.decimal, 1 - DBL_EPSILON)
-                              : shown_chance(outcomes[i].chance.decimal);
+        *chance = add_chance(*chance, outcomes[i].chance.decimal);
     }
 }

@@ -1,5 +1,6 @@
-/* The odds of one case as a picture: columns for numbers, and labelled bars for anything else. */
-#include "interp/report/odds/cases.h"
+/* The odds of one case, or of two side by side, as a picture: columns for numbers, and labelled bars for anything else.
+ */
+#include "interp/report/odds/layouts.h"
 
 #include "interp/report/svg.h"
 
@@ -16,59 +17,86 @@ enum {
     VALUE_ROOM = 56,
     MOST_COLUMNS = 120,
     MOST_BARS = 60,
+    KEY_HEIGHT = 26,
+    SWATCH = 14,
     LONGEST_TITLE = 64
 };
 
 typedef struct {
     const char *label;
-    double chance, low, high;
-    double place; /* Of a column, along its axis. */
+    double chances[2]; /* In each case. */
+    double place;      /* Of a column, along its axis. */
 } bar;
 
 typedef struct {
     const case_table *table;
     band_list bands;
     LIST(bar) bars;
+    size_t sides;
+    double top; /* Of the plot, below the key if there is one. */
     double largest, widest_label;
     bool keeps_gaps;
     buffer tip;
 } bar_picture;
 
+static muster_interval range_of(const bar_picture *picture, const bar *shown, size_t side) {
+    return chance_interval(&picture->table->cases.items[side], shown->chances[side]);
+}
+
+static bool has_never_ends(const case_table *table) {
+    return table->cases.items[0].has_never_ends || table->cases.items[table->cases.count - 1].has_never_ends;
+}
+
 static bool add_bar(bar_picture *picture, bar made) {
-    picture->largest = fmax(picture->largest, fmax(made.chance, made.high));
+    for (size_t side = 0; side < picture->sides; side++) {
+        picture->largest = fmax(picture->largest, range_of(picture, &made, side).high);
+    }
     picture->widest_label = fmax(picture->widest_label, svg_text_width(made.label));
     return ARENA_PUSH(&picture->bands.memory, &picture->bars, made);
 }
 
 static bool make_bars(bar_picture *picture, size_t most) {
     const case_table *table = picture->table;
-    const case_odds *odds = &table->cases.items[0];
     if (!make_bands(table, most, most, &picture->bands)) {
         return false;
     }
-    double *chances = arena_array(&picture->bands.memory, picture->bands.all.count + 1, sizeof *chances);
-    if (!chances) {
-        return false;
+    size_t count = picture->bands.all.count;
+    double *chances = arena_array(&picture->bands.memory, 2 * (count + 1), sizeof *chances);
+    for (size_t side = 0; chances && side < picture->sides; side++) {
+        const case_odds *odds = &table->cases.items[side];
+        band_chances(table, &picture->bands, side, chances + side * (count + 1));
+        chances[side * (count + 1) + count] = odds->has_never_ends ? shown_chance(odds->never_ends.decimal) : 0;
     }
-    band_chances(table, &picture->bands, 0, chances);
-    for (size_t i = 0; i < picture->bands.all.count; i++) {
-        bar made = {.label = picture->bands.all.items[i].label, .chance = chances[i], .place = (double)i};
-        if (table->simulated) {
-            trial_interval((uint64_t)(made.chance * (double)odds->trials + 0.5), odds->trials, &made.low, &made.high);
-        }
-        if (!add_bar(picture, made)) {
-            return false;
-        }
+    bool made = chances;
+    for (size_t i = 0; made && i < count + has_never_ends(table); i++) {
+        const char *label = i < count ? picture->bands.all.items[i].label : "Never ends";
+        made = add_bar(picture, (bar){label, {chances[i], chances[count + 1 + i]}, (double)i});
     }
-    return !odds->has_never_ends ||
-           add_bar(picture, (bar){.label = "Never ends", .chance = shown_chance(odds->never_ends.decimal)});
+    return made;
 }
 
-static const char *tip_of(bar_picture *picture, const bar *shown) {
+static const char *chance_of(char percent[PERCENT_BYTES], const bar_picture *picture, const bar *shown, size_t side,
+                             int places) {
+    return chance_text(percent, shown->chances[side], case_is_complete(&picture->table->cases.items[side]), places);
+}
+
+static void draw_bar(bar_picture *picture, const bar *shown, size_t side, svg_box box, report *out) {
     char percent[PERCENT_BYTES];
     picture->tip.length = 0;
-    buffer_format(&picture->tip, "%s: %s", shown->label, percent_text(percent, shown->chance, 2));
-    return buffer_text(&picture->tip);
+    buffer_format(&picture->tip, "%s: %s", shown->label, chance_of(percent, picture, shown, side, 2));
+    svg_rect(out, box, side ? SVG_OTHER_BAR : SVG_BAR, buffer_text(&picture->tip));
+}
+
+static void open_bars(const bar_picture *picture, double height, report *out) {
+    open_picture(picture->table, PICTURE_WIDTH, height, out);
+    double x = SVG_MARGIN;
+    for (size_t side = 0; picture->sides > 1 && side < picture->sides; side++) {
+        const char *label = series_input(picture->table)->values.items[side].label;
+        double width = fmin(svg_text_width(label), WIDEST_LABEL);
+        svg_rect(out, (svg_box){x, SVG_HEADING - 4, SWATCH, SWATCH}, side ? SVG_OTHER_BAR : SVG_BAR, NULL);
+        svg_text(out, x + SWATCH + 6, SVG_HEADING + 3, (svg_lettering){.most_width = width}, label);
+        x += SWATCH + 6 + width + SVG_MARGIN;
+    }
 }
 
 static const char *chance_title(const case_table *table) {
@@ -78,26 +106,32 @@ static const char *chance_title(const case_table *table) {
 static void draw_rows(bar_picture *picture, report *out) {
     double labels = fmin(picture->widest_label, WIDEST_LABEL);
     double left = SVG_MARGIN + SVG_AXIS_TITLE + labels + SVG_LABEL_GAP;
-    svg_box plot = {left, SVG_HEADING, PICTURE_WIDTH - left - SVG_MARGIN - VALUE_ROOM,
-                    fmax(2, (double)picture->bars.count) * ROW_HEIGHT};
+    svg_box plot = {left, picture->top, PICTURE_WIDTH - left - SVG_MARGIN - VALUE_ROOM,
+                    fmax(2, (double)picture->bars.count) * (picture->sides > 1 ? 1.5 : 1) * ROW_HEIGHT};
     svg_scale scale = svg_chance_scale(picture->largest);
     double stretch = plot.width / svg_scale_top(scale);
-    open_picture(picture->table, PICTURE_WIDTH, plot.y + plot.height + AXIS_ROOM, out);
+    open_bars(picture, plot.y + plot.height + AXIS_ROOM, out);
     svg_chance_axis(out, plot, scale, false, chance_title(picture->table));
     svg_text(out, SVG_MARGIN + 4, plot.y + plot.height / 2, (svg_lettering){.anchor = SVG_MIDDLE, .upright = true},
              "Outcome");
     for (size_t i = 0; i < picture->bars.count; i++) {
         const bar *shown = &picture->bars.items[i];
         double middle = plot.y + ((double)i + 0.5) * plot.height / (double)picture->bars.count;
-        char percent[PERCENT_BYTES];
         svg_text(out, plot.x - SVG_LABEL_GAP, middle, (svg_lettering){.anchor = SVG_END, .most_width = labels},
                  shown->label);
-        svg_rect(out, (svg_box){plot.x, middle - 11, shown->chance * stretch, 22}, SVG_BAR, tip_of(picture, shown));
-        if (picture->table->simulated) {
-            svg_line(out, plot.x + shown->low * stretch, middle, plot.x + shown->high * stretch, middle, SVG_INK);
+        for (size_t side = 0; side < picture->sides; side++) {
+            char percent[PERCENT_BYTES];
+            double thickness = picture->sides > 1 ? 18 : 22;
+            double y = middle + ((double)side - ((double)picture->sides - 1) / 2) * thickness;
+            muster_interval range = range_of(picture, shown, side);
+            draw_bar(picture, shown, side,
+                     (svg_box){plot.x, y - thickness / 2, shown->chances[side] * stretch, thickness}, out);
+            if ((range.high - range.low) * stretch >= 1) {
+                svg_line(out, plot.x + range.low * stretch, y, plot.x + range.high * stretch, y, SVG_INK);
+            }
+            svg_text(out, plot.x + range.high * stretch + 6, y, (svg_lettering){0},
+                     chance_of(percent, picture, shown, side, 1));
         }
-        svg_text(out, plot.x + fmax(shown->chance, shown->high) * stretch + 6, middle, (svg_lettering){0},
-                 percent_text(percent, shown->chance, 1));
     }
 }
 
@@ -163,35 +197,39 @@ static void draw_column_labels(const bar_picture *picture, svg_box plot, double 
 }
 
 static void draw_columns(bar_picture *picture, report *out) {
-    svg_box plot = {AXIS_LEFT, SVG_HEADING + 14, PICTURE_WIDTH - AXIS_LEFT - SVG_MARGIN, PLOT_HEIGHT};
+    svg_box plot = {AXIS_LEFT, picture->top + 14, PICTURE_WIDTH - AXIS_LEFT - SVG_MARGIN, PLOT_HEIGHT};
     svg_scale scale = svg_chance_scale(picture->largest);
     double stretch = plot.height / svg_scale_top(scale);
     double breadth = plot.width / (double)leave_gaps(picture);
     double base = plot.y + plot.height;
-    open_picture(picture->table, PICTURE_WIDTH, base + AXIS_ROOM, out);
+    open_bars(picture, base + AXIS_ROOM, out);
     svg_chance_axis(out, plot, scale, true, chance_title(picture->table));
-    for (size_t i = 0; i < picture->bars.count; i++) {
-        const bar *shown = &picture->bars.items[i];
-        double middle = plot.x + (shown->place + 0.5) * breadth;
-        double height = shown->chance * stretch;
+    double thickness = breadth * 0.84 / (double)picture->sides;
+    for (size_t i = 0; i < picture->bars.count * picture->sides; i++) {
+        const bar *shown = &picture->bars.items[i / picture->sides];
+        size_t side = i % picture->sides;
+        double left = plot.x + (shown->place + 0.08) * breadth + (double)side * thickness;
+        double middle = left + thickness / 2;
+        double height = shown->chances[side] * stretch;
+        muster_interval range = range_of(picture, shown, side);
         char percent[PERCENT_BYTES];
-        svg_rect(out, (svg_box){middle - breadth * 0.42, base - height, breadth * 0.84, height}, SVG_BAR,
-                 tip_of(picture, shown));
-        if (picture->table->simulated) {
-            svg_line(out, middle, base - shown->low * stretch, middle, base - shown->high * stretch, SVG_INK);
+        draw_bar(picture, shown, side, (svg_box){left, base - height, thickness, height}, out);
+        if ((range.high - range.low) * stretch >= 1) {
+            svg_line(out, middle, base - range.low * stretch, middle, base - range.high * stretch, SVG_INK);
         }
-        if (breadth >= 36) {
-            svg_text(out, middle, base - fmax(shown->chance, shown->high) * stretch - 9,
+        if (thickness >= 30) {
+            svg_text(out, middle, base - range.high * stretch - 9,
                      (svg_lettering){.anchor = SVG_MIDDLE, .size = SVG_SMALL_FONT},
-                     percent_text(percent, shown->chance, 1));
+                     chance_of(percent, picture, shown, side, 1));
         }
     }
     draw_column_labels(picture, plot, breadth, out);
 }
 
 void draw_bars(const case_table *table, report *out) {
-    bool columns = cases_are_numeric(table) && table->columns.count > 2 && !table->cases.items[0].has_never_ends;
-    bar_picture picture = {.table = table};
+    bool columns = cases_are_numeric(table) && table->columns.count > 2 && !has_never_ends(table);
+    bar_picture picture = {.table = table, .sides = table->cases.count};
+    picture.top = SVG_HEADING + (picture.sides > 1 ? KEY_HEIGHT : 0);
     if (make_bars(&picture, columns ? MOST_COLUMNS : MOST_BARS)) {
         (columns ? draw_columns : draw_rows)(&picture, out);
         svg_close(out);

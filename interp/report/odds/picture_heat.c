@@ -1,12 +1,12 @@
-/* A sweep of two inputs as a heat map: of the mean for numbers, and otherwise one map for each outcome's chance. */
-#include "interp/report/odds/cases.h"
+/* A grid as a heat map, with a panel for the mean or for each outcome's chance. */
+#include "interp/report/odds/layouts.h"
 
 #include "interp/report/svg.h"
 
 #include <math.h>
 
 enum {
-    LEAST_WIDTH = 560,
+    LEAST_WIDTH = 640,
     PAGE_WIDTH = 1040,
     WIDEST_GRID = 760,
     TALLEST_GRID = 640,
@@ -18,18 +18,16 @@ enum {
     PANEL_FOOT = 62,
     KEY_WIDTH = 240,
     KEY_STEPS = 20,
-    KEY_ROOM = 48,
-    MOST_PANELS = 16,
-    GROUPED_PANELS = 8
+    KEY_ROOM = 48
 };
 
 typedef struct {
     const case_table *table;
     report *out;
     const case_input *down, *across;
-    band_list bands;
+    const figure_grid *grid;
     bool means;
-    size_t first_band, panels;
+    size_t panels, cells;
     double least, most; /* What the lightest and darkest shades stand for. */
     double cell_width, cell_height, down_labels, across_labels;
     buffer text;
@@ -43,37 +41,23 @@ static double widest_label(const case_input *axis) {
     return fmin(widest, WIDEST_LABEL);
 }
 
-/* NAN if the case has none. */
-static double figure_at(const heat_map *map, size_t panel, size_t index) {
-    if (index >= map->table->cases.count) {
-        return NAN;
-    }
-    const case_odds *odds = &map->table->cases.items[index];
-    if (map->means) {
-        return odds->has_mean ? odds->mean.decimal : NAN;
-    }
-    double chances[MOST_PANELS];
-    band_chances(map->table, &map->bands, index, chances);
-    return chances[map->first_band + panel];
-}
-
 static const char *figure_text(heat_map *map, double figure, bool closely) {
     char percent[PERCENT_BYTES];
     map->text.length = 0;
     if (map->means) {
         put_fixed(&map->text, figure, closely || fabs(figure) < 10 ? 2 : fabs(figure) < 1000);
     } else {
-        buffer_put(&map->text, percent_text(percent, figure, closely));
+        buffer_put(&map->text, percent_text(percent, map->grid->complete ? figure : shown_chance(figure), closely));
     }
     return buffer_text(&map->text);
 }
 
 static void measure(heat_map *map) {
     map->least = map->means ? INFINITY : 0;
-    map->most = map->means ? -INFINITY : 1;
-    for (size_t index = 0; map->means && index < map->table->cases.count; index++) {
-        map->least = fmin(map->least, figure_at(map, 0, index));
-        map->most = fmax(map->most, figure_at(map, 0, index));
+    map->most = map->means ? -INFINITY : map->table->parts.count ? 0 : 1;
+    for (size_t index = 0; map->panels && index < map->cells; index++) {
+        map->least = fmin(map->least, map->grid->panels[0].cells[index]);
+        map->most = fmax(map->most, map->grid->panels[0].cells[index]);
     }
     map->down_labels = widest_label(map->down);
     map->across_labels = widest_label(map->across);
@@ -90,7 +74,7 @@ static void draw_cell(heat_map *map, svg_box box, double figure) {
     if (roomy) {
         svg_text(map->out, box.x + box.width / 2, box.y + box.height / 2,
                  (svg_lettering){.anchor = SVG_MIDDLE, .size = SVG_SMALL_FONT, .colour = svg_ink_on_shade(level)},
-                 map->means || figure > 0 ? figure_text(map, figure, false) : "-");
+                 map->means || figure > 0 || !map->grid->complete ? figure_text(map, figure, false) : "-");
     }
 }
 
@@ -115,15 +99,18 @@ static void draw_axes(const heat_map *map, svg_box grid) {
 }
 
 static void draw_panel(heat_map *map, size_t panel, svg_box grid) {
-    const char *title = map->means ? "Mean" : map->bands.all.items[map->first_band + panel].label;
+    const char *title = map->grid->panels[panel].label;
     svg_text(map->out, grid.x, grid.y - 12, (svg_lettering){.bold = true, .most_width = grid.width + 40}, title);
-    for (size_t index = 0; index < map->table->cases.count; index++) {
-        double figure = figure_at(map, panel, index);
-        svg_box cell = {grid.x + (double)input_position(map->across, index) * map->cell_width,
-                        grid.y + (double)input_position(map->down, index) * map->cell_height, map->cell_width,
-                        map->cell_height};
+    for (size_t index = 0; index < map->cells; index++) {
+        double figure = map->grid->panels[panel].cells[index];
+        size_t row = index / map->across->values.count;
+        svg_box cell = {grid.x + (double)(index % map->across->values.count) * map->cell_width,
+                        grid.y + (double)row * map->cell_height, map->cell_width, map->cell_height};
         if (!isnan(figure)) {
             draw_cell(map, cell, figure);
+        } else if (cell.height >= LABEL_HEIGHT) {
+            svg_text(map->out, cell.x + cell.width / 2, cell.y + cell.height / 2, (svg_lettering){.anchor = SVG_MIDDLE},
+                     "?");
         }
     }
     draw_axes(map, grid);
@@ -166,21 +153,11 @@ static void draw_panels(heat_map *map) {
     svg_close(map->out);
 }
 
-void draw_heat_map(const case_table *table, report *out) {
-    heat_map map = {.table = table, .out = out, .means = cases_are_numeric(table)};
-    for (size_t i = 0; i < table->inputs.count; i++) {
-        if (table->inputs.items[i].swept) {
-            *(map.down ? &map.across : &map.down) = &table->inputs.items[i];
-        }
-    }
-    if (map.across && make_bands(table, MOST_PANELS, GROUPED_PANELS, &map.bands)) {
-        /* The map of "no" would only be the negative of the map of "yes". */
-        map.first_band = table->type.tag == TYPE_FLAG && map.bands.all.count == 2;
-        map.panels = map.means ? 1 : map.bands.all.count - map.first_band;
-        measure(&map);
-        draw_panels(&map);
-    }
-    out->text.failed |= map.bands.memory.failed || map.text.failed;
-    buffer_free(&map.text);
-    arena_free(&map.bands.memory);
+void draw_heat_map(const case_table *table, const figure_grid *grid, report *out) {
+    heat_map map = {
+        table, out,         &grid->down,       &grid->across,
+        grid,  grid->means, grid->panel_count, .cells = grid->down.values.count * grid->across.values.count};
+    measure(&map);
+    draw_panels(&map);
+    buffer_free_scratch(&map.text, &out->text);
 }

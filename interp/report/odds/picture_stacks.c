@@ -1,5 +1,5 @@
 /* A sweep as stacked bars: a bar for each case, divided among its outcomes. */
-#include "interp/report/odds/cases.h"
+#include "interp/report/odds/layouts.h"
 
 #include "interp/report/svg.h"
 
@@ -80,6 +80,9 @@ static void draw_stack(stack_picture *picture, size_t index, svg_box row) {
     band_chances(picture->table, &picture->bands, index, chances);
     chances[picture->bands.all.count] = picture->table->cases.items[index].never_ends.decimal;
     double x = row.x;
+    if (picture->table->cases.items[index].failure && row.height >= LABEL_HEIGHT) {
+        svg_text(picture->out, x + 6, row.y + row.height / 2, (svg_lettering){0}, "This case fails");
+    }
     for (size_t series = 0; series < picture->series; series++) {
         if (chances[series] > 0) {
             char percent[PERCENT_BYTES];

@@ -2,7 +2,7 @@
 #include "interp/report/show/summary.h"
 
 #include "interp/report/json.h"
-#include "interp/report/odds/cases.h"
+#include "lang/model/values.h"
 
 static void open_named(report *out, const char *key, const char *name, const char *label) {
     json_open_object(out, NULL);
@@ -31,7 +31,7 @@ static void write_inputs(summary *about, const char *key, const model_rule *rule
     for (size_t i = 0; i < inputs.count; i++) {
         const input *what = &inputs.items[i];
         open_named(out, "name", what->name, what->label);
-        json_text(out, "type", json_type(what->type.tag));
+        json_text(out, "type", type_name(what->type.tag));
         json_text(out, "of", place_of(what));
         json_text(out, "default", summary_default(about, rule, what));
         json_flag(out, "required", input_is_required(rule, what));
@@ -80,7 +80,7 @@ static void write_rules(summary *about, bool events, report *out) {
             model_type type = type_as_outcome(rule->result);
             json_flag(out, "main", about->is_main[rule->family->index]);
             json_flag(out, "askable", is_askable(rule));
-            json_text(out, "type", json_type(type.tag));
+            json_text(out, "type", type_name(type.tag));
             if (type.tag == TYPE_SCALE) {
                 write_values(out, type.scale);
             }

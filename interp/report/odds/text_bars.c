@@ -1,7 +1,6 @@
 /* The odds of one case, as rows of text with bars. */
-#include "interp/report/odds/cases.h"
+#include "interp/report/odds/layouts.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -16,12 +15,13 @@ enum {
     LONGEST_MEAN = 40,
     MOST_SHOWN_LIMBS = 8
 };
+static const double VISIBLE_BOUNDS = 1e-4; /* Narrower ones are lost in the rounding of a percentage. */
 
 typedef struct {
     const char *name;
-    const char *aside;  /* Its label, if that says more than its name. */
-    const char *figure; /* The exact fraction, or a simulation's interval; NULL if it is too long. */
-    double chance;
+    const char *aside;  /* Its label, if that says more than its name; or a fraction's decimal. */
+    const char *figure; /* The exact fraction, or an interval; NULL if it is too long. */
+    double chance, at_least, at_most;
 } bar_row;
 
 typedef struct {
@@ -29,7 +29,8 @@ typedef struct {
     band_list bands;
     bar_row *rows;
     size_t count;
-    bool running; /* It has columns for "at least" and "at most". */
+    bool intervals; /* Its figures are those of a simulation, or bounds. */
+    bool running;   /* It has columns for "at least" and "at most". */
     bool grouped, asides_below;
     int places;
     size_t name_columns, figure_columns, aside_columns, bar_columns;
@@ -45,21 +46,15 @@ static bool is_short(const case_table *table, exact fraction) {
     return mpz_size(cases_number(table, fraction.denominator, view)) <= MOST_SHOWN_LIMBS;
 }
 
-static const char *figure_of(bar_chart *chart, const band *shown) {
+static const char *figure_of(bar_chart *chart, const band *shown, double chance) {
     const case_table *table = chart->table;
     const case_outcome *outcomes = outcomes_of(table, 0);
+    const case_odds *odds = &table->cases.items[0];
     buffer text = {0};
-    if (table->simulated) {
-        char percent[PERCENT_BYTES];
-        double low;
-        double high;
-        uint64_t count = 0;
-        for (size_t i = shown->first; i <= shown->last; i++) {
-            count += outcomes[i].count;
-        }
-        trial_interval(count, table->cases.items[0].trials, &low, &high);
-        buffer_format(&text, "%s to ", percent_text(percent, low, chart->places));
-        buffer_put(&text, percent_text(percent, high, chart->places));
+    if (chart->intervals) {
+        put_percent_range(&text, chance_interval(odds, chance), chart->places);
+    } else if (odds->rest == REST_ANYWHERE) {
+        return NULL;
     } else if (shown->first == shown->last && is_short(table, outcomes[shown->first].chance)) {
         put_exact(&text, table, outcomes[shown->first].chance);
     }
@@ -68,6 +63,34 @@ static const char *figure_of(bar_chart *chart, const band *shown) {
     chart->bands.memory.failed |= text.failed;
     buffer_free(&text);
     return figure;
+}
+
+static const char *aside_of(bar_chart *chart, const band *shown) {
+    buffer text = {0};
+    if (shown->first == shown->last) {
+        put_decimal_beside(&text, &chart->table->columns.items[shown->first], chart->table->type.tag);
+    }
+    bool labelled = !chart->table->parts.count && label_adds_something(shown->name, shown->label);
+    buffer_put(&text, labelled ? shown->label : "");
+    return buffer_keep(&text, &chart->bands.memory);
+}
+
+/* Each total counts only what is known to lie on its side. So what never ends is neither high nor low. */
+static void add_running_totals(bar_chart *chart) {
+    const case_odds *odds = &chart->table->cases.items[0];
+    double below = left_over_if(odds, REST_BELOW);
+    double above = left_over_if(odds, REST_ABOVE);
+    for (size_t i = 0; i < chart->count; i++) {
+        bar_row *mirror = &chart->rows[chart->count - 1 - i];
+        chart->rows[i].at_most = below = add_chance(below, chart->rows[i].chance);
+        mirror->at_least = above = add_chance(above, mirror->chance);
+    }
+    if (chart->count && !odds->has_never_ends && (!odds->has_left_over || odds->rest == REST_ABOVE)) {
+        chart->rows[0].at_least = 1;
+    }
+    if (chart->count && !odds->has_never_ends && (!odds->has_left_over || odds->rest == REST_BELOW)) {
+        chart->rows[chart->count - 1].at_most = 1;
+    }
 }
 
 static bool make_rows(bar_chart *chart) {
@@ -86,24 +109,26 @@ static bool make_rows(bar_chart *chart) {
     for (size_t i = 0; i < chart->count; i++) {
         chart->largest = fmax(chart->largest, chances[i]);
     }
-    chart->places = table->simulated || chart->largest < 0.1 ? 2 : 1;
+    chart->intervals = table->simulated || table->cases.items[0].within > VISIBLE_BOUNDS;
+    chart->places = chart->intervals || chart->largest < 0.1 ? 2 : 1;
     for (size_t i = 0; i < chart->count; i++) {
         const band *shown = &chart->bands.all.items[i];
-        const char *aside = label_adds_something(shown->name, shown->label) ? shown->label : "";
-        chart->rows[i] = (bar_row){shown->name, aside, figure_of(chart, shown), chances[i]};
+        chart->rows[i] =
+            (bar_row){shown->name, aside_of(chart, shown), figure_of(chart, shown, chances[i]), .chance = chances[i]};
     }
+    add_running_totals(chart);
     return !chart->bands.memory.failed;
 }
 
 static const char *figure_heading(const bar_chart *chart) {
-    return chart->table->simulated ? "95% sure" : "exactly";
+    return chart->table->simulated ? "95% sure" : chart->intervals ? "certainly" : "exactly";
 }
 
 /* When room is short the bars give way, and then the fractions. */
 static void choose_columns(bar_chart *chart, size_t width) {
     bool every_figure = true;
     chart->running = cases_are_numeric(chart->table) && chart->count > 1;
-    chart->figure_columns = chart->running || chart->table->simulated ? strlen(figure_heading(chart)) : 0;
+    chart->figure_columns = chart->running || chart->intervals ? strlen(figure_heading(chart)) : 0;
     for (size_t i = 0; i < chart->count; i++) {
         const bar_row *row = &chart->rows[i];
         size_t name = text_width(row->name);
@@ -113,7 +138,7 @@ static void choose_columns(bar_chart *chart, size_t width) {
         every_figure &= row->figure != NULL;
     }
     size_t used = 2 + chart->name_columns + PERCENT_COLUMNS + 1 + (chart->running ? 2 * RUNNING_COLUMNS : 0) + 3;
-    if (!every_figure || (!chart->table->simulated && used + chart->figure_columns + 2 > width)) {
+    if (!every_figure || (!chart->intervals && used + chart->figure_columns + 2 > width)) {
         chart->figure_columns = 0;
     }
     used += chart->figure_columns ? chart->figure_columns + 2 : 0;
@@ -125,7 +150,7 @@ static void choose_columns(bar_chart *chart, size_t width) {
 
 /* The exact fraction comes before its percentage, and an interval after. */
 static void write_figures(const bar_chart *chart, const char *figure, const char *percent, report *out) {
-    bool figure_first = !chart->table->simulated;
+    bool figure_first = !chart->intervals;
     if (chart->figure_columns && figure_first) {
         report_right(out, figure, chart->figure_columns + 2);
     }
@@ -147,23 +172,15 @@ static void write_headings(const bar_chart *chart, report *out) {
     report_end_line(out);
 }
 
-static void write_running(const bar_chart *chart, double chance, bool certain, report *out) {
-    char percent[PERCENT_BYTES];
-    double shown = certain ? 1 : fmin(shown_chance(chance), 1 - DBL_EPSILON);
-    report_right(out, percent_text(percent, shown, chart->places), RUNNING_COLUMNS);
-}
-
-static void write_row(const bar_chart *chart, size_t index, double below, report *out) {
-    const case_odds *odds = &chart->table->cases.items[0];
+static void write_row(const bar_chart *chart, size_t index, report *out) {
     const bar_row *row = &chart->rows[index];
     char percent[PERCENT_BYTES];
     buffer_put(&out->text, "  ");
     (cases_are_numeric(chart->table) ? report_right : report_left)(out, row->name, chart->name_columns);
     write_figures(chart, row->figure, percent_text(percent, row->chance, chart->places), out);
     if (chart->running) {
-        bool last = index + 1 == chart->count && !odds->has_left_over;
-        write_running(chart, 1 - odds->never_ends.decimal - below, !index && !odds->has_never_ends, out);
-        write_running(chart, below + row->chance, last && !odds->has_never_ends, out);
+        report_right(out, percent_text(percent, row->at_least, chart->places), RUNNING_COLUMNS);
+        report_right(out, percent_text(percent, row->at_most, chart->places), RUNNING_COLUMNS);
     }
     buffer_put(&out->text, "  ");
     size_t drawn = report_bar(out, row->chance / chart->largest, chart->bar_columns);
@@ -186,7 +203,7 @@ static void write_asides(const bar_chart *chart, report *out) {
 
 static void write_mean(const case_table *table, const case_odds *odds, report *out) {
     buffer fraction = {0};
-    if (!table->simulated && !odds->has_left_over && is_short(table, odds->mean)) {
+    if (!table->simulated && is_short(table, odds->mean)) {
         put_exact(&fraction, table, odds->mean);
     }
     bool shown = fraction.length && fraction.length <= LONGEST_MEAN;
@@ -196,6 +213,16 @@ static void write_mean(const case_table *table, const case_odds *odds, report *o
         put_fixed(&out->text, odds->mean.decimal, 3);
         buffer_put(&out->text, shown ? ")" : "");
     }
+    if (odds->has_mean_interval) {
+        buffer_put(&out->text, ", and 95% sure to be from ");
+        put_fixed(&out->text, floor(odds->mean_low * 1000) / 1000, 3);
+        buffer_put(&out->text, " to ");
+        put_fixed(&out->text, ceil(odds->mean_high * 1000) / 1000, 3);
+    }
+    if (odds->has_sd) {
+        buffer_put(&out->text, table->simulated ? "\nStandard deviation about " : "\nStandard deviation ");
+        put_fixed(&out->text, odds->sd, 3);
+    }
     buffer_put(&out->text, "\n");
     buffer_free_scratch(&fraction, &out->text);
 }
@@ -204,22 +231,19 @@ static void write_notes(const bar_chart *chart, report *out) {
     const case_table *table = chart->table;
     const case_odds *odds = &table->cases.items[0];
     char percent[PERCENT_BYTES];
-    bool has_mean = odds->has_mean && odds->count > 1;
-    bool has_more = chart->grouped || (!chart->figure_columns && odds->count);
-    if (has_mean || has_more || odds->has_left_over || odds->has_never_ends) {
+    bool has_mean = odds->has_mean && (odds->count > 1 || odds->has_left_over);
+    bool has_fractions = odds->rest != REST_ANYWHERE;
+    bool has_more = chart->grouped || (!chart->figure_columns && odds->count && has_fractions);
+    if (has_mean || has_more || odds->infinite_mean || odds->has_never_ends) {
         report_end_line(out);
     }
     if (has_mean) {
         write_mean(table, odds, out);
     }
-    if (odds->has_left_over) {
-        buffer_put(&out->text, "The total can grow without end. The chance left over is ");
-        put_decimal(&out->text, odds->left_over.decimal);
-        buffer_put(&out->text, ".\n");
-    }
+    buffer_put(&out->text, odds->infinite_mean ? "It has no mean: the rare large totals outweigh all the rest.\n" : "");
     if (odds->has_never_ends) {
         buffer_put(&out->text, "The chance that it never ends is ");
-        if (is_short(table, odds->never_ends)) {
+        if (has_fractions && is_short(table, odds->never_ends)) {
             put_exact(&out->text, table, odds->never_ends);
             buffer_put(&out->text, ", or ");
         }
@@ -237,13 +261,11 @@ void report_bars(const case_table *table, report *out) {
     bar_chart chart = {.table = table};
     if (make_rows(&chart)) {
         choose_columns(&chart, out->width);
-        if (chart.running || table->simulated) {
+        if (chart.running || chart.intervals) {
             write_headings(&chart, out);
         }
-        double below = 0;
         for (size_t i = 0; i < chart.count && report_flush(out); i++) {
-            write_row(&chart, i, below, out);
-            below += chart.rows[i].chance;
+            write_row(&chart, i, out);
         }
         if (chart.asides_below && chart.aside_columns) {
             write_asides(&chart, out);
