@@ -15,8 +15,8 @@ void lint_conditions(forecaster *f, const model_rule *rule);
 /* For `losses >= 50%`, gives what is tested and the values that pass; otherwise NULL. */
 const model_expr *simple_test(set_space *sets, const model_expr *condition, value_set *passing);
 
-/* throws.c */
-void lint_throws(analysis *an, const model_rule *rule);
+/* expressions.c */
+void lint_expressions(analysis *an, const model_rule *rule);
 void lint_second_throw(analysis *an, const model_expr *first, const model_expr *second); /* d6 = 1, or else d6 = 6 */
 
 void lint_statements(analysis *an, const model_rule *rule); /* statements.c */

@@ -121,7 +121,7 @@ static void lint_rule(forecaster *f, const model_rule *rule) {
     if (work_of(rule)->checker != work_of(rule) || !(rule_is(rule->tag, SORT_ROWS) || is_linted(an, rule->where))) {
         return;
     }
-    lint_throws(an, rule);
+    lint_expressions(an, rule);
     lint_rows(f, rule);
     if (rule->tag != RULE_EXAMPLE) {
         lint_conditions(f, rule);

@@ -1,4 +1,5 @@
-/* Dice that are thrown more often than their writer thinks, or that mean something else in other tools. */
+/* Expressions that mislead: dice thrown more often than their writer thinks, and spellings that mean something else
+ * in other tools or in rulebooks. */
 #include "lang/analysis/lint/lint.h"
 
 #include <string.h>
@@ -107,21 +108,16 @@ static void check_spelling(analysis *an, const model_expr *dice) {
     }
 }
 
-/* In `lost >= 50%` and `move - 25%`, the share was meant to be of something. */
-static bool seek_bare_shares(void *user, const model_expr *expr) {
-    analysis *an = user;
-    if (!tag_compares(expr->tag) && expr->tag != EXPR_ADD && expr->tag != EXPR_SUBTRACT) {
-        return true;
-    }
-    const model_expr *whole = expr->operands[0];
-    const model_expr *share = expr->operands[1];
+/* In `move - 25%`, the share was meant to be of something. */
+static void check_share(analysis *an, const model_expr *sum) {
+    const model_expr *whole = sum->operands[0];
+    const model_expr *share = sum->operands[1];
     const char *text = share->tag == EXPR_CONSTANT && share->value ? excerpt(an, share->where) : "";
     if (whole->tag == EXPR_TO_FRACTION && strchr(text, '%')) {
         problem_warning(an->found, share->where, "%s is a whole number, and %s here is only a share of 1",
                         excerpt(an, whole->where), text);
-        problem_advice(an->found, "say what it is a share of, as in %s * figures.", text);
+        problem_advice(an->found, "say what it is a share of, as in %s * %s.", text, excerpt(an, whole->where));
     }
-    return true;
 }
 
 static bool check_node(void *user, const model_expr *expr) {
@@ -129,6 +125,8 @@ static bool check_node(void *user, const model_expr *expr) {
         check_spelling(user, expr);
     } else if (tag_loops(expr->tag)) {
         check_filter(user, expr);
+    } else if (expr->tag == EXPR_ADD || expr->tag == EXPR_SUBTRACT) {
+        check_share(user, expr);
     } else if (expr->tag == EXPR_OR) {
         lint_second_throw(user, expr->operands[0], expr->operands[1]);
     } else if (expr->tag == EXPR_IF && expr->operands[2]->tag == EXPR_IF) {
@@ -141,11 +139,10 @@ static bool check_expression(void *user, const model_expr *whole) {
     if (is_linted(user, whole->where)) {
         expr_walk(whole, seek_mentions, &(mention_search){.an = user});
         expr_walk(whole, check_node, user);
-        expr_walk(whole, seek_bare_shares, user);
     }
     return false;
 }
 
-void lint_throws(analysis *an, const model_rule *rule) {
+void lint_expressions(analysis *an, const model_rule *rule) {
     rule_walk(rule, check_expression, an);
 }
