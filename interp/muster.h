@@ -385,6 +385,21 @@ muster_status muster_diff(const muster_ruleset *base, const muster_ruleset *chan
 muster_status muster_tune(const muster_ruleset *rules, const muster_question *question, const char *want,
                           const char *chart, muster_problems *problems, muster_answer **out);
 
+/* muster_diff by trials, for what is too large to solve. With NULL for `simulation`, it is muster_diff. */
+muster_status muster_diff_trials(const muster_ruleset *base, const muster_ruleset *changed,
+                                 const muster_question *question, const muster_simulation *simulation,
+                                 muster_problems *problems, muster_answer **out);
+
+typedef struct {
+    const char *want, *chart;            /* As for muster_tune. */
+    const char *each;                    /* An input, or NULL. There is then a search for each of its values. */
+    const muster_simulation *simulation; /* NULL for exact odds. */
+    void *reserved[4];
+} muster_tuning;
+
+muster_status muster_tune_with(const muster_ruleset *rules, const muster_question *question,
+                               const muster_tuning *tuning, muster_problems *problems, muster_answer **out);
+
 /* A quick-reference sheet to print. HTML or Markdown. */
 muster_status muster_sheet(const muster_ruleset *rules, const muster_output *output, muster_problems *problems);
 
@@ -393,6 +408,24 @@ muster_status muster_sheet(const muster_ruleset *rules, const muster_output *out
 /* Turns a table, in any of the forms that docs/import.md lists, into rules. `dice` may be NULL. */
 muster_status muster_import(const char *name, const char *text, size_t length, const char *dice,
                             const muster_output *output, muster_problems *problems);
+
+typedef enum { MUSTER_COLUMNS_INFERRED, MUSTER_COLUMNS_SCALE, MUSTER_COLUMNS_PARTS } muster_columns;
+
+typedef struct {
+    const char *dice;       /* NULL to take them from each table. */
+    bool as_scale;          /* Results become the values of a scale, ready for `result` blocks. */
+    muster_columns columns; /* What several columns with names become. */
+    void *reserved[4];
+} muster_import_options;
+
+/* muster_import for several files at once, whose tables may link to one another. Only the name, text and length of each
+ * are read. A table that cannot be read is left out with a warning, unless none can. `options` may be NULL. */
+muster_status muster_import_files(const muster_source *files, size_t count, const muster_import_options *options,
+                                  const muster_output *output, muster_problems *problems);
+
+/* Writes the chart or check of `question`, with its inputs, as a roll table for Foundry VTT. The form is JSON. */
+muster_status muster_export_foundry(const muster_ruleset *rules, const muster_question *question,
+                                    const muster_output *output, muster_problems *problems);
 
 /* Writes the rules with their tables aligned and their comments kept. Writes nothing if they have an error. */
 muster_status muster_format(const char *name, const char *text, size_t length, const muster_output *output,

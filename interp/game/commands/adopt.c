@@ -47,7 +47,7 @@ static status convert(transfer *work, const model_field *old, const model_field 
                          VALUE_OK);
     }
     problems unheard = {0};
-    input what = {field->name, field->label, field->type, field, 0};
+    input what = {.name = field->name, .label = field->label, .type = field->type, .field = field};
     input_reader reader = {.values = &work->to->vm->values, .found = &unheard};
     status result = input_parse(&reader, &what, buffer_text(&work->text), value);
     problems_free(&unheard);
@@ -115,7 +115,9 @@ static status set_up_game(transfer *work) {
     PASS(allocated(form));
     for (size_t i = 0; i < work->recruits[0].given.count; i++) {
         field_value kept = work->recruits[0].given.items[i];
-        given_input next = {{kept.field->name, kept.field->label, kept.field->type, kept.field, 0}, kept.value};
+        given_input next = {
+            {.name = kept.field->name, .label = kept.field->label, .type = kept.field->type, .field = kept.field},
+            kept.value};
         PASS(allocated(kept.field->type.tag == TYPE_UNIT || ARENA_PUSH(&move->memory, &given, next)));
     }
     for (const command_word *typed; (typed = next_word(&move->line));) {
@@ -174,7 +176,7 @@ status adopt_rules(play *move) {
     PASS(check_between_battles(move));
     rulebook *book;
     analysis_request request = {.name = name->text,
-                                .load = (file_loader *)(void (*)(void))host->load,
+                                .load = host->load,
                                 .user = host->user,
                                 .bundled = move->played->bundled,
                                 .skip_examples = true};

@@ -150,7 +150,8 @@ static void write_fields(const model *rules, const model_kind *kind, report *out
             buffer_put(&out->text, kind ? "" : "\n");
             write_title("Fields of ", kind ? kind->name : "the whole game", out);
         }
-        write_input(rules, &(input){field->name, field->label, field->type, field, 0}, field->initial, out);
+        write_input(rules, &(input){.name = field->name, .label = field->label, .type = field->type, .field = field},
+                    field->initial, out);
     }
 }
 
@@ -181,7 +182,8 @@ static void write_rule(const model *rules, const model_rule *rule, report *out) 
     buffer_put(&out->text, rule->parameter_count ? " NAME=VALUE...\n\n" : "\n");
     for (size_t i = 0; i < rule->parameter_count; i++) {
         const model_local *local = &rule->locals.items[i];
-        write_input(rules, &(input){local->name, local->label, local->type, NULL, i}, local->initial, out);
+        write_input(rules, &(input){.name = local->name, .label = local->label, .type = local->type, .parameter = i},
+                    local->initial, out);
     }
     bool any = false;
     for (size_t i = 0; i < rules->triggers.count; i++) {
