@@ -162,6 +162,8 @@ void report_rival_amendments(analysis *an, span later, span earlier, const char 
 name_uses *uses_of(analysis *an, int32_t id);
 ast_name make_name(analysis *an, const char *text);
 ast_name dotted_name(analysis *an, const char *whole, const char *part, span where); /* "armour.head" */
+const char *typed_form(analysis *an, const char *text); /* Folded, with _ for a space or a hyphen. */
+bool is_typed_as(analysis *an, const char *a, const char *b);
 bool name_is(const analysis *an, ast_name name, const char *folded);
 const char *label_for(analysis *an, ast_name name, ast_label label);
 bool scale_position(analysis *an, const model_scale *scale, int32_t id, word *out);
@@ -177,6 +179,7 @@ const char *with_article(analysis *an, const char *noun); /* "an event" */
 bool same_wording(span a, span b);                        /* But for spaces and letter case. */
 bool worth_guessing(const analysis *an); /* Whether to look for what the latest error may have meant. */
 void advise_guess(analysis *an, const suggestion *guess);
+void advise_new_value(analysis *an, const model_scale *scale, const char *name, span where);
 void report_twice(analysis *an, ast_name name, span first);
 void report_not_a_value(analysis *an, ast_name name, const model_scale *scale);
 

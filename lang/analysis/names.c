@@ -34,6 +34,16 @@ ast_name dotted_name(analysis *an, const char *whole, const char *part, span whe
     return name;
 }
 
+const char *typed_form(analysis *an, const char *text) {
+    buffer folded = {0};
+    unicode_fold_typed(&folded, text, strlen(text));
+    return buffer_keep(&folded, an->memory);
+}
+
+bool is_typed_as(analysis *an, const char *a, const char *b) {
+    return !strcmp(typed_form(an, a), typed_form(an, b));
+}
+
 bool name_is(const analysis *an, ast_name name, const char *folded) {
     return name.text && name.id >= 0 && !strcmp(intern_key(&an->rules->names, name.id), folded);
 }

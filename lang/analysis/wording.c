@@ -108,6 +108,16 @@ void report_twice(analysis *an, ast_name name, span first) {
     problem_advice(an->found, "rename one of them, or remove one.");
 }
 
+void advise_new_value(analysis *an, const model_scale *scale, const char *name, span where) {
+    if (scale->where.file == where.file) {
+        problem_advice(an->found, "add %s to the values of %s, %s.", name, scale->name,
+                       place_words(an, scale->where, where));
+    } else {
+        problem_advice(an->found, "add it to the scale, with a line of its own: amend %s { add %s }", scale->name,
+                       name);
+    }
+}
+
 void report_not_a_value(analysis *an, ast_name name, const model_scale *scale) {
     problem_error(an->found, name.where, "\"%s\" is not a value of %s", name.text, scale->name);
     if (an->found->skipping) {
@@ -123,5 +133,8 @@ void report_not_a_value(analysis *an, ast_name name, const model_scale *scale) {
     }
     problem_detail(an->found, "%s has %s%s.", scale->name, buffer_keep(&list, an->memory),
                    scale->values.count > MOST_VALUES_LISTED ? " and more" : "");
+    if (!uses_of(an, name.id)->values.count) {
+        advise_new_value(an, scale, name.text, name.where);
+    }
     advise_guess(an, &guess);
 }

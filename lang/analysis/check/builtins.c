@@ -1,5 +1,6 @@
 /* The rules that are built in, such as min, round and count. */
 #include "lang/analysis/check/checker.h"
+#include "lang/syntax/errors/advice.h"
 
 enum { MANY = 1 << 30 };
 
@@ -142,12 +143,18 @@ bool is_builtin_call(checker *c, ast_name name, const ast_arguments *arguments, 
                                  : (found->tag == EXPR_ROLL || found->tag == EXPR_DRAW) && die_named(c, first);
 }
 
-static model_expr *report_misuse(analysis *an, const builtin *called, span where) {
+static model_expr *report_misuse(analysis *an, const builtin *called, const ast_arguments *arguments, span where) {
     problem_error(an->found, where, "\"%s\" cannot be given these values", called->name);
     problem_advice(an->found, "use it as in %s.", called->sample);
-    if (called->tag == EXPR_HIGHEST || called->tag == EXPR_LOWEST) {
-        problem_detail(an->found, "For the %s of a few values there is %s(a, b).", called->name,
-                       called->tag == EXPR_HIGHEST ? "max" : "min");
+    const ast_expr *first =
+        arguments->count && !arguments->items[0].body && !arguments->items[0].filter ? arguments->items[0].value : NULL;
+    if (first && arguments->count > 1 && (called->tag == EXPR_HIGHEST || called->tag == EXPR_LOWEST)) {
+        advise_line(an->found, (span){where.file, where.start, first->where.start}, "%s(",
+                    called->tag == EXPR_HIGHEST ? "max" : "min");
+    } else if (first && arguments->count == 1 && first->kind == AST_DICE &&
+               (called->tag == EXPR_MAX || called->tag == EXPR_MIN)) {
+        advise_line(an->found, where, "(%s).%s", excerpt(an, first->where),
+                    called->tag == EXPR_MAX ? "highest" : "lowest");
     }
     return unknown_expr(an, where);
 }
@@ -223,11 +230,11 @@ model_expr *check_builtin(checker *c, ast_name name, const ast_arguments *argume
         fits &= !arguments->items[i].filter && !arguments->items[i].body;
     }
     if (!fits) {
-        return report_misuse(an, called, where);
+        return report_misuse(an, called, arguments, where);
     }
     if (tag_loops(called->tag)) {
         model_expr *gathered = check_gathering(c, called->tag, &arguments->items[0], where);
-        return gathered ? gathered : report_misuse(an, called, where);
+        return gathered ? gathered : report_misuse(an, called, arguments, where);
     }
     if (!called->check) {
         return (called->tag == EXPR_CONSTANT ? check_pile : check_throw)(c, called, arguments, where);

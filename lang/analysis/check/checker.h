@@ -41,9 +41,10 @@ struct checker {
     size_t lets_seen;
     size_t supposing; /* How many of chance, mean and variance it is inside. */
     LIST(wanted_input) inputs;
-    bool widened;             /* A variable's type grew after it was read, so the rule must be checked again. */
-    const ast_expr *column;   /* The member whose left side is being checked: it may name a table's column. */
-    const ast_expr *answered; /* That member, if it did. */
+    bool widened;                 /* A variable's type grew after it was read, so the rule must be checked again. */
+    const ast_expr *column;       /* The member whose left side is being checked: it may name a table's column. */
+    const ast_expr *answered;     /* That member, if it did. */
+    const slot_list *cells_above; /* The earlier answers of the column whose cell is being checked. */
     LIST(expr_work *) undecided;
     LIST(int32_t) unknown; /* Names that it has reported. */
     bool lacks_unit;       /* It has said that the rule needs a `for`. */
@@ -111,8 +112,14 @@ void check_choice(checker *c);
  */
 model_block *check_fixed(checker *c, const ast_statement *ast, model_block *block);
 
-/* convert.c */
+/* mismatches.c */
+void report_wrong_type(analysis *an, const model_expr *expr, model_type type, const char *subject);
+void report_not_a_quantity(analysis *an, const model_expr *expr);
+void report_unlike(analysis *an, const model_expr *expr, model_type so_far, const model_expr *first, const char *whole);
 void advise_simple_value(analysis *an, const model_expr *expr); /* How to get one from parts, a pile or a unit. */
+
+/* convert.c */
+bool is_quantity(model_type type); /* A number, a fraction or a roll of numbers. */
 bool join_types(analysis *an, model_type a, model_type b, model_type *out);
 bool expect_scale(analysis *an, model_expr *expr, const model_scale *scale); /* Reads a bare name as its value. */
 model_expr *convert(analysis *an, model_expr *expr, model_type type);        /* NULL if it is not of that type. */
@@ -152,6 +159,7 @@ bool is_bound(checker *c, ast_name name); /* To a local, a field or a rule that 
 
 /* unknown.c */
 void report_unknown_name(checker *c, ast_name name);
+void report_unknown_rule(checker *c, ast_name name);  /* Before parentheses. */
 void report_unknown_place(checker *c, ast_name name); /* On the left of = */
 void report_unknown_member(checker *c, const model_kind *kind, ast_name name);
 void report_out_of_reach(checker *c, const model_kind *kind, ast_name name, const model_kind *owner);

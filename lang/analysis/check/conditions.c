@@ -1,5 +1,6 @@
 /* Comparisons, `is`, `in`, `because`, and the grouping of `and` and `or`. */
 #include "lang/analysis/check/checker.h"
+#include "lang/syntax/errors/advice.h"
 
 #include <string.h>
 
@@ -183,18 +184,18 @@ static bool is_stray_value(checker *c, const ast_expr *test, const ast_expr *ite
     const char *sign = is_word && !is_value ? sign_for_word(an, item->name) : NULL;
     bool denies = test->kind == AST_NOT_EQUAL || test->kind == AST_IS_NOT;
     bool lists = is_value && (denies || test->kind == AST_EQUAL || test->kind == AST_IS);
-    if (!is_comparison(test) || test->bracketed || (!sign && !lists)) {
+    if (!is_comparison(test) || test->bracketed || (!sign && !lists && item->kind != AST_NUMBER)) {
         return false;
     }
     const char *left = excerpt(an, test->left->where);
     const char *right = excerpt(an, test->right->where);
     problem_error(an->found, item->where, "\"%s %s\" cannot go on from %s", item->after_and ? "and" : "or",
                   excerpt(an, item->where), excerpt(an, test->where));
+    span whole = span_join(test->where, item->where);
     if (sign) {
-        problem_advice(an->found, "write %s %s %s", left, sign, right);
+        advise_line(an->found, whole, "%s %s %s", left, sign, right);
     } else {
-        problem_advice(an->found, "write %s is %s%s or %s", left, denies ? "not " : "", right,
-                       excerpt(an, item->where));
+        advise_line(an->found, whole, "%s is %s%s or %s", left, denies ? "not " : "", right, excerpt(an, item->where));
     }
     return true;
 }

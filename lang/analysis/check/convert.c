@@ -1,7 +1,7 @@
 /* Making a value fit where it is used, and finding the one type that several values share. */
 #include "lang/analysis/check/checker.h"
 
-static bool is_quantity(model_type type) {
+bool is_quantity(model_type type) {
     return type.tag == TYPE_NUMBER || type.tag == TYPE_FRACTION ||
            (type.tag == TYPE_ROLL && !type.scale && !type.shape);
 }
@@ -138,94 +138,16 @@ model_expr *convert(analysis *an, model_expr *expr, model_type type) {
     return type_same(outcome, type) ? as_outcome(an, expr) : NULL;
 }
 
-/* Without the parentheses around all of it, as in (n / 2)d6. */
-static span unbracketed(span where) {
-    const char *text = where.file ? where.file->text : NULL;
-    if (!text || where.end - where.start < 2 || text[where.start] != '(') {
-        return where;
-    }
-    uint32_t at = where.start + 1;
-    for (int depth = 1; depth && at < where.end; at++) {
-        depth += (text[at] == '(') - (text[at] == ')');
-    }
-    return at == where.end ? (span){where.file, where.start + 1, where.end - 1} : where;
-}
-
-static const char *words_for(analysis *an, const model_expr *expr) {
-    return work_of_expr(expr)->undecided ? "a scale's value" : type_words(an, expr->type);
-}
-
-/* The value that a text spells, or else the first. */
-static const char *value_quoted(analysis *an, const model_expr *text, const model_scale *scale) {
-    suggestion guess = {.typed = text->tag == EXPR_CONSTANT ? store_bytes(&an->rules->values, text->value, NULL) : ""};
-    for (size_t i = 0; i < scale->values.count && worth_guessing(an); i++) {
-        suggest_offer(&guess, scale->values.items[i].name);
-    }
-    return guess.best ? guess.best : scale->values.items[0].name;
-}
-
-void advise_simple_value(analysis *an, const model_expr *expr) {
-    const char *text = excerpt(an, expr->where);
-    if (expr->type.shape) {
-        problem_advice(an->found, "name one of its parts, as in %s.%s", text, expr->type.shape->parts.items[0].name);
-    } else if (expr->type.die) {
-        problem_advice(an->found, "write %s.count, for how many cards it has.", text);
-    } else if (expr->type.kind) {
-        problem_advice(an->found, "name one of its fields, as in %s.name", text);
-    }
-}
-
-static void advise_conversion(analysis *an, const model_expr *expr, model_type type) {
-    const char *text = excerpt(an, unbracketed(expr->where));
-    if (type.shape) {
-        problem_advice(an->found, "give it just those parts, as in %s.", sample_parts(an, type.shape));
-    } else if ((expr->type.shape || expr->type.die) && type_is_simple(type)) {
-        advise_simple_value(an, expr);
-    } else if (type.tag == TYPE_NUMBER && expr->type.tag == TYPE_FRACTION) {
-        problem_detail(an->found, "Dividing gives an exact fraction, and a rule must say how it rounds.");
-        problem_advice(an->found, "write round_down(%s), round_up(%s) or round(%s).", text, text, text);
-    } else if (type.tag == TYPE_FLAG && is_quantity(expr->type)) {
-        problem_advice(an->found, "compare it with something, as in %s > 0.", text);
-    } else if (type.tag == TYPE_FLAG && expr->tag == EXPR_CONSTANT && (expr->type.scale || is_unknown(expr))) {
-        problem_advice(an->found, "say what has this value, with \"is\": state is %s.", text);
-    } else if (type.tag == TYPE_FLAG && expr->type.tag == TYPE_SCALE) {
-        problem_advice(an->found, "test it, as in %s is %s.", text, expr->type.scale->values.items[0].name);
-    } else if (is_quantity(type) && expr->type.tag == TYPE_FLAG) {
-        problem_advice(an->found, "write if %s { 1 } else { 0 }.", text);
-    } else if (is_quantity(type) && expr->type.scale) {
-        problem_advice(an->found, "give each value its number in a table, or move along the scale with step(%s, 1).",
-                       text);
-    } else if (type.tag == TYPE_TEXT && expr->tag == EXPR_CONSTANT && expr->type.scale) {
-        problem_advice(an->found, "write every value of %s without quotes, as %s is; or put them all in quotes.",
-                       expr->type.scale->name, text);
-    } else if (type.tag == TYPE_TEXT && expr->tag == EXPR_CONSTANT) {
-        problem_advice(an->found, "put it in quotes: \"%s\".", text);
-    } else if (type.tag == TYPE_TEXT) {
-        problem_advice(an->found, "put it in quotes: \"{%s}\".", text);
-    } else if (type.tag == TYPE_SCALE && expr->type.tag == TYPE_TEXT) {
-        problem_advice(an->found, "write the value without quotes, as in %s.", value_quoted(an, expr, type.scale));
-    } else if (is_quantity(type) && expr->type.tag == TYPE_TEXT) {
-        problem_advice(an->found, "write a number, without quotes.");
-    }
-}
-
 model_expr *need(analysis *an, model_expr *expr, model_type type, const char *role, ...) {
     model_expr *converted = convert(an, expr, type);
     if (converted) {
         return converted;
     }
-    const ast_name *bare = work_of_expr(expr)->bare;
-    if (type.tag == TYPE_SCALE && bare && expr->tag == EXPR_CONSTANT) {
-        report_not_a_value(an, *bare, type.scale);
-        return unknown_expr(an, expr->where);
-    }
     va_list arguments;
     va_start(arguments, role);
     const char *subject = arena_vformat(an->memory, role, arguments);
     va_end(arguments);
-    problem_error(an->found, expr->where, "%s must be %s, but %s is %s", subject ? subject : "this",
-                  type_words(an, type), excerpt(an, unbracketed(expr->where)), words_for(an, expr));
-    advise_conversion(an, expr, type);
+    report_wrong_type(an, expr, type, subject ? subject : "this");
     return unknown_expr(an, expr->where);
 }
 
@@ -243,9 +165,7 @@ model_expr *as_quantity(analysis *an, model_expr *expr) {
     if (convert(an, expr, plain_type(TYPE_NUMBER))) {
         return expr;
     }
-    problem_error(an->found, expr->where, "a number is needed here, but %s is %s", excerpt(an, expr->where),
-                  words_for(an, expr));
-    advise_conversion(an, expr, plain_type(TYPE_NUMBER));
+    report_not_a_quantity(an, expr);
     return unknown_expr(an, expr->where);
 }
 
@@ -292,26 +212,6 @@ static model_type expected_among(analysis *an, model_expr **const *slots, size_t
     return so_far;
 }
 
-static void report_mismatch(analysis *an, const model_expr *expr, model_type so_far, const model_expr *first,
-                            const char *whole) {
-    const ast_name *bare = work_of_expr(expr)->bare;
-    if (so_far.scale && bare && expr->tag == EXPR_CONSTANT) {
-        report_not_a_value(an, *bare, so_far.scale);
-        return;
-    }
-    problem_error(an->found, expr->where, "%s must be alike, but %s is %s and %s is %s", whole,
-                  first ? excerpt(an, first->where) : "that of the rule it overrides", type_words(an, so_far),
-                  excerpt(an, expr->where), words_for(an, expr));
-    advise_conversion(an, expr, type_as_outcome(so_far));
-    if (first && first->type.shape && first->tag == EXPR_CALL && is_quantity(expr->type)) {
-        advise_simple_value(an, first);
-    } else if (expr->type.shape && !so_far.shape && first &&
-               (first->tag == EXPR_CONSTANT || first->tag == EXPR_LOCAL)) {
-        problem_advice(an->found, "give both the same parts. To start from nothing, write %s.",
-                       sample_parts(an, expr->type.shape));
-    }
-}
-
 model_type common_type(analysis *an, model_expr **const *slots, size_t count, model_type so_far, const char *whole) {
     model_type expected = expected_among(an, slots, count, so_far);
     const model_expr *first = NULL;
@@ -322,7 +222,7 @@ model_type common_type(analysis *an, model_expr **const *slots, size_t count, mo
         first = so_far.tag == TYPE_UNKNOWN ? expr : first;
         if (!join_types(an, so_far, expr->type, &so_far)) {
             if (!reported) {
-                report_mismatch(an, expr, so_far, first, whole);
+                report_unlike(an, expr, so_far, first, whole);
             }
             reported = true;
             *slots[i] = unknown_expr(an, expr->where);

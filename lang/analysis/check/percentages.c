@@ -5,6 +5,7 @@
  * is a small data-flow analysis: each field, local and answer is marked with where its values come from, until no mark
  * is added. It is a percentage if they come from percentages alone. `figures * 50%` also comes from a whole number. */
 #include "lang/analysis/check/checker.h"
+#include "lang/syntax/errors/advice.h"
 
 #include <string.h>
 
@@ -147,7 +148,22 @@ static bool is_within_range(const tracing *t, const model_expr *share, const mod
            type_admits(&t->an->rules->values, type, whole->value);
 }
 
-static void report(analysis *an, const model_expr *share, const model_expr *whole) {
+/* For `lost >= 50%`, the unit's first count but `lost` that starts above 0: most likely its full strength. */
+static const char *total_beside(const tracing *t, const model_expr *count) {
+    const model_kind *kind =
+        count->tag == EXPR_FIELD && count->unit && count->unit->tag == EXPR_SELF ? t->rule->owner : NULL;
+    for (size_t i = 0; kind && i < kind->fields.count; i++) {
+        const model_field *field = kind->fields.items[i];
+        if (field->first != count->field && field->type.tag == TYPE_NUMBER && field->initial.value > 0 &&
+            !field->group) {
+            return field->name;
+        }
+    }
+    return NULL;
+}
+
+static void report(const tracing *t, const model_expr *share, const model_expr *whole) {
+    analysis *an = t->an;
     const char *percentage = excerpt(an, share->where);
     const char *number = excerpt(an, whole->where);
     problem_error(an->found, share->tag == EXPR_CONSTANT ? share->where : whole->where,
@@ -155,17 +171,18 @@ static void report(analysis *an, const model_expr *share, const model_expr *whol
     problem_detail(an->found, "A percentage is a share of 1: 40%% is 0.4, and not 40.");
     const char *bracketed = strpbrk(percentage, "+-{") ? words(an, "(%s)", percentage) : percentage;
     bool is_plain_figure = share->tag == EXPR_CONSTANT && strspn(percentage, "0123456789") + 1 == strlen(percentage);
+    const char *total = whole->tag != EXPR_CONSTANT && !first_throw(whole) ? total_beside(t, whole->operands[0]) : NULL;
     if (whole->tag == EXPR_CONSTANT) {
-        problem_advice(an->found, "write %s in place of %s.",
-                       strpbrk(number, " (") ? words(an, "(%s) * 1%%", number) : words(an, "%s%%", number), number);
+        advise_line(an->found, whole->where, strpbrk(number, " (+*/") ? "(%s) * 1%%" : "%s%%", number);
+    } else if (total) {
+        advise_line(an->found, share->where, "%s * %s", total, bracketed);
+        problem_detail(an->found, "A percentage is a share of 1, so multiply it by what it is a share of.");
     } else if (first_throw(whole) && is_plain_figure) {
-        problem_advice(an->found, "leave out the %% sign, and write just %.*s.", (int)strlen(percentage) - 1,
-                       percentage);
+        advise_line(an->found, share->where, "%.*s", (int)strlen(percentage) - 1, percentage);
     } else if (first_throw(whole) || share->tag != EXPR_CONSTANT) {
-        problem_advice(an->found, "write %s * 100 in place of %s, or multiply it by whatever it is a share of.",
-                       bracketed, percentage);
+        advise_line(an->found, share->where, "%s * 100", bracketed);
     } else {
-        problem_advice(an->found, "say what it is a share of, as in %s * 10 for ten figures.", bracketed);
+        problem_advice(an->found, "say what it is a share of, as in 10 * %s for ten figures.", bracketed);
     }
 }
 
@@ -178,7 +195,7 @@ static bool check_sides(tracing *t, const model_expr *share, const model_expr *w
         return false;
     }
     if (origin_of(t, share) == FROM_PERCENTAGE && !is_within_range(t, share, whole)) {
-        report(t->an, share, whole);
+        report(t, share, whole);
         return true;
     }
     return share->tag == EXPR_IF &&

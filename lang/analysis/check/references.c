@@ -251,7 +251,7 @@ static model_expr *check_name(checker *c, const ast_expr *ast, const ast_argumen
     }
     model_expr *expr = in_scope(c, ast->name, arguments, where);
     if (!expr && arguments) {
-        report_unknown_name(c, ast->name);
+        report_unknown_rule(c, ast->name);
         return unknown_expr(c->an, where);
     }
     expr = expr ? expr : value_named(c, ast);

@@ -101,7 +101,9 @@ static model_row check_row(checker *c, const ast_row *ast) {
     for (size_t i = 0; row.cells && i < table->cell_count; i++) {
         size_t at = table->keys.count + i < ast->cells.count ? table->keys.count + i : ast->cells.count - 1;
         rule_work *answered = table->answers.count ? work_of(table->answers.items[i]) : c->work;
+        c->cells_above = &answered->answers;
         row.cells[i] = check_cell(c, ast->cells.items[at]);
+        c->cells_above = NULL;
         PUSH(c->an, &answered->answers, &row.cells[i]);
     }
     return row;

@@ -1,6 +1,6 @@
 /* Messages about a name that means nothing where it is used. */
 #include "lang/analysis/check/checker.h"
-#include "lang/base/limits.h"
+#include "lang/syntax/errors/advice.h"
 
 static void offer_members(const analysis *an, const model_kind *kind, suggestion *guess) {
     const field_list *fields = kind ? &kind->fields : &an->rules->game_fields;
@@ -125,28 +125,37 @@ static bool report_out_of_scope(checker *c, ast_name name) {
     return false;
 }
 
-/* What to write for a word that other languages, or rulebooks, have. */
-static const char *our_way(const analysis *an, ast_name name) {
+/* What to write for a word that other languages, or rulebooks, have. False if it is not one. */
+static bool advise_our_way(analysis *an, ast_name name, bool is_called) {
+    static const struct {
+        const char *theirs, *ours;
+        bool is_called;
+    } renamed[] = {{"true", "yes", false},     {"false", "no", false},          {"floor", "round_down", true},
+                   {"ceil", "round_up", true}, {"ceiling", "round_up", true},   {"mod", "remainder", true},
+                   {"average", "mean", true},  {"probability", "chance", true}, {"maximum", "max", true},
+                   {"minimum", "min", true}};
     static const char *const ways[][2] = {
-        {"true", "yes"},
-        {"false", "no"},
-        {"floor", "round_down(figures / 2)"},
-        {"ceil", "round_up(figures / 2)"},
-        {"ceiling", "round_up(figures / 2)"},
-        {"mod", "remainder(a, b)"},
-        {"average", "mean(2d6)"},
-        {"probability", "chance(2d6 >= 7)"},
-        {"random", "dice, such as d6"},
-        {"half", "50%, or figures / 2"},
-        {"doubles", "r.doubles, after: let r = 2d6"},
-        {"reroll", "\"use rerolls\" at the top, and then such as reroll_ones"},
+        {"random", "throw dice, such as d6."},
+        {"half", "multiply by 50%, or divide by 2."},
+        {"doubles", "keep the throw with \"let r = 2d6\", and then write r.doubles"},
+        {"reroll", "put \"use rerolls\" at the top, which has such rules as reroll_ones."},
+        {"sqrt",
+         "compare squares instead, or list the answers in a table. Muster's numbers are exact, so it has no roots."},
+        {"pow", "multiply it out, or list the answers in a table."},
     };
-    for (size_t i = 0; i < COUNT_OF(ways); i++) {
-        if (name_is(an, name, ways[i][0])) {
-            return ways[i][1];
+    for (size_t i = 0; i < COUNT_OF(renamed); i++) {
+        if (name_is(an, name, renamed[i].theirs) && renamed[i].is_called == is_called) {
+            advise_line(an->found, name.where, "%s", renamed[i].ours);
+            return true;
         }
     }
-    return NULL;
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        if (name_is(an, name, ways[i][0])) {
+            problem_advice(an->found, "%s", ways[i][1]);
+            return true;
+        }
+    }
+    return false;
 }
 
 /* A rule says once that it does not know a name, however often it uses it. */
@@ -162,49 +171,72 @@ static bool is_repeat(checker *c, ast_name name) {
     return false;
 }
 
-static bool is_in_cell(const checker *c, ast_name name) {
-    const ast_expr *on = c->rule->table ? c->work->declaration->ast->on : NULL;
-    return c->rule->table && (!on || on->where.file != name.where.file || on->where.end < name.where.end);
+/* The type of the answers above the cell that is being checked. */
+static model_type type_above(const checker *c) {
+    for (size_t i = 0; i < c->cells_above->count; i++) {
+        if (!is_unknown(*c->cells_above->items[i])) {
+            return (*c->cells_above->items[i])->type;
+        }
+    }
+    return plain_type(TYPE_UNKNOWN);
 }
 
-static void report_unknown(checker *c, ast_name name, bool is_assigned) {
-    if (uses_of(c->an, name.id)->is_broken || is_repeat(c, name) || report_misplaced(c, c->rule->owner, name) ||
+typedef enum { NAME_READ, NAME_CALLED, NAME_ASSIGNED } name_use;
+
+static void advise_declaring(checker *c, ast_name name, name_use use) {
+    problems *found = c->an->found;
+    model_type above = c->cells_above ? type_above(c) : plain_type(TYPE_NOTHING);
+    if (use == NAME_CALLED) {
+        problem_advice(found, "declare it, with a line that begins: check %s(n: number) =", name.text);
+    } else if (use == NAME_ASSIGNED) {
+        problem_advice(found, "declare a field of that name, or make a variable: let %s = ...", name.text);
+    } else if (above.scale) {
+        advise_new_value(c->an, above.scale, name.text, name.where);
+    } else if (above.tag == TYPE_TEXT || above.tag == TYPE_UNKNOWN) {
+        problem_advice(found, "declare it as a field or in a scale, or put it in quotes to make it text: \"%s\".",
+                       name.text);
+    } else if (c->rule->owner) {
+        problem_advice(found, "give %s a field such as \"%s: flag\", or for a number \"%s: 0..10\".",
+                       c->rule->owner->name, name.text, name.text);
+    } else if (rule_is(c->rule->tag, SORT_TAKEN) && c->rule != c->an->rules->expression) {
+        problem_advice(found, "make it a parameter, by writing (%s: 0..10) or (%s: flag) after the name of this rule.",
+                       name.text, name.text);
+    }
+}
+
+static void report_unknown(checker *c, ast_name name, name_use use) {
+    analysis *an = c->an;
+    if (uses_of(an, name.id)->is_broken || is_repeat(c, name) || report_misplaced(c, c->rule->owner, name) ||
         report_special(c, name)) {
         return;
     }
-    problem_error(c->an->found, name.where, "there is nothing called \"%s\"", name.text);
-    if (c->an->found->skipping || report_out_of_scope(c, name)) {
+    problem_error(an->found, name.where, "there is nothing called \"%s\"", name.text);
+    if (an->found->skipping || report_out_of_scope(c, name) ||
+        (use == NAME_READ && advise_on_dice(an->found, name.where))) {
         return;
     }
     suggestion guess = {.typed = name.text};
-    if (worth_guessing(c->an)) {
+    if (worth_guessing(an)) {
         offer_everything(c, &guess);
     }
-    if (guess.best && make_name(c->an, guess.best).id == name.id) {
-        problem_advice(c->an->found, "follow it with parentheses: %s(...)", guess.best);
-    } else if (!is_assigned && our_way(c->an, name)) {
-        problem_advice(c->an->found, "write %s.", our_way(c->an, name));
-    } else if (guess.best) {
-        advise_guess(c->an, &guess);
-    } else if (is_assigned) {
-        problem_advice(c->an->found, "declare a field of that name, or make a variable: let %s = ...", name.text);
-    } else if (is_in_cell(c, name)) {
-        problem_advice(c->an->found,
-                       "declare it as a field or in a scale, or put it in quotes to make it text: \"%s\".", name.text);
-    } else if (c->rule->owner) {
-        problem_advice(c->an->found, "give %s a field such as \"%s: flag\".", c->rule->owner->name, name.text);
-    } else if (rule_is(c->rule->tag, SORT_TAKEN) && c->rule != c->an->rules->expression) {
-        problem_advice(c->an->found, "make it a parameter, by writing (%s: 0..10) after the name of this rule.",
-                       name.text);
+    if (guess.best && make_name(an, guess.best).id == name.id) {
+        problem_advice(an->found, "follow it with parentheses: %s(...)", guess.best);
+    } else if (use == NAME_ASSIGNED || !advise_our_way(an, name, use == NAME_CALLED)) {
+        advise_declaring(c, name, use);
+        advise_guess(an, &guess);
     }
 }
 
 void report_unknown_name(checker *c, ast_name name) {
-    report_unknown(c, name, false);
+    report_unknown(c, name, NAME_READ);
+}
+
+void report_unknown_rule(checker *c, ast_name name) {
+    report_unknown(c, name, NAME_CALLED);
 }
 
 void report_unknown_place(checker *c, ast_name name) {
-    report_unknown(c, name, true);
+    report_unknown(c, name, NAME_ASSIGNED);
 }
 
 void report_unknown_member(checker *c, const model_kind *kind, ast_name name) {

@@ -1,5 +1,6 @@
 /* Collecting the declarations of every file, and pointing each `replace` and `amend` at what it changes. */
 #include "lang/analysis/analysis.h"
+#include "lang/syntax/errors/advice.h"
 
 typedef enum { SPACE_TYPE, SPACE_RULE, SPACE_TRIGGERS, SPACE_BEFORE, SPACE_AFTER, SPACE_RESULT } name_space;
 
@@ -112,12 +113,17 @@ static void report_nothing_to_change(const gathering *all, const ast_declaration
     analysis *an = all->an;
     suggestion guess = {.typed = name.text};
     const declared *namesake = NULL;
+    const declared *labelled = NULL;
     const char *holder = has_field_row(&an->game, name) ? "game" : NULL;
     for (size_t i = 0; i < an->declarations.count && an->found->errors < MOST_PROBLEMS; i++) {
         const declared *other = an->declarations.items[i];
         holder = other->ast->kind == DECLARE_UNIT && has_field_row(other, name) ? other->name.text : holder;
         if (other->name.text && other->name.id == name.id && id_of(other->ast->owner) != id_of(ast->owner)) {
             namesake = other;
+        }
+        if (other->name.text && other->ast->label.text && space_of(other->ast->kind) != SPACE_RESULT &&
+            is_typed_as(an, name.text, other->ast->label.text)) {
+            labelled = other;
         }
     }
     problem_error(an->found, name.where, "there is no \"%s\"%s%s to %s", name.text, ast->owner.text ? " for " : "",
@@ -128,10 +134,17 @@ static void report_nothing_to_change(const gathering *all, const ast_declaration
             suggest_offer(&guess, other.text);
         }
     }
-    problem_advice(an->found, "put a \"use\" line above for the ruleset that has it, or declare it without \"%s\".",
+    problem_advice(an->found,
+                   an->files.count > 1
+                       ? "see the names with \"muster show\", or declare it without \"%s\"."
+                       : "put a \"use\" line above for the ruleset that has it, or declare it without \"%s\".",
                    verb);
     advise_guess(an, &guess);
-    if (holder) {
+    if (labelled && labelled->name.id != name.id) {
+        problem_detail(an->found, "\"%s\" is the label that players see. Its name is %s.", labelled->ast->label.text,
+                       labelled->name.text);
+        advise_line(an->found, name.where, "%s", labelled->name.text);
+    } else if (holder) {
         problem_advice(an->found, "it is a field, so write it again inside: amend %s { ... }", holder);
     } else if (namesake && namesake->ast->owner.text) {
         problem_advice(an->found, "write \"%s for %s\".", name.text, namesake->ast->owner.text);

@@ -1,6 +1,5 @@
 /* Reading a ruleset and all the files that it uses. */
 #include "lang/analysis/analysis.h"
-#include "lang/base/unicode.h"
 #include "lang/syntax/parse.h"
 
 #include <string.h>
@@ -40,12 +39,6 @@ static bool has_extension(const char *name) {
         }
     }
     return length >= wanted;
-}
-
-static const char *folded(analysis *an, const char *name) {
-    buffer text = {0};
-    unicode_fold_typed(&text, name, strlen(name));
-    return buffer_keep(&text, an->memory);
 }
 
 static size_t folder_length(const char *path) {
@@ -107,7 +100,7 @@ static located find_on_disk(analysis *an, const char *path) {
 }
 
 static located find_bundled(analysis *an, const char *name) {
-    const char *wanted = words(an, "%s%s", folded(an, name), has_extension(name) ? "" : extension);
+    const char *wanted = words(an, "%s%s", typed_form(an, name), has_extension(name) ? "" : extension);
     const model *earlier = an->request->earlier;
     located place = {0};
     for (size_t i = 0; earlier && i < earlier->files.count; i++) {
@@ -132,7 +125,7 @@ static bool was_found(located place) {
 /* A file never finds itself, so a player's own ww2.rules can begin with `use ww2`. */
 static located find_used(analysis *an, const file_work *user, const char *name) {
     const char *beside = user->file.source.name;
-    const char *spellings[] = {name, folded(an, name)};
+    const char *spellings[] = {name, typed_form(an, name)};
     size_t count = user->file.bundled ? 0 : strcmp(spellings[0], spellings[1]) ? 2 : 1;
     located itself = {0};
     for (size_t i = 0; i < count; i++) {
