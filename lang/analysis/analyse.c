@@ -67,23 +67,43 @@ static void run_passes(analysis *an) {
     }
 }
 
-status analyse(const analysis_request *request, problems *found, model **out) {
-    *out = NULL;
+/* One attempt. Gives NULL when memory runs out, and otherwise a model, which is finished unless there are errors. */
+static model *attempt(const analysis_request *request, const model *earlier, problems *found, problems *of_clashes,
+                      bool *again) {
     model *rules = calloc(1, sizeof *rules);
-    if (!rules) {
-        return STATUS_NO_MEMORY;
+    if (rules) {
+        analysis an = {request, rules, &rules->memory, found, .earlier = earlier};
+        run_passes(&an);
+        *again = *again && has_errors(&an) && rename_clashes(&an, of_clashes);
+        intern_free(&an.reasons);
+        intern_free(&an.shapes);
     }
-    analysis an = {request, rules, &rules->memory, found, .errors_before = found->errors};
-    run_passes(&an);
-    intern_free(&an.reasons);
-    intern_free(&an.shapes);
-    problems_sort(found);
-    status result = rules->memory.failed || found->memory.failed ? STATUS_NO_MEMORY
-                    : has_errors(&an)                            ? STATUS_FAULT
-                                                                 : STATUS_DONE;
-    if (result == STATUS_DONE) {
-        *out = rules;
-    } else {
+    return rules;
+}
+
+status analyse(const analysis_request *request, problems *found, model **out) {
+    enum { MOST_ATTEMPTS = 4 };
+    problems own = {0};
+    problems of_clashes = {0};
+    model *rules = NULL;
+    bool again = true;
+    for (int attempts = 1; again; attempts++) {
+        model *failed = rules;
+        problems_free(&own);
+        again = attempts < MOST_ATTEMPTS;
+        rules = attempt(request, failed ? failed : request->earlier, &own, &of_clashes, &again);
+        again &= rules != NULL;
+        model_free(failed);
+    }
+    problems_move(&own, &of_clashes);
+    problems_sort(&own);
+    bool faulty = own.errors > 0;
+    problems_move(found, &own);
+    status result = !rules || rules->memory.failed || found->memory.failed ? STATUS_NO_MEMORY
+                    : faulty                                               ? STATUS_FAULT
+                                                                           : STATUS_DONE;
+    *out = result == STATUS_DONE ? rules : NULL;
+    if (!*out) {
         model_free(rules);
     }
     return result;

@@ -73,6 +73,12 @@ typedef struct {
     bool undecided; /* Several scales have this value; or it is an `if` of such values. */
 } expr_work;
 
+/* A name that both a file of the user's and a bundled one declare. */
+typedef struct {
+    span own, bundled;
+    bool certain;
+} name_clash;
+
 typedef struct checker checker;
 
 typedef struct {
@@ -80,7 +86,9 @@ typedef struct {
     model *rules;
     arena *memory;
     problems *found;
-    size_t errors_before, errors_withdrawn;
+    size_t errors_withdrawn;
+    const model *earlier; /* The files come from this, if it is not NULL. */
+    LIST(name_clash) clashes;
 
     LIST(file_work *) files; /* Each after those that it uses. */
     LIST(declared *) declarations;
@@ -131,7 +139,7 @@ static inline bool is_comparison(const ast_expr *ast) {
 }
 
 static inline bool has_errors(const analysis *an) {
-    return an->found->errors > an->errors_before;
+    return an->found->errors > 0;
 }
 
 /* The passes, in order. */
@@ -153,6 +161,11 @@ void find_warnings(analysis *an);
 /* load.c */
 bool file_builds_on(const analysis *an, const source_file *later, const source_file *earlier);
 bool wants_warning(const analysis *an, span where);
+
+/* clashes.c */
+bool is_bundled(const analysis *an, span where);
+void note_clash(analysis *an, span a, span b, bool certain); /* Does nothing unless just one of the names is bundled. */
+bool rename_clashes(analysis *an, problems *warnings);       /* In the model's files. False if there are none. */
 
 /* amend.c */
 listed_rows amended_rows(analysis *an, const declared *declaration);

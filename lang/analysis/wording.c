@@ -102,6 +102,7 @@ void report_twice(analysis *an, ast_name name, span first) {
         problem_advice(an->found, "choose another name.");
         return;
     }
+    note_clash(an, name.where, first, true);
     problem_error(an->found, name.where, "\"%s\" is declared twice", name.text);
     problem_detail(an->found, "\"%s\" is already declared %s. Letter case does not make a name different.",
                    excerpt(an, first), place_words(an, first, name.where));

@@ -120,6 +120,10 @@ void problems_move(problems *into, problems *from) {
     arena *memory = &into->memory;
     for (size_t i = 0; i < from->found.count; i++) {
         problem moved = from->found.items[i];
+        if (moved.level == SEVERITY_WARNING && already_found(into, &moved)) {
+            from->warnings--;
+            continue;
+        }
         moved.file = copied(memory, moved.file);
         moved.source_line = copied(memory, moved.source_line);
         moved.message = copied(memory, moved.message);

@@ -38,7 +38,8 @@ void problem_add(problems *list, severity level, span where, const char *format,
 void problem_detail(problems *list, const char *format, ...) PRINTF_LIKE(2, 3);
 void problem_advice(problems *list, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Adds all of `from` to `into`, and empties it. Work that sorts or counts its problems is given a list of its own. */
+/* Adds all of `from` to `into`, but for warnings that it has, and empties it. Work that sorts or counts its problems is
+ * given a list of its own. */
 void problems_move(problems *into, problems *from);
 
 void problems_sort(problems *list); /* Into source order. */

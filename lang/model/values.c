@@ -324,7 +324,7 @@ static const struct {
     [TYPE_ROLL] = {"roll", "a roll of dice", "3+5", 0, write_roll, .parse = parse_roll},
     [TYPE_UNIT] = {"unit", "a unit of kind ", "Alpha", 0, write_unit, parse_unit, .load = load_unit},
     [TYPE_TEXT] = {"text", "text", "Alpha", SIMPLE, write_text, parse_text, .load = load_text},
-    [TYPE_PARTS] = {"parts", "a value with the parts ", NULL, 0, write_parts, parse_parts, .compare = compare_parts},
+    [TYPE_PARTS] = {"parts", "a value", NULL, 0, write_parts, parse_parts, .compare = compare_parts},
     [TYPE_PILE] = {"pile", "a pile of ", "none", 0, write_pile, parse_pile, .load = load_pile},
 };
 
@@ -351,7 +351,7 @@ void type_describe(model_type type, buffer *out) {
         return;
     }
     buffer_format(out, "%s%s", types[type.tag].described, declared ? declared : "");
-    buffer_put(out, type.tag == TYPE_ROLL && type.shape ? " with the parts " : "");
+    buffer_put(out, !type.shape ? "" : type.shape->parts.count > 1 ? " with the parts " : " with the part ");
     for (size_t i = 0; type.shape && i < type.shape->parts.count; i++) {
         buffer_put(out, !i ? "" : i + 1 < type.shape->parts.count ? ", " : " and ");
         buffer_put(out, type.shape->parts.items[i].name);

@@ -40,7 +40,7 @@ static model_expr *check_rounding(const builtin_call *call) {
 
 static model_expr *check_step(const builtin_call *call) {
     analysis *an = call->an;
-    model_expr *start = as_outcome(an, call->values[0]);
+    model_expr *start = as_outcome(an, decided(an, call->values[0]));
     if (start->type.tag != TYPE_SCALE && !is_unknown(start)) {
         problem_error(an->found, start->where, "\"step\" moves along a scale, but %s is %s", excerpt(an, start->where),
                       type_words(an, start->type));

@@ -129,8 +129,12 @@ model_expr *as_text(analysis *an, model_expr *expr);
 model_expr *as_quantity(analysis *an, model_expr *expr); /* A number or a fraction. */
 model_expr *as_unit(analysis *an, model_expr *expr);
 model_expr *as_condition(analysis *an, model_expr *expr);
-/* The type that all of them fit, starting from `so_far`. `whole` says what they are, for a message. */
-model_type common_type(analysis *an, model_expr **const *slots, size_t count, model_type so_far, const char *whole);
+/* The type that all of them fit, starting from `so_far`. `whole` says what they are, for a message. With `is_final`,
+ * nothing later will say which scale a name is of. */
+model_type common_type(analysis *an, model_expr **const *slots, size_t count, model_type so_far, const char *whole,
+                       bool is_final);
+model_expr *decided(analysis *an,
+                    model_expr *expr); /* Likewise, a value of several scales is taken from the file's own. */
 void convert_slots(analysis *an, model_expr **const *slots, size_t count, model_type type);
 model_type make_alike(analysis *an, model_expr **items, size_t count, const char *whole); /* Rolls become outcomes. */
 

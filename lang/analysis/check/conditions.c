@@ -68,7 +68,12 @@ static model_expr *compare_with(checker *c, const ast_expr *ast, model_expr *lef
     if (is_equality && left->tag != EXPR_CONSTANT && is_dashed_range(an, ast->right)) {
         return constant_expr(an, flag, 0, ast->where);
     }
+    size_t errors = an->found->errors;
     model_type type = make_alike(an, sides, 2, "the two sides of a comparison");
+    if (an->found->errors > errors && !is_equality && left->type.tag == TYPE_FLAG) {
+        const char *text = excerpt(an, left->where);
+        problem_advice(an->found, "leave out the comparison, and write just %s, or not %s.", text, text);
+    }
     expr_tag tag = comparison_tag(ast->kind);
     if (!is_equality && !is_unknown(sides[0]) && !is_unknown(sides[1])) {
         is_ordered(an, type, ast->where);

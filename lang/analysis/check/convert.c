@@ -155,7 +155,7 @@ model_expr *as_text(analysis *an, model_expr *expr) {
     if (expr->type.tag == TYPE_TEXT) {
         return expr;
     }
-    return unary_expr(an, EXPR_TO_TEXT, plain_type(TYPE_TEXT), expr->where, as_outcome(an, expr));
+    return unary_expr(an, EXPR_TO_TEXT, plain_type(TYPE_TEXT), expr->where, as_outcome(an, decided(an, expr)));
 }
 
 model_expr *as_quantity(analysis *an, model_expr *expr) {
@@ -181,39 +181,55 @@ model_expr *as_condition(analysis *an, model_expr *expr) {
     return need(an, expr, plain_type(TYPE_FLAG), "a condition");
 }
 
-/* The one scale that has all the values named, if there is exactly one. */
-static const model_scale *only_scale(analysis *an, model_expr **const *slots, size_t count,
-                                     const model_expr *undecided) {
+/* The one scale that has all the values named, if there is exactly one. With `own`, bundled scales count only in
+ * bundled files, and the user's only in the user's. */
+static const model_scale *only_scale(analysis *an, model_expr **const *slots, size_t count, const model_expr *undecided,
+                                     bool own) {
     const name_uses *uses = uses_of(an, first_undecided(undecided)->id);
     const model_scale *only = NULL;
     for (size_t i = 0; i < uses->values.count; i++) {
-        const model_scale *scale = uses->values.items[i].scale;
+        scale_member member = uses->values.items[i];
+        if (own &&
+            is_bundled(an, member.scale->values.items[member.position].where) != is_bundled(an, undecided->where)) {
+            continue;
+        }
         size_t fitting = 0;
-        while (fitting < count && could_be(an, *slots[fitting], scale)) {
+        while (fitting < count && could_be(an, *slots[fitting], member.scale)) {
             fitting++;
         }
         if (fitting == count && only) {
             return NULL;
         }
-        only = fitting == count ? scale : only;
+        only = fitting == count ? member.scale : only;
     }
     return only;
 }
 
-static model_type expected_among(analysis *an, model_expr **const *slots, size_t count, model_type so_far) {
+static model_type expected_among(analysis *an, model_expr **const *slots, size_t count, model_type so_far,
+                                 bool is_final) {
     const model_expr *undecided = NULL;
     for (size_t i = 0; i < count && !type_declared_name(so_far); i++) {
         so_far = (*slots[i])->type;
         undecided = work_of_expr(*slots[i])->undecided ? *slots[i] : undecided;
     }
     if (!type_declared_name(so_far) && undecided) {
-        return (model_type){.tag = TYPE_SCALE, .scale = only_scale(an, slots, count, undecided)};
+        const model_scale *only = only_scale(an, slots, count, undecided, false);
+        return (model_type){TYPE_SCALE,
+                            .scale = only || !is_final ? only : only_scale(an, slots, count, undecided, true)};
     }
     return so_far;
 }
 
-model_type common_type(analysis *an, model_expr **const *slots, size_t count, model_type so_far, const char *whole) {
-    model_type expected = expected_among(an, slots, count, so_far);
+model_expr *decided(analysis *an, model_expr *expr) {
+    if (work_of_expr(expr)->undecided) {
+        expect_type(an, expr, expected_among(an, (model_expr * *[]){&expr}, 1, plain_type(TYPE_UNKNOWN), true));
+    }
+    return expr;
+}
+
+model_type common_type(analysis *an, model_expr **const *slots, size_t count, model_type so_far, const char *whole,
+                       bool is_final) {
+    model_type expected = expected_among(an, slots, count, so_far, is_final);
     const model_expr *first = NULL;
     bool reported = false;
     for (size_t i = 0; i < count; i++) {
@@ -245,7 +261,7 @@ model_type make_alike(analysis *an, model_expr **items, size_t count, const char
     for (size_t i = 0; i < count; i++) {
         slots[i] = &items[i];
     }
-    model_type type = type_as_outcome(common_type(an, slots, count, plain_type(TYPE_UNKNOWN), whole));
+    model_type type = type_as_outcome(common_type(an, slots, count, plain_type(TYPE_UNKNOWN), whole, true));
     convert_slots(an, slots, count, type);
     return type;
 }

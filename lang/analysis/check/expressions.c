@@ -65,7 +65,7 @@ static model_expr *check_if(checker *c, const ast_expr *ast) {
     model_expr *first = check_expr(c, ast->left);
     model_expr *second = check_expr(c, ast->right);
     model_expr **slots[] = {&first, &second};
-    model_type type = common_type(an, slots, 2, plain_type(TYPE_UNKNOWN), "the two answers of an \"if\"");
+    model_type type = common_type(an, slots, 2, plain_type(TYPE_UNKNOWN), "the two answers of an \"if\"", false);
     convert_slots(an, slots, 2, type);
     model_expr *expr = new_expr(an, EXPR_IF, type, ast->where, 3);
     if (expr->count) {

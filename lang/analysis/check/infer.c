@@ -54,8 +54,9 @@ static bool join_answers(analysis *an, rule_work *work) {
     model_type before = *result;
     model_type start = work->rule.tag == RULE_MODIFIERS && !before.tag ? plain_type(TYPE_NUMBER) : before;
     bool shared = work->leader != work;
-    model_type own = common_type(an, work->answers.items, work->answers.count,
-                                 shared || start.scale ? start : plain_type(TYPE_UNKNOWN), "the answers of a rule");
+    model_type own =
+        common_type(an, work->answers.items, work->answers.count,
+                    shared || start.scale ? start : plain_type(TYPE_UNKNOWN), "the answers of a rule", true);
     join_types(an, start, own, result);
     return !type_same(before, *result);
 }

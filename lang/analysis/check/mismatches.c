@@ -135,6 +135,9 @@ static void advise_on_quantity(analysis *an, const model_expr *expr, const char 
     } else if (expr->type.scale && expr->type.tag == TYPE_ROLL) {
         problem_advice(an->found, "count them, as in count(d in %s where d is %s).", text,
                        expr->type.scale->values.items[0].name);
+    } else if (expr->type.scale && expr->tag == EXPR_CONSTANT && holder_of(an, expr->type.scale)) {
+        problem_advice(an->found, "write a number here, or test for that value with %s is %s.",
+                       holder_of(an, expr->type.scale), text);
     } else if (expr->type.scale) {
         problem_advice(an->found, "give each value its number in a table, or move along the scale with step(%s, 1).",
                        text);

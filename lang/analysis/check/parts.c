@@ -149,7 +149,7 @@ model_expr *check_parts(checker *c, const ast_expr *ast) {
     model_expr *parts[MOST_VALUE_PARTS];
     for (size_t i = 0; i < count; i++) {
         names[i] = ast->arguments.items[i].value->name;
-        parts[i] = as_outcome(an, check_expr(c, ast->arguments.items[i].body));
+        parts[i] = as_outcome(an, decided(an, check_expr(c, ast->arguments.items[i].body)));
         types[i] = is_fit_part(an, names, i, parts[i]) ? parts[i]->type : plain_type(TYPE_UNKNOWN);
     }
     return parts_expr(an, parts_type(an, names, types, count), ast->where, parts);

@@ -42,7 +42,7 @@ void forget_locals(checker *c) {
 /* A rule is checked again when a variable's type grows, and then the variable starts with the wider type. */
 void check_let(checker *c, const ast_statement *ast, model_statement *out) {
     analysis *an = c->an;
-    model_expr *value = check_expr(c, ast->value);
+    model_expr *value = decided(an, check_expr(c, ast->value));
     size_t earlier = uses_of(an, ast->name.id)->local;
     if (earlier && earlier <= c->rule->locals.count) {
         problem_error(an->found, ast->name.where, "there is already a variable called \"%s\", %s", ast->name.text,

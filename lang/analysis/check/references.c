@@ -99,8 +99,14 @@ static model_expr *check_index(checker *c, const model_field_group *group, const
     analysis *an = c->an;
     const ast_argument *only = arguments && arguments->count == 1 ? &arguments->items[0] : NULL;
     if (only && !only->filter && (!only->body || same_wording(only->value->where, group->parameter_where))) {
-        return need(an, check_expr(c, only->body ? only->body : only->value),
-                    (model_type){TYPE_SCALE, .scale = group->scale}, "the %s of \"%s\"", group->parameter, group->name);
+        const ast_expr *index = only->body ? only->body : only->value;
+        if (index->kind == AST_NAME && !is_bound(c, index->name) && !uses_of(an, index->name.id)->values.count &&
+            !uses_of(an, index->name.id)->die) {
+            report_not_a_value(an, index->name, group->scale);
+            return unknown_expr(an, where);
+        }
+        return need(an, check_expr(c, index), (model_type){TYPE_SCALE, .scale = group->scale}, "the %s of \"%s\"",
+                    group->parameter, group->name);
     }
     const char *value = c->column && !arguments && scale_position(an, group->scale, c->column->name.id, &(word){0})
                             ? c->column->name.text

@@ -160,8 +160,16 @@ static void put_group(amending *list, const ast_row *row) {
     }
 }
 
+static bool has_same_type(const ast_field *a, const ast_field *b) {
+    return !a->index == !b->index && a->is_pile == b->is_pile &&
+           (a->type && b->type ? same_wording(a->type->where, b->type->where) : a->type == b->type);
+}
+
 static void put_row(amending *list, const ast_row *row) {
     entry *old = take_out(list, row);
+    if (old && row->kind == ROW_FIELD && old->row->kind == ROW_FIELD && !has_same_type(row->field, old->row->field)) {
+        note_clash(list->an, row->field->name.where, old->row->field->name.where, false);
+    }
     entry *fellow = old || row->kind == ROW_REQUIRE ? NULL : find(list, title_of(row));
     entry *place = old ? old : fellow ? fellow->next : list->head;
     if (row->neighbour.text) {

@@ -92,7 +92,11 @@ static void declare(gathering *all, const ast_declaration *ast, ast_name name) {
         add_rows(all->an, &earlier.items[0]->rows, &ast->rows);
     } else {
         span first = earlier.items[0]->name.where;
+        size_t clashes = all->an->clashes.count;
         report_twice(all->an, name, first);
+        if (ast->kind == DECLARE_RESULT) {
+            all->an->clashes.count = clashes; /* Both mean the same value, so renaming would not part them. */
+        }
         bool has_rows = ast->rows.count && ast->kind != DECLARE_DIE && first.file != name.where.file;
         problem_advice(all->an->found, "begin this with \"replace\" to swap the other out, or choose another name.%s",
                        has_rows ? words(all->an, " To change a part of it: amend %s { ... }", name.text) : "");

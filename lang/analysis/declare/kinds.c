@@ -115,6 +115,7 @@ static void check_redeclared(analysis *an, const model_field *field, const model
     model_type now = field->type;
     model_type before = base->type;
     bool same_range = now.ranged == before.ranged && now.low == before.low && now.high == before.high;
+    size_t errors = an->found->errors;
     if (field->role != base->role) {
         problem_error(an->found, field->where, "\"%s\" is %s in %s, so it must be in %s too", field->name,
                       base->role == FIELD_DERIVED ? "worked out with \"is\"" : "stored", base->owner->name,
@@ -128,6 +129,9 @@ static void check_redeclared(analysis *an, const model_field *field, const model
     } else if (field->reset != base->reset) {
         problem_error(an->found, field->where, "\"%s\" must be reset at the same times as in %s, which %s takes on",
                       field->name, base->owner->name, field->owner->name);
+    }
+    if (an->found->errors > errors) {
+        note_clash(an, field->where, base->where, true);
     }
 }
 
@@ -203,6 +207,7 @@ static const model_scale *index_scale(analysis *an, const ast_field *ast, const 
         problem_error(an->found, ast->index->type->where,
                       "there is one \"%s\" for each value of %s in %s, so there must be here too", base->name,
                       base->scale->name, base->fields.items[0]->owner->name);
+        note_clash(an, ast->name.where, base->fields.items[0]->where, true);
     } else {
         return type.scale;
     }
@@ -293,6 +298,7 @@ static void take_on_fields(analysis *an, model_kind *kind, const model_kind *bas
             problem_error(an->found, kind->where, "%s takes on two fields called \"%s\", from %s and from %s",
                           kind->name, field->name, field->owner->name, winner->owner->name);
             problem_advice(an->found, "rename one, or move it into a kind that both take on.");
+            note_clash(an, field->where, winner->where, true);
         } else if (winner) {
             list_field(an, kind, winner);
         }

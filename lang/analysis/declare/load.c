@@ -86,13 +86,13 @@ static located from_earlier(const model_file *file) {
 static located find_on_disk(analysis *an, const char *path) {
     const analysis_request *request = an->request;
     located place = {.path = path, .loaded = already_loaded(an, path, false)};
-    for (size_t i = 0; request->earlier && !place.loaded && i < request->earlier->files.count; i++) {
-        const model_file *file = request->earlier->files.items[i];
+    for (size_t i = 0; an->earlier && !place.loaded && i < an->earlier->files.count; i++) {
+        const model_file *file = an->earlier->files.items[i];
         if (!file->bundled && !strcmp(file->source.name, path)) {
             return from_earlier(file);
         }
     }
-    if (!place.loaded && !request->earlier && request->load) {
+    if (!place.loaded && !an->earlier && request->load) {
         muster_file file = request->load(request->user, path);
         place = (located){path, file.text, file.length, file.text ? NULL : file.failure, false, NULL};
     }
@@ -101,7 +101,7 @@ static located find_on_disk(analysis *an, const char *path) {
 
 static located find_bundled(analysis *an, const char *name) {
     const char *wanted = words(an, "%s%s", typed_form(an, name), has_extension(name) ? "" : extension);
-    const model *earlier = an->request->earlier;
+    const model *earlier = an->earlier;
     located place = {0};
     for (size_t i = 0; earlier && i < earlier->files.count; i++) {
         const model_file *file = earlier->files.items[i];
@@ -230,9 +230,9 @@ void load_files(analysis *an) {
     const analysis_request *request = an->request;
     an->rules->without_examples =
         request->earlier ? request->earlier->without_examples && !request->restore_examples : request->skip_examples;
-    if (request->earlier) {
-        if (request->earlier->files.count) {
-            read_file(an, from_earlier(request->earlier->files.items[0]), 0);
+    if (an->earlier) {
+        if (an->earlier->files.count) {
+            read_file(an, from_earlier(an->earlier->files.items[0]), 0);
         }
     } else if (request->text) {
         read_file(an, (located){.path = request->name ? request->name : "rules", request->text, request->length}, 0);

@@ -186,6 +186,7 @@ static void override(analysis *an, model_rule *rule, model_rule *base) {
         problem_error(an->found, rule->where, "\"%s\" for %s overrides the %s for %s, so it must %s", rule->name,
                       rule->owner->name, rule_words(base), base->owner->name, fault);
         problem_detail(an->found, "That one is %s.", place_words(an, base->where, rule->where));
+        note_clash(an, rule->where, base->where, true);
     }
 }
 
@@ -206,6 +207,7 @@ static model_rule *version_for(analysis *an, const model_family *family, const m
             problem_error(an->found, kind->where, "%s takes on \"%s\" from both %s and %s", kind->name, rule->name,
                           best->owner->name, rule->owner->name);
             problem_advice(an->found, "give %s a \"%s\" of its own, or rename one of them.", kind->name, rule->name);
+            note_clash(an, rule->where, best->where, true);
         } else if (best->owner == kind) {
             override(an, best, rule);
         }
