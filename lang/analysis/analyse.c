@@ -1,5 +1,9 @@
 /* The passes of analysis, in order. */
-#include "lang/analysis/analysis.h"
+#include "lang/analysis/declare/files.h"
+#include "lang/analysis/declare/rules.h"
+#include "lang/analysis/declare/signatures.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/passes.h"
 #include "lang/syntax/parse.h"
 
 #include <string.h>
@@ -51,11 +55,13 @@ static void add_given(analysis *an) {
 }
 
 static void run_passes(analysis *an) {
-    static pass *const reading[] = {gather_declarations, declare_scales_and_dice, declare_kinds,
-                                    declare_rules,       link_overrides,          infer_rules,
-                                    declare_triggers,    declare_hooks,           infer_rules,
-                                    trace_effects,       refuse_misleading_rules, order_defaults,
-                                    cover_tables};
+    static pass *const reading[] = {gather_declarations, declare_scales_and_dice,
+                                    declare_kinds,       declare_fields,
+                                    declare_rules,       link_overrides,
+                                    infer_rules,         declare_triggers,
+                                    declare_hooks,       infer_rules,
+                                    trace_effects,       refuse_misleading_rules,
+                                    order_defaults,      cover_tables};
     static pass *const extras[] = {add_expression,          infer_rules,  add_given, infer_rules, trace_effects,
                                    refuse_misleading_rules, find_warnings};
     load_files(an);

@@ -9,7 +9,13 @@
 #include "lang/base/suggest.h"
 #include "lang/syntax/ast.h"
 
-typedef name_meanings name_uses;
+/* What analysis knows of a name, beyond what the model keeps. */
+typedef struct {
+    name_meanings meanings;
+    size_t local; /* In the rule being checked, plus one. */
+    bool local_is_fixed, is_option;
+    bool is_broken; /* Its declaration has a mistake, so uses of it get no message. */
+} name_work;
 
 typedef struct {
     model_file file;
@@ -102,7 +108,7 @@ typedef struct {
     size_t rules_inferred, rules_traced, rules_vetted, visits;
 
     /* These stand in for what could not be allocated. */
-    name_uses no_uses;
+    name_work no_name;
     expr_work no_expr;
 } analysis;
 
@@ -110,6 +116,10 @@ typedef struct {
 
 static inline rule_work *work_of(const model_rule *rule) {
     return (rule_work *)rule;
+}
+
+static inline name_work *work_of_name(const name_meanings *meanings) {
+    return (name_work *)meanings;
 }
 
 static inline model_type plain_type(type_tag tag) {
@@ -141,104 +151,5 @@ static inline bool is_comparison(const ast_expr *ast) {
 static inline bool has_errors(const analysis *an) {
     return an->found->errors > 0;
 }
-
-/* The passes, in order. */
-void load_files(analysis *an);
-void gather_declarations(analysis *an);
-void declare_scales_and_dice(analysis *an);
-void declare_kinds(analysis *an);
-void declare_rules(analysis *an);
-void link_overrides(analysis *an);
-void infer_rules(analysis *an); /* All that are new since it last ran. */
-void declare_hooks(analysis *an);
-void declare_triggers(analysis *an);
-void trace_effects(analysis *an); /* Likewise. */
-void order_defaults(analysis *an);
-void cover_tables(analysis *an);
-void refuse_misleading_rules(analysis *an);
-void find_warnings(analysis *an);
-
-/* load.c */
-bool file_builds_on(const analysis *an, const source_file *later, const source_file *earlier);
-bool wants_warning(const analysis *an, span where);
-
-/* clashes.c */
-bool is_bundled(const analysis *an, span where);
-void note_clash(analysis *an, span a, span b, bool certain); /* Does nothing unless just one of the names is bundled. */
-bool rename_clashes(analysis *an, problems *warnings);       /* In the model's files. False if there are none. */
-
-/* amend.c */
-listed_rows amended_rows(analysis *an, const declared *declaration);
-void report_rival_amendments(analysis *an, span later, span earlier, const char *what);
-
-/* names.c */
-name_uses *uses_of(analysis *an, int32_t id);
-ast_name make_name(analysis *an, const char *text);
-ast_name dotted_name(analysis *an, const char *whole, const char *part, span where); /* "armour.head" */
-const char *typed_form(analysis *an, const char *text); /* Folded, with _ for a space or a hyphen. */
-bool is_typed_as(analysis *an, const char *a, const char *b);
-bool name_is(const analysis *an, ast_name name, const char *folded);
-const char *label_for(analysis *an, ast_name name, ast_label label);
-bool scale_position(analysis *an, const model_scale *scale, int32_t id, word *out);
-model_kind *kind_named(analysis *an, ast_name name); /* Reports one that does not exist. */
-
-/* wording.c. Texts are never NULL. */
-const char *excerpt(analysis *an, span where); /* Short enough for a message. */
-const char *place_words(analysis *an, span where, span seen_from);
-const char *type_words(analysis *an, model_type type);
-const char *value_words(analysis *an, model_type type, word value);
-const char *words(analysis *an, const char *format, ...) PRINTF_LIKE(2, 3);
-const char *with_article(analysis *an, const char *noun); /* "an event" */
-bool same_wording(span a, span b);                        /* But for spaces and letter case. */
-bool worth_guessing(const analysis *an); /* Whether to look for what the latest error may have meant. */
-void advise_guess(analysis *an, const suggestion *guess);
-void advise_new_value(analysis *an, const model_scale *scale, const char *name, span where);
-void report_twice(analysis *an, ast_name name, span first);
-void report_not_a_value(analysis *an, ast_name name, const model_scale *scale);
-
-/* signatures.c */
-model_type written_type(analysis *an, const ast_field *field);
-model_default written_default(analysis *an, const ast_field *field, model_type type, const model_kind *owner);
-void declare_parameters(analysis *an, rule_work *work, const ast_fields *parameters);
-void add_parameter(analysis *an, rule_work *work, ast_name name, model_local parameter);
-void copy_parameters(analysis *an, rule_work *work, const model_rule *from);
-void add_outcome(analysis *an, rule_work *work, const model_rule *check);
-
-/* rules.c. These give NULL when memory runs out. */
-rule_work *new_rule(analysis *an, rule_tag tag, const model_kind *owner, const char *name, span where);
-rule_work *new_named_rule(analysis *an, rule_tag tag, const model_kind *owner, ast_name name);
-rule_work *new_declared_rule(analysis *an, rule_tag tag, const model_kind *owner, const declared *declaration);
-bool find_owner(analysis *an, const ast_declaration *ast, const model_kind **owner); /* False if it does not exist. */
-rule_work *result_leader(const model_rule *rule);
-void share_result(const model_rule *rule, const model_rule *other);
-
-/* hooks.c. Reports a name that is not a check (or an event, if those are wanted) that `owner` has. */
-enum { WANT_CHECK = 1, WANT_EVENT = 2 };
-const model_rule *subject_named(analysis *an, ast_name name, const model_kind *owner, int wanted);
-/* The type and value of `yes`, `no`, a number or a text, written as a result. TYPE_UNKNOWN for any other name. */
-model_type literal_outcome(analysis *an, ast_name name, word *value);
-void report_no_such_value(analysis *an, ast_name name);
-/* Of the scales that share a value's name, a result means those that the unit's checks give. */
-bool is_meant_value(const analysis *an, const name_uses *uses, size_t which, const model_kind *owner);
-
-/* triggers.c */
-int32_t reason_number(analysis *an, const char *label, bool may_add);
-
-/* effects.c */
-bool call_throws(const model_expr *expr);
-const model_expr *first_throw(const model_expr *expr); /* NULL if it throws nothing. */
-
-/* nodes.c. Adds, subtracts, multiplies or divides. */
-value_status calculate(value_store *store, expr_tag tag, type_tag type, word a, word b, word *out);
-
-/* coverage.c */
-bool is_amendment(const model_rule *rule, span where); /* Whether a row was written outside its table. */
-
-/* scales.c */
-const model_die *marked_die(analysis *an, dice_marking marking);                      /* NULL when memory runs out. */
-const model_die *die_called(analysis *an, const ast_expr *name, const char *wanting); /* Reports one that is not. */
-
-/* table_shape.c */
-void declare_table(analysis *an, rule_work *work);
 
 #endif

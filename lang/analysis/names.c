@@ -1,22 +1,23 @@
 /* Looking up what a name stands for. */
-#include "lang/analysis/analysis.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/wording.h"
 #include "lang/base/unicode.h"
 
 #include <string.h>
 
-name_uses *uses_of(analysis *an, int32_t id) {
+name_meanings *uses_of(analysis *an, int32_t id) {
     model *rules = an->rules;
     if (id >= 0 && ARENA_RESERVE(an->memory, &rules->meanings, intern_count(&rules->names))) {
         while (rules->meanings.count <= (size_t)id) {
             rules->meanings.items[rules->meanings.count++] = NULL;
         }
-        name_uses **uses = &rules->meanings.items[id];
-        if (*uses || (*uses = ARENA_NEW(an->memory, name_uses))) {
+        name_meanings **uses = &rules->meanings.items[id];
+        if (*uses || (*uses = (name_meanings *)ARENA_NEW(an->memory, name_work))) {
             return *uses;
         }
     }
-    an->no_uses = (name_uses){0};
-    return &an->no_uses;
+    an->no_name = (name_work){0};
+    return &an->no_name.meanings;
 }
 
 ast_name make_name(analysis *an, const char *text) {
@@ -29,7 +30,7 @@ ast_name make_name(analysis *an, const char *text) {
 }
 
 ast_name dotted_name(analysis *an, const char *whole, const char *part, span where) {
-    ast_name name = make_name(an, words(an, "%s.%s", whole, part));
+    ast_name name = make_name(an, message_text(an, "%s.%s", whole, part));
     name.where = where;
     return name;
 }
@@ -66,7 +67,7 @@ const char *label_for(analysis *an, ast_name name, ast_label label) {
 }
 
 bool scale_position(analysis *an, const model_scale *scale, int32_t id, word *out) {
-    const name_uses *uses = uses_of(an, id);
+    const name_meanings *uses = uses_of(an, id);
     for (size_t i = 0; i < uses->values.count; i++) {
         if (uses->values.items[i].scale == scale) {
             *out = uses->values.items[i].position;

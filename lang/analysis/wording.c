@@ -1,6 +1,7 @@
 /* Pieces of messages, in a hobbyist's words. */
-#include "lang/analysis/analysis.h"
-
+#include "lang/analysis/wording.h"
+#include "lang/analysis/declare/files.h"
+#include "lang/analysis/names.h"
 #include "lang/base/unicode.h"
 
 #include <ctype.h>
@@ -8,7 +9,7 @@
 
 enum { MOST_NAMES_COMPARED = 300000, LONGEST_EXCERPT = 60, MOST_VALUES_LISTED = 12 };
 
-const char *words(analysis *an, const char *format, ...) {
+const char *message_text(analysis *an, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const char *text = arena_vformat(an->memory, format, arguments);
@@ -23,7 +24,7 @@ const char *excerpt(analysis *an, span where) {
     const char *text = where.file->text + where.start;
     size_t whole = where.end - where.start;
     size_t length = unicode_excerpt(text, whole, LONGEST_EXCERPT);
-    return words(an, "%.*s%s", (int)length, text, length < whole ? " ..." : "");
+    return message_text(an, "%.*s%s", (int)length, text, length < whole ? " ..." : "");
 }
 
 const char *place_words(analysis *an, span where, span seen_from) {
@@ -34,8 +35,8 @@ const char *place_words(analysis *an, span where, span seen_from) {
         return "elsewhere"; /* The message will not be shown, and counting lines takes time. */
     }
     int line = span_place(where).line;
-    return where.file == seen_from.file ? words(an, "on line %d", line)
-                                        : words(an, "on line %d of %s", line, where.file->name);
+    return where.file == seen_from.file ? message_text(an, "on line %d", line)
+                                        : message_text(an, "on line %d of %s", line, where.file->name);
 }
 
 const char *type_words(analysis *an, model_type type) {
@@ -48,11 +49,11 @@ const char *value_words(analysis *an, model_type type, word value) {
     buffer text = {0};
     value_write(&an->rules->values, type, value, &text);
     const char *kept = buffer_keep(&text, an->memory);
-    return type.tag == TYPE_TEXT ? words(an, "\"%s\"", kept) : kept;
+    return type.tag == TYPE_TEXT ? message_text(an, "\"%s\"", kept) : kept;
 }
 
 const char *with_article(analysis *an, const char *noun) {
-    return words(an, "%s %s", strchr("aeiou", noun[0]) ? "an" : "a", noun);
+    return message_text(an, "%s %s", strchr("aeiou", noun[0]) ? "an" : "a", noun);
 }
 
 /* The next byte that is not a space, in lower case outside quotes; or -1 at the end. */

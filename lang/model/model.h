@@ -137,8 +137,6 @@ typedef struct {
     field_list fields; /* A base's before those of the kinds that take it on. */
     field_list groups; /* Likewise, the first of each field by scale. */
     LIST(scale_member) values;
-    size_t local; /* In the rule being checked, plus one. */
-    bool local_is_fixed, is_option, is_broken;
 } name_meanings;
 
 typedef struct {

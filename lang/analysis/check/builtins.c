@@ -1,5 +1,13 @@
 /* The rules that are built in, such as min, round and count. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/check/expressions.h"
+#include "lang/analysis/check/places.h"
+#include "lang/analysis/check/references.h"
+#include "lang/analysis/declare/dice.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/typing/piles.h"
+#include "lang/analysis/wording.h"
 #include "lang/syntax/errors/advice.h"
 
 enum { MANY = 1 << 30 };
@@ -27,8 +35,8 @@ static model_expr *check_abs(const builtin_call *call) {
 static model_expr *check_remainder(const builtin_call *call) {
     analysis *an = call->an;
     model_type number = plain_type(TYPE_NUMBER);
-    return binary_expr(an, call->tag, number, call->where, need(an, call->values[0], number, "what is divided"),
-                       need(an, call->values[1], number, "what divides it"));
+    return binary_expr(an, call->tag, number, call->where, check_fits(an, call->values[0], number, "what is divided"),
+                       check_fits(an, call->values[1], number, "what divides it"));
 }
 
 static model_expr *check_rounding(const builtin_call *call) {
@@ -40,14 +48,14 @@ static model_expr *check_rounding(const builtin_call *call) {
 
 static model_expr *check_step(const builtin_call *call) {
     analysis *an = call->an;
-    model_expr *start = as_outcome(an, decided(an, call->values[0]));
+    model_expr *start = as_outcome(an, decide_scale(an, call->values[0]));
     if (start->type.tag != TYPE_SCALE && !is_unknown(start)) {
         problem_error(an->found, start->where, "\"step\" moves along a scale, but %s is %s", excerpt(an, start->where),
                       type_words(an, start->type));
         return unknown_expr(an, call->where);
     }
     return binary_expr(an, EXPR_STEP, start->type, call->where, start,
-                       need(an, call->values[1], plain_type(TYPE_NUMBER), "the number of steps"));
+                       check_fits(an, call->values[1], plain_type(TYPE_NUMBER), "the number of steps"));
 }
 
 static model_expr *check_two_rolls(const builtin_call *call) {
@@ -57,11 +65,12 @@ static model_expr *check_two_rolls(const builtin_call *call) {
     model_type type = values[0]->type.tag == TYPE_ROLL ? values[0]->type : plain_type(TYPE_ROLL);
     for (size_t i = 0; i < call->count; i++) {
         model_expr *face = call->tag == EXPR_WITHOUT && i && values[i]->type.tag != TYPE_ROLL
-                               ? convert(an, values[i], type_as_outcome(type))
+                               ? try_converting(an, values[i], type_as_outcome(type))
                                : NULL;
-        values[i] = face ? unary_expr(an, EXPR_TO_ROLL, type, face->where, face)
-                         : need(an, values[i], type,
-                                call->tag == EXPR_WITHOUT ? "what \"without\" is given" : "what \"together\" joins");
+        values[i] =
+            face ? unary_expr(an, EXPR_TO_ROLL, type, face->where, face)
+                 : check_fits(an, values[i], type,
+                              call->tag == EXPR_WITHOUT ? "what \"without\" is given" : "what \"together\" joins");
     }
     return balanced_expr(an, call->tag, values, call->count);
 }

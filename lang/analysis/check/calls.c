@@ -1,5 +1,12 @@
-/* Matching arguments to parameters, for a rule or for a new unit. */
-#include "lang/analysis/check/checker.h"
+/* Matching arguments to parameters. */
+#include "lang/analysis/check/expressions.h"
+#include "lang/analysis/check/places.h"
+#include "lang/analysis/check/references.h"
+#include "lang/analysis/declare/signatures.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/wording.h"
 
 #include <string.h>
 
@@ -17,7 +24,7 @@ bool can_call_bare(const checker *c, const model_rule *rule) {
 }
 
 model_expr *check_stored(analysis *an, model_expr *value, model_type type, const char *name) {
-    value = need(an, value, type, "\"%s\"", name);
+    value = check_fits(an, value, type, "\"%s\"", name);
     if (value->tag == EXPR_CONSTANT && !is_unknown(value) && !type_admits(&an->rules->values, &type, value->value)) {
         problem_error(an->found, value->where, "\"%s\" can be from %s to %s, but is given %s", name,
                       value_words(an, type, type.low), value_words(an, type, type.high),
@@ -37,7 +44,7 @@ static const char *parameter_list(analysis *an, const model_rule *rule) {
     return buffer_keep(&list, an->memory);
 }
 
-static bool is_plain_argument(analysis *an, const ast_argument *argument) {
+bool is_plain_argument(analysis *an, const ast_argument *argument) {
     if (argument->filter || (argument->body && argument->value->kind != AST_NAME)) {
         problem_error(an->found, argument->value->where,
                       "only count, sum and their like can run over things with \"in\" and \"where\"");
@@ -118,7 +125,7 @@ static void keep_written_order(checker *c, model_expr *call, const size_t *writt
     prelude first = {0};
     for (size_t i = 0; i < count; i++) {
         call->operands[written[i]] =
-            hold(c->an, &first, call->operands[written[i]], call->rule->locals.items[written[i]].name);
+            hold_value(c->an, &first, call->operands[written[i]], call->rule->locals.items[written[i]].name);
     }
     call->operands[0] = after_prelude(c->an, &first, call->operands[0]);
 }
@@ -130,7 +137,7 @@ static model_expr *passed_on(checker *c, const model_expr *call, size_t which) {
     analysis *an = c->an;
     const model_local *parameter = &call->rule->locals.items[which];
     int32_t id = work_of(call->rule)->parameter_names[which];
-    const name_uses *uses = uses_of(an, id);
+    const name_meanings *uses = uses_of(an, id);
     if (c->rule != an->rules->expression || field_among(uses, NULL) || field_among(uses, c->rule->owner) ||
         (parameter->initial.rule && call->unit && call->unit->tag != EXPR_SELF)) {
         return NULL;
@@ -170,7 +177,7 @@ void take_inputs(checker *c) {
 }
 
 /* The command line writes name=value, and people carry the habit into rules. */
-static bool names_with_equals(analysis *an, const ast_argument *argument) {
+bool names_with_equals(analysis *an, const ast_argument *argument) {
     const ast_expr *written = argument->value;
     if (argument->body || written->kind != AST_EQUAL || written->left->kind != AST_NAME) {
         return false;
@@ -288,88 +295,4 @@ model_expr *check_call(checker *c, const model_rule *rule, model_expr *unit, con
     model_expr *call = rule ? call_rule(c, rule, unit, arguments, where) : unknown_expr(c->an, where);
     c->answered = picks ? member : NULL;
     return call;
-}
-
-/* `lost`, or `armour.head`. It has no text if it is neither. */
-static ast_name field_name_in(analysis *an, const ast_expr *written) {
-    if (written->kind != AST_MEMBER || written->left->kind != AST_NAME) {
-        return written->kind == AST_NAME ? written->name : (ast_name){0};
-    }
-    return dotted_name(an, written->left->name.text, written->name.text, written->where);
-}
-
-static const model_field *field_given(checker *c, const model_kind *kind, const ast_argument *argument) {
-    analysis *an = c->an;
-    if (names_with_equals(an, argument)) {
-        return NULL;
-    }
-    ast_name name = field_name_in(an, argument->value);
-    if (!argument->body && !name.text) {
-        problem_error(an->found, argument->value->where, "say which field of %s this is for", kind->name);
-        problem_advice(an->found, "write the field's name first, as in %s(name: \"Alpha\").", kind->name);
-        return NULL;
-    }
-    if ((!name.text || argument->filter) && !is_plain_argument(an, argument)) {
-        return NULL;
-    }
-    const model_field *field = field_among(uses_of(an, name.id), kind);
-    const ast_expr *whole = argument->value->kind == AST_MEMBER ? argument->value->left : argument->value;
-    const model_field_group *group = group_among(uses_of(an, whole->name.id), kind);
-    if (!field && group && whole != argument->value) {
-        report_not_a_value(an, argument->value->name, group->scale);
-    } else if (!field && group) {
-        problem_error(an->found, name.where, "there is one \"%s\" for each value of %s, so say which", group->name,
-                      group->scale->name);
-        problem_advice(an->found, "write %s here.", group->fields.items[0]->name);
-    } else if (!field) {
-        report_unknown_member(c, kind, name);
-    } else if (field->role == FIELD_SUBORDINATES) {
-        problem_error(an->found, name.where,
-                      "a unit's subordinates are not given: they are the units whose parent it is");
-        return NULL;
-    } else if (field->rule && !sets_the_scene(c)) {
-        problem_error(an->found, name.where, "\"%s\" is worked out from other things, so a rule cannot give it a value",
-                      name.text);
-        return NULL;
-    } else if (!argument->body && field->type.tag != TYPE_FLAG && !field->rule && !uses_of(an, name.id)->local) {
-        problem_error(an->found, name.where, "\"%s\" needs a value", name.text);
-        problem_advice(an->found, "write it after a colon: %s: ...", name.text);
-        return NULL;
-    }
-    return field;
-}
-
-model_expr *check_creation(checker *c, const model_kind *kind, const ast_arguments *arguments, span where) {
-    analysis *an = c->an;
-    if (!sets_the_scene(c) && !allow_change(c, where, "create a unit")) {
-        return unknown_expr(an, where);
-    }
-    model_expr *expr = new_expr(an, EXPR_NEW, (model_type){.tag = TYPE_UNIT, .kind = kind}, where, arguments->count);
-    const model_field **fields = arena_array(an->memory, arguments->count + 1, sizeof *fields);
-    if (an->memory->failed) {
-        return unknown_expr(an, where);
-    }
-    expr->fields = fields;
-    for (size_t i = 0; i < arguments->count; i++) {
-        const ast_argument *argument = &arguments->items[i];
-        const model_field *field = field_given(c, kind, argument);
-        for (size_t earlier = 0; field && earlier < i; earlier++) {
-            if (fields[earlier] == field->first) {
-                problem_error(an->found, argument->value->where, "\"%s\" is given twice", field->name);
-                field = NULL;
-            }
-        }
-        if (!field) {
-            return unknown_expr(an, where);
-        }
-        /* A flag's name alone sets it, as it does on the command line, unless a variable has that name. */
-        bool sets_flag =
-            !argument->body && (argument->value->kind != AST_NAME || !uses_of(an, argument->value->name.id)->local);
-        model_expr *value = sets_flag ? constant_expr(an, plain_type(TYPE_FLAG), 1, argument->value->where)
-                                      : check_expr(c, argument->body ? argument->body : argument->value);
-        fields[i] = field->first;
-        expr->operands[i] =
-            check_stored(c->an, value, field->rule ? result_of(c, field->rule) : field->type, field->name);
-    }
-    return expr;
 }

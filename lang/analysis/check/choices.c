@@ -1,5 +1,10 @@
 /* The answers that a choice allows, and its usual one. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/check/bodies.h"
+#include "lang/analysis/check/expressions.h"
+#include "lang/analysis/check/places.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/wording.h"
 
 static model_loop *allowed_answers(checker *c, const ast_argument *among) {
     analysis *an = c->an;
@@ -46,7 +51,7 @@ void check_choice(checker *c) {
     if (ast->usually) {
         size_t errors = an->found->errors;
         model_expr *usual = check_expr(c, ast->usually);
-        choose->value = need(an, usual, c->work->chosen->type, "the usual answer");
+        choose->value = check_fits(an, usual, c->work->chosen->type, "the usual answer");
         check_usual_is_allowed(an, loop, choose->value);
         if (!ast->among.value && usual->type.scale && an->found->errors > errors) {
             problem_advice(an->found, "say what is chosen among, before \"usually\": among %s",

@@ -1,5 +1,11 @@
 /* Comparisons, `is`, `in`, `because`, and the grouping of `and` and `or`. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/check/expressions.h"
+#include "lang/analysis/check/references.h"
+#include "lang/analysis/declare/rules.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/wording.h"
 #include "lang/syntax/errors/advice.h"
 
 #include <string.h>

@@ -1,5 +1,12 @@
 /* Throws, and what can be asked of a roll. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/declare/dice.h"
+#include "lang/analysis/check/expressions.h"
+#include "lang/analysis/check/references.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/typing/parts.h"
+#include "lang/analysis/typing/piles.h"
+#include "lang/analysis/wording.h"
 
 #include <inttypes.h>
 
@@ -40,7 +47,7 @@ model_expr *check_dice(checker *c, const ast_expr *ast) {
         dice->count ? check_as(c, dice->count, number, "the number of dice") : constant_expr(an, number, 1, ast->where);
     check_dice_count(an, count, ast->where);
     prelude first = {0};
-    count = dice->drops ? hold(an, &first, count, "dice") : count;
+    count = dice->drops ? hold_value(an, &first, count, "dice") : count;
     model_expr *roll;
     if (dice->marking != MARKED_PLAIN) {
         const model_die *die = marked_die(an, dice->marking);

@@ -1,5 +1,12 @@
 /* Literals, arithmetic, text and `if`, and the way in to every other kind of expression. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/check/expressions.h"
+#include "lang/analysis/check/references.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/typing/parts.h"
+#include "lang/analysis/typing/piles.h"
+#include "lang/analysis/wording.h"
 #include "lang/base/fraction.h"
 
 static model_expr *check_fraction(analysis *an, const ast_expr *ast) {
@@ -47,7 +54,7 @@ model_expr *arithmetic_expr(analysis *an, expr_tag tag, span where, model_expr *
     bool whole = tag != EXPR_DIVIDE && left->type.tag != TYPE_FRACTION && right->type.tag != TYPE_FRACTION;
     model_type type = plain_type(whole ? TYPE_NUMBER : TYPE_FRACTION);
     type.percent = adds && (left->type.percent || right->type.percent);
-    return binary_expr(an, tag, type, where, need(an, left, type, "this"), need(an, right, type, "this"));
+    return binary_expr(an, tag, type, where, check_fits(an, left, type, "this"), check_fits(an, right, type, "this"));
 }
 
 static model_expr *check_sign(checker *c, const ast_expr *ast) {
@@ -160,7 +167,7 @@ model_expr *check_expr(checker *c, const ast_expr *ast) {
 }
 
 model_expr *check_as(checker *c, const ast_expr *ast, model_type type, const char *role) {
-    return need(c->an, check_expr(c, ast), type, "%s", role);
+    return check_fits(c->an, check_expr(c, ast), type, "%s", role);
 }
 
 bool is_literal(analysis *an, const ast_expr *ast, model_type type) {

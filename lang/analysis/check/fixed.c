@@ -1,5 +1,11 @@
 /* What an example settles in advance: `with dice 2, cups/7` and `with choices yes, evade`. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/check/bodies.h"
+#include "lang/analysis/check/expressions.h"
+#include "lang/analysis/check/places.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/wording.h"
 #include "lang/base/parts.h"
 
 /* Reads cups/7, which was parsed as a division, as a value of the shape. */
@@ -14,7 +20,7 @@ static bool is_card(analysis *an, const ast_expr *ast, const model_shape *shape,
         bool is_name = written->kind == AST_NAME || written->kind == AST_MEMBER;
         model_expr *part =
             is_literal(an, written, type) && (written->kind != AST_DIVIDE || written->bracketed)
-                ? convert(an, check_literal(an, written, is_name ? type : plain_type(TYPE_UNKNOWN), ""), type)
+                ? try_converting(an, check_literal(an, written, is_name ? type : plain_type(TYPE_UNKNOWN), ""), type)
                 : NULL;
         if (!part || !is_constant_expr(part)) {
             return false;
@@ -88,9 +94,9 @@ static model_expr *fixed_answer(checker *c, const ast_expr *ast) {
 
 static model_block *enclose(checker *c, statement_tag tag, span where, const ast_exprs *list, model_block *block) {
     model_statement *outer = list->count ? ARENA_NEW(c->an->memory, model_statement) : NULL;
-    if (!outer ||
-        !allow(c, c->rule->tag == RULE_EXAMPLE, list->items[0]->where,
-               tag == STATEMENT_WITH_DICE ? "fix its dice" : "fix its choices", "move this to an \"example\" block.")) {
+    if (!outer || !check_allowed(c, c->rule->tag == RULE_EXAMPLE, list->items[0]->where,
+                                 tag == STATEMENT_WITH_DICE ? "fix its dice" : "fix its choices",
+                                 "move this to an \"example\" block.")) {
         return block;
     }
     *outer = (model_statement){.tag = tag, .where = where};

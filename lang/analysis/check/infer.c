@@ -1,8 +1,16 @@
 /* Finding the result of every rule, whatever the order in which they are declared and however they recur.
  *
- * A rule that needs the result of one not yet looked at is put aside until that one is done. Rules that lead back to
- * themselves are checked again and again, with their messages withheld, until no result grows. */
-#include "lang/analysis/check/checker.h"
+ * This is type inference by fixed-point iteration. A rule that needs the result of one not yet looked at is put aside
+ * until that one is done. Rules that lead back to themselves are checked again and again, with their messages withheld,
+ * until no result grows: `if n = 0 { 1 } else { half(n - 1) / 2 }` is unknown at first, then a fraction, and stays so.
+ */
+#include "lang/analysis/check/bodies.h"
+#include "lang/analysis/check/places.h"
+#include "lang/analysis/check/references.h"
+#include "lang/analysis/declare/rules.h"
+#include "lang/analysis/passes.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/wording.h"
 
 enum { MOST_ROUNDS = 40 };
 

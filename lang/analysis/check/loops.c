@@ -1,5 +1,13 @@
 /* What `for`, count, sum and their like run over. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/check/expressions.h"
+#include "lang/analysis/check/places.h"
+#include "lang/analysis/check/references.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/typing/parts.h"
+#include "lang/analysis/typing/piles.h"
+#include "lang/analysis/wording.h"
 
 #include <string.h>
 
@@ -12,8 +20,8 @@ static model_type over_range(checker *c, model_loop *loop, const ast_expr *range
     model_type type = make_alike(c->an, ends, 2, "the ends of a range");
     type = type.tag == TYPE_SCALE || type.tag == TYPE_UNKNOWN ? type : number;
     loop->over = OVER_RANGE;
-    loop->from = need(c->an, ends[0], type, "the start of a range to run over");
-    loop->to = is_unknown(loop->from) ? ends[1] : need(c->an, ends[1], type, "the end of a range to run over");
+    loop->from = check_fits(c->an, ends[0], type, "the start of a range to run over");
+    loop->to = is_unknown(loop->from) ? ends[1] : check_fits(c->an, ends[1], type, "the end of a range to run over");
     return type;
 }
 
@@ -23,8 +31,9 @@ static model_type read_source(checker *c, model_loop *loop, const ast_expr *sour
     if (source->kind == AST_RANGE) {
         return over_range(c, loop, source);
     }
-    const name_uses *uses = source->kind == AST_NAME ? uses_of(an, source->name.id) : NULL;
-    bool holds_roll = uses && uses->local && local_expr(c, uses->local - 1, source->where)->type.tag == TYPE_ROLL;
+    const name_meanings *uses = source->kind == AST_NAME ? uses_of(an, source->name.id) : NULL;
+    bool holds_roll = uses && work_of_name(uses)->local &&
+                      local_expr(c, work_of_name(uses)->local - 1, source->where)->type.tag == TYPE_ROLL;
     if (uses && (uses->kind || uses->scale) && is_pile_in_scope(c, source->name)) {
         /* A pile called `hand` is meant by that spelling, and a kind or a scale by `Hand`. */
         holds_roll = strcmp(source->name.text, uses->kind ? uses->kind->name : uses->scale->name) != 0;
@@ -87,7 +96,7 @@ model_loop *open_loop(checker *c, ast_name name, const ast_expr *source, const a
     return arena_copy(c->an->memory, &loop, sizeof loop);
 }
 
-static model_expr *gather(checker *c, expr_tag tag, model_loop *loop, model_expr *body, span where) {
+static model_expr *gather_over(checker *c, expr_tag tag, model_loop *loop, model_expr *body, span where) {
     analysis *an = c->an;
     model_type flag = plain_type(TYPE_FLAG);
     model_expr *each = local_expr(c, loop->local, where);
@@ -141,7 +150,7 @@ model_expr *check_gathering(checker *c, expr_tag tag, const ast_argument *argume
     if (!loop) {
         return unknown_expr(c->an, where);
     }
-    model_expr *expr = gather(c, tag, loop, body, where);
+    model_expr *expr = gather_over(c, tag, loop, body, where);
     if (expr && expr->tag == tag) {
         expr->loop = loop;
     }

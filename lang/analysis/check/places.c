@@ -1,5 +1,13 @@
 /* Variables, and assigning to a variable or a field. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/check/places.h"
+#include "lang/analysis/check/bodies.h"
+#include "lang/analysis/check/expressions.h"
+#include "lang/analysis/check/references.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/typing/parts.h"
+#include "lang/analysis/wording.h"
 
 #include <inttypes.h>
 
@@ -15,18 +23,19 @@ size_t hidden_local(analysis *an, const char *name, model_type type, span where)
 }
 
 void bind_local(checker *c, int32_t id, size_t local, bool fixed) {
-    name_uses *uses = uses_of(c->an, id);
-    if (id >= 0 && ARENA_PUSH(c->an->memory, &c->scope, (binding){uses, uses->local, uses->local_is_fixed})) {
-        uses->local = local + 1;
-        uses->local_is_fixed = fixed;
+    name_meanings *uses = uses_of(c->an, id);
+    if (id >= 0 && ARENA_PUSH(c->an->memory, &c->scope,
+                              (binding){uses, work_of_name(uses)->local, work_of_name(uses)->local_is_fixed})) {
+        work_of_name(uses)->local = local + 1;
+        work_of_name(uses)->local_is_fixed = fixed;
     }
 }
 
 void leave_scope(checker *c, size_t depth) {
     while (c->scope.count > depth) {
         binding last = c->scope.items[--c->scope.count];
-        last.uses->local = last.hidden;
-        last.uses->local_is_fixed = last.hidden_is_fixed;
+        work_of_name(last.uses)->local = last.hidden;
+        work_of_name(last.uses)->local_is_fixed = last.hidden_is_fixed;
     }
 }
 
@@ -42,8 +51,8 @@ void forget_locals(checker *c) {
 /* A rule is checked again when a variable's type grows, and then the variable starts with the wider type. */
 void check_let(checker *c, const ast_statement *ast, model_statement *out) {
     analysis *an = c->an;
-    model_expr *value = decided(an, check_expr(c, ast->value));
-    size_t earlier = uses_of(an, ast->name.id)->local;
+    model_expr *value = decide_scale(an, check_expr(c, ast->value));
+    size_t earlier = work_of_name(uses_of(an, ast->name.id))->local;
     if (earlier && earlier <= c->rule->locals.count) {
         problem_error(an->found, ast->name.where, "there is already a variable called \"%s\", %s", ast->name.text,
                       place_words(an, c->rule->locals.items[earlier - 1].where, ast->name.where));
@@ -57,7 +66,7 @@ void check_let(checker *c, const ast_statement *ast, model_statement *out) {
     join_types(an, let->type, type, &type);
     out->tag = STATEMENT_SET_LOCAL;
     out->local = let->local = declare_local(c, ast->name, type);
-    out->value = need(an, value, type, "\"%s\"", ast->name.text);
+    out->value = check_fits(an, value, type, "\"%s\"", ast->name.text);
     bind_local(c, ast->name.id, out->local, false);
 }
 
@@ -77,9 +86,9 @@ model_expr *settle_place(analysis *an, prelude *first, model_expr *expr) {
         PUSH(an, first, (held_value){expr->local, expr->operands[0]});
     }
     if (expr->tag == EXPR_PICK && is_worked_for(expr->operands[0])) {
-        expr->operands[0] = hold(an, first, expr->operands[0], expr->field->group->parameter);
+        expr->operands[0] = hold_value(an, first, expr->operands[0], expr->field->group->parameter);
     } else if (expr->tag == EXPR_FIELD && is_worked_for(expr->unit)) {
-        expr->unit = hold(an, first, expr->unit, "unit");
+        expr->unit = hold_value(an, first, expr->unit, "unit");
     }
     return expr->tag == EXPR_LOCAL || expr->tag == EXPR_FIELD || expr->tag == EXPR_PICK ? expr : NULL;
 }
@@ -88,7 +97,7 @@ bool may_change_local(checker *c, const ast_expr *written, size_t local) {
     analysis *an = c->an;
     bool is_given = local < c->rule->parameter_count;
     c->work->changes_parameter |= is_given;
-    if (written->kind != AST_NAME || !uses_of(an, written->name.id)->local_is_fixed) {
+    if (written->kind != AST_NAME || !work_of_name(uses_of(an, written->name.id))->local_is_fixed) {
         return true;
     }
     problem_error(an->found, written->where, "\"%s\" is given its value by %s, so it cannot be changed",
@@ -153,7 +162,7 @@ static void check_new_parent(checker *c, const model_expr *target, const model_e
 
 static void assign_field(checker *c, model_expr *target, model_expr *value, model_statement *out) {
     const model_field *field = target->field;
-    if (allow_change(c, out->where, words(c->an, "change the field \"%s\"", place_name(target)))) {
+    if (check_may_change(c, out->where, message_text(c->an, "change the field \"%s\"", place_name(target)))) {
         may_change_field(c, target);
     }
     out->tag = STATEMENT_SET_FIELD;

@@ -1,5 +1,12 @@
 /* What a name stands for in code, alone or after a dot. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/check/references.h"
+#include "lang/analysis/check/expressions.h"
+#include "lang/analysis/check/places.h"
+#include "lang/analysis/declare/rules.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/wording.h"
 
 #include <string.h>
 
@@ -9,20 +16,20 @@ static model_expr *self_expr(checker *c, span where) {
     return new_expr(c->an, EXPR_SELF, (model_type){.tag = TYPE_UNIT, .kind = c->rule->owner}, where, 0);
 }
 
-static const model_rule *owned_rule(const name_uses *uses, const model_kind *kind) {
+static const model_rule *owned_rule(const name_meanings *uses, const model_kind *kind) {
     if (!uses->family) {
         return NULL;
     }
     return !kind ? uses->family->general : uses->family->versions ? uses->family->versions[kind->index] : NULL;
 }
 
-static const model_rule *answering_rule(const name_uses *uses, const model_kind *kind) {
+static const model_rule *answering_rule(const name_meanings *uses, const model_kind *kind) {
     const model_rule *rule = owned_rule(uses, kind);
     return rule && rule->tag != RULE_EVENT ? rule : NULL;
 }
 
 /* The uses of `parent`, given has_parent. */
-static const name_uses *tested_by_has(analysis *an, ast_name name) {
+static const name_meanings *tested_by_has(analysis *an, ast_name name) {
     const char *key = intern_key(&an->rules->names, name.id);
     size_t skipped = sizeof has_prefix - 1;
     int32_t id = strncmp(key, has_prefix, skipped)
@@ -31,7 +38,7 @@ static const name_uses *tested_by_has(analysis *an, ast_name name) {
     return id < 0 ? NULL : uses_of(an, id);
 }
 
-static bool has_member(const name_uses *uses, const model_kind *kind) {
+static bool has_member(const name_meanings *uses, const model_kind *kind) {
     return field_among(uses, kind) || group_among(uses, kind) || answering_rule(uses, kind);
 }
 
@@ -40,11 +47,12 @@ static bool is_index(const checker *c, ast_name name) {
 }
 
 bool is_bound(checker *c, ast_name name) {
-    const name_uses *uses = uses_of(c->an, name.id);
-    const name_uses *tested = tested_by_has(c->an, name);
+    const name_meanings *uses = uses_of(c->an, name.id);
+    const name_meanings *tested = tested_by_has(c->an, name);
     const model_kind *owner = c->rule->owner;
-    return uses->local || is_index(c, name) || (owner && (has_member(uses, owner) || name_is(c->an, name, "self"))) ||
-           has_member(uses, NULL) || (tested && (tested->local || tested->fields.count)) ||
+    return work_of_name(uses)->local || is_index(c, name) ||
+           (owner && (has_member(uses, owner) || name_is(c->an, name, "self"))) || has_member(uses, NULL) ||
+           (tested && (work_of_name(tested)->local || tested->fields.count)) ||
            (!uses->values.count && name_is(c->an, name, "turn_is_ending"));
 }
 
@@ -105,8 +113,8 @@ static model_expr *check_index(checker *c, const model_field_group *group, const
             report_not_a_value(an, index->name, group->scale);
             return unknown_expr(an, where);
         }
-        return need(an, check_expr(c, index), (model_type){TYPE_SCALE, .scale = group->scale}, "the %s of \"%s\"",
-                    group->parameter, group->name);
+        return check_fits(an, check_expr(c, index), (model_type){TYPE_SCALE, .scale = group->scale}, "the %s of \"%s\"",
+                          group->parameter, group->name);
     }
     const char *value = c->column && !arguments && scale_position(an, group->scale, c->column->name.id, &(word){0})
                             ? c->column->name.text
@@ -126,7 +134,7 @@ static model_expr *check_field_by_scale(checker *c, const model_field_group *gro
         return is_unknown(index) ? index : field_expr(c, group->fields.items[index->value], unit, where);
     }
     prelude first = {0};
-    unit = unit ? hold(an, &first, unit, "unit") : NULL;
+    unit = unit ? hold_value(an, &first, unit, "unit") : NULL;
     model_expr *pick = new_expr(an, EXPR_PICK, plain_type(TYPE_UNKNOWN), where, group->fields.count + 1);
     for (size_t i = 1; i < pick->count; i++) {
         pick->operands[i] = field_expr(c, group->fields.items[i - 1], unit, where);
@@ -143,14 +151,14 @@ static model_expr *check_field_by_scale(checker *c, const model_field_group *gro
 /* Among the fields and rules of a unit of `kind`, or with NULL the game's. Gives NULL if there is none. */
 static model_expr *member_of(checker *c, const model_kind *kind, model_expr *unit, ast_name name,
                              const ast_arguments *arguments, span where) {
-    const name_uses *uses = uses_of(c->an, name.id);
+    const name_meanings *uses = uses_of(c->an, name.id);
     const model_field_group *group = group_among(uses, kind);
     if (group) {
         return check_field_by_scale(c, group, unit || !kind ? unit : self_expr(c, name.where), arguments, where);
     }
     const model_field *field = field_among(uses, kind);
     const model_rule *rule = field ? NULL : answering_rule(uses, kind);
-    const name_uses *tested = field || rule ? NULL : tested_by_has(c->an, name);
+    const name_meanings *tested = field || rule ? NULL : tested_by_has(c->an, name);
     const model_field *held = tested ? field_among(tested, kind) : NULL;
     if (!field && !rule && !held) {
         return NULL;
@@ -163,13 +171,13 @@ static model_expr *member_of(checker *c, const model_kind *kind, model_expr *uni
     return expr ? without_arguments(c, expr, name, arguments) : NULL;
 }
 
-static const model_rule *rule_in_scope(const checker *c, const name_uses *uses) {
+static const model_rule *rule_in_scope(const checker *c, const name_meanings *uses) {
     const model_rule *rule = c->rule->owner ? answering_rule(uses, c->rule->owner) : NULL;
     return rule ? rule : answering_rule(uses, NULL);
 }
 
 static model_expr *in_scope(checker *c, ast_name name, const ast_arguments *arguments, span where) {
-    const name_uses *uses = uses_of(c->an, name.id);
+    const name_meanings *uses = uses_of(c->an, name.id);
     const model_kind *owner = c->rule->owner;
     const model_rule *rule = rule_in_scope(c, uses);
     const model_kind *holder = owner && group_among(uses, owner) ? owner : NULL;
@@ -179,8 +187,8 @@ static model_expr *in_scope(checker *c, ast_name name, const ast_arguments *argu
     if (arguments && rule && rule->tag != RULE_DERIVED) {
         return check_call(c, rule, rule->owner ? self_expr(c, name.where) : NULL, arguments, where);
     }
-    if (uses->local) {
-        return without_arguments(c, local_expr(c, uses->local - 1, where), name, arguments);
+    if (work_of_name(uses)->local) {
+        return without_arguments(c, local_expr(c, work_of_name(uses)->local - 1, where), name, arguments);
     }
     if (is_index(c, name)) {
         model_type type = {TYPE_SCALE, .scale = c->work->index.scale};
@@ -193,9 +201,9 @@ static model_expr *in_scope(checker *c, ast_name name, const ast_arguments *argu
         !field_among(uses, owner) && (rule || !field_among(uses, NULL))) {
         return NULL;
     }
-    const name_uses *tested = tested_by_has(c->an, name);
-    if (tested && tested->local && !has_member(uses, owner) && !has_member(uses, NULL)) {
-        model_expr *held = local_expr(c, tested->local - 1, where);
+    const name_meanings *tested = tested_by_has(c->an, name);
+    if (tested && work_of_name(tested)->local && !has_member(uses, owner) && !has_member(uses, NULL)) {
+        model_expr *held = local_expr(c, work_of_name(tested)->local - 1, where);
         if (held->type.tag == TYPE_UNIT || is_unknown(held)) {
             return has_expr(c, held, where);
         }
@@ -205,7 +213,7 @@ static model_expr *in_scope(checker *c, ast_name name, const ast_arguments *argu
 }
 
 static model_expr *value_named(checker *c, const ast_expr *ast) {
-    const name_uses *uses = uses_of(c->an, ast->name.id);
+    const name_meanings *uses = uses_of(c->an, ast->name.id);
     if (uses->values.count == 1) {
         scale_member only = uses->values.items[0];
         return constant_expr(c->an, (model_type){.tag = TYPE_SCALE, .scale = only.scale}, only.position, ast->where);
@@ -242,8 +250,8 @@ static bool is_fellow_parameter(checker *c, ast_name name) {
 }
 
 static model_expr *check_name(checker *c, const ast_expr *ast, const ast_arguments *arguments, span where) {
-    const name_uses *uses = uses_of(c->an, ast->name.id);
-    if (!arguments && !uses->local && !uses->values.count && is_fellow_parameter(c, ast->name)) {
+    const name_meanings *uses = uses_of(c->an, ast->name.id);
+    if (!arguments && !work_of_name(uses)->local && !uses->values.count && is_fellow_parameter(c, ast->name)) {
         return unknown_expr(c->an, where);
     }
     const model_rule *rule = arguments ? rule_in_scope(c, uses) : NULL;
@@ -359,7 +367,7 @@ model_expr *subordinates_named(checker *c, const ast_expr *ast) {
     if ((ast->kind != AST_NAME && ast->kind != AST_MEMBER) || !name_is(c->an, ast->name, "subordinates")) {
         return NULL;
     }
-    if (ast->kind == AST_NAME && (!c->rule->owner || uses_of(c->an, ast->name.id)->local)) {
+    if (ast->kind == AST_NAME && (!c->rule->owner || work_of_name(uses_of(c->an, ast->name.id))->local)) {
         return NULL;
     }
     model_expr *unit = ast->kind == AST_NAME ? self_expr(c, ast->where) : check_expr(c, ast->left);

@@ -1,5 +1,12 @@
 /* The code in a table's cells and in a list of modifiers. A table's keys are read later, by coverage. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/check/bodies.h"
+#include "lang/analysis/check/expressions.h"
+#include "lang/analysis/check/places.h"
+#include "lang/analysis/passes.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/typing/parts.h"
+#include "lang/analysis/wording.h"
 
 static model_expr *as_key(analysis *an, model_expr *value) {
     value = as_outcome(an, value);

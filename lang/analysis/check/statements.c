@@ -1,7 +1,15 @@
 /* Statements, and which sorts of rule may have each. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/check/bodies.h"
+#include "lang/analysis/check/expressions.h"
+#include "lang/analysis/check/places.h"
+#include "lang/analysis/check/references.h"
+#include "lang/analysis/declare/rules.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/wording.h"
 
-bool allow(checker *c, bool allowed, span where, const char *what, const char *advice) {
+bool check_allowed(checker *c, bool allowed, span where, const char *what, const char *advice) {
     if (!allowed) {
         problem_error(c->an->found, where, "%s cannot %s", with_article(c->an, rule_words(c->rule)), what);
         problem_advice(c->an->found, "%s", advice);
@@ -9,9 +17,9 @@ bool allow(checker *c, bool allowed, span where, const char *what, const char *a
     return allowed;
 }
 
-bool allow_change(checker *c, span where, const char *what) {
-    return allow(c, c->rule->changes, where, what,
-                 "have it give an answer, and act on that in a \"result\" or \"after\" block.");
+bool check_may_change(checker *c, span where, const char *what) {
+    return check_allowed(c, c->rule->changes, where, what,
+                         "have it give an answer, and act on that in a \"result\" or \"after\" block.");
 }
 
 static void check_return(checker *c, const ast_statement *ast, model_statement *out) {
@@ -24,7 +32,7 @@ static void check_return(checker *c, const ast_statement *ast, model_statement *
         problem_error(c->an->found, ast->where, "the %s \"%s\" must give an answer, so \"return\" needs a value",
                       rule_words(c->rule), c->rule->name);
     } else {
-        allow(c, !ast->value, ast->where, "give an answer", "write \"return\" alone, to stop here.");
+        check_allowed(c, !ast->value, ast->where, "give an answer", "write \"return\" alone, to stop here.");
     }
 }
 
@@ -32,7 +40,8 @@ static model_block check_block(checker *c, const ast_statements *body);
 
 static void check_expect(checker *c, const ast_statement *ast, model_statement *out) {
     out->tag = STATEMENT_EXPECT;
-    allow(c, c->rule->tag == RULE_EXAMPLE, ast->where, "\"expect\" anything", "move this to an \"example\" block.");
+    check_allowed(c, c->rule->tag == RULE_EXAMPLE, ast->where, "\"expect\" anything",
+                  "move this to an \"example\" block.");
     if (ast->value) {
         out->value = as_condition(c->an, check_expr(c, ast->value));
     } else {
@@ -71,13 +80,13 @@ static void check_play(checker *c, const ast_statement *ast, model_statement *ou
     case AST_SAY:
     case AST_REFUSE:
         out->tag = ast->kind == AST_SAY ? STATEMENT_SAY : STATEMENT_REFUSE;
-        allow_change(c, ast->where, ast->kind == AST_SAY ? "\"say\" anything" : "\"refuse\"");
+        check_may_change(c, ast->where, ast->kind == AST_SAY ? "\"say\" anything" : "\"refuse\"");
         out->value = as_text(c->an, check_expr(c, ast->value));
         break;
     case AST_DO:
     case AST_TAKE:
         out->tag = ast->kind == AST_DO ? STATEMENT_DO : STATEMENT_TAKE;
-        allow_change(c, ast->where, ast->kind == AST_DO ? "raise an event" : "\"take\" a check");
+        check_may_change(c, ast->where, ast->kind == AST_DO ? "raise an event" : "\"take\" a check");
         out->value = check_action(c, ast->value, ast->kind == AST_DO ? WANT_EVENT : WANT_CHECK);
         break;
     case AST_CREATE:
@@ -86,31 +95,31 @@ static void check_play(checker *c, const ast_statement *ast, model_statement *ou
         break;
     case AST_BECOME:
         out->tag = STATEMENT_BECOME;
-        if (allow(c, c->rule->tag == RULE_RESULT, ast->where, "\"become\" another result",
-                  "move this to a \"result\" block.")) {
+        if (check_allowed(c, c->rule->tag == RULE_RESULT, ast->where, "\"become\" another result",
+                          "move this to a \"result\" block.")) {
             out->value = check_become(c, ast->value);
         }
         break;
     case AST_CANCEL:
         out->tag = STATEMENT_CANCEL;
-        allow(c, c->rule->tag == RULE_BEFORE, ast->where, "\"cancel\" a check",
-              "move this to a \"before\" block, or write \"return\" to stop here.");
+        check_allowed(c, c->rule->tag == RULE_BEFORE, ast->where, "\"cancel\" a check",
+                      "move this to a \"before\" block, or write \"return\" to stop here.");
         break;
     case AST_REMOVE:
         out->tag = STATEMENT_REMOVE;
         out->deferred = !sets_the_scene(c);
-        allow_change(c, ast->where, "remove a unit");
+        check_may_change(c, ast->where, "remove a unit");
         out->value = as_unit(c->an, check_expr(c, ast->value));
         break;
     case AST_END_TURN:
         out->tag = STATEMENT_END_TURN;
         out->deferred = !sets_the_scene(c);
-        allow_change(c, ast->where, "end the turn");
+        check_may_change(c, ast->where, "end the turn");
         break;
     default:
         out->tag = ast->kind == AST_RESOLVE ? STATEMENT_RESOLVE : STATEMENT_END_BATTLE;
-        allow(c, sets_the_scene(c), ast->where, ast->kind == AST_RESOLVE ? "resolve" : "end a battle",
-              "leave that to the player, an example or a scenario.");
+        check_allowed(c, sets_the_scene(c), ast->where, ast->kind == AST_RESOLVE ? "resolve" : "end a battle",
+                      "leave that to the player, an example or a scenario.");
     }
 }
 

@@ -1,5 +1,8 @@
 /* Messages about a name that means nothing where it is used. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/check/expressions.h"
+#include "lang/analysis/check/references.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/wording.h"
 #include "lang/syntax/errors/advice.h"
 
 static void offer_members(const analysis *an, const model_kind *kind, suggestion *guess) {
@@ -18,7 +21,7 @@ static void offer_members(const analysis *an, const model_kind *kind, suggestion
 static void offer_everything(const checker *c, suggestion *guess) {
     const model *rules = c->an->rules;
     for (size_t i = 0; i < c->scope.count; i++) {
-        size_t local = c->scope.items[i].uses->local;
+        size_t local = work_of_name(c->scope.items[i].uses)->local;
         if (local && local <= c->rule->locals.count) {
             suggest_offer(guess, c->rule->locals.items[local - 1].name);
         }
@@ -65,7 +68,7 @@ void report_out_of_reach(checker *c, const model_kind *kind, ast_name name, cons
 
 /* False if the name is not declared anywhere. */
 static bool report_misplaced(checker *c, const model_kind *kind, ast_name name) {
-    const name_uses *uses = uses_of(c->an, name.id);
+    const name_meanings *uses = uses_of(c->an, name.id);
     const model_rule *rule = uses->family && uses->family->members.count ? uses->family->members.items[0] : NULL;
     const model_kind *owner = uses->fields.count   ? uses->fields.items[0]->owner
                               : uses->groups.count ? uses->groups.items[0]->owner
@@ -85,12 +88,12 @@ static bool report_misplaced(checker *c, const model_kind *kind, ast_name name) 
 
 static bool report_special(checker *c, ast_name name) {
     analysis *an = c->an;
-    const name_uses *uses = uses_of(an, name.id);
+    const name_meanings *uses = uses_of(an, name.id);
     if (uses->kind) {
         problem_error(an->found, name.where, "\"%s\" is a kind of unit, and one value is needed here", name.text);
         problem_advice(an->found, "%s, or run over them all with u in %s.",
                        c->rule->owner ? "name this unit's own fields alone"
-                                      : words(an, "make one with %s()", uses->kind->name),
+                                      : message_text(an, "make one with %s()", uses->kind->name),
                        uses->kind->name);
     } else if (uses->scale) {
         problem_error(an->found, name.where, "\"%s\" is a scale, and one value is needed here", name.text);
@@ -206,8 +209,8 @@ static void advise_declaring(checker *c, ast_name name, name_use use) {
 
 static void report_unknown(checker *c, ast_name name, name_use use) {
     analysis *an = c->an;
-    if (uses_of(an, name.id)->is_broken || is_repeat(c, name) || report_misplaced(c, c->rule->owner, name) ||
-        report_special(c, name)) {
+    if (work_of_name(uses_of(an, name.id))->is_broken || is_repeat(c, name) ||
+        report_misplaced(c, c->rule->owner, name) || report_special(c, name)) {
         return;
     }
     problem_error(an->found, name.where, "there is nothing called \"%s\"", name.text);
@@ -240,7 +243,7 @@ void report_unknown_place(checker *c, ast_name name) {
 }
 
 void report_unknown_member(checker *c, const model_kind *kind, ast_name name) {
-    if (uses_of(c->an, name.id)->is_broken || report_misplaced(c, kind, name)) {
+    if (work_of_name(uses_of(c->an, name.id))->is_broken || report_misplaced(c, kind, name)) {
         return;
     }
     problem_error(c->an->found, name.where, "%s has nothing called \"%s\"", kind ? kind->name : "the game", name.text);
@@ -257,7 +260,7 @@ void report_undecided(checker *c) {
     /* After another mistake, the scale that would have been expected may simply be unknown. */
     for (size_t i = 0; i < c->undecided.count && !has_errors(c->an) && !c->an->memory->failed; i++) {
         const expr_work *work = c->undecided.items[i];
-        const name_uses *uses = work->undecided ? uses_of(c->an, work->bare->id) : NULL;
+        const name_meanings *uses = work->undecided ? uses_of(c->an, work->bare->id) : NULL;
         if (uses && uses->values.count > 1) {
             const char *first = uses->values.items[0].scale->name;
             const char *second = uses->values.items[1].scale->name;

@@ -1,5 +1,7 @@
 /* Amending rows that are known by a label or a name: modifiers, triggers, fields and a scale's values. */
-#include "lang/analysis/analysis.h"
+#include "lang/analysis/declare/files.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/wording.h"
 #include "lang/base/unicode.h"
 
 #include <string.h>
@@ -54,7 +56,7 @@ static entry **latest_titled(amending *list, const char *title) {
 /* A requirement's label is kept apart from the names of the fields beside it. */
 static entry **latest_like(amending *list, const ast_row *row) {
     bool may_be_requirement = row->kind == ROW_REQUIRE || (row->kind == ROW_REMOVE && row->label.text);
-    entry **latest = may_be_requirement ? latest_titled(list, words(list->an, "\n%s", row->label.text)) : NULL;
+    entry **latest = may_be_requirement ? latest_titled(list, message_text(list->an, "\n%s", row->label.text)) : NULL;
     return row->kind == ROW_REQUIRE || (latest && *latest) ? latest : latest_titled(list, title_of(row));
 }
 
@@ -102,7 +104,8 @@ static entry *take_out(amending *list, const ast_row *row) {
     entry *first = NULL;
     entry *last = latest ? *latest : NULL;
     if (last && last->amended && !file_builds_on(list->an, row->where.file, last->row->where.file)) {
-        report_rival_amendments(list->an, row->where, last->row->where, words(list->an, "\"%s\"", title_of(row)));
+        report_rival_amendments(list->an, row->where, last->row->where,
+                                message_text(list->an, "\"%s\"", title_of(row)));
         return last;
     }
     for (entry *old = last; old && !old->removed && !is_fellow(old, row); old = old->namesake) {

@@ -2,7 +2,8 @@
  * with a bundled one, the bundled one gives way: it is renamed in the text of every bundled file, `Side` to `ww2_Side`,
  * and the rules are analysed again. Each side keeps its meaning, and a game that saves those texts needs nothing more.
  */
-#include "lang/analysis/analysis.h"
+#include "lang/analysis/declare/files.h"
+#include "lang/analysis/wording.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -30,7 +31,7 @@ static bool is_spelt_as(const char *text, size_t length, span name) {
 static const char *stem_of(analysis *an, const source_file *file) {
     const char *slash = strrchr(file->name, '/');
     const char *name = slash ? slash + 1 : file->name;
-    return words(an, "%.*s", (int)strcspn(name, "."), name);
+    return message_text(an, "%.*s", (int)strcspn(name, "."), name);
 }
 
 /* Spelling tells `Side` from `side`, of which only one may clash. */

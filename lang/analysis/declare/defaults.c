@@ -1,5 +1,8 @@
-/* The order in which fields get their defaults, when one default reads another field. */
-#include "lang/analysis/analysis.h"
+/* The order in which fields get their defaults, when one default reads another field: a topological sort, by
+ * depth-first search. `nerve: number = figures` puts `figures` first, and meeting a field that is on the way is a
+ * circle. */
+#include "lang/analysis/names.h"
+#include "lang/analysis/passes.h"
 
 enum { MOST_LINKS = 50 };
 

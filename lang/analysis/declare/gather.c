@@ -1,5 +1,9 @@
 /* Collecting the declarations of every file, and pointing each `replace` and `amend` at what it changes. */
-#include "lang/analysis/analysis.h"
+#include "lang/analysis/declare/files.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/passes.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/wording.h"
 #include "lang/syntax/errors/advice.h"
 
 typedef enum { SPACE_TYPE, SPACE_RULE, SPACE_TRIGGERS, SPACE_BEFORE, SPACE_AFTER, SPACE_RESULT } name_space;
@@ -99,7 +103,7 @@ static void declare(gathering *all, const ast_declaration *ast, ast_name name) {
         }
         bool has_rows = ast->rows.count && ast->kind != DECLARE_DIE && first.file != name.where.file;
         problem_advice(all->an->found, "begin this with \"replace\" to swap the other out, or choose another name.%s",
-                       has_rows ? words(all->an, " To change a part of it: amend %s { ... }", name.text) : "");
+                       has_rows ? message_text(all->an, " To change a part of it: amend %s { ... }", name.text) : "");
     }
 }
 
@@ -164,7 +168,7 @@ static void check_rivals(analysis *an, const declared *target, ast_name name, bo
         last = target->changes.items[target->changes.count - 1]->where;
     }
     if (last.file && !file_builds_on(an, name.where.file, last.file)) {
-        report_rival_amendments(an, name.where, last, words(an, "\"%s\"", name.text));
+        report_rival_amendments(an, name.where, last, message_text(an, "\"%s\"", name.text));
     }
 }
 
@@ -320,7 +324,7 @@ static void gather_game(analysis *an, const ast_declaration *ast) {
     add_rows(an, ast->replaces ? &an->game.changes : &an->game.rows, &ast->rows);
     for (size_t i = 0; ast->kind == DECLARE_OPTION && i < ast->rows.count; i++) {
         if (ast->rows.items[i]->kind == ROW_FIELD) {
-            uses_of(an, ast->rows.items[i]->field->name.id)->is_option = true;
+            work_of_name(uses_of(an, ast->rows.items[i]->field->name.id))->is_option = true;
         }
     }
 }

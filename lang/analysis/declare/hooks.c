@@ -1,5 +1,10 @@
 /* The headers of `before`, `after`, `result` and `example` blocks. The results of checks are known by now. */
-#include "lang/analysis/analysis.h"
+#include "lang/analysis/declare/files.h"
+#include "lang/analysis/declare/rules.h"
+#include "lang/analysis/declare/signatures.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/passes.h"
+#include "lang/analysis/wording.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -185,7 +190,7 @@ void report_no_such_value(analysis *an, ast_name name) {
     advise_guess(an, &guess);
 }
 
-bool is_meant_value(const analysis *an, const name_uses *uses, size_t which, const model_kind *owner) {
+bool is_meant_value(const analysis *an, const name_meanings *uses, size_t which, const model_kind *owner) {
     if (uses->values.count == 1 || is_given(an, uses->values.items[which].scale, owner)) {
         return true;
     }
@@ -200,7 +205,7 @@ bool is_meant_value(const analysis *an, const name_uses *uses, size_t which, con
 static void declare_result(analysis *an, const declared *declaration) {
     const model_kind *owner;
     ast_name name = declaration->name;
-    const name_uses *uses = uses_of(an, name.id);
+    const name_meanings *uses = uses_of(an, name.id);
     if (!find_owner(an, declaration->ast, &owner)) {
         return;
     }

@@ -1,5 +1,8 @@
 /* Reading a ruleset and all the files that it uses. */
-#include "lang/analysis/analysis.h"
+#include "lang/analysis/declare/files.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/passes.h"
+#include "lang/analysis/wording.h"
 #include "lang/syntax/parse.h"
 
 #include <string.h>
@@ -100,7 +103,7 @@ static located find_on_disk(analysis *an, const char *path) {
 }
 
 static located find_bundled(analysis *an, const char *name) {
-    const char *wanted = words(an, "%s%s", typed_form(an, name), has_extension(name) ? "" : extension);
+    const char *wanted = message_text(an, "%s%s", typed_form(an, name), has_extension(name) ? "" : extension);
     const model *earlier = an->earlier;
     located place = {0};
     for (size_t i = 0; earlier && i < earlier->files.count; i++) {
@@ -130,7 +133,8 @@ static located find_used(analysis *an, const file_work *user, const char *name) 
     located itself = {0};
     for (size_t i = 0; i < count; i++) {
         int folder = name[0] == '/' ? 0 : (int)folder_length(beside);
-        const char *path = words(an, "%.*s%s%s", folder, beside, spellings[i], has_extension(name) ? "" : extension);
+        const char *path =
+            message_text(an, "%.*s%s%s", folder, beside, spellings[i], has_extension(name) ? "" : extension);
         located place = find_on_disk(an, tidy_path(an, path));
         if (place.loaded == user) {
             itself = place;
@@ -205,7 +209,8 @@ static file_work *read_file(analysis *an, located place, int depth) {
             file->file.title = declaration->label.text;
         } else if (declaration->kind == DECLARE_SOURCE) {
             const char *so_far = file->file.credit;
-            file->file.credit = so_far ? words(an, "%s; %s", so_far, declaration->label.text) : declaration->label.text;
+            file->file.credit =
+                so_far ? message_text(an, "%s; %s", so_far, declaration->label.text) : declaration->label.text;
         }
     }
     file->loading = false;
@@ -221,7 +226,7 @@ static located find_own(analysis *an, const char *name) {
     }
     located place = find_bundled(an, name);
     if (!was_found(place)) {
-        place = find_on_disk(an, words(an, "%s%s", name, extension));
+        place = find_on_disk(an, message_text(an, "%s%s", name, extension));
     }
     return was_found(place) ? place : find_on_disk(an, name);
 }

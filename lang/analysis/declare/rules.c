@@ -1,5 +1,10 @@
 /* The headers of named rules, their families, and which overrides which. */
-#include "lang/analysis/analysis.h"
+#include "lang/analysis/declare/rules.h"
+#include "lang/analysis/declare/files.h"
+#include "lang/analysis/declare/signatures.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/passes.h"
+#include "lang/analysis/wording.h"
 
 rule_work *new_rule(analysis *an, rule_tag tag, const model_kind *owner, const char *name, span where) {
     rule_work *work = ARENA_NEW(an->memory, rule_work);
@@ -16,7 +21,7 @@ rule_work *new_rule(analysis *an, rule_tag tag, const model_kind *owner, const c
 }
 
 static model_family *family_named(analysis *an, ast_name name) {
-    name_uses *uses = uses_of(an, name.id);
+    name_meanings *uses = uses_of(an, name.id);
     if (!uses->family && (uses->family = ARENA_NEW(an->memory, model_family))) {
         *uses->family = (model_family){.name = name.text, .index = an->rules->families.count};
         PUSH(an, &an->rules->families, uses->family);
@@ -26,7 +31,7 @@ static model_family *family_named(analysis *an, ast_name name) {
 
 /* An event and a stored field may share a name, since the two are never used in the same way. */
 static void check_name_is_free(analysis *an, const model_rule *rule, ast_name name) {
-    const name_uses *uses = uses_of(an, name.id);
+    const name_meanings *uses = uses_of(an, name.id);
     for (size_t i = 0; rule->tag != RULE_EVENT && i < uses->fields.count + uses->groups.count; i++) {
         const model_field *field =
             i < uses->fields.count ? uses->fields.items[i] : uses->groups.items[i - uses->fields.count];

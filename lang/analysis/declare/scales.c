@@ -1,5 +1,13 @@
 /* Scales, and dice with faces of their own. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/check/expressions.h"
+#include "lang/analysis/check/references.h"
+#include "lang/analysis/declare/dice.h"
+#include "lang/analysis/declare/files.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/passes.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/wording.h"
 
 #include <string.h>
 
@@ -12,7 +20,7 @@ static void add_value(analysis *an, model_scale *scale, listed_row listed) {
     }
     model_scale_value value = {name.text, label_for(an, name, listed.row->label), name.where, listed.amended};
     if (ARENA_PUSH(an->memory, &scale->values, value)) {
-        name_uses *uses = uses_of(an, name.id);
+        name_meanings *uses = uses_of(an, name.id);
         PUSH(an, &uses->values, (scale_member){scale, (word)scale->values.count - 1});
     }
 }

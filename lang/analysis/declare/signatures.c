@@ -1,5 +1,13 @@
 /* The types and defaults that are written for fields and parameters. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/declare/signatures.h"
+#include "lang/analysis/check/expressions.h"
+#include "lang/analysis/check/references.h"
+#include "lang/analysis/declare/dice.h"
+#include "lang/analysis/declare/rules.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/typing/piles.h"
+#include "lang/analysis/wording.h"
 #include "lang/base/fraction.h"
 
 #include <string.h>
@@ -38,7 +46,7 @@ static void report_unknown_type(analysis *an, ast_name name) {
 }
 
 static model_type named_type(analysis *an, ast_name name) {
-    const name_uses *uses = uses_of(an, name.id);
+    const name_meanings *uses = uses_of(an, name.id);
     for (size_t i = 0; i < COUNT_OF(plain_types); i++) {
         /* A scale may be called Flag or Roll, and then the way that it is spelt tells them apart. */
         bool is_declared = (uses->scale || uses->kind) && strcmp(name.text, plain_types[i].name) != 0;

@@ -1,5 +1,8 @@
 /* Which of a table's rows is its heading, and which of its columns are keys. */
-#include "lang/analysis/analysis.h"
+#include "lang/analysis/declare/rules.h"
+#include "lang/analysis/declare/signatures.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/wording.h"
 
 #include <string.h>
 
@@ -159,7 +162,7 @@ static void add_answers(analysis *an, rule_work *work) {
             return;
         }
         answer->checker = work;
-        answer->rule.label = words(an, "%s: %s", rule->label, label_for(an, cell->name, (ast_label){0}));
+        answer->rule.label = message_text(an, "%s: %s", rule->label, label_for(an, cell->name, (ast_label){0}));
         answer->rule.ref = rule->ref;
         answer->rule.whole = rule->whole;
         answer->rule.amended = rule->amended;

@@ -1,5 +1,9 @@
 /* The reasons to take a check. */
-#include "lang/analysis/analysis.h"
+#include "lang/analysis/declare/files.h"
+#include "lang/analysis/declare/rules.h"
+#include "lang/analysis/declare/signatures.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/passes.h"
 #include "lang/base/unicode.h"
 
 #include <string.h>
@@ -55,7 +59,7 @@ static void watch_subordinates(analysis *an, model_trigger trigger, const ast_ro
     }
     for (size_t i = 0; i < row->names.count; i++) {
         ast_name name = row->names.items[i];
-        const name_uses *uses = uses_of(an, name.id);
+        const name_meanings *uses = uses_of(an, name.id);
         trigger.value_type = literal_outcome(an, name, &trigger.value);
         if (trigger.value_type.tag != TYPE_UNKNOWN) {
             add_trigger(an, trigger, row);

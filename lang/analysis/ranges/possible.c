@@ -1,12 +1,11 @@
 /* The values that an expression can take. */
 #include "lang/analysis/ranges/possible.h"
-
 #include "lang/base/fraction.h"
 
 enum { MOST_DEPTH = 600, EXPLOSIONS_TOLD_APART = 12, D6 = 6 };
 
-static const stretch from_zero = {{0, CUT_BELOW}, {0, CUT_HIGHEST}};
-static const stretch from_one = {{1, CUT_BELOW}, {0, CUT_HIGHEST}};
+static const interval from_zero = {{0, CUT_BELOW}, {0, CUT_HIGHEST}};
+static const interval from_one = {{1, CUT_BELOW}, {0, CUT_HIGHEST}};
 
 bool is_exhausted(const forecaster *f) {
     return f->sets.work > f->most_work || f->depth > MOST_DEPTH || f->sets.memory.failed;
@@ -16,7 +15,7 @@ possible anything_of(forecaster *f, model_type type) {
     possible all = {.values = set_of_type(&f->sets, type)};
     if (type.tag == TYPE_ROLL) {
         all.faces = all.values;
-        all.counts = set_of_stretch(&f->sets, false, from_zero);
+        all.counts = set_of_interval(&f->sets, false, from_zero);
     }
     all.parts = new_part_sets(f, type.shape ? type.shape->parts.count : 0);
     for (size_t i = 0; i < all.parts.count; i++) {
@@ -45,7 +44,7 @@ static possible roll_of(forecaster *f, possible die, value_set counts) {
 
 /* From 0 to the most of `counts`. */
 static value_set up_to(forecaster *f, value_set counts) {
-    return counts.parts.count ? set_of_stretch(&f->sets, false, (stretch){from_zero.from, set_hull(counts).to})
+    return counts.parts.count ? set_of_interval(&f->sets, false, (interval){from_zero.from, set_hull(counts).to})
                               : counts;
 }
 
@@ -56,14 +55,14 @@ static value_set plain_faces(forecaster *f, value_set sides, bool explode) {
         return set_within(space, up_to(f, sides), from_one);
     }
     if (!set_single(sides, &only) || only < 2 || only > MOST_FACES) {
-        return set_of_stretch(space, false, from_one);
+        return set_of_interval(space, false, from_one);
     }
     /* A total that ends on the top face would have been thrown again. */
     value_set faces = {0};
     for (word round = 0; round <= EXPLOSIONS_TOLD_APART; round++) {
         set_add(space, &faces,
-                (stretch){{round * only + 1, CUT_BELOW},
-                          round < EXPLOSIONS_TOLD_APART ? (cut){(round + 1) * only, CUT_BELOW} : from_one.to});
+                (interval){{round * only + 1, CUT_BELOW},
+                           round < EXPLOSIONS_TOLD_APART ? (cut){(round + 1) * only, CUT_BELOW} : from_one.to});
     }
     return faces;
 }
@@ -72,11 +71,11 @@ static value_set plain_faces(forecaster *f, value_set sides, bool explode) {
 static possible listed_faces(forecaster *f, const model_die *die) {
     value_set faces = {0};
     for (word tens = 1; !die && tens <= D6; tens++) {
-        set_add(&f->sets, &faces, (stretch){{tens * 10 + 1, CUT_BELOW}, cut_above(false, tens * 10 + D6)});
+        set_add(&f->sets, &faces, (interval){{tens * 10 + 1, CUT_BELOW}, cut_above(false, tens * 10 + D6)});
     }
     for (size_t i = 0; die && i < die->faces.count; i++) {
         word face = die->faces.items[i].value;
-        set_add(&f->sets, &faces, (stretch){{face, CUT_BELOW}, cut_above(false, face)});
+        set_add(&f->sets, &faces, (interval){{face, CUT_BELOW}, cut_above(false, face)});
     }
     set_tidy(&f->sets, &faces);
     return (possible){faces, .parts = die ? parts_of_faces(f, die->shape, die->faces.items, die->faces.count)
@@ -152,7 +151,7 @@ possible forecast_loop(forecaster *f, forecast_frame *frame, const model_loop *l
                                           set_between(space, false, 1, 1));
         all.counts = set_calculate(space, EXPR_MAX, lengths, set_between(space, false, 0, 0));
         if (from.parts.count && to.parts.count) {
-            all.faces = set_of_stretch(space, false, (stretch){set_hull(from).from, set_hull(to).to});
+            all.faces = set_of_interval(space, false, (interval){set_hull(from).from, set_hull(to).to});
         }
     }
     return all;
@@ -265,7 +264,7 @@ static value_set forecast_figure(forecaster *f, forecast_frame *frame, const mod
     value_set each = operand(f, frame, expr, 0);
     each = expr->tag == EXPR_CHANCE ? flags(f, true, true) : each;
     each = each.fractions ? each : set_as_fractions(space, each);
-    return each.parts.count ? set_of_stretch(space, true, set_hull(each)) : each;
+    return each.parts.count ? set_of_interval(space, true, set_hull(each)) : each;
 }
 
 static possible forecast_field(forecaster *f, forecast_frame *frame, const model_expr *expr) {
@@ -274,7 +273,7 @@ static possible forecast_field(forecaster *f, forecast_frame *frame, const model
         return forecast_call(f, frame, field->rule, expr);
     }
     if (field->role == FIELD_TURN || field->role == FIELD_BATTLE) {
-        return (possible){.values = set_of_stretch(&f->sets, false, from_one)};
+        return (possible){.values = set_of_interval(&f->sets, false, from_one)};
     }
     return anything_of(f, field->type);
 }
@@ -344,7 +343,7 @@ static possible forecast_node(forecaster *f, forecast_frame *frame, const model_
     case EXPR_TO_ROLL:
         return expr->operands[0]->type.die
                    ? roll_of(f, listed_faces(f, expr->operands[0]->type.die),
-                             set_of_stretch(&f->sets, false, from_zero))
+                             set_of_interval(&f->sets, false, from_zero))
                    : roll_of(f, forecast_expr(f, frame, expr->operands[0]), set_between(&f->sets, false, 1, 1));
     case EXPR_PART: {
         part_sets parts = forecast_expr(f, frame, expr->operands[0]).parts;
@@ -360,7 +359,7 @@ static possible forecast_node(forecaster *f, forecast_frame *frame, const model_
     case EXPR_MEAN:
         return (possible){.values = forecast_figure(f, frame, expr)};
     case EXPR_VARIANCE:
-        return (possible){.values = set_of_stretch(&f->sets, true, from_zero)};
+        return (possible){.values = set_of_interval(&f->sets, true, from_zero)};
     default: /* Anything of its type is always a safe forecast. */
         return anything_of(f, expr->type);
     }

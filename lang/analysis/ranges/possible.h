@@ -1,8 +1,30 @@
-/* Forecasting the values that code can give. A forecast may hold values that cannot happen, and lacks none that can. */
+/* Forecasting the values that code can give, by abstract interpretation: the code is run on sets of values in place of
+ * values. With `bonus` in 0..2, `d6 + bonus` is 1..8, so a chart on it needs those rows and no others. A forecast may
+ * hold values that cannot happen, and lacks none that can. */
 #ifndef MUSTER_ANALYSIS_RANGES_POSSIBLE_H
 #define MUSTER_ANALYSIS_RANGES_POSSIBLE_H
 
 #include "lang/analysis/ranges/sets.h"
+
+/* Until lint/ has moved to these names and headers. */
+#include "lang/analysis/check/expressions.h"
+#include "lang/analysis/check/references.h"
+#include "lang/analysis/declare/files.h"
+#include "lang/analysis/declare/rules.h"
+#include "lang/analysis/effects/effects.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/passes.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/wording.h"
+#define words(...) message_text(__VA_ARGS__)
+#define need(...) check_fits(__VA_ARGS__)
+#define convert(...) try_converting(__VA_ARGS__)
+#define stretch interval
+#define name_uses name_meanings
+#define set_of_stretch set_of_interval
+#define sort_stretches sort_intervals
+#define stretch_as_range interval_as_range
 
 /* One for each part of a value, or of the faces of a roll. None if there are no parts, or no such value can occur. */
 typedef struct {

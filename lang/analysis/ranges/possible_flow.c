@@ -1,10 +1,11 @@
 /* The values that a rule can give, following its statements and what its conditions say about its variables. */
+#include "lang/analysis/declare/rules.h"
 #include "lang/analysis/ranges/possible.h"
 
-/* In stretches made. Past either, a forecast is "anything of that type". */
+/* In intervals made. Past either, a forecast is "anything of that type". */
 enum { WORK_FOR_ONE_KEY = 1000000, WORK_FOR_ALL = 8000000, MOST_CALLS_FOLLOWED = 6, MOST_PASSES = 3 };
 
-static const stretch everything = {{0, CUT_LOWEST}, {0, CUT_HIGHEST}};
+static const interval everything = {{0, CUT_LOWEST}, {0, CUT_HIGHEST}};
 
 static const struct {
     expr_tag opposite, mirror; /* a < b fails when a >= b, and holds when b > a. */
@@ -19,7 +20,7 @@ expr_tag opposite_comparison(expr_tag comparison) {
 }
 
 value_set values_that_pass(set_space *space, expr_tag comparison, value_set other) {
-    value_set all = set_of_stretch(space, other.fractions, everything);
+    value_set all = set_of_interval(space, other.fractions, everything);
     word only;
     if (comparison == EXPR_EQUAL || !other.parts.count) {
         return other;
@@ -27,15 +28,15 @@ value_set values_that_pass(set_space *space, expr_tag comparison, value_set othe
     if (comparison == EXPR_NOT_EQUAL) {
         return set_single(other, &only) ? set_without(space, all, other) : all;
     }
-    stretch hull = set_hull(other);
+    interval hull = set_hull(other);
     if (comparison == EXPR_LESS && cut_is_finite(hull.to)) {
         hull.to = (cut){last_value(other.fractions, hull), CUT_BELOW};
     } else if (comparison == EXPR_GREATER && cut_is_finite(hull.from)) {
         hull.from = cut_above(other.fractions, hull.from.value);
     }
     bool is_upper = comparison == EXPR_LESS || comparison == EXPR_LESS_EQUAL;
-    return set_of_stretch(space, other.fractions,
-                          is_upper ? (stretch){everything.from, hull.to} : (stretch){hull.from, everything.to});
+    return set_of_interval(space, other.fractions,
+                           is_upper ? (interval){everything.from, hull.to} : (interval){hull.from, everything.to});
 }
 
 static forecast_frame copy_frame(forecaster *f, const forecast_frame *frame) {
@@ -109,8 +110,8 @@ static value_set widened_set(forecaster *f, value_set before, value_set after, v
     if (!before.parts.count || !after.parts.count) {
         return all;
     }
-    stretch old = set_hull(before);
-    stretch now = set_hull(after);
+    interval old = set_hull(before);
+    interval now = set_hull(after);
     old.from = cut_compare(&f->sets, all.fractions, now.from, old.from) < 0 ? everything.from : old.from;
     old.to = cut_compare(&f->sets, all.fractions, now.to, old.to) > 0 ? everything.to : old.to;
     return set_within(&f->sets, all, old);
@@ -150,7 +151,7 @@ static bool run_pass(forecaster *f, forecast_frame *frame, const model_statement
 static void run_loop(forecaster *f, forecast_frame *frame, const model_statement *loop, possible *result) {
     enum { MOST_COUNTED_PASSES = 64 };
     possible source = loop->loop ? forecast_loop(f, frame, loop->loop) : (possible){0};
-    stretch counts = source.counts.parts.count ? set_hull(source.counts) : everything;
+    interval counts = source.counts.parts.count ? set_hull(source.counts) : everything;
     bool counted = loop->loop && cut_is_finite(counts.to) && last_value(false, counts) <= MOST_COUNTED_PASSES;
     word sure = counted && !loop->loop->filter ? counts.from.value : 0;
     for (word passes = 0; frame->locals && !is_exhausted(f) && (!counted || passes < last_value(false, counts));

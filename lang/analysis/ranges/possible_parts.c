@@ -1,7 +1,6 @@
 /* The values that each part can take. Parts are followed one by one, so how they vary together is lost: of
  * (hits: 0, pins: 0) or (hits: 1, pins: 2), it is known only that hits is 0 or 1, and pins 0 or 2. */
 #include "lang/analysis/ranges/possible.h"
-
 #include "lang/base/parts.h"
 
 part_sets new_part_sets(forecaster *f, size_t count) {
@@ -28,7 +27,7 @@ part_sets parts_of_faces(forecaster *f, const model_shape *shape, const model_fa
         set->fractions = shape->parts.items[i].type.tag == TYPE_FRACTION;
         for (size_t face = 0; face < count; face++) {
             word value = parts_get(f->sets.store, faces[face].value, i);
-            set_add(&f->sets, set, (stretch){{value, CUT_BELOW}, cut_above(set->fractions, value)});
+            set_add(&f->sets, set, (interval){{value, CUT_BELOW}, cut_above(set->fractions, value)});
         }
         set_tidy(&f->sets, set);
     }

@@ -1,28 +1,30 @@
-/* Arithmetic on sets of values: value by value while they are few, and from end to end after that. */
+/* Arithmetic on sets of values. While they are few it goes value by value, so {1, 3} * {10} is {10, 30}. After that it
+ * is interval arithmetic, which looks only at the ends and gives 10..30. */
 #include "lang/analysis/ranges/sets.h"
+#include "lang/analysis/typing/nodes.h"
 #include "lang/base/fraction.h"
 
 enum { MOST_PAIRS = 2048, MOST_TERMS = 24 };
 
-static const stretch everything = {{0, CUT_LOWEST}, {0, CUT_HIGHEST}};
+static const interval everything = {{0, CUT_LOWEST}, {0, CUT_HIGHEST}};
 
-/* An end of a stretch: a value, or with a sign in `beyond`, no end that way. */
+/* An end of a interval: a value, or with a sign in `beyond`, no end that way. */
 typedef struct {
     word value;
     int beyond;
 } end;
 
-static end low_end(stretch part) {
+static end low_end(interval part) {
     return (end){part.from.value, cut_is_finite(part.from) ? 0 : -1};
 }
 
-static end high_end(bool fractions, stretch part) {
+static end high_end(bool fractions, interval part) {
     return cut_is_finite(part.to) ? (end){last_value(fractions, part), 0} : (end){0, 1};
 }
 
-static stretch from_ends(bool fractions, end low, end high) {
-    return (stretch){low.beyond ? everything.from : (cut){low.value, CUT_BELOW},
-                     high.beyond ? everything.to : cut_above(fractions, high.value)};
+static interval from_ends(bool fractions, end low, end high) {
+    return (interval){low.beyond ? everything.from : (cut){low.value, CUT_BELOW},
+                      high.beyond ? everything.to : cut_above(fractions, high.value)};
 }
 
 static int end_compare(const set_space *space, bool fractions, end a, end b) {
@@ -51,12 +53,12 @@ static end end_calculate(set_space *space, bool fractions, expr_tag tag, end a, 
     return result == VALUE_OK ? out : (end){0, way};
 }
 
-static stretch product(set_space *space, bool fractions, expr_tag tag, stretch a, stretch b) {
+static interval product(set_space *space, bool fractions, expr_tag tag, interval a, interval b) {
     end lefts[] = {low_end(a), high_end(fractions, a)};
     end rights[] = {low_end(b), high_end(fractions, b)};
     if (tag == EXPR_DIVIDE && sign_of(space, true, rights[0]) != sign_of(space, true, rights[1])) {
         bool positive = sign_of(space, true, lefts[0]) >= 0 && sign_of(space, true, rights[0]) >= 0;
-        return (stretch){positive ? (cut){0, CUT_BELOW} : everything.from, everything.to};
+        return (interval){positive ? (cut){0, CUT_BELOW} : everything.from, everything.to};
     }
     end low = {0, 1};
     end high = {0, -1};
@@ -68,7 +70,7 @@ static stretch product(set_space *space, bool fractions, expr_tag tag, stretch a
     return from_ends(fractions, low, high);
 }
 
-static stretch remainders(stretch a, stretch b) {
+static interval remainders(interval a, interval b) {
     end low = low_end(b);
     end high = high_end(false, b);
     if (!low.beyond && !high.beyond && low.value == high.value && cut_is_finite(a.from) && cut_is_finite(a.to) &&
@@ -82,7 +84,7 @@ static stretch remainders(stretch a, stretch b) {
     return from_ends(false, low, high);
 }
 
-static stretch stretch_calculate(set_space *space, bool fractions, expr_tag tag, stretch a, stretch b) {
+static interval interval_calculate(set_space *space, bool fractions, expr_tag tag, interval a, interval b) {
     if (tag == EXPR_MULTIPLY || tag == EXPR_DIVIDE) {
         return product(space, fractions, tag, a, b);
     }
@@ -99,7 +101,7 @@ static stretch stretch_calculate(set_space *space, bool fractions, expr_tag tag,
 static size_t count_values(value_set set) {
     size_t count = 0;
     for (size_t i = 0; i < set.parts.count && count <= MOST_PAIRS; i++) {
-        stretch part = set.parts.items[i];
+        interval part = set.parts.items[i];
         uint64_t size = (uint64_t)part.to.value - (uint64_t)part.from.value;
         bool few = cut_is_finite(part.from) && cut_is_finite(part.to) && size <= MOST_PAIRS;
         count += set.fractions ? 1 : few ? (size_t)size : MOST_PAIRS + 1;
@@ -112,14 +114,14 @@ static value_set one_by_one(set_space *space, value_set set) {
     value_set values = {0};
     for (size_t i = 0; i < set.parts.count; i++) {
         for (word value = set.parts.items[i].from.value; value < set.parts.items[i].to.value; value++) {
-            set_add(space, &values, (stretch){{value, CUT_BELOW}, cut_above(false, value)});
+            set_add(space, &values, (interval){{value, CUT_BELOW}, cut_above(false, value)});
         }
     }
     return values;
 }
 
 static value_set hull_of(set_space *space, value_set set) {
-    return set.parts.count > 1 ? set_of_stretch(space, set.fractions, set_hull(set)) : set;
+    return set.parts.count > 1 ? set_of_interval(space, set.fractions, set_hull(set)) : set;
 }
 
 value_set set_calculate(set_space *space, expr_tag tag, value_set a, value_set b) {
@@ -138,7 +140,7 @@ value_set set_calculate(set_space *space, expr_tag tag, value_set a, value_set b
     value_set out = {.fractions = fractions};
     for (size_t i = 0; i < a.parts.count; i++) {
         for (size_t j = 0; j < b.parts.count; j++) {
-            set_add(space, &out, stretch_calculate(space, fractions, tag, a.parts.items[i], b.parts.items[j]));
+            set_add(space, &out, interval_calculate(space, fractions, tag, a.parts.items[i], b.parts.items[j]));
         }
     }
     set_tidy(space, &out);
@@ -158,7 +160,7 @@ static end convert_end(set_space *space, expr_tag tag, end from, int way) {
 value_set set_rounded(set_space *space, expr_tag tag, value_set set) {
     value_set out = {.fractions = !set.fractions};
     for (size_t i = 0; i < set.parts.count; i++) {
-        stretch part = set.parts.items[i];
+        interval part = set.parts.items[i];
         set_add(space, &out,
                 from_ends(out.fractions, convert_end(space, tag, low_end(part), -1),
                           convert_end(space, tag, high_end(set.fractions, part), 1)));
@@ -172,17 +174,17 @@ value_set set_as_fractions(set_space *space, value_set set) {
 }
 
 value_set set_of_sums(set_space *space, value_set each, value_set counts) {
-    counts = set_within(space, counts, (stretch){{0, CUT_BELOW}, everything.to});
+    counts = set_within(space, counts, (interval){{0, CUT_BELOW}, everything.to});
     value_set sum = set_between(space, each.fractions, 0, 0);
     value_set sums = {.fractions = each.fractions};
-    for (word terms = 0; terms <= MOST_TERMS && set_meets(space, counts, (stretch){{terms, CUT_BELOW}, everything.to});
+    for (word terms = 0; terms <= MOST_TERMS && set_meets(space, counts, (interval){{terms, CUT_BELOW}, everything.to});
          terms++) {
         sum = terms ? set_calculate(space, EXPR_ADD, sum, each) : sum;
         if (set_has(space, counts, terms)) {
             set_add_all(space, &sums, sum);
         }
     }
-    value_set many = set_within(space, counts, (stretch){{MOST_TERMS + 1, CUT_BELOW}, everything.to});
+    value_set many = set_within(space, counts, (interval){{MOST_TERMS + 1, CUT_BELOW}, everything.to});
     many = each.fractions ? set_as_fractions(space, hull_of(space, many)) : many;
     if (many.parts.count && each.parts.count) {
         set_add(space, &sums, product(space, each.fractions, EXPR_MULTIPLY, set_hull(many), set_hull(each)));

@@ -1,5 +1,4 @@
 #include "lang/analysis/ranges/sets.h"
-
 #include "lang/base/fraction.h"
 
 #include <string.h>
@@ -19,11 +18,11 @@ cut cut_above(bool fractions, word value) {
                                     : (cut){0, CUT_HIGHEST};
 }
 
-word last_value(bool fractions, stretch part) {
+word last_value(bool fractions, interval part) {
     return fractions ? part.to.value : part.to.value - 1;
 }
 
-key_range stretch_as_range(bool fractions, stretch part) {
+key_range interval_as_range(bool fractions, interval part) {
     key_range range = {.no_low = !cut_is_finite(part.from), .no_high = !cut_is_finite(part.to)};
     range.low = !range.no_low ? part.from.value : fractions ? 0 : -LARGEST_NUMBER;
     range.high = !range.no_high ? last_value(fractions, part) : fractions ? 0 : LARGEST_NUMBER;
@@ -33,7 +32,7 @@ key_range stretch_as_range(bool fractions, stretch part) {
 }
 
 /* qsort cannot be handed the store that fractions are compared through. */
-static void merge_sort(const set_space *space, bool fractions, stretch *parts, stretch *spare, size_t count) {
+static void merge_sort(const set_space *space, bool fractions, interval *parts, interval *spare, size_t count) {
     size_t half = count / 2;
     if (!half) {
         return;
@@ -50,14 +49,14 @@ static void merge_sort(const set_space *space, bool fractions, stretch *parts, s
     }
 }
 
-void sort_stretches(set_space *space, value_set *set) {
-    stretch *spare = set->parts.count > 1 ? arena_array(&space->memory, set->parts.count / 2, sizeof *spare) : NULL;
+void sort_intervals(set_space *space, value_set *set) {
+    interval *spare = set->parts.count > 1 ? arena_array(&space->memory, set->parts.count / 2, sizeof *spare) : NULL;
     if (spare) {
         merge_sort(space, set->fractions, set->parts.items, spare, set->parts.count);
     }
 }
 
-void set_add(set_space *space, value_set *set, stretch part) {
+void set_add(set_space *space, value_set *set, interval part) {
     space->work++;
     if (cut_compare(space, set->fractions, part.from, part.to) >= 0) {
         return;
@@ -78,8 +77,8 @@ void set_add_all(set_space *space, value_set *set, value_set other) {
 }
 
 void set_tidy(set_space *space, value_set *set) {
-    sort_stretches(space, set);
-    stretch *parts = set->parts.items;
+    sort_intervals(space, set);
+    interval *parts = set->parts.items;
     size_t kept = 0;
     for (size_t i = 0; i < set->parts.count; i++) {
         if (!kept || cut_compare(space, set->fractions, parts[i].from, parts[kept - 1].to) > 0) {
@@ -91,14 +90,14 @@ void set_tidy(set_space *space, value_set *set) {
     set->parts.count = kept;
 }
 
-value_set set_of_stretch(set_space *space, bool fractions, stretch part) {
+value_set set_of_interval(set_space *space, bool fractions, interval part) {
     value_set set = {.fractions = fractions};
     set_add(space, &set, part);
     return set;
 }
 
 value_set set_between(set_space *space, bool fractions, word low, word high) {
-    return set_of_stretch(space, fractions, (stretch){{low, CUT_BELOW}, cut_above(fractions, high)});
+    return set_of_interval(space, fractions, (interval){{low, CUT_BELOW}, cut_above(fractions, high)});
 }
 
 value_set set_of_type(set_space *space, model_type type) {
@@ -109,7 +108,7 @@ value_set set_of_type(set_space *space, model_type type) {
     if (type.tag == TYPE_FLAG || type.scale) {
         return set_between(space, false, 0, type.scale ? (word)type.scale->values.count - 1 : 1);
     }
-    return set_of_stretch(space, fractions, (stretch){{0, CUT_LOWEST}, {0, CUT_HIGHEST}});
+    return set_of_interval(space, fractions, (interval){{0, CUT_LOWEST}, {0, CUT_HIGHEST}});
 }
 
 value_set set_union(set_space *space, value_set a, value_set b) {
@@ -137,9 +136,9 @@ static size_t part_reaching(const set_space *space, value_set set, cut at) {
     return low;
 }
 
-static void add_within(set_space *space, value_set *out, value_set set, stretch within) {
+static void add_within(set_space *space, value_set *out, value_set set, interval within) {
     for (size_t i = part_reaching(space, set, within.from); i < set.parts.count; i++) {
-        stretch part = set.parts.items[i];
+        interval part = set.parts.items[i];
         if (cut_compare(space, set.fractions, part.from, within.to) >= 0) {
             return;
         }
@@ -149,7 +148,7 @@ static void add_within(set_space *space, value_set *out, value_set set, stretch 
     }
 }
 
-value_set set_within(set_space *space, value_set set, stretch part) {
+value_set set_within(set_space *space, value_set set, interval part) {
     value_set out = {.fractions = set.fractions};
     add_within(space, &out, set, part);
     return out;
@@ -167,31 +166,31 @@ value_set set_without(set_space *space, value_set a, value_set b) {
     value_set out = {.fractions = a.fractions};
     cut from = {0, CUT_LOWEST};
     for (size_t i = 0; i < b.parts.count; i++) {
-        add_within(space, &out, a, (stretch){from, b.parts.items[i].from});
+        add_within(space, &out, a, (interval){from, b.parts.items[i].from});
         from = b.parts.items[i].to;
     }
-    add_within(space, &out, a, (stretch){from, {0, CUT_HIGHEST}});
+    add_within(space, &out, a, (interval){from, {0, CUT_HIGHEST}});
     return out;
 }
 
-bool set_meets(const set_space *space, value_set set, stretch part) {
+bool set_meets(const set_space *space, value_set set, interval part) {
     size_t at = part_reaching(space, set, part.from);
     return at < set.parts.count && cut_compare(space, set.fractions, set.parts.items[at].from, part.to) < 0;
 }
 
 bool set_has(const set_space *space, value_set set, word value) {
-    return set_meets(space, set, (stretch){{value, CUT_BELOW}, cut_above(set.fractions, value)});
+    return set_meets(space, set, (interval){{value, CUT_BELOW}, cut_above(set.fractions, value)});
 }
 
-stretch set_hull(value_set set) {
-    return (stretch){set.parts.items[0].from, set.parts.items[set.parts.count - 1].to};
+interval set_hull(value_set set) {
+    return (interval){set.parts.items[0].from, set.parts.items[set.parts.count - 1].to};
 }
 
 bool set_single(value_set set, word *out) {
     if (set.parts.count != 1) {
         return false;
     }
-    stretch part = set.parts.items[0];
+    interval part = set.parts.items[0];
     *out = part.from.value;
     return cut_is_finite(part.from) && cut_is_finite(part.to) && part.from.value == last_value(set.fractions, part);
 }
@@ -199,7 +198,7 @@ bool set_single(value_set set, word *out) {
 const char *set_words(set_space *space, model_type type, value_set set) {
     buffer text = {0};
     for (size_t i = 0; i < set.parts.count && i < MOST_PARTS_WRITTEN; i++) {
-        key_range range = stretch_as_range(set.fractions, set.parts.items[i]);
+        key_range range = interval_as_range(set.fractions, set.parts.items[i]);
         buffer_put(&text, i ? ", " : "");
         key_ranges_write(space->store, type, &range, 1, &text);
     }

@@ -1,4 +1,5 @@
-/* Sets of the values that an expression can take or that a key names. */
+/* Sets of the values that an expression can take or that a key names, as sorted lists of intervals. An interval
+ * runs from one cut to another, so "25% to under 50%" needs no flags for its open and closed ends. */
 #ifndef MUSTER_ANALYSIS_RANGES_SETS_H
 #define MUSTER_ANALYSIS_RANGES_SETS_H
 
@@ -14,11 +15,11 @@ typedef struct {
 
 typedef struct {
     cut from, to;
-} stretch;
+} interval;
 
-/* Once tidied, its stretches are in order and do not touch. */
+/* Once tidied, its intervals are in order and do not touch. */
 typedef struct {
-    LIST(stretch) parts;
+    LIST(interval) parts;
     bool fractions;
 } value_set;
 
@@ -27,7 +28,7 @@ typedef struct {
     analysis *an;
     value_store *store;
     arena memory;
-    size_t work; /* Counts stretches made. */
+    size_t work; /* Counts intervals made. */
 } set_space;
 
 static inline bool cut_is_finite(cut at) {
@@ -36,23 +37,23 @@ static inline bool cut_is_finite(cut at) {
 
 int cut_compare(const set_space *space, bool fractions, cut a, cut b);
 cut cut_above(bool fractions, word value);
-word last_value(bool fractions, stretch part); /* Of one that has an upper end. */
-key_range stretch_as_range(bool fractions, stretch part);
-void sort_stretches(set_space *space, value_set *set); /* By where they start. */
+word last_value(bool fractions, interval part); /* Of one that has an upper end. */
+key_range interval_as_range(bool fractions, interval part);
+void sort_intervals(set_space *space, value_set *set); /* By where they start. */
 
-void set_add(set_space *space, value_set *set, stretch part); /* Leaves out an empty one. Tidy the set after. */
+void set_add(set_space *space, value_set *set, interval part); /* Leaves out an empty one. Tidy the set after. */
 void set_add_all(set_space *space, value_set *set, value_set other);
 void set_tidy(set_space *space, value_set *set);
-value_set set_of_stretch(set_space *space, bool fractions, stretch part);
+value_set set_of_interval(set_space *space, bool fractions, interval part);
 value_set set_between(set_space *space, bool fractions, word low, word high);
 value_set set_of_type(set_space *space, model_type type);
 value_set set_union(set_space *space, value_set a, value_set b);
 value_set set_common(set_space *space, value_set a, value_set b);
 value_set set_without(set_space *space, value_set a, value_set b);
-value_set set_within(set_space *space, value_set set, stretch part); /* Takes time for the answer only. */
-bool set_meets(const set_space *space, value_set set, stretch part);
+value_set set_within(set_space *space, value_set set, interval part); /* Takes time for the answer only. */
+bool set_meets(const set_space *space, value_set set, interval part);
 bool set_has(const set_space *space, value_set set, word value);
-stretch set_hull(value_set set); /* Of one that is not empty. */
+interval set_hull(value_set set); /* Of one that is not empty. */
 bool set_single(value_set set, word *out);
 const char *set_words(set_space *space, model_type type, value_set set);
 

@@ -1,5 +1,8 @@
 /* What each rule calls and reads, whether it throws dice, and the rules that may not. */
-#include "lang/analysis/analysis.h"
+#include "lang/analysis/effects/effects.h"
+#include "lang/analysis/declare/rules.h"
+#include "lang/analysis/passes.h"
+#include "lang/analysis/wording.h"
 
 typedef struct {
     analysis *an;

@@ -1,5 +1,7 @@
 /* Making the nodes of expressions, and working out those that are constant. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/check/places.h"
+#include "lang/analysis/wording.h"
 #include "lang/base/fraction.h"
 
 #include <string.h>
@@ -124,7 +126,7 @@ bool is_inert(const model_expr *value) {
     return value->tag == EXPR_CONSTANT || value->tag == EXPR_SELF || (value->tag == EXPR_LOCAL && !value->type.die);
 }
 
-model_expr *hold(analysis *an, prelude *first, model_expr *value, const char *name) {
+model_expr *hold_value(analysis *an, prelude *first, model_expr *value, const char *name) {
     if (is_inert(value)) {
         return value;
     }

@@ -1,5 +1,11 @@
 /* Making a value fit where it is used, and finding the one type that several values share. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/declare/files.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/typing/parts.h"
+#include "lang/analysis/typing/piles.h"
+#include "lang/analysis/wording.h"
 
 bool is_quantity(model_type type) {
     return type.tag == TYPE_NUMBER || type.tag == TYPE_FRACTION ||
@@ -111,7 +117,7 @@ static const ast_name *first_undecided(const model_expr *expr) {
     return work_of_expr(expr)->bare;
 }
 
-model_expr *convert(analysis *an, model_expr *expr, model_type type) {
+model_expr *try_converting(analysis *an, model_expr *expr, model_type type) {
     expect_type(an, expr, type);
     if (type.die && !type_same(expr->type, type) && (!is_unknown(expr) || work_of_expr(expr)->undecided)) {
         model_expr *cards = as_cards(an, expr, type.die);
@@ -138,8 +144,8 @@ model_expr *convert(analysis *an, model_expr *expr, model_type type) {
     return type_same(outcome, type) ? as_outcome(an, expr) : NULL;
 }
 
-model_expr *need(analysis *an, model_expr *expr, model_type type, const char *role, ...) {
-    model_expr *converted = convert(an, expr, type);
+model_expr *check_fits(analysis *an, model_expr *expr, model_type type, const char *role, ...) {
+    model_expr *converted = try_converting(an, expr, type);
     if (converted) {
         return converted;
     }
@@ -155,14 +161,14 @@ model_expr *as_text(analysis *an, model_expr *expr) {
     if (expr->type.tag == TYPE_TEXT) {
         return expr;
     }
-    return unary_expr(an, EXPR_TO_TEXT, plain_type(TYPE_TEXT), expr->where, as_outcome(an, decided(an, expr)));
+    return unary_expr(an, EXPR_TO_TEXT, plain_type(TYPE_TEXT), expr->where, as_outcome(an, decide_scale(an, expr)));
 }
 
 model_expr *as_quantity(analysis *an, model_expr *expr) {
     if (is_quantity(expr->type) || (is_unknown(expr) && !work_of_expr(expr)->undecided)) {
         return as_outcome(an, expr);
     }
-    if (convert(an, expr, plain_type(TYPE_NUMBER))) {
+    if (try_converting(an, expr, plain_type(TYPE_NUMBER))) {
         return expr;
     }
     report_not_a_quantity(an, expr);
@@ -178,14 +184,14 @@ model_expr *as_unit(analysis *an, model_expr *expr) {
 }
 
 model_expr *as_condition(analysis *an, model_expr *expr) {
-    return need(an, expr, plain_type(TYPE_FLAG), "a condition");
+    return check_fits(an, expr, plain_type(TYPE_FLAG), "a condition");
 }
 
 /* The one scale that has all the values named, if there is exactly one. With `own`, bundled scales count only in
  * bundled files, and the user's only in the user's. */
 static const model_scale *only_scale(analysis *an, model_expr **const *slots, size_t count, const model_expr *undecided,
                                      bool own) {
-    const name_uses *uses = uses_of(an, first_undecided(undecided)->id);
+    const name_meanings *uses = uses_of(an, first_undecided(undecided)->id);
     const model_scale *only = NULL;
     for (size_t i = 0; i < uses->values.count; i++) {
         scale_member member = uses->values.items[i];
@@ -220,7 +226,7 @@ static model_type expected_among(analysis *an, model_expr **const *slots, size_t
     return so_far;
 }
 
-model_expr *decided(analysis *an, model_expr *expr) {
+model_expr *decide_scale(analysis *an, model_expr *expr) {
     if (work_of_expr(expr)->undecided) {
         expect_type(an, expr, expected_among(an, (model_expr * *[]){&expr}, 1, plain_type(TYPE_UNKNOWN), true));
     }
@@ -249,7 +255,7 @@ model_type common_type(analysis *an, model_expr **const *slots, size_t count, mo
 
 void convert_slots(analysis *an, model_expr **const *slots, size_t count, model_type type) {
     for (size_t i = 0; i < count && type.tag != TYPE_UNKNOWN; i++) {
-        *slots[i] = need(an, *slots[i], type, "this");
+        *slots[i] = check_fits(an, *slots[i], type, "this");
     }
 }
 

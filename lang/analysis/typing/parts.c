@@ -1,6 +1,12 @@
 /* Values with several parts, such as (hits: 2, pins: 1): their shapes, making and reading them, and adding them. */
+#include "lang/analysis/typing/parts.h"
+#include "lang/analysis/check/expressions.h"
+#include "lang/analysis/check/places.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/wording.h"
 #include "lang/base/parts.h"
-#include "lang/analysis/check/checker.h"
 
 typedef struct {
     model_shape shape;
@@ -106,14 +112,14 @@ model_expr *reshape(analysis *an, model_expr *expr, model_type type) {
         return loop_expr(an, EXPR_ROLL_OF, type, expr->where, loop, each);
     }
     prelude first = {0};
-    model_expr *whole = hold(an, &first, as_outcome(an, expr), "value");
+    model_expr *whole = hold_value(an, &first, as_outcome(an, expr), "value");
     model_expr *parts[MOST_VALUE_PARTS];
     for (size_t i = 0; i < from->parts.count; i++) {
         if (is_unknown(whole)) {
             return whole;
         }
-        parts[i] = need(an, part_expr(an, whole, part_named(from, part_id(type.shape, i)), expr->where),
-                        type.shape->parts.items[i].type, "this");
+        parts[i] = check_fits(an, part_expr(an, whole, part_named(from, part_id(type.shape, i)), expr->where),
+                              type.shape->parts.items[i].type, "this");
     }
     return after_prelude(an, &first, parts_expr(an, type, expr->where, parts));
 }
@@ -149,7 +155,7 @@ model_expr *check_parts(checker *c, const ast_expr *ast) {
     model_expr *parts[MOST_VALUE_PARTS];
     for (size_t i = 0; i < count; i++) {
         names[i] = ast->arguments.items[i].value->name;
-        parts[i] = as_outcome(an, decided(an, check_expr(c, ast->arguments.items[i].body)));
+        parts[i] = as_outcome(an, decide_scale(an, check_expr(c, ast->arguments.items[i].body)));
         types[i] = is_fit_part(an, names, i, parts[i]) ? parts[i]->type : plain_type(TYPE_UNKNOWN);
     }
     return parts_expr(an, parts_type(an, names, types, count), ast->where, parts);
@@ -213,7 +219,7 @@ bool parts_have_order(analysis *an, const model_shape *shape, span where) {
     for (size_t i = 0; i < shape->parts.count; i++) {
         const model_part *part = &shape->parts.items[i];
         if (part->type.tag == TYPE_FRACTION || part->type.tag == TYPE_TEXT) {
-            why = words(an, "their part \"%s\" is %s", part->name, type_words(an, part->type));
+            why = message_text(an, "their part \"%s\" is %s", part->name, type_words(an, part->type));
         }
     }
     for (size_t i = 0; i < an->rules->dice.count; i++) {

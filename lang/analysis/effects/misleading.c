@@ -1,6 +1,8 @@
 /* Rules that are well typed and look right, but cannot mean what their writer meant. The first release accepted them,
  * so they pass in the rules of a saved game. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/effects/effects.h"
+#include "lang/analysis/passes.h"
+#include "lang/analysis/wording.h"
 
 enum { MOST_COLUMNS_REMEMBERED = 50 };
 

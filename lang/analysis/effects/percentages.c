@@ -4,7 +4,8 @@
  * A type says whether it was written with %, but `skill: fraction = 40%` and `skill / 2` are percentages too. So this
  * is a small data-flow analysis: each field, local and answer is marked with where its values come from, until no mark
  * is added. It is a percentage if they come from percentages alone. `figures * 50%` also comes from a whole number. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/effects/effects.h"
+#include "lang/analysis/wording.h"
 #include "lang/syntax/errors/advice.h"
 
 #include <string.h>
@@ -169,7 +170,7 @@ static void report(const tracing *t, const model_expr *share, const model_expr *
     problem_error(an->found, share->tag == EXPR_CONSTANT ? share->where : whole->where,
                   "%s is a whole number and %s is a percentage, so they cannot be compared", number, percentage);
     problem_detail(an->found, "A percentage is a share of 1: 40%% is 0.4, and not 40.");
-    const char *bracketed = strpbrk(percentage, "+-{") ? words(an, "(%s)", percentage) : percentage;
+    const char *bracketed = strpbrk(percentage, "+-{") ? message_text(an, "(%s)", percentage) : percentage;
     bool is_plain_figure = share->tag == EXPR_CONSTANT && strspn(percentage, "0123456789") + 1 == strlen(percentage);
     const char *total = whole->tag != EXPR_CONSTANT && !first_throw(whole) ? total_beside(t, whole->operands[0]) : NULL;
     if (whole->tag == EXPR_CONSTANT) {

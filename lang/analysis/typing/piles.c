@@ -1,5 +1,11 @@
 /* Piles of cards: making one, dealing from it, and putting cards in or taking them out. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/typing/piles.h"
+#include "lang/analysis/check/expressions.h"
+#include "lang/analysis/check/places.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/typing/nodes.h"
+#include "lang/analysis/wording.h"
 #include "lang/base/roll.h"
 
 #include <inttypes.h>
@@ -31,9 +37,9 @@ word full_pile(analysis *an, const model_die *die) {
 }
 
 bool is_pile_in_scope(checker *c, ast_name name) {
-    const name_uses *uses = uses_of(c->an, name.id);
-    if (uses->local) {
-        return local_expr(c, uses->local - 1, name.where)->type.tag == TYPE_PILE;
+    const name_meanings *uses = uses_of(c->an, name.id);
+    if (work_of_name(uses)->local) {
+        return local_expr(c, work_of_name(uses)->local - 1, name.where)->type.tag == TYPE_PILE;
     }
     const model_field *field = c->rule->owner ? field_among(uses, c->rule->owner) : NULL;
     field = field ? field : field_among(uses, NULL);
@@ -46,9 +52,9 @@ model_expr *as_roll(analysis *an, model_expr *expr) {
 
 model_expr *as_cards(analysis *an, model_expr *expr, const model_die *die) {
     if (expr->type.tag == TYPE_ROLL || expr->type.tag == TYPE_PILE) {
-        return convert(an, expr, roll_of_faces(die));
+        return try_converting(an, expr, roll_of_faces(die));
     }
-    model_expr *card = convert(an, expr, type_of_face(die));
+    model_expr *card = try_converting(an, expr, type_of_face(die));
     if (card && is_constant_expr(card) && die_face_place(die, card->value) == die->faces.count) {
         problem_error(an->found, card->where, "%s has no card %s, so a pile of it cannot hold one", die->name,
                       excerpt(an, card->where));
@@ -72,14 +78,14 @@ model_expr *move_cards(analysis *an, expr_tag tag, span where, model_expr *pile,
     const model_die *die = pile->type.die;
     model_expr *cards = as_cards(an, moved, die);
     if (!cards) {
-        cards = need(an, moved, type_of_face(die), "what is %s a pile of %s",
-                     tag == EXPR_ADD ? "put into" : "taken from", die->name);
+        cards = check_fits(an, moved, type_of_face(die), "what is %s a pile of %s",
+                           tag == EXPR_ADD ? "put into" : "taken from", die->name);
     }
     /* In `pack += deal(pack)` the card must have left before the pile is read. */
     const model_expr *places[] = {pile, NULL};
     expr_walk(cards, seek_deal, places);
     prelude first = {0};
-    cards = places[1] ? hold(an, &first, cards, "cards") : cards;
+    cards = places[1] ? hold_value(an, &first, cards, "cards") : cards;
     return after_prelude(
         an, &first, binary_expr(an, tag == EXPR_ADD ? EXPR_PUT_IN : EXPR_TAKE_OUT, pile->type, where, pile, cards));
 }

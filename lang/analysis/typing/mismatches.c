@@ -1,5 +1,9 @@
 /* Messages about a value of the wrong type, and what to write in its place. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/declare/rules.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/typing/parts.h"
+#include "lang/analysis/wording.h"
 #include "lang/syntax/errors/advice.h"
 
 #include <string.h>
@@ -34,7 +38,7 @@ void advise_simple_value(analysis *an, const model_expr *expr) {
 
 static void advise_unquoting(analysis *an, const model_expr *text, const model_scale *scale) {
     const char *quoted = text->tag == EXPR_CONSTANT
-                             ? words(an, "%s", (const char *)store_bytes(&an->rules->values, text->value, NULL))
+                             ? message_text(an, "%s", (const char *)store_bytes(&an->rules->values, text->value, NULL))
                              : "";
     suggestion guess = {.typed = quoted};
     const char *labelled = NULL;
@@ -59,7 +63,7 @@ static void advise_unquoting(analysis *an, const model_expr *text, const model_s
 static const char *holder_of(const analysis *an, const model_scale *scale) {
     const checker *c = an->checker;
     for (size_t i = c && c->rule ? c->scope.count : 0; i-- > 0;) {
-        size_t local = c->scope.items[i].uses->local;
+        size_t local = work_of_name(c->scope.items[i].uses)->local;
         if (local && local <= c->rule->locals.count && c->rule->locals.items[local - 1].type.scale == scale) {
             return c->rule->locals.items[local - 1].name;
         }
@@ -80,7 +84,7 @@ static const char *holder_of(const analysis *an, const model_scale *scale) {
 /* `if veteran`, where a field can be veteran. */
 static void advise_testing(analysis *an, const model_expr *value) {
     const ast_name *bare = work_of_expr(value)->bare;
-    const name_uses *uses = bare ? uses_of(an, bare->id) : NULL;
+    const name_meanings *uses = bare ? uses_of(an, bare->id) : NULL;
     const model_scale *scale = value->type.scale;
     const char *holder = scale ? holder_of(an, scale) : NULL;
     for (size_t i = 0; !holder && uses && i < uses->values.count; i++) {
@@ -104,7 +108,7 @@ static int flag_meant(analysis *an, const model_expr *expr) {
                    ? (int)expr->value
                    : -1;
     }
-    const char *text = words(an, "%s", (const char *)store_bytes(&an->rules->values, expr->value, NULL));
+    const char *text = message_text(an, "%s", (const char *)store_bytes(&an->rules->values, expr->value, NULL));
     return is_typed_as(an, text, "yes") || is_typed_as(an, text, "true")   ? 1
            : is_typed_as(an, text, "no") || is_typed_as(an, text, "false") ? 0
                                                                            : -1;
