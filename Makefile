@@ -175,7 +175,7 @@ FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzzer.c))
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 600
 
-$(FUZZERS): %: %.o $(BUILD)/tests/fuzz/probe.o $(BUILD)/tests/fuzz/mutate.o $(BUILD)/core.a
+$(FUZZERS): %: %.o $(BUILD)/tests/fuzz/probe.o $(BUILD)/tests/fuzz/mutate.o $(BUILD)/tests/support/verify.o $(BUILD)/core.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -pthread -o $@ $^ $(LIBRARY_LIBS) -lm
 
 fuzzers:

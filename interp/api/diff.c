@@ -12,7 +12,7 @@ static void free_diff(void *found) {
     diff_free(found);
 }
 
-static const answer_kind diff_answer = {USUAL_FORMS | FORM_BIT(FORM_SVG), write_diff, free_diff};
+static const answer_kind diff_answer = {USUAL_FORMS | FORM_BIT(MUSTER_SVG), write_diff, free_diff};
 
 static void discard_question(open_question *asked) {
     muster_problems ignored = {0};

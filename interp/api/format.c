@@ -4,7 +4,7 @@
 muster_status muster_format(const char *name, const char *text, size_t length, const muster_output *output,
                             muster_problems *found) {
     report out;
-    if (!api_report_open(output, FORM_BIT(FORM_TEXT), &out)) {
+    if (!api_report_open(output, FORM_BIT(MUSTER_TEXT), &out)) {
         return MUSTER_FAULT;
     }
     muster_status result =

@@ -68,7 +68,7 @@ void api_tell_so_far(game *table) {
     }
     explanation told = {0};
     report out;
-    if (played->output && !move->line.wants_json && api_report_open(played->output, FORM_BIT(FORM_TEXT), &out) &&
+    if (played->output && !move->line.wants_json && api_report_open(played->output, FORM_BIT(MUSTER_TEXT), &out) &&
         explain(move->now->vm, &move->record, played->told, latest, NULL, &told)) {
         report_steps(&told, &out);
         buffer_put(&out.text, told.steps.count ? "\n" : "");

@@ -13,7 +13,7 @@ static muster_status check_imported(const buffer *text, muster_problems *found) 
 muster_status muster_import(const char *name, const char *text, size_t length, const char *dice,
                             const muster_output *output, muster_problems *found) {
     report out;
-    if (!api_report_open(output, FORM_BIT(FORM_TEXT), &out)) {
+    if (!api_report_open(output, FORM_BIT(MUSTER_TEXT), &out)) {
         return MUSTER_FAULT;
     }
     status ended = import_rules(name ? name : "table", text, length, dice, &found->list, &out.text);

@@ -13,7 +13,7 @@ static void free_cases(void *table) {
     cases_free(table);
 }
 
-const answer_kind cases_answer = {USUAL_FORMS | FORM_BIT(FORM_SVG), write_cases, free_cases};
+const answer_kind cases_answer = {USUAL_FORMS | FORM_BIT(MUSTER_SVG), write_cases, free_cases};
 
 static muster_method method_of(const muster_question *question) {
     return question->method ? *question->method : (muster_method){0};

@@ -81,7 +81,7 @@ muster_status muster_outcome_write_chance(const muster_answer *answer, size_t ca
     const roll_report *rolled = roll_of(answer);
     report out;
     if (index >= muster_outcome_count(answer, case_index) || (rolled && !rolled->exact_chance) ||
-        muster_case_at(answer, case_index).within > 0 || !api_report_open(output, FORM_BIT(FORM_TEXT), &out)) {
+        muster_case_at(answer, case_index).within > 0 || !api_report_open(output, FORM_BIT(MUSTER_TEXT), &out)) {
         return MUSTER_FAULT;
     }
     if (rolled) {

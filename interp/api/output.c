@@ -10,25 +10,25 @@ const char *muster_version(void) {
 }
 
 /* A program built for a later release may ask for a form that this one does not know. */
-static bool find_form(muster_form form, report_form *out) {
+static bool find_form(muster_form form, muster_form *out) {
     switch (form) {
     case MUSTER_TEXT:
-        *out = FORM_TEXT;
+        *out = MUSTER_TEXT;
         return true;
     case MUSTER_JSON:
-        *out = FORM_JSON;
+        *out = MUSTER_JSON;
         return true;
     case MUSTER_CSV:
-        *out = FORM_CSV;
+        *out = MUSTER_CSV;
         return true;
     case MUSTER_SVG:
-        *out = FORM_SVG;
+        *out = MUSTER_SVG;
         return true;
     case MUSTER_HTML:
-        *out = FORM_HTML;
+        *out = MUSTER_HTML;
         return true;
     case MUSTER_MARKDOWN:
-        *out = FORM_MARKDOWN;
+        *out = MUSTER_MARKDOWN;
         return true;
     }
     return false;
@@ -52,7 +52,7 @@ muster_status api_report_close(report *out) {
 
 muster_status muster_write_printable(const char *text, const muster_output *output) {
     report out;
-    if (!api_report_open(output, FORM_BIT(FORM_TEXT), &out)) {
+    if (!api_report_open(output, FORM_BIT(MUSTER_TEXT), &out)) {
         return MUSTER_FAULT;
     }
     report_text(&out, text);

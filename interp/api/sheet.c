@@ -4,7 +4,7 @@
 /* Making a sheet adds to the model, and a ruleset never changes. So it is made from a copy. */
 muster_status muster_sheet(const muster_ruleset *rules, const muster_output *output, muster_problems *found) {
     report out;
-    if (!api_report_open(output, FORM_BIT(FORM_HTML) | FORM_BIT(FORM_MARKDOWN), &out)) {
+    if (!api_report_open(output, FORM_BIT(MUSTER_HTML) | FORM_BIT(MUSTER_MARKDOWN), &out)) {
         return MUSTER_FAULT;
     }
     model *copy;
@@ -13,7 +13,7 @@ muster_status muster_sheet(const muster_ruleset *rules, const muster_output *out
     status ended = analyse(&(analysis_request){.earlier = rules->rules, .skip_examples = true}, &own, &copy);
     ended = ended == STATUS_DONE ? sheet_make(copy, &sheet) : ended;
     if (ended == STATUS_DONE) {
-        (out.form == FORM_HTML ? report_sheet_html : report_sheet_markdown)(&sheet, &out);
+        (out.form == MUSTER_HTML ? report_sheet_html : report_sheet_markdown)(&sheet, &out);
     }
     arena_free(&sheet.memory);
     model_free(copy);

@@ -5,6 +5,7 @@
 #include "interp/report/show/summary.h"
 #include "lang/base/suggest.h"
 #include "lang/base/unicode.h"
+#include "lang/bytecode/disassemble.h"
 
 #include <string.h>
 
@@ -90,7 +91,7 @@ muster_status muster_show(const muster_ruleset *rules, const char *name, muster_
                           muster_problems *found) {
     summary about = {.rules = rules->rules, .code = rules->code};
     report out;
-    if (!api_report_open(output, view == MUSTER_SUMMARY ? USUAL_FORMS : FORM_BIT(FORM_TEXT), &out) ||
+    if (!api_report_open(output, view == MUSTER_SUMMARY ? USUAL_FORMS : FORM_BIT(MUSTER_TEXT), &out) ||
         (name && !find_topic(name, &about, &found->list))) {
         return api_status(STATUS_FAULT, found);
     }

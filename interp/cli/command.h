@@ -143,7 +143,7 @@ bool would_fill_the_screen(const invocation *call, const char *what, const char 
 bool ends_with(const char *text, const char *end);
 
 /* `name` is a path or a bundled ruleset, or NULL for dice alone. */
-muster_status load_rules(invocation *call, const char *name, bool warnings, muster_ruleset **out);
+muster_status load_rules(invocation *call, const char *name, muster_ruleset **out);
 
 /* Fills in all of a question but its check and inputs, from whichever options the command has. */
 exit_status read_question_options(invocation *call, muster_question *question);

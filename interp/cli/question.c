@@ -4,8 +4,7 @@
 #include <ctype.h>
 #include <string.h>
 
-muster_status load_rules(invocation *call, const char *name, bool warnings, muster_ruleset **out) {
-    (void)warnings;
+muster_status load_rules(invocation *call, const char *name, muster_ruleset **out) {
     if (name && is_spreadsheet(name)) {
         complain("\"%s\" is a spreadsheet, and has to be made into rules first", name);
         advise("muster import \"%s\" > chart.rules", name);
@@ -29,7 +28,7 @@ static bool names_rules(invocation *call, const char *word) {
         return false;
     }
     muster_ruleset *rules;
-    bool found = load_rules(call, word, false, &rules) == MUSTER_OK;
+    bool found = load_rules(call, word, &rules) == MUSTER_OK;
     muster_ruleset_free(rules);
     muster_problems_clear(call->problems);
     return found;
@@ -62,7 +61,7 @@ static exit_status join_words(invocation *call, muster_question *question) {
 
 static exit_status ask_which_check(invocation *call, const char *name) {
     muster_ruleset *rules;
-    muster_status status = load_rules(call, name, false, &rules);
+    muster_status status = load_rules(call, name, &rules);
     if (status != MUSTER_OK) {
         return conclude(call, status);
     }
@@ -147,5 +146,5 @@ exit_status read_question(invocation *call, muster_ruleset **rules, muster_quest
     const char *name;
     *rules = NULL;
     exit_status status = parse_question(call, &name, question);
-    return status == EXIT_DONE ? conclude(call, load_rules(call, name, false, rules)) : status;
+    return status == EXIT_DONE ? conclude(call, load_rules(call, name, rules)) : status;
 }

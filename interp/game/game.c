@@ -8,7 +8,7 @@
 
 static status read_options(position *now, const muster_setup *setup, problems *found, given_input *given) {
     const saved_form *form = form_of(now, 0);
-    input_reader reader = {.values = &now->vm->values, .found = found};
+    value_reader reader = {.values = &now->vm->values, .found = found};
     PASS(allocated(form));
     for (size_t i = 0; i < setup->input_count; i++) {
         PASS(input_parse_word(&reader, &form->inputs, setup->inputs[i], "among the options and fields of the game",

@@ -6,7 +6,7 @@
 #include "interp/odds/given.h"
 #include "interp/odds/markov/call.h"
 #include "interp/odds/scenario/scenario.h"
-#include "lang/compile/compile.h"
+#include "lang/bytecode/reads.h"
 
 #include <string.h>
 

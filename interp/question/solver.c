@@ -66,7 +66,6 @@ static status play_out(solver *run, sweep *cases, word **converted) {
     const solving *how = run->how;
     sim_request request = {.function_index = sweep_function(cases),
                            .arguments = cases->arguments,
-                           .outcome = type_as_outcome(cases->rule->result).tag,
                            .given = sweep_given_function(cases),
                            .trials = how->trials,
                            .seed = how->seed,

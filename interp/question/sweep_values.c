@@ -10,7 +10,7 @@ enum { STEPS_IN_A_SHARE = 20 };
 typedef struct {
     sweep *cases;
     sweep_input *out;
-    input_reader reader;
+    value_reader reader;
     double *count;
 } list_reader;
 

@@ -125,28 +125,28 @@ static void write_csv(const problem *found, buffer *text) {
 }
 
 void report_problems(const problems *list, report *out) {
-    if (out->form == FORM_JSON) {
+    if (out->form == MUSTER_JSON) {
         json_begin(out);
         json_open_rows(out, "problems");
-    } else if (out->form == FORM_CSV) {
+    } else if (out->form == MUSTER_CSV) {
         buffer_put(&out->text, "severity,file,line,column,message,detail,advice\n");
     }
     for (size_t i = 0; i < list->found.count && report_flush(out); i++) {
         const problem *found = &list->found.items[i];
-        if (out->form == FORM_JSON) {
+        if (out->form == MUSTER_JSON) {
             write_json(found, out);
-        } else if (out->form == FORM_CSV) {
+        } else if (out->form == MUSTER_CSV) {
             write_csv(found, &out->text);
         } else {
             buffer_put(&out->text, i ? "\n" : "");
             write_text(found, out);
         }
     }
-    if (out->form == FORM_JSON) {
+    if (out->form == MUSTER_JSON) {
         json_close(out);
         json_whole(out, "left_out", (long long)list->left_out);
         json_end(out);
-    } else if (out->form == FORM_TEXT && list->left_out) {
+    } else if (out->form == MUSTER_TEXT && list->left_out) {
         buffer_format(&out->text, "\nThere are %zu more, which are not shown.\n", list->left_out);
     }
 }

@@ -6,9 +6,10 @@
 
 #include <stdint.h>
 
-typedef enum { FORM_TEXT, FORM_JSON, FORM_CSV, FORM_SVG, FORM_HTML, FORM_MARKDOWN } report_form;
+#include "interp/muster.h"
+
 #define FORM_BIT(form) (1U << (form))
-enum { USUAL_FORMS = FORM_BIT(FORM_TEXT) | FORM_BIT(FORM_JSON) | FORM_BIT(FORM_CSV) };
+enum { USUAL_FORMS = FORM_BIT(MUSTER_TEXT) | FORM_BIT(MUSTER_JSON) | FORM_BIT(MUSTER_CSV) };
 
 /* What json.h has open. Bit 0 of `arrays` and `rows` is for the innermost. */
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
 /* A writer that runs out of memory sets `text.failed`. */
 typedef struct {
     buffer text;
-    report_form form;
+    muster_form form;
     bool colour;
     size_t width; /* The columns that text should fit. */
     bool (*write)(void *user, const char *bytes, size_t length);

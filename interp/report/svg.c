@@ -58,7 +58,7 @@ static void end_stacked(svg_stack *stack) {
 report *svg_stack_next(svg_stack *stack) {
     end_stacked(stack);
     buffer_format(&stack->drawn, "<g transform=\"translate(0 %.0f)\">\n", stack->height);
-    stack->picture = (report){.form = FORM_SVG, .write = add_to_stack, .user = &stack->drawn};
+    stack->picture = (report){.form = MUSTER_SVG, .write = add_to_stack, .user = &stack->drawn};
     return &stack->picture;
 }
 

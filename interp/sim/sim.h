@@ -7,7 +7,6 @@
 typedef struct {
     int32_t function_index;
     const word *arguments;
-    type_tag outcome;
     int32_t given; /* As for odds_of. A trial for which it gives no is not counted. */
 
     uint64_t trials, seed;

@@ -209,7 +209,7 @@ status input_parse(const value_reader *reader, const input *what, const char *ty
     return value_parse(reader, what->name, what->type, typed, out);
 }
 
-status input_parse_word(const input_reader *reader, const input_list *offered, const char *typed, const char *whose,
+status input_parse_word(const value_reader *reader, const input_list *offered, const char *typed, const char *whose,
                         given_input *out) {
     const char *equals = strchr(typed, '=');
     size_t length = equals ? (size_t)(equals - typed) : strlen(typed);

@@ -47,13 +47,11 @@ bool inputs_of_action(arena *memory, const program *code, const model_rule *rule
 const input *input_find(const input_list *offered, const char *typed, size_t length, const char *whose,
                         problems *found);
 
-typedef value_reader input_reader;
-
 /* Reads one value of the input's type, within its range. NULL is a bare name, which sets a flag. */
-status input_parse(const input_reader *reader, const input *what, const char *typed, word *out);
+status input_parse(const value_reader *reader, const input *what, const char *typed, word *out);
 
 /* Reads `name=value` or `name`. */
-status input_parse_word(const input_reader *reader, const input_list *offered, const char *typed, const char *whose,
+status input_parse_word(const value_reader *reader, const input_list *offered, const char *typed, const char *whose,
                         given_input *out);
 
 /* Whether two names are the same as a player types them: in any case, with `-` or a space for `_`. */

@@ -29,13 +29,13 @@ typedef struct {
 /* To make a unit: `create`; `set` each field that is given; `reset` each other one in kind->setup that has that entry,
  * in order; then `settle`, once for any number of units. The game is the same, with `start` and model.game_setup. */
 typedef struct {
-    rule_entries *rules;   /* By rule index. */
-    field_entries *fields; /* By field index. Each version of a field has its own `get` and `reset`. */
-    int32_t *create;       /* By kind index: gives a new unit, with the defaults that are constants. */
-    int32_t start;         /* The game's defaults that are constants, in a world of zeros. */
-    int32_t settle;        /* Polls the `when` conditions that are dirty, and fires nothing. */
-    int32_t look;          /* After a player's edit: fires `when` triggers, and takes what is then due `now`. */
-    int32_t stir_all;      /* For after cells were written directly, as when a unit is removed. Then `look`. */
+    rule_entries *rules;    /* By rule index. */
+    field_entries *fields;  /* By field index. Each version of a field has its own `get` and `reset`. */
+    int32_t *create;        /* By kind index: gives a new unit, with the defaults that are constants. */
+    int32_t start;          /* The game's defaults that are constants, in a world of zeros. */
+    int32_t settle;         /* Polls the `when` conditions that are dirty, and fires nothing. */
+    int32_t look;           /* After a player's edit: fires `when` triggers, and takes what is then due `now`. */
+    int32_t mark_all_dirty; /* For after cells were written directly, as when a unit is removed. Then `look`. */
     int32_t resolve, end_turn, end_battle;
     int32_t finish; /* After each of a player's commands: ends the turn, if an event has asked for that. */
 } entry_points;

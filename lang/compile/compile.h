@@ -3,8 +3,7 @@
 #define MUSTER_COMPILE_COMPILE_H
 
 #include "lang/base/problems.h"
-#include "lang/bytecode/disassemble.h"
-#include "lang/bytecode/reads.h"
+#include "lang/bytecode/program.h"
 
 typedef enum { WITHOUT_EXAMPLES, WITH_EXAMPLES } compile_scope;
 
@@ -12,8 +11,5 @@ typedef enum { WITHOUT_EXAMPLES, WITH_EXAMPLES } compile_scope;
  * `rules->values`, so a model is compiled before any machine runs on it. */
 status compile(model *rules, compile_scope scope, program **out);
 void program_free(program *code); /* Accepts NULL. */
-
-/* False if the program breaks a rule of instructions.h or program.h, which it writes in `why`. */
-bool program_verify(const program *code, buffer *why);
 
 #endif

@@ -1,4 +1,5 @@
 /* Formatting changes no bytecode, mends no mistake, and has nothing to do the second time. */
+#include "lang/bytecode/disassemble.h"
 #include "tests/fuzz/probe.h"
 
 #include <string.h>

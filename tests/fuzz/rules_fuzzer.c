@@ -1,5 +1,6 @@
 /* A rules file, through every question that can be asked of it and a turn of play. */
 #include "tests/fuzz/probe.h"
+#include "tests/support/verify.h"
 
 #include <string.h>
 

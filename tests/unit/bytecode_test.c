@@ -1,9 +1,12 @@
 /* The shapes of code that the odds engine and the simulator count on, and the verifier. */
 #include "interp/api/bundled.h"
 #include "lang/analysis/analyse.h"
+#include "lang/bytecode/disassemble.h"
 #include "lang/bytecode/liveness.h"
+#include "lang/bytecode/reads.h"
 #include "lang/compile/compile.h"
 #include "tests/support/suite.h"
+#include "tests/support/verify.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -82,7 +82,6 @@ static const char *simulations_differ(trial *test, uint64_t seed) {
         sim_counts counts = {0};
         sim_request request = {.function_index = test->question,
                                .arguments = &(word){0},
-                               .outcome = TYPE_NUMBER,
                                .given = NO_FUNCTION,
                                .trials = TRIALS,
                                .seed = seed,

@@ -13,11 +13,7 @@ enum { TRIALS = 40000, MOST_OUTCOMES = 1000 };
 static machine_bed bed;
 
 static sim_request request_for(int32_t function_index) {
-    return (sim_request){.function_index = function_index,
-                         .outcome = type_as_outcome(bed_rule(&bed, "q")->result).tag,
-                         .given = NO_FUNCTION,
-                         .trials = TRIALS,
-                         .seed = 7};
+    return (sim_request){.function_index = function_index, .given = NO_FUNCTION, .trials = TRIALS, .seed = 7};
 }
 
 static uint64_t count_of(const sim_counts *counted, word value) {

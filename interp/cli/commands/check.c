@@ -27,7 +27,7 @@ static exit_status run_check(invocation *call) {
     bool faulty = false;
     for (size_t i = 0; i < call->word_count; i++) {
         muster_ruleset *rules;
-        muster_status status = load_rules(call, call->words[i], true, &rules);
+        muster_status status = load_rules(call, call->words[i], &rules);
         muster_ruleset_free(rules);
         if (status == MUSTER_NO_MEMORY) {
             return conclude(call, status);

@@ -37,9 +37,9 @@ static exit_status run_diff(invocation *call) {
     }
     muster_ruleset *base;
     muster_ruleset *changed = NULL;
-    muster_status status = load_rules(call, call->words[0], false, &base);
+    muster_status status = load_rules(call, call->words[0], &base);
     if (status == MUSTER_OK) {
-        status = load_rules(call, call->words[1], false, &changed);
+        status = load_rules(call, call->words[1], &changed);
     }
     exit_status ended = status == MUSTER_OK ? compare_rulesets(call, base, changed, question) : conclude(call, status);
     muster_ruleset_free(base);

@@ -23,7 +23,7 @@ static exit_status save_and_show(invocation *call, muster_game *game) {
 static exit_status start_game(invocation *call, const muster_setup *setup) {
     muster_ruleset *rules;
     muster_game *game = NULL;
-    muster_status started = load_rules(call, call->words[1], false, &rules);
+    muster_status started = load_rules(call, call->words[1], &rules);
     if (started == MUSTER_OK) {
         started = muster_game_new(rules, setup, call->problems, &game);
     }

@@ -241,7 +241,7 @@ static exit_status run_repl(invocation *call) {
     if (!option_seed(call, &state.seed)) {
         return EXIT_USAGE;
     }
-    exit_status status = conclude(call, load_rules(call, name, false, &state.rules));
+    exit_status status = conclude(call, load_rules(call, name, &state.rules));
     if (status == EXIT_DONE) {
         state.reader = line_reader_open(complete, &state);
         bool ready = state.reader && add_text(&state.declared, name ? "use \"" : "") &&

@@ -7,7 +7,7 @@ static exit_status run_sheet(invocation *call) {
     if (output.form == MUSTER_HTML && would_fill_the_screen(call, "a web page", "html")) {
         return EXIT_USAGE;
     }
-    muster_status status = load_rules(call, call->words[0], false, &rules);
+    muster_status status = load_rules(call, call->words[0], &rules);
     if (status == MUSTER_OK) {
         status = muster_sheet(rules, &output, call->problems);
     }

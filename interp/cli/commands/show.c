@@ -7,7 +7,7 @@ static exit_status run_show(invocation *call) {
         return usage_error(call, "choose one of --source, --bytecode, --json and --csv");
     }
     muster_ruleset *rules;
-    muster_status status = load_rules(call, call->words[0], false, &rules);
+    muster_status status = load_rules(call, call->words[0], &rules);
     if (status == MUSTER_OK) {
         muster_view view = source ? MUSTER_SOURCE : bytecode ? MUSTER_BYTECODE : MUSTER_SUMMARY;
         status = muster_show(rules, call->words[1], view, &call->output, call->problems);

@@ -5,7 +5,7 @@
 static exit_status test_ruleset(invocation *call, const char *name, size_t *passed, size_t *failed) {
     size_t before = *passed + *failed;
     muster_ruleset *rules;
-    muster_status status = load_rules(call, name, false, &rules);
+    muster_status status = load_rules(call, name, &rules);
     if (status == MUSTER_OK) {
         status = muster_test(rules, call->problems, passed, failed);
     }

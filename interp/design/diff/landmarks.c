@@ -1,6 +1,6 @@
 #include "interp/design/diff/landmarks.h"
 
-#include "lang/compile/compile.h"
+#include "lang/bytecode/reads.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Finds the checks and scenarios that a change can reach, and compares each. */
 #include "interp/design/diff/diff.h"
-#include "lang/compile/compile.h"
+#include "lang/bytecode/reads.h"
 
 #include <string.h>
 

@@ -47,7 +47,7 @@ static void offer_typed(chooser *c, candidate next) {
     c->memory->failed |= !next.typed || intern(&c->offered, next.typed, strlen(next.typed), &accepted) == NOT_INTERNED;
     problems ignored = {0};
     for (diff_side side = BEFORE; accepted && side < SIDES; side++) {
-        input_reader reader = {.values = &c->cases[side]->vm->values, .found = &ignored};
+        value_reader reader = {.values = &c->cases[side]->vm->values, .found = &ignored};
         status read =
             made->what[side] ? input_parse(&reader, made->what[side], next.typed, &next.value[side]) : STATUS_DONE;
         accepted = read == STATUS_DONE;

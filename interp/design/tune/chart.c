@@ -1,7 +1,7 @@
 /* Tunes a chart: reads its rows as bands of numbers, and writes the best layouts of them as amendments. */
 #include "interp/design/quote.h"
 #include "interp/design/tune/layouts.h"
-#include "lang/compile/compile.h"
+#include "lang/bytecode/reads.h"
 
 #include <string.h>
 

@@ -35,7 +35,7 @@ static bool drop_ending(char *text, const char *ending) {
 }
 
 static status parse_as(const sweep *cases, const char *name, model_type type, char *typed, word *out) {
-    input_reader reader = {.values = &cases->vm->values, .found = cases->vm->found};
+    value_reader reader = {.values = &cases->vm->values, .found = cases->vm->found};
     return input_parse(&reader, &(input){.name = name, .label = name, .type = type}, trimmed(typed), out);
 }
 

@@ -48,7 +48,7 @@ static status convert(transfer *work, const model_field *old, const model_field 
     }
     problems unheard = {0};
     input what = {.name = field->name, .label = field->label, .type = field->type, .field = field};
-    input_reader reader = {.values = &work->to->vm->values, .found = &unheard};
+    value_reader reader = {.values = &work->to->vm->values, .found = &unheard};
     status result = input_parse(&reader, &what, buffer_text(&work->text), value);
     problems_free(&unheard);
     return result;
@@ -110,7 +110,7 @@ static status carry_fields(transfer *work) {
 static status set_up_game(transfer *work) {
     play *move = work->move;
     const saved_form *form = form_of(work->to, 0);
-    input_reader reader = {.values = &work->to->vm->values, .found = move->found};
+    value_reader reader = {.values = &work->to->vm->values, .found = move->found};
     given_list given = {0};
     PASS(allocated(form));
     for (size_t i = 0; i < work->recruits[0].given.count; i++) {

@@ -179,6 +179,6 @@ status remove_unit(play *move) {
     begin_change(move);
     buffer_format(&move->remark, "%s leaves the game.\n", unit_name(move->now->vm, unit));
     PASS(run_as_status(unit_remove(move->now->vm, unit)));
-    PASS(run_entry(move->now, entries->stir_all, NULL));
+    PASS(run_entry(move->now, entries->mark_all_dirty, NULL));
     return run_entry(move->now, entries->look, NULL);
 }

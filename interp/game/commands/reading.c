@@ -255,7 +255,7 @@ static void advise_joining(play *move, const input_list *offered, const char *ty
 
 status read_inputs(play *move, const model_rule *rule, const model_kind *kind, given_list *out) {
     input_list offered = {0};
-    input_reader reader = {&move->now->vm->values, move->found, find_for_input, move};
+    value_reader reader = {&move->now->vm->values, move->found, find_for_input, move};
     if (!peek_word(&move->line)) {
         return STATUS_DONE;
     }

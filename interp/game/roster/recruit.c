@@ -40,7 +40,7 @@ static status finish(position *now, const recruit *recruits, const unit_list *ri
     for (size_t i = 0; i < rising->count; i++) {
         PASS(work_out_defaults(now, recruits, rising->items[i]));
     }
-    PASS(run_entry(now, now->book->code->entries.stir_all, NULL));
+    PASS(run_entry(now, now->book->code->entries.mark_all_dirty, NULL));
     return run_entry(now, now->book->code->entries.settle, NULL);
 }
 

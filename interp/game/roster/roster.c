@@ -261,7 +261,7 @@ static status read_cell(roster *sheet, const input *what, size_t column, word un
     PASS(what->type.tag == TYPE_NUMBER || what->type.tag == TYPE_FRACTION
              ? plain_number(&sheet->memory, what, sheet->separator, &sheet->cause, &text)
              : STATUS_DONE);
-    input_reader reader = {.values = &sheet->now->vm->values, .found = &sheet->cause};
+    value_reader reader = {.values = &sheet->now->vm->values, .found = &sheet->cause};
     PASS(check_settable(what->field, &sheet->cause));
     PASS(what->type.tag == TYPE_UNIT ? read_link(sheet, what, text, unit, &value)
                                      : input_parse(&reader, what, text, &value));

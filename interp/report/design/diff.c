@@ -255,8 +255,8 @@ static void write_difference(const difference *found, report *out) {
 }
 
 void report_difference(const difference *found, report *out) {
-    (out->form == FORM_JSON  ? report_difference_json
-     : out->form == FORM_CSV ? report_difference_csv
-     : out->form == FORM_SVG ? draw_difference
-                             : write_difference)(found, out);
+    (out->form == MUSTER_JSON  ? report_difference_json
+     : out->form == MUSTER_CSV ? report_difference_csv
+     : out->form == MUSTER_SVG ? draw_difference
+                               : write_difference)(found, out);
 }

@@ -188,9 +188,9 @@ static void write_tuned_csv(const tuned *found, buffer *line, buffer *out) {
 
 void report_tuned(const tuned *found, report *out) {
     buffer line = {0};
-    if (out->form == FORM_TEXT) {
+    if (out->form == MUSTER_TEXT) {
         write_tuned(found, &line, out);
-    } else if (out->form == FORM_JSON) {
+    } else if (out->form == MUSTER_JSON) {
         write_tuned_json(found, &line, out);
     } else {
         write_tuned_csv(found, &line, &out->text);

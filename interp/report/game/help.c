@@ -210,7 +210,7 @@ static void write_text(const play *move, report *out) {
 }
 
 void report_play_help(const play *move, report *out) {
-    if (out->form != FORM_JSON) {
+    if (out->form != MUSTER_JSON) {
         write_text(move, out);
         return;
     }

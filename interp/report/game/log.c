@@ -46,7 +46,7 @@ static void write_json(const play *move, report *out) {
 }
 
 void report_log(const play *move, report *out) {
-    if (out->form == FORM_JSON) {
+    if (out->form == MUSTER_JSON) {
         write_json(move, out);
         return;
     }

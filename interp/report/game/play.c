@@ -66,7 +66,7 @@ static void write_due_json(const position *now, const due_list *due, report *out
 }
 
 void report_due(const position *now, const due_list *due, size_t most, report *out) {
-    if (out->form == FORM_JSON) {
+    if (out->form == MUSTER_JSON) {
         write_due_json(now, due, out);
         return;
     }
@@ -216,11 +216,11 @@ static void write_odds(const play *move, report *out) {
 
 unsigned play_forms(const play *move) {
     bool has_csv = move->shows == SHOW_ODDS || move->shows == SHOW_ROSTER || !move->line.words.count;
-    return FORM_BIT(FORM_TEXT) | FORM_BIT(FORM_JSON) | (has_csv ? FORM_BIT(FORM_CSV) : 0);
+    return FORM_BIT(MUSTER_TEXT) | FORM_BIT(MUSTER_JSON) | (has_csv ? FORM_BIT(MUSTER_CSV) : 0);
 }
 
 static void write_action(const play *move, const explanation *told, report *out) {
-    if (out->form == FORM_JSON) {
+    if (out->form == MUSTER_JSON) {
         write_action_json(move, told, out);
         return;
     }
@@ -232,7 +232,7 @@ static void write_action(const play *move, const explanation *told, report *out)
 }
 
 void report_play(const play *move, const explanation *told, report *out) {
-    bool json = out->form == FORM_JSON;
+    bool json = out->form == MUSTER_JSON;
     switch (move->shows) {
     case SHOW_NOTHING:
         break;

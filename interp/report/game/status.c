@@ -197,7 +197,7 @@ static void write_unit(position *now, word unit, report *out) {
 }
 
 void report_status(position *now, word unit, report *out) {
-    if (out->form == FORM_JSON) {
+    if (out->form == MUSTER_JSON) {
         write_json(now, unit, out);
     } else if (unit) {
         write_unit(now, unit, out);

@@ -268,11 +268,11 @@ static void draw_cases(const case_table *table, report *out) {
 }
 
 void report_cases(const case_table *table, report *out) {
-    if (out->form == FORM_JSON) {
+    if (out->form == MUSTER_JSON) {
         report_cases_json(table, out);
-    } else if (out->form == FORM_CSV) {
+    } else if (out->form == MUSTER_CSV) {
         report_cases_csv(table, out);
-    } else if (out->form == FORM_TEXT) {
+    } else if (out->form == MUSTER_TEXT) {
         report_cases_text(table, out);
     } else {
         draw_cases(table, out);

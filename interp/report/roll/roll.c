@@ -55,9 +55,9 @@ static void write_json(const roll_report *rolled, report *out) {
 }
 
 void report_roll(const roll_report *rolled, report *out) {
-    if (out->form == FORM_JSON) {
+    if (out->form == MUSTER_JSON) {
         write_json(rolled, out);
-    } else if (out->form == FORM_CSV) {
+    } else if (out->form == MUSTER_CSV) {
         buffer_put(&out->text, "kind,depth,amount,label,ref\n");
         report_steps(&rolled->told, out);
         buffer_put(&out->text, "outcome,0,,");

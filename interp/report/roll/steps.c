@@ -134,5 +134,5 @@ static void write_csv(const explained_step *first, const explained_step *end, re
 void report_steps(const explanation *told, report *out) {
     const explained_step *first = told->steps.items;
     const explained_step *end = first ? first + told->steps.count : NULL;
-    (out->form == FORM_TEXT ? write_text : out->form == FORM_JSON ? write_json : write_csv)(first, end, out);
+    (out->form == MUSTER_TEXT ? write_text : out->form == MUSTER_JSON ? write_json : write_csv)(first, end, out);
 }

@@ -25,9 +25,9 @@ static const char *kind_of(const catalogue_entry *entry) {
 }
 
 void report_catalogue(const catalogue_entry *entries, size_t count, report *out) {
-    if (out->form == FORM_TEXT) {
+    if (out->form == MUSTER_TEXT) {
         write_text(entries, count, out);
-    } else if (out->form == FORM_CSV) {
+    } else if (out->form == MUSTER_CSV) {
         buffer_put(&out->text, "name,kind,title\n");
         for (size_t i = 0; i < count; i++) {
             put_csv_line(&out->text, (const char *[]){entries[i].name, kind_of(&entries[i]), entries[i].title}, 3);

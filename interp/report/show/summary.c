@@ -98,9 +98,9 @@ bool *main_checks(arena *memory, const model *rules) {
 void report_summary(summary *about, report *out) {
     about->is_main = main_checks(&about->memory, about->rules);
     if (about->is_main) {
-        (out->form == FORM_JSON  ? report_summary_json
-         : out->form == FORM_CSV ? report_summary_csv
-                                 : report_summary_text)(about, out);
+        (out->form == MUSTER_JSON  ? report_summary_json
+         : out->form == MUSTER_CSV ? report_summary_csv
+                                   : report_summary_text)(about, out);
     }
     out->text.failed |= about->memory.failed;
     arena_free(&about->memory);

@@ -1,7 +1,7 @@
-/* Checks what the machine and the odds engine take on trust. */
+#include "tests/support/verify.h"
+
 #include "lang/base/fraction.h"
 #include "lang/bytecode/liveness.h"
-#include "lang/compile/compile.h"
 
 static bool is_below(int32_t index, size_t count) {
     return index >= 0 && (size_t)index < count;
