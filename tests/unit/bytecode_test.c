@@ -188,8 +188,43 @@ static void the_verifier_finds_damage(void) {
     expect_fault(&first_of("c", OP_RETURN)->a, function_named("c")->register_count - 1, "before it is written");
 }
 
-SUITE(TEST(every_bundled_file_is_sound_and_can_be_listed), TEST(a_throw_that_is_only_totalled_is_never_a_roll),
-      TEST(constants_are_folded), TEST(a_fold_is_passed_only_what_it_reads), TEST(a_table_of_constants_has_no_switch),
+static bool keeps_order(const char *name) {
+    return code->throws.items[first_of(name, OP_THROW)->d].ordered;
+}
+
+static void a_roll_keeps_its_order_only_where_that_can_matter(void) {
+    load_text(
+        "check jam(r: roll) {\n let n = 0\n for d in r {\n if d = 1 { return n }\n n += 1\n }\n return n\n}\n"
+        "check passed = jam(those(d in 9d6 where d < 6))\n"
+        "check dropped = jam(without(d6, 9d6))\n"
+        "check volley = 9d6\ncheck once = jam(volley)\ncheck top = volley.highest\n"
+        "check picked = first(d in 9d6 where d > 0)\n"
+        "check best {\n let top = 0\n let six = no\n for d in 9d6 {\n top = max(top, d)\n"
+        " if d = 6 { six = yes }\n }\n return six and top > 1\n}\n"
+        "check clean {\n for d in 9d6 { if d = 1 { return no } }\n return yes\n}\n"
+        "check last {\n let seen = 0\n for d in 9d6 { if d > 3 { seen = 1 } else { seen = 2 } }\n return seen\n}\n");
+    CU_ASSERT(keeps_order("passed") && keeps_order("dropped") && keeps_order("picked") && keeps_order("last"));
+    CU_ASSERT(!keeps_order("best") && !keeps_order("clean"));
+    const function *functions = code->functions.items;
+    CU_ASSERT(code->throws.items[functions[first_of("once", OP_CALL)->b].code[0].d].ordered);
+    CU_ASSERT(!code->throws.items[functions[first_of("top", OP_CALL)->b].code[0].d].ordered);
+}
+
+static void the_last_deal_leaves_no_pile_to_work_out(void) {
+    load_text("die Pips { 1, 2, 3 }\ncheck q {\n let cards = pile(Pips)\n return deal(cards) * 10 + deal(cards)\n}\n");
+    CU_ASSERT_EQUAL(count_of("q", OP_WITHOUT), 1);
+}
+
+/* Best play must see the total so far, which a fold would hide. */
+static void a_loop_that_chooses_is_not_a_fold(void) {
+    load_text("choice more \"More?\"\ncheck q = sum(i in 1..3 where more: d6)\n");
+    CU_ASSERT(!count_of("q", OP_FOLD_RANGE) && function_named("q")->effects & EFFECT_CHOOSES);
+}
+
+SUITE(TEST(a_roll_keeps_its_order_only_where_that_can_matter), TEST(the_last_deal_leaves_no_pile_to_work_out),
+      TEST(a_loop_that_chooses_is_not_a_fold), TEST(every_bundled_file_is_sound_and_can_be_listed),
+      TEST(a_throw_that_is_only_totalled_is_never_a_roll), TEST(constants_are_folded),
+      TEST(a_fold_is_passed_only_what_it_reads), TEST(a_table_of_constants_has_no_switch),
       TEST(a_last_call_that_can_recur_is_a_tail_call), TEST(effects_pass_to_callers_but_not_out_of_chance),
       TEST(what_no_rule_reads_is_only_kept), TEST(fields_are_read_through_calls_and_derived_fields),
       TEST(a_register_lives_round_a_loop_but_not_for_a_say), TEST(the_verifier_finds_damage))
