@@ -49,6 +49,7 @@ bool parse_error(parser *p, span where, const char *format, ...) PRINTF_LIKE(3, 
 /* literals.c */
 ast_name build_name(parser *p, span where);
 ast_name build_quoted_name(parser *p, span where);
+ast_name build_spoken_name(parser *p, span where);
 ast_name build_number_outcome(parser *p, const ast_expr *number, int sign, span where);
 ast_name build_text_outcome(parser *p, span where);
 ast_label build_label(parser *p, span where);

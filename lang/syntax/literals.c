@@ -2,6 +2,7 @@
 #include "lang/base/limits.h"
 #include "lang/base/unicode.h"
 #include "lang/syntax/build.h"
+#include "lang/syntax/errors/advice.h"
 
 #include <inttypes.h>
 #include <utf8proc.h>
@@ -71,6 +72,20 @@ ast_name build_name(parser *p, span where) {
 ast_name build_quoted_name(parser *p, span where) {
     const char *text = build_label(p, where).text;
     return intern_name(p, text, text ? strlen(text) : 0, where);
+}
+
+ast_name build_spoken_name(parser *p, span where) {
+    const token *first = p->current;
+    while (first->start > where.start) {
+        first--;
+    }
+    span word = token_span(p->tokens, first);
+    if (token_is_declaration_word(first->word) &&
+        parse_error(p, word, "\"amend\" takes only the name, without \"%.*s\"", QUOTED(word))) {
+        advise_line(p->found, (span){word.file, word.start, first[1].start}, "%s", "");
+    }
+    return intern_name(p, arena_text(p->memory, text_at(where), where.end - where.start), where.end - where.start,
+                       where);
 }
 
 ast_name build_number_outcome(parser *p, const ast_expr *number, int sign, span where) {

@@ -57,6 +57,7 @@ MENDED = {
     'event q { say Run away" }': 'event q { say "Run away" }',
     'event q { say "Back 6" and halt" }': r'event q { say "Back 6\" and halt" }',
     "amend morale { 8-10 pinned }": "amend morale { 8-10 | pinned }",
+    "amend chart morale { 7 | pinned }": "amend morale { 7 | pinned }",
     "amend morale { 9+ pinned }": "amend morale { 9+ | pinned }",
     "amend morale { 4 or less pinned }": "amend morale { 4 or less | pinned }",
     "amend Troop { smoke: 1-6 shown }": "amend Troop { smoke: 1..6 shown }",
