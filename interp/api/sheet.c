@@ -11,7 +11,7 @@ muster_status muster_sheet(const muster_ruleset *rules, const muster_output *out
     rules_sheet sheet = {0};
     problems own = {0};
     status ended = analyse(&(analysis_request){.earlier = rules->rules, .skip_examples = true}, &own, &copy);
-    ended = ended == STATUS_DONE ? sheet_make(copy, &sheet) : ended;
+    ended = ended == STATUS_DONE ? sheet_make(copy, NULL, &sheet) : ended;
     if (ended == STATUS_DONE) {
         (out.form == MUSTER_HTML ? report_sheet_html : report_sheet_markdown)(&sheet, &out);
     }

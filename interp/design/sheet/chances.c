@@ -15,6 +15,7 @@ static model_row *numbered_rows(arena *memory, const model_row *rows, size_t cou
         model_expr number = {.tag = EXPR_CONSTANT, .type.tag = TYPE_NUMBER, .value = (word)(first + i)};
         model_expr *cell = arena_copy(memory, &number, sizeof number);
         copies[i] = rows[i];
+        copies[i].whole = NULL;
         copies[i].cells = arena_copy(memory, &cell, sizeof cell);
     }
     return copies;
@@ -38,15 +39,10 @@ static model_rule *add_row_finder(model *rules, const model_rule *chart) {
     return !memory->failed && ARENA_PUSH(memory, &rules->rules, kept) ? kept : NULL;
 }
 
-static bool see_dice(void *found, const model_expr *expr) {
-    *(bool *)found |= tag_throws(expr->tag) || (expr->tag == EXPR_CALL && expr->rule->throws);
-    return true;
-}
-
 static bool is_rolled_on(const model_rule *rule) {
     bool throws = false;
     for (size_t i = 0; rule->table && !sheet_is_one_column(rule) && i < rule->table->keys.count; i++) {
-        expr_walk(rule->table->keys.items[i].value, see_dice, &throws);
+        throws |= sheet_throws(rule->table->keys.items[i].value);
     }
     return throws && rule->table->rows.count <= MOST_ROWS_WITH_CHANCES;
 }
@@ -74,7 +70,8 @@ static const char *find_assumed(sheet_writer *w, const machine *vm, const model_
             rule_walk(rule, see_local, &search);
         }
         any |= search.read;
-        if (!search.read || (what->field && what->field->rule) || what->type.tag > TYPE_SCALE) {
+        if (!search.read || (what->field && what->field->rule) || !type_is_simple(what->type) ||
+            what->type.tag == TYPE_TEXT) {
             continue;
         }
         int32_t at = what->field ? vm->code->entries.fields[what->field->index].slot : 0;
@@ -95,8 +92,15 @@ static const char *find_assumed(sheet_writer *w, const machine *vm, const model_
 
 /* A parameter that has no default is taken as 0, or else as the least that it can be. */
 static run_status set_up_defaults(sheet_writer *w, machine *vm, const model_rule *rule, word *arguments) {
-    given_input *given = arena_array(&w->out->memory, rule->parameter_count + 1, sizeof *given);
+    const field_list *fields = &w->rules->game_fields;
+    given_input *given = arena_array(&w->out->memory, rule->parameter_count + fields->count, sizeof *given);
     size_t count = 0;
+    for (size_t i = 0; given && w->options && i < fields->count; i++) {
+        const model_field *field = fields->items[i];
+        if (field->role == FIELD_OPTION) {
+            given[count++] = (given_input){{.name = field->name, .type = field->type, .field = field}, w->options[i]};
+        }
+    }
     for (size_t i = 0; given && i < rule->parameter_count; i++) {
         const model_local *parameter = &rule->locals.items[i];
         model_type type = parameter->type;
@@ -150,7 +154,7 @@ static status find_all(sheet_writer *w, const program *code, const model_rule *c
 static bool has_plain_outcomes(const model_rule *rule) {
     type_tag outcome = type_as_outcome(rule->result).tag;
     return rule->tag == RULE_CHECK && rule->throws &&
-           (outcome == TYPE_NUMBER || outcome == TYPE_FLAG || outcome == TYPE_SCALE);
+           (outcome == TYPE_NUMBER || outcome == TYPE_FLAG || outcome == TYPE_SCALE || outcome == TYPE_PARTS);
 }
 
 status sheet_find_chances(sheet_writer *w) {

@@ -9,14 +9,23 @@ static void prose_list_mark(sheet_writer *w, size_t index, size_t count) {
     sheet_put(w, !index ? "" : index + 1 < count ? ", " : " or ");
 }
 
+void prose_values(sheet_writer *w, model_type type, word first, word last) {
+    word count = (first < last ? last - first : first - last) + 1;
+    for (word i = 0; i < count; i++) {
+        prose_list_mark(w, (size_t)i, (size_t)count);
+        sheet_put_value(w, type, first < last ? first + i : first - i);
+    }
+}
+
 /* A reader does not know a scale's order, so a short run of its values is spelt out. */
 static bool prose_scale_run(sheet_writer *w, const model_expr *bound, expr_tag tag) {
     if (bound->type.tag != TYPE_SCALE || bound->tag != EXPR_CONSTANT) {
         return false;
     }
     word last = (word)bound->type.scale->values.count - 1;
-    word low = tag >= EXPR_GREATER ? bound->value + (tag == EXPR_GREATER) : 0;
-    word high = tag >= EXPR_GREATER ? last : bound->value - (tag == EXPR_LESS);
+    bool upwards = tag == EXPR_GREATER || tag == EXPR_GREATER_EQUAL;
+    word low = upwards ? bound->value + (tag == EXPR_GREATER) : 0;
+    word high = upwards ? last : bound->value - (tag == EXPR_LESS);
     word count = high - low + 1;
     bool by_the_rest = count > MOST_VALUES_LISTED || count == last;
     if (by_the_rest) {
@@ -27,22 +36,22 @@ static bool prose_scale_run(sheet_writer *w, const model_expr *bound, expr_tag t
         return false;
     }
     sheet_put(w, by_the_rest ? " is not " : " is ");
-    for (word i = 0; i < count; i++) {
-        prose_list_mark(w, (size_t)i, (size_t)count);
-        sheet_put_value(w, bound->type, low + i);
-    }
+    prose_values(w, bound->type, low, low + count - 1);
     return true;
 }
 
 static void prose_comparison(sheet_writer *w, const model_expr *expr, bool truth) {
-    static const expr_tag opposites[] = {EXPR_NOT_EQUAL, EXPR_EQUAL,      EXPR_GREATER_EQUAL,
-                                         EXPR_GREATER,   EXPR_LESS_EQUAL, EXPR_LESS};
-    static const char *const verbs[] = {" is ",         " is not ",   " is below ",
-                                        " is at most ", " is above ", " is at least "};
-    expr_tag tag = truth ? expr->tag : opposites[expr->tag - EXPR_EQUAL];
+    static const struct {
+        const char *verb;
+        expr_tag opposite;
+    } comparisons[] = {
+        [EXPR_EQUAL] = {" is ", EXPR_NOT_EQUAL},          [EXPR_NOT_EQUAL] = {" is not ", EXPR_EQUAL},
+        [EXPR_LESS] = {" is below ", EXPR_GREATER_EQUAL}, [EXPR_LESS_EQUAL] = {" is at most ", EXPR_GREATER},
+        [EXPR_GREATER] = {" is above ", EXPR_LESS_EQUAL}, [EXPR_GREATER_EQUAL] = {" is at least ", EXPR_LESS}};
+    expr_tag tag = truth ? expr->tag : comparisons[expr->tag].opposite;
     prose_within(w, expr->operands[0], BINDS_SUM);
-    if (tag <= EXPR_NOT_EQUAL || !prose_scale_run(w, expr->operands[1], tag)) {
-        sheet_put(w, verbs[tag - EXPR_EQUAL]);
+    if (tag == EXPR_EQUAL || tag == EXPR_NOT_EQUAL || !prose_scale_run(w, expr->operands[1], tag)) {
+        sheet_put(w, comparisons[tag].verb);
         prose_within(w, expr->operands[1], BINDS_SUM);
     }
 }
@@ -92,11 +101,16 @@ static void prose_quantifier(sheet_writer *w, const model_expr *expr, bool truth
 }
 
 static void prose_flag(sheet_writer *w, const model_expr *expr, bool truth) {
-    bool of_another = expr->unit && expr->unit->tag != EXPR_SELF;
-    if (of_another) {
-        prose_value(w, expr->unit);
+    const model_expr *owner = prose_owner_of(expr);
+    if (expr->tag == EXPR_CALL && expr->rule->tag == RULE_CHOICE) {
+        prose_decision(w, expr);
+        sheet_put(w, truth ? " is yes" : " is no");
+        return;
     }
-    sheet_put_flag(w, prose_label(w, expr), truth, of_another);
+    if (owner) {
+        prose_value(w, owner);
+    }
+    sheet_put_flag(w, prose_label(w, expr), truth, owner != NULL);
     prose_arguments(w, expr);
 }
 
@@ -119,7 +133,7 @@ static void prose_presence(sheet_writer *w, const model_expr *expr, bool truth) 
 }
 
 void prose_condition(sheet_writer *w, const model_expr *expr, bool truth) {
-    expr = prose_unconverted(expr);
+    expr = prose_plain(w, expr);
     if (expr->tag == EXPR_NOT) {
         prose_condition(w, expr->operands[0], !truth);
     } else if (expr->tag == EXPR_AND || expr->tag == EXPR_OR) {
@@ -138,9 +152,14 @@ void prose_condition(sheet_writer *w, const model_expr *expr, bool truth) {
         sheet_put(w, "”");
     } else if (expr->tag == EXPR_IF) {
         sheet_put(w, truth ? "" : "not: ");
-        prose_choice(w, expr);
-    } else if (expr->tag == EXPR_LOCAL || expr->tag == EXPR_FIELD || expr->tag == EXPR_CALL) {
+        prose_conditional(w, expr);
+    } else if (prose_is_named(expr)) {
         prose_flag(w, expr, truth);
+    } else if (expr->tag == EXPR_TURN_IS_ENDING) {
+        sheet_put(w, truth ? "the turn is ending" : "the turn is not ending");
+    } else if (tag_loops(expr->tag)) {
+        prose_within(w, expr, BINDS_NAME);
+        sheet_put(w, truth ? " is yes" : " is no");
     } else {
         prose_presence(w, expr, truth);
     }

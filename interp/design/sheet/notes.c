@@ -1,12 +1,21 @@
-/* A note is the run of comment lines that begin with ## directly above a rule. It is the author's own wording, which a
- * sheet shows in place of the rule's steps. */
+/* A note is the run of comment lines that begin with ## directly above something: the author's own wording for a sheet.
+ *
+ *   ## It gains {share} at once.    The value of the rule or option `share`, so that the figure is written only once.
+ *   ## - Routed                     An item of a list.
+ *   ## 1 | Fanatics                 A row of a table. */
 #include "interp/design/sheet/writer.h"
+#include "lang/base/limits.h"
 #include "lang/base/unicode.h"
 
 #include <string.h>
 
 static const char mark[] = "## ";
-enum { MARK_LENGTH = sizeof mark - 1 };
+
+/* The words of this line, or NULL if it is not a line of a note. */
+static const char *after_mark(const char *line) {
+    line += strspn(line, " \t");
+    return strncmp(line, mark, strlen(mark)) ? NULL : line + strlen(mark);
+}
 
 static const char *start_of_line(const char *text, const char *within) {
     while (within > text && within[-1] != '\n') {
@@ -15,48 +24,111 @@ static const char *start_of_line(const char *text, const char *within) {
     return within;
 }
 
-static const char *note_above(span name) {
-    const char *text = name.file->text;
+const char *note_above(span thing, bool must_lead_line) {
+    if (!thing.file) {
+        return NULL;
+    }
+    const char *text = thing.file->text;
+    const char *line = start_of_line(text, text + thing.start);
     const char *note = NULL;
-    for (const char *line = start_of_line(text, text + name.start); line > text; note = line) {
-        line = start_of_line(text, line - 1);
-        if (strncmp(line, mark, MARK_LENGTH) != 0) {
-            break;
-        }
+    if (must_lead_line && line + strspn(line, " \t") != text + thing.start) {
+        return NULL;
+    }
+    for (; line > text && after_mark(line = start_of_line(text, line - 1)); note = line) {
     }
     return note;
 }
 
 static bool has_steps(const model_rule *rule) {
-    return rule->where.file && (rule->tag == RULE_CHECK || rule->tag == RULE_EVENT || rule->tag == RULE_BEFORE ||
-                                rule->tag == RULE_AFTER || rule->tag == RULE_RESULT);
-}
-
-static bool is_in(const model_rule *rule, const model_file *file) {
-    return has_steps(rule) && rule->where.file->text == file->source.text;
+    return rule->where.file && rule->tag != RULE_EXAMPLE && (rule->tag == RULE_CHECK || rule_is(rule->tag, SORT_ACTS));
 }
 
 void sheet_find_notes(sheet_writer *w) {
+    bool noted[MOST_FILES + 1] = {false};
     model_rule *const *rules = w->rules->rules.items;
-    for (size_t file = 0; file < w->rules->files.count; file++) {
-        const model_file *from = w->rules->files.items[file];
-        bool noted = false;
-        for (size_t i = 0; i < w->rule_count; i++) {
-            if (is_in(rules[i], from)) {
-                w->facts[i].note = note_above(rules[i]->where);
-                noted |= w->facts[i].note != NULL;
-            }
+    for (size_t i = 0; i < w->rule_count; i++) {
+        const model_rule *rule = rules[i];
+        if (rule->tag == RULE_DERIVED) {
+            w->facts[i].note = note_above(rule->field->where, true);
+        } else if (has_steps(rule) || rule_is(rule->tag, SORT_TAKEN)) {
+            w->facts[i].note = note_above(rule->whole.file ? rule->whole : rule->where, false);
         }
-        for (size_t i = 0; noted && i < w->rule_count; i++) {
-            w->facts[i].left_off |= is_in(rules[i], from) && !w->facts[i].note;
+        if (has_steps(rule) && w->facts[i].note) {
+            noted[rule->where.file->order] = true;
         }
+    }
+    for (size_t i = 0; i < w->rule_count; i++) {
+        w->facts[i].left_off = has_steps(rules[i]) && noted[rules[i]->where.file->order] && !w->facts[i].note;
     }
 }
 
-/* Each line of a note ends, because its rule comes after it. */
-void sheet_put_note(sheet_writer *w, const char *note) {
-    for (const char *line = note; strncmp(line, mark, MARK_LENGTH) == 0; line = strchr(line, '\n') + 1) {
-        sheet_put(w, line == note ? "" : " ");
-        unicode_put_printable(&w->text, line + MARK_LENGTH, strcspn(line + MARK_LENGTH, "\n"));
+/* Writes what {name} stands for: a fixed value, or else the term. False if the rules have no such name. */
+static bool put_named(sheet_writer *w, const model_kind *owner, const char *name, sheet_part *part) {
+    const model_family *family = model_find_family(w->rules, name);
+    const model_field *field = owner ? model_find_field(w->rules, owner, name) : NULL;
+    field = field ? field : model_find_field(w->rules, NULL, name);
+    const model_rule *rule = field ? field->rule : family ? family_version(family, owner) : NULL;
+    const model_expr *answer = rule && rule->body.count == 1 && !rule->overridden ? rule->body.items[0]->value : NULL;
+    word value;
+    if (answer && rule->body.items[0]->tag == STATEMENT_RETURN && answer->tag == EXPR_CONSTANT) {
+        sheet_put_value(w, answer->type, answer->value);
+        part->house_rule |= rule->amended;
+        w->facts[rule->index].quoted = true;
+    } else if (field && sheet_option_value(w, field, &value)) {
+        sheet_put_value(w, field->type, value);
+        part->house_rule |= field->amended;
+    } else if (field || rule) {
+        sheet_put_term(w, field ? field->label : rule->label);
+        if (rule) {
+            sheet_mention(w, rule);
+        }
     }
+    return field || rule;
+}
+
+static void put_words(sheet_writer *w, const model_kind *owner, const char *at, const char *end, sheet_part *part) {
+    while (at < end) {
+        size_t length = strcspn(at + 1, "{}\n") + 1;
+        length = at + length < end ? length : (size_t)(end - at);
+        const char *name = *at == '{' && at[length] == '}' ? arena_text(&w->out->memory, at + 1, length - 1) : NULL;
+        if (name && put_named(w, owner, name, part)) {
+            length++;
+        } else {
+            unicode_put_printable(&w->text, at, length);
+        }
+        at += length;
+    }
+}
+
+static void end_part(sheet_writer *w, sheet_part *part, sheet_part_tag next) {
+    if (part->tag == SHEET_ROW) {
+        sheet_end_cell(w, part, CELL_TEXT);
+    }
+    if (w->text.length || part->lead || part->cells.count) {
+        sheet_add(w, *part);
+    }
+    *part = (sheet_part){.tag = next, .depth = next == SHEET_BULLET};
+}
+
+/* Each line of a note ends, because its subject comes after it. */
+void sheet_write_note(sheet_writer *w, const char *note, const model_kind *owner, sheet_part part) {
+    for (const char *at = after_mark(note); at; at = after_mark(strchr(at, '\n') + 1)) {
+        const char *end = strchr(at, '\n');
+        const char *bar = memchr(at, '|', (size_t)(end - at));
+        bool is_row = bar && bar > at && bar[-1] == ' ' && bar[1] == ' ';
+        if (is_row) {
+            end_part(w, &part, SHEET_ROW);
+            put_words(w, owner, at, bar - 1, &part);
+            sheet_end_cell(w, &part, CELL_KEY);
+            at = bar + 1;
+        } else if (at[0] == '-' && at[1] == ' ') {
+            end_part(w, &part, SHEET_BULLET);
+            at++;
+        } else if (part.tag != SHEET_STEP && *at != ' ') {
+            end_part(w, &part, SHEET_STEP); /* Only an indented line carries an item on. */
+        }
+        sheet_put(w, w->text.length ? " " : "");
+        put_words(w, owner, at + strspn(at, " "), end, &part);
+    }
+    end_part(w, &part, SHEET_STEP);
 }

@@ -3,30 +3,10 @@
 
 #include <string.h>
 
-static bool is_own(const sheet_writer *w, const model_rule *rule) {
-    return rule->where.file && !model_file_is_module(w->rules, rule->where.file);
-}
-
-/* Passes go each way by turns, so that a chain of events settles quickly whichever way it was written. */
-static void find_tellers(sheet_writer *w) {
-    for (bool more = true, backwards = false; more; backwards = !backwards) {
-        more = false;
-        for (size_t i = 0; i < w->rule_count; i++) {
-            const model_rule *rule = w->rules->rules.items[backwards ? w->rule_count - 1 - i : i];
-            if (!w->facts[rule->index].tells && rule->tag != RULE_EXAMPLE && sheet_block_tells(w, &rule->body)) {
-                more = w->facts[rule->index].tells = true;
-            }
-        }
-    }
-}
-
-static void open_chapter(sheet_writer *w, const char *title) {
-    sheet_part *last = w->out->parts.count ? &w->out->parts.items[w->out->parts.count - 1] : NULL;
-    w->out->parts.count -= last && last->tag == SHEET_CHAPTER;
-    if (title) {
-        sheet_put(w, title);
-        sheet_add(w, (sheet_part){.tag = SHEET_CHAPTER});
-    }
+/* Any other rule is shown only if something on the sheet names it. */
+static bool belongs(const sheet_writer *w, const model_rule *rule) {
+    return rule->where.file && !model_file_is_module(w->rules, rule->where.file) &&
+           !w->facts[rule->index].for_other_options;
 }
 
 static void put_rule_title(sheet_writer *w, const model_rule *rule) {
@@ -35,27 +15,6 @@ static void put_rule_title(sheet_writer *w, const model_rule *rule) {
         with_bodies += rule->family->members.items[i]->tag != RULE_EVENT || rule->family->members.items[i]->body.count;
     }
     sheet_put_title(w, rule->label, rule->owner, with_bodies > 1);
-}
-
-static void write_options(sheet_writer *w) {
-    open_chapter(w, "Options");
-    for (size_t i = 0; i < w->rules->game_fields.count; i++) {
-        const model_field *option = w->rules->game_fields.items[i];
-        if (option->role != FIELD_OPTION) {
-            continue;
-        }
-        sheet_put_text(w, option->label);
-        if (!option->initial.rule && option->type.tag == TYPE_FLAG) {
-            sheet_put(w, option->initial.value ? " (unless agreed otherwise)" : " (only if agreed)");
-        } else if (!option->initial.rule) {
-            sheet_put(w, ": ");
-            sheet_put_value(w, option->type, option->initial.value);
-            sheet_put(w, ", unless agreed otherwise");
-        }
-        sheet_add(w, (sheet_part){.tag = SHEET_BULLET,
-                                  .ref = option->ref,
-                                  .house_rule = sheet_is_house_rule(w, option->amended, option->where)});
-    }
 }
 
 static void write_outcome_chances(sheet_writer *w, const model_rule *rule) {
@@ -76,7 +35,7 @@ static void write_outcome_chances(sheet_writer *w, const model_rule *rule) {
 
 static bool has_own_heading(const model_rule *rule) {
     return rule->family && !sheet_is_one_column(rule) &&
-           (rule->tag <= RULE_MODIFIERS || (rule->tag == RULE_CHECK && rule->throws));
+           (rule_is(rule->tag, SORT_ROWS) || (rule->tag == RULE_CHECK && rule->throws));
 }
 
 static void write_with_heading(sheet_writer *w, const model_rule *rule) {
@@ -109,31 +68,13 @@ static void write_with_its_tables(sheet_writer *w, const model_rule *rule) {
     }
 }
 
-/* A check that only scenarios use is a designer's, and no part of the game. */
-static bool *find_used_in_play(sheet_writer *w) {
-    bool *called = arena_array(&w->out->memory, w->rule_count + 1, sizeof *called);
-    bool *in_play = arena_array(&w->out->memory, w->rule_count + 1, sizeof *in_play);
-    for (size_t i = 0; called && in_play && i < w->rule_count; i++) {
-        const model_rule *rule = w->rules->rules.items[i];
-        for (size_t callee = 0; rule->tag != RULE_EXAMPLE && callee < rule->calls.count; callee++) {
-            called[rule->calls.items[callee]->index] = true;
-            in_play[rule->calls.items[callee]->index] |= rule->tag != RULE_SCENARIO;
-        }
-    }
-    for (size_t i = 0; called && in_play && i < w->rule_count; i++) {
-        in_play[i] |= !called[i];
-    }
-    return called ? in_play : NULL;
-}
-
-static void write_checks(sheet_writer *w, const bool *in_play) {
-    open_chapter(w, w->rules->triggers.count ? "How to test" : "Charts and tables");
+static void write_checks(sheet_writer *w) {
     for (size_t i = 0; i < w->rules->triggers.count; i++) {
         write_with_its_tables(w, w->rules->triggers.items[i]->check);
     }
     for (size_t i = 0; i < w->rule_count; i++) {
         const model_rule *rule = w->rules->rules.items[i];
-        if (has_own_heading(rule) && is_own(w, rule) && (in_play[i] || rule->tag != RULE_CHECK)) {
+        if (has_own_heading(rule) && belongs(w, rule) && (w->facts[i].in_play || rule->tag != RULE_CHECK)) {
             write_with_its_tables(w, rule);
         }
     }
@@ -141,7 +82,6 @@ static void write_checks(sheet_writer *w, const bool *in_play) {
 
 static void write_results(sheet_writer *w) {
     const rule_list *results = &w->rules->results;
-    open_chapter(w, "What the results mean");
     for (size_t first = 0; first < results->count; first++) {
         const model_rule *leader = results->items[first];
         if (w->facts[leader->index].written) {
@@ -163,15 +103,32 @@ static void write_results(sheet_writer *w) {
     }
 }
 
-static void write_with_lead(sheet_writer *w, const model_rule *rule) {
-    w->facts[rule->index].written = true;
+static void put_lead(sheet_writer *w, const model_rule *rule) {
     if (rule->subject == w->rules->turn_ends || rule->subject == w->rules->battle_ends) {
         sheet_put(w, rule->subject == w->rules->turn_ends ? "At the end of a turn" : "At the end of a battle");
     } else if (rule->subject) {
         sheet_put(w, rule->subject->tag == RULE_EVENT ? "" : rule->tag == RULE_AFTER ? "After: " : "Before: ");
         sheet_put_title(w, rule->subject->label, rule->owner, rule->owner != rule->subject->owner);
+    } else if (rule->field && rule->field->group && w->facts[rule->index].note) {
+        sheet_put_text(w, rule->field->group->label);
     } else {
         put_rule_title(w, rule);
+    }
+}
+
+/* What was written once is shown once: a block with several headings, or the note of a field by scale. */
+static void write_with_lead(sheet_writer *w, const model_rule *rule) {
+    const char *note = w->facts[rule->index].note;
+    w->facts[rule->index].written = true;
+    put_lead(w, rule);
+    for (size_t i = rule->index + 1; (rule->subject || (rule->field && note)) && i < w->rule_count; i++) {
+        const model_rule *other = w->rules->rules.items[i];
+        if (rule->subject && other->subject && sheet_same_place(other->whole, rule->whole) && !w->facts[i].written) {
+            sheet_put(w, "; ");
+            put_lead(w, other);
+            w->facts[i].written = true;
+        }
+        w->facts[i].written |= rule->field && w->facts[i].note == note;
     }
     sheet_write_steps(w, rule, sheet_take_text(w));
 }
@@ -180,7 +137,8 @@ static void write_mentioned(sheet_writer *w, bool events) {
     for (size_t i = 0; i < w->mentioned.count; i++) {
         const model_rule *rule = w->mentioned.items[i];
         const sheet_facts *facts = &w->facts[rule->index];
-        if (facts->written || (facts->left_off && !has_own_heading(rule)) || (rule->tag == RULE_EVENT) != events) {
+        if (facts->written || rule->tag == RULE_CHOICE || (facts->left_off && !has_own_heading(rule)) ||
+            (rule->tag == RULE_EVENT) != events) {
             continue;
         }
         if (has_own_heading(rule)) {
@@ -193,36 +151,66 @@ static void write_mentioned(sheet_writer *w, bool events) {
 
 /* In rules that say things, an event that says nothing only keeps the books. */
 static void write_events(sheet_writer *w) {
-    bool any_tells = false;
+    bool any_speaks = false;
     for (size_t i = 0; i < w->rule_count; i++) {
-        any_tells |= w->facts[i].tells;
+        any_speaks |= w->facts[i].speaks;
     }
-    open_chapter(w, "In play");
     write_mentioned(w, true);
     for (size_t i = 0; i < w->rule_count; i++) {
         const model_rule *rule = w->rules->rules.items[i];
         bool happens =
             rule->tag == RULE_BEFORE || rule->tag == RULE_AFTER || (rule->tag == RULE_EVENT && !rule->is_private);
-        bool matters = w->facts[i].tells || !any_tells || rule->tag == RULE_BEFORE ||
+        bool matters = w->facts[i].speaks || !any_speaks || rule->tag == RULE_BEFORE ||
                        sheet_is_house_rule(w, rule->amended, rule->where);
-        bool chosen = w->facts[i].note ? rule->tag > RULE_DERIVED : happens && matters && !w->facts[i].left_off;
-        if (chosen && is_own(w, rule) && !w->facts[i].written) {
+        bool chosen = w->facts[i].note ? rule_is(rule->tag, SORT_ACTS) : happens && matters && !w->facts[i].left_off;
+        if (chosen && belongs(w, rule) && !w->facts[i].written) {
             write_with_lead(w, rule);
             write_mentioned(w, true);
         }
     }
 }
 
-static void write_terms(sheet_writer *w, const bool *in_play) {
-    open_chapter(w, "Terms");
+static void write_term(sheet_writer *w, const char *label, const model_kind *owner, sheet_part part, const char *note) {
+    if (note) {
+        sheet_put_text(w, label);
+        part.tag = SHEET_STEP;
+        part.lead = sheet_take_text(w);
+        sheet_write_note(w, note, owner, part);
+    }
+}
+
+/* A scale, one of its values or a stored field is a term only if it has a note. */
+static void write_noted_terms(sheet_writer *w) {
+    for (size_t i = 0; i < w->rules->scales.count; i++) {
+        const model_scale *scale = w->rules->scales.items[i];
+        write_term(w, scale->name, NULL, (sheet_part){.ref = scale->ref}, note_above(scale->where, false));
+        for (size_t at = 0; at < scale->values.count; at++) {
+            const model_scale_value *value = &scale->values.items[at];
+            write_term(w, value->label, NULL, (sheet_part){.house_rule = value->amended},
+                       note_above(value->where, true));
+        }
+    }
+    for (size_t i = 0; i < w->rules->fields.count; i++) {
+        const model_field *field = w->rules->fields.items[i];
+        if (!field->rule && !field->position) {
+            write_term(w, field->group ? field->group->label : field->label, field->owner,
+                       (sheet_part){.ref = field->ref, .house_rule = field->amended},
+                       note_above(field->where, field->role != FIELD_OPTION));
+        }
+    }
+}
+
+static void write_terms(sheet_writer *w) {
+    write_noted_terms(w);
     for (size_t i = 0; i < w->rule_count; i++) {
         const model_rule *rule = w->rules->rules.items[i];
-        bool is_new = rule->tag <= RULE_DERIVED && rule->tag != RULE_SCENARIO &&
+        const sheet_facts *facts = &w->facts[i];
+        bool is_new = rule_is(rule->tag, SORT_ANSWERS) && rule->tag != RULE_SCENARIO && !facts->quoted &&
                       sheet_is_house_rule(w, rule->amended, rule->where);
-        bool is_noted = w->facts[i].note && rule->tag == RULE_CHECK && is_own(w, rule);
-        if (is_new || is_noted ||
-            (rule->tag == RULE_CHECK && !w->rules->triggers.count && !w->rules->kinds.count && in_play[i] &&
-             is_own(w, rule))) {
+        bool is_noted = facts->note && (rule->tag == RULE_CHECK || rule->tag == RULE_DERIVED);
+        bool stands_alone = rule->tag == RULE_CHECK && !w->rules->triggers.count && !w->rules->kinds.count &&
+                            facts->in_play && !facts->quoted;
+        if (is_new || ((is_noted || stands_alone) && belongs(w, rule))) {
             sheet_mention(w, rule);
         }
     }
@@ -230,7 +218,6 @@ static void write_terms(sheet_writer *w, const bool *in_play) {
 }
 
 static void write_sheet(sheet_writer *w) {
-    const bool *in_play = find_used_in_play(w);
     sheet_put_text(w, model_title(w->rules));
     w->out->title = sheet_take_text(w);
     for (size_t i = 0; i < w->rules->files.count; i++) {
@@ -241,28 +228,40 @@ static void write_sheet(sheet_writer *w) {
         }
     }
     w->out->credit = sheet_take_text(w);
-    if (in_play) {
-        open_chapter(w, "When to test");
-        sheet_write_triggers(w);
-        write_checks(w, in_play);
-        write_results(w);
-        write_events(w);
-        write_terms(w, in_play);
-        write_options(w);
-        open_chapter(w, NULL);
+    const struct {
+        const char *title;
+        void (*write)(sheet_writer *w);
+    } chapters[] = {
+        {"When to test", sheet_write_triggers},
+        {w->rules->triggers.count ? "How to test" : "Charts and tables", write_checks},
+        {"What the results mean", write_results},
+        {"In play", write_events},
+        {"Decisions", sheet_write_choices},
+        {"Building an army", sheet_write_requirements},
+        {"Terms", write_terms},
+        {"Dice and cards", sheet_write_dice},
+        {"Other house rules", sheet_write_house_rules},
+        {"Options", sheet_write_options},
+    };
+    for (size_t i = 0; i < COUNT_OF(chapters); i++) {
+        size_t before = w->out->parts.count;
+        sheet_put(w, chapters[i].title);
+        sheet_add(w, (sheet_part){.tag = SHEET_CHAPTER});
+        chapters[i].write(w);
+        w->out->parts.count -= w->out->parts.count == before + 1;
     }
 }
 
-status sheet_make(model *rules, rules_sheet *out) {
-    sheet_writer w = {.rules = rules, .out = out, .rule_count = rules->rules.count};
+status sheet_make(model *rules, const word *options, rules_sheet *out) {
+    sheet_writer w = {.rules = rules, .options = options, .out = out, .rule_count = rules->rules.count};
     w.facts = arena_array(&out->memory, w.rule_count + 1, sizeof *w.facts);
+    w.dice_named = arena_array(&out->memory, rules->dice.count + 1, sizeof *w.dice_named);
     for (size_t i = 1; i < rules->files.count; i++) {
         w.builds_on_others |= !model_file_is_module(rules, &rules->files.items[i]->source);
     }
-    status ended = w.facts ? sheet_find_chances(&w) : STATUS_NO_MEMORY;
+    status ended = w.facts && w.dice_named ? sheet_find_chances(&w) : STATUS_NO_MEMORY;
     if (ended == STATUS_DONE) {
-        find_tellers(&w);
-        sheet_find_notes(&w);
+        sheet_find_facts(&w);
         write_sheet(&w);
     }
     ended = out->memory.failed || w.text.failed ? STATUS_NO_MEMORY : ended;

@@ -42,7 +42,8 @@ typedef struct {
     bool has_house_rules;
 } rules_sheet;
 
-/* It adds rules to the model, which must not have been compiled. The caller frees `out->memory` however it ends. */
-status sheet_make(model *rules, rules_sheet *out);
+/* It adds rules to the model, which must not have been compiled. `options` has a value for each of its game_fields, or
+ * is NULL for their defaults. The caller frees `out->memory` however it ends. */
+status sheet_make(model *rules, const word *options, rules_sheet *out);
 
 #endif

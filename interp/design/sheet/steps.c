@@ -1,67 +1,59 @@
-/* Statements in words. Where a rule says what happens, the assignments that record it are left out, and so are an
- * event's refusals of commands that make no sense: neither is part of a rulebook. */
+/* Statements in words. Two kinds are no part of a rulebook, and are left out: an event's refusal of a command that
+ * makes no sense, and the assignment by which a result that speaks only records that it happened. */
 #include "interp/design/sheet/writer.h"
 
 #include <string.h>
 
 typedef struct {
     sheet_writer *w;
-    sheet_part line;        /* The one that is being written. */
-    bool speaks, explained; /* It says something; and that stands for all of its assignments. */
+    sheet_part line; /* The one that is being written. */
 } step_writer;
 
-static bool event_tells(const sheet_writer *w, const model_expr *raised) {
+static bool event_speaks(const sheet_writer *w, const model_expr *raised) {
+    while (raised->tag == EXPR_LET) {
+        raised = raised->operands[1];
+    }
     const model_rule *event = raised->rule;
     for (size_t i = 0; i < event->family->members.count; i++) {
-        if (w->facts[event->family->members.items[i]->index].tells) {
+        if (w->facts[event->family->members.items[i]->index].speaks) {
             return true;
         }
     }
     return false;
 }
 
-bool sheet_block_tells(const sheet_writer *w, const model_block *block) {
+bool sheet_block_speaks(const sheet_writer *w, const model_block *block) {
     for (size_t i = 0; i < block->count; i++) {
         const model_statement *statement = block->items[i];
-        if (statement->tag == STATEMENT_SAY || (statement->tag == STATEMENT_DO && event_tells(w, statement->value)) ||
-            sheet_block_tells(w, &statement->body) || sheet_block_tells(w, &statement->otherwise)) {
+        if (statement->tag == STATEMENT_SAY || (statement->tag == STATEMENT_DO && event_speaks(w, statement->value)) ||
+            sheet_block_speaks(w, &statement->body) || sheet_block_speaks(w, &statement->otherwise)) {
             return true;
         }
     }
     return false;
-}
-
-static bool see_look_up(void *found, const model_expr *expr) {
-    *(bool *)found |= (expr->tag == EXPR_CALL && expr->rule->tag <= RULE_CHECK) || tag_throws(expr->tag);
-    return true;
 }
 
 static size_t count_shown(const step_writer *s, const model_block *block);
 
-static bool has_say(const model_block *block) {
-    for (size_t i = 0; i < block->count; i++) {
-        if (block->items[i]->tag == STATEMENT_SAY) {
-            return true;
-        }
-    }
-    return false;
+static bool only_records_result(const model_rule *rule, const model_statement *assignment) {
+    const model_expr *value = assignment->value;
+    return rule->tag == RULE_RESULT && value->tag == EXPR_CONSTANT && value->type.tag == TYPE_SCALE &&
+           type_same(value->type, rule->value_type) && value->value == rule->value && !assignment->turns;
 }
 
-/* `explained` is whether its block has a `say`. */
-static bool is_shown(const step_writer *s, const model_statement *statement, bool explained) {
-    bool looks_up = false;
+static bool is_shown(const step_writer *s, const model_statement *statement) {
+    const sheet_writer *w = s->w;
     switch (statement->tag) {
+    case STATEMENT_SET_LOCAL:
+        return !w->held || !w->held[statement->local];
     case STATEMENT_SET_FIELD:
-        expr_walk(statement->value, see_look_up, &looks_up);
-        return looks_up || !(explained || s->explained);
+        return !w->facts[w->rule->index].speaks || !only_records_result(w->rule, statement);
     case STATEMENT_IF:
     case STATEMENT_WHILE:
     case STATEMENT_FOR:
         return count_shown(s, &statement->body) || count_shown(s, &statement->otherwise);
     case STATEMENT_REFUSE:
-        return s->w->rule->tag != RULE_EVENT;
-    case STATEMENT_DO:
-        return !s->speaks || event_tells(s->w, statement->value);
+        return w->rule->tag != RULE_EVENT;
     default:
         return true;
     }
@@ -69,16 +61,15 @@ static bool is_shown(const step_writer *s, const model_statement *statement, boo
 
 static size_t count_shown(const step_writer *s, const model_block *block) {
     size_t count = 0;
-    bool explained = has_say(block);
     for (size_t i = 0; i < block->count; i++) {
-        count += is_shown(s, block->items[i], explained);
+        count += is_shown(s, block->items[i]);
     }
     return count;
 }
 
 static bool has_branches(const step_writer *s, const model_block *block) {
     for (size_t i = 0; i < block->count; i++) {
-        if ((block->items[i]->body.count || block->items[i]->otherwise.count) && is_shown(s, block->items[i], false)) {
+        if ((block->items[i]->body.count || block->items[i]->otherwise.count) && is_shown(s, block->items[i])) {
             return true;
         }
     }
@@ -104,23 +95,53 @@ static void write_look_up(sheet_writer *w, const model_expr *expr) {
     prose_value(w, expr);
 }
 
+static bool is_same_place(const model_expr *a, const model_expr *b) {
+    if (a == b || !a || !b || a->tag != b->tag) {
+        return a == b;
+    }
+    return a->tag == EXPR_SELF || (a->tag == EXPR_LOCAL && a->local == b->local) ||
+           (a->tag == EXPR_FIELD && a->field == b->field && is_same_place(a->unit, b->unit)) ||
+           (a->tag == EXPR_PICK && is_same_place(a->operands[0], b->operands[0]) &&
+            is_same_place(a->operands[1], b->operands[1]));
+}
+
+/* `lost += n`, or `lost = min(9, lost + n)`. False, with nothing written, for any other assignment. */
+static bool writes_adjustment(sheet_writer *w, const model_expr *target, const model_expr *value) {
+    const model_expr *limit = NULL;
+    expr_tag bounded = value->tag == EXPR_MIN ? EXPR_ADD : EXPR_SUBTRACT;
+    if (value->tag == EXPR_MIN || value->tag == EXPR_MAX) {
+        bool comes_second = value->operands[1]->tag == bounded;
+        limit = value->operands[!comes_second];
+        value = value->operands[comes_second];
+    }
+    bool adds = value->tag == EXPR_ADD || value->tag == EXPR_PUT_IN;
+    if (!(adds || value->tag == EXPR_SUBTRACT || value->tag == EXPR_TAKE_OUT) || (limit && value->tag != bounded) ||
+        !is_same_place(value->operands[0], target)) {
+        return false;
+    }
+    sheet_put(w, adds ? "add " : "take ");
+    prose_within(w, value->operands[1], limit ? BINDS_OR : BINDS_PHRASE);
+    sheet_put(w, adds ? " to " : " from ");
+    prose_value(w, target);
+    if (limit) {
+        sheet_put(w, adds ? ", up to " : ", down to ");
+        prose_value(w, limit);
+    }
+    return true;
+}
+
 static void write_assignment(sheet_writer *w, const model_expr *target, const model_expr *value) {
-    const model_expr *old = value->tag == EXPR_ADD || value->tag == EXPR_SUBTRACT ? value->operands[0] : NULL;
-    bool adjusts = old && old->tag == target->tag &&
-                   (old->tag == EXPR_LOCAL ? old->local == target->local : old->field == target->field);
-    if (adjusts) {
-        sheet_put(w, value->tag == EXPR_ADD ? "add " : "take ");
-        prose_value(w, value->operands[1]);
-        sheet_put(w, value->tag == EXPR_ADD ? " to " : " from ");
-        prose_value(w, target);
-    } else if (table_call_in(value) && value->type.tag != TYPE_FLAG) {
+    if (writes_adjustment(w, target, value)) {
+        return;
+    }
+    if (table_call_in(value) && value->type.tag != TYPE_FLAG) {
         write_look_up(w, value);
         sheet_put(w, ", for ");
         prose_value(w, target);
     } else if (value->type.tag == TYPE_FLAG && value->tag == EXPR_CONSTANT) {
         sheet_put(w, "now ");
         prose_condition(w, target, value->value);
-    } else if (value->type.tag == TYPE_FLAG && target->tag == EXPR_FIELD) {
+    } else if (value->type.tag == TYPE_FLAG && target->tag != EXPR_LOCAL) {
         sheet_put(w, "now ");
         prose_condition(w, target, true);
         sheet_put(w, ", but only if ");
@@ -133,26 +154,17 @@ static void write_assignment(sheet_writer *w, const model_expr *target, const mo
 }
 
 /* An event of the unit's own that only says one thing is quicker told than looked up. */
-static const model_expr *only_words_of(sheet_writer *w, const model_expr *call) {
+static const model_expr *only_words_of(const model_expr *call) {
     const model_rule *event = call->rule;
-    step_writer trial = {.w = w, .speaks = true, .explained = true};
-    const model_rule *outer = w->rule;
-    w->rule = event;
-    bool plain = event->tag == RULE_EVENT && !event->overridden && !event->locals.count &&
-                 (!call->unit || call->unit->tag == EXPR_SELF) && count_shown(&trial, &event->body) == 1;
-    w->rule = outer;
-    for (size_t i = 0; plain && i < event->body.count; i++) {
-        if (event->body.items[i]->tag == STATEMENT_SAY) {
-            return event->body.items[i]->value;
-        }
-    }
-    return NULL;
+    bool plain = event->tag == RULE_EVENT && !event->overridden && !event->locals.count && !prose_owner_of(call) &&
+                 event->body.count == 1 && event->body.items[0]->tag == STATEMENT_SAY;
+    return plain ? event->body.items[0]->value : NULL;
 }
 
 static void write_call(sheet_writer *w, const model_statement *statement) {
-    const model_expr *call = statement->value;
-    if (only_words_of(w, call)) {
-        prose_text(w, only_words_of(w, call));
+    const model_expr *call = prose_plain(w, statement->value);
+    if (only_words_of(call)) {
+        prose_text(w, only_words_of(call));
         return;
     }
     model_expr alone = *call;
@@ -160,7 +172,7 @@ static void write_call(sheet_writer *w, const model_statement *statement) {
     alone.type = (model_type){.tag = TYPE_NOTHING};
     sheet_put(w, statement->tag == STATEMENT_TAKE ? "take " : "see ");
     prose_value(w, &alone);
-    if (call->unit && call->unit->tag != EXPR_SELF) {
+    if (prose_owner_of(call)) {
         sheet_put(w, ", for ");
         prose_value(w, call->unit);
     }
@@ -174,6 +186,23 @@ static void write_sentence(sheet_writer *w, const model_statement *statement) {
         break;
     case STATEMENT_SET_FIELD:
         write_assignment(w, statement->target, value);
+        if (statement->turns) {
+            sheet_put(w, ", for ");
+            prose_value(w, statement->turns);
+            sheet_put(w, statement->turns->tag == EXPR_CONSTANT && statement->turns->value == 1 ? " turn" : " turns");
+        }
+        break;
+    case STATEMENT_EVALUATE:
+        sheet_put(w, value->type.tag == TYPE_UNIT ? "bring on " : "discard ");
+        prose_value(w, value);
+        break;
+    case STATEMENT_REMOVE:
+        sheet_put(w, "take ");
+        prose_value(w, value);
+        sheet_put(w, " off the table");
+        break;
+    case STATEMENT_END_TURN:
+        sheet_put(w, "the turn ends");
         break;
     case STATEMENT_SAY:
     case STATEMENT_REFUSE:
@@ -224,7 +253,7 @@ static void write_body(step_writer *s, const model_block *body, int depth) {
 static const model_statement *only_branch(const step_writer *s, const model_block *block) {
     bool alone = count_shown(s, block) == 1;
     for (size_t i = 0; alone && i < block->count; i++) {
-        if (block->items[i]->tag == STATEMENT_IF && is_shown(s, block->items[i], false)) {
+        if (block->items[i]->tag == STATEMENT_IF && is_shown(s, block->items[i])) {
             return block->items[i];
         }
     }
@@ -261,12 +290,11 @@ static void write_branches(step_writer *s, const model_statement *statement, int
 
 static void write_block(step_writer *s, const model_block *block, int depth) {
     bool after_branch = false;
-    bool explained = has_say(block);
     for (size_t i = 0; i < block->count; i++) {
         const model_statement *statement = block->items[i];
         bool branches =
             statement->tag == STATEMENT_IF || statement->tag == STATEMENT_WHILE || statement->tag == STATEMENT_FOR;
-        if (!is_shown(s, statement, explained)) {
+        if (!is_shown(s, statement)) {
             continue;
         }
         if (branches) {
@@ -292,25 +320,39 @@ static void write_block(step_writer *s, const model_block *block, int depth) {
     }
 }
 
+/* A note was written for the rules as they stood, so it points to any house rule that has changed them beneath it. */
+static void write_noted(sheet_writer *w, const model_rule *rule, sheet_part first) {
+    const sheet_facts *facts = &w->facts[rule->index];
+    sheet_write_note(w, facts->note, rule->owner, first);
+    if (facts->change && !rule->amended && !w->facts[facts->change->index].quoted) {
+        sheet_put(w, "A house rule changes this: see ");
+        sheet_put_term(w, facts->change->label);
+        sheet_put(w, ".");
+        sheet_mention(w, facts->change);
+        sheet_add(w, (sheet_part){.tag = SHEET_STEP, .depth = 1, .house_rule = true});
+    }
+    for (size_t i = 0; i < rule->calls.count; i++) {
+        const model_rule *callee = sheet_whole_table(w, rule->calls.items[i]);
+        if (rule_is(callee->tag, SORT_ROWS) && !w->facts[callee->index].for_other_options) {
+            sheet_mention(w, callee);
+        }
+    }
+}
+
 void sheet_write_steps(sheet_writer *w, const model_rule *rule, const char *lead) {
-    bool speaks = w->facts[rule->index].tells;
-    step_writer s = {
-        w, {.tag = SHEET_STEP, .lead = lead}, speaks, rule->tag == RULE_RESULT ? speaks : has_say(&rule->body)};
-    w->rule = rule;
+    step_writer s = {w, {.tag = SHEET_STEP, .lead = lead}};
+    sheet_enter(w, rule);
     if (lead) {
         s.line.ref = rule->ref;
         s.line.house_rule = sheet_is_house_rule(w, rule->amended, rule->where);
     }
     if (w->facts[rule->index].note) {
-        sheet_put_note(w, w->facts[rule->index].note);
-        end_step(&s, 0);
-        for (size_t i = 0; i < rule->calls.count; i++) {
-            if (rule->calls.items[i]->tag <= RULE_MODIFIERS) {
-                sheet_mention(w, rule->calls.items[i]);
-            }
-        }
+        write_noted(w, rule, s.line);
     } else if (count_shown(&s, &rule->body)) {
         write_block(&s, &rule->body, lead != NULL);
+        end_step(&s, 0);
+    } else if (rule->amended) {
+        sheet_put(w, "Nothing happens.");
         end_step(&s, 0);
     }
 }

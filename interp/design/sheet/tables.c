@@ -6,11 +6,6 @@
 
 enum { MOST_LABELS_LISTED = 12 };
 
-static void end_cell(sheet_writer *w, sheet_part *row, cell_role role) {
-    sheet_capitalise(w, 0);
-    w->out->memory.failed |= !ARENA_PUSH(&w->out->memory, &row->cells, (sheet_cell){sheet_take_text(w), role});
-}
-
 /* A name with spaces for its underscores, or a key with a true minus sign and a dash in its range. */
 static void put_as_written(sheet_writer *w, const char *text) {
     for (const char *at = text; *at; at++) {
@@ -65,6 +60,33 @@ static void put_cell(sheet_writer *w, const model_expr *cell) {
     put_amount(w, cell, is_written_with_plus(cell));
 }
 
+/* A chart of two rows on `target - d6`, split at 0, only asks whether the die beats the target, and is worded so. Gives
+ * which operand is the dice, or -1 for any other chart. */
+static int dice_against_target(const model_rule *rule) {
+    const model_table *table = rule->table;
+    const model_expr *key = table->keys.count == 1 ? table->keys.items[0].value : NULL;
+    if (rule->tag != RULE_CHART || !key || key->tag != EXPR_SUBTRACT || key->type.tag != TYPE_NUMBER ||
+        table->rows.count != 2 || table->naturals.count ||
+        sheet_throws(key->operands[0]) == sheet_throws(key->operands[1])) {
+        return -1;
+    }
+    for (size_t i = 0; i < table->rows.count; i++) {
+        const model_key *row = table->rows.items[i].keys;
+        key_range range = row->ranges.count == 1 ? row->ranges.items[0] : (key_range){0};
+        if (range.no_low == range.no_high || (range.no_high ? range.low : range.high + 1) < 0 ||
+            (range.no_high ? range.low : range.high + 1) > 1) {
+            return -1;
+        }
+    }
+    return sheet_throws(key->operands[1]);
+}
+
+static void put_against_target(sheet_writer *w, key_range range, bool dice_are_taken_off) {
+    bool may_be_equal = (range.no_high ? range.low : range.high) == 0;
+    sheet_put(w, may_be_equal ? "equal or " : "");
+    sheet_put(w, range.no_high == dice_are_taken_off ? "lower" : "higher");
+}
+
 static double chance_of_row(const sheet_facts *facts, size_t row, size_t *next) {
     while (*next < facts->chances.count && facts->chances.items[*next].value < (word)row) {
         ++*next;
@@ -79,25 +101,28 @@ static void write_rows(sheet_writer *w, const model_rule *rule, bool natural) {
     const sheet_facts *facts = &w->facts[rule->index];
     size_t count = natural ? table->naturals.count : table->rows.count;
     size_t next_chance = 0;
+    int dice = dice_against_target(rule);
     for (size_t i = 0; i < count; i++) {
         const model_row *row = natural ? &table->naturals.items[i] : &table->rows.items[i];
         sheet_part made = {.tag = SHEET_ROW, .ref = row->ref, .house_rule = row->amended || row->narrowed};
         for (size_t key = 0; key < table->keys.count; key++) {
-            if (!natural) {
+            if (dice >= 0) {
+                put_against_target(w, row->keys->ranges.items[0], dice);
+            } else if (!natural) {
                 put_key(w, &row->keys[key], table->keys.items[key].value->type);
             } else if (!key) {
                 sheet_put(w, strncmp(row->keys->text, "natural", strlen("natural")) != 0 ? "natural " : "");
                 put_as_written(w, row->keys->text);
             }
-            end_cell(w, &made, CELL_KEY);
+            sheet_end_cell(w, &made, CELL_KEY);
         }
         for (size_t cell = 0; cell < table->cell_count; cell++) {
             put_cell(w, row->cells[cell]);
-            end_cell(w, &made, CELL_TEXT);
+            sheet_end_cell(w, &made, CELL_TEXT);
         }
         if (facts->chances.count) {
             sheet_put_chance(w, chance_of_row(facts, natural ? table->rows.count + i : i, &next_chance));
-            end_cell(w, &made, CELL_CHANCE);
+            sheet_end_cell(w, &made, CELL_CHANCE);
         }
         sheet_add(w, made);
     }
@@ -106,6 +131,8 @@ static void write_rows(sheet_writer *w, const model_rule *rule, bool natural) {
 static void put_axis_name(sheet_writer *w, const model_rule *rule, const model_axis *axis) {
     if (axis->value->tag == EXPR_LOCAL) {
         sheet_put_text(w, rule->locals.items[axis->value->local].label);
+    } else if (axis != &rule->table->across && dice_against_target(rule) >= 0) {
+        prose_value(w, axis->value->operands[dice_against_target(rule)]);
     } else if (rule->table->keys.count > 1 || axis == &rule->table->across || axis->value->tag == EXPR_TOTAL) {
         prose_value(w, axis->value);
     } else {
@@ -118,7 +145,7 @@ static void write_columns(sheet_writer *w, const model_rule *rule) {
     sheet_part made = {.tag = SHEET_COLUMNS};
     for (size_t key = 0; key < table->keys.count; key++) {
         put_axis_name(w, rule, &table->keys.items[key]);
-        end_cell(w, &made, CELL_KEY);
+        sheet_end_cell(w, &made, CELL_KEY);
     }
     for (size_t cell = 0; cell < table->cell_count; cell++) {
         if (table->across.value) {
@@ -128,11 +155,11 @@ static void write_columns(sheet_writer *w, const model_rule *rule) {
         } else {
             sheet_put(w, "result");
         }
-        end_cell(w, &made, CELL_TEXT);
+        sheet_end_cell(w, &made, CELL_TEXT);
     }
     if (w->facts[rule->index].chances.count) {
         sheet_put(w, "chance");
-        end_cell(w, &made, CELL_CHANCE);
+        sheet_end_cell(w, &made, CELL_CHANCE);
     }
     sheet_add(w, made);
 }
@@ -141,7 +168,14 @@ static void write_how_to_read(sheet_writer *w, const model_rule *rule) {
     const model_table *table = rule->table;
     const model_expr *key = table->keys.count == 1 ? table->keys.items[0].value : NULL;
     bool dice_alone = key && key->tag == EXPR_TOTAL && key->operands[0]->tag == EXPR_DICE;
-    if (rule->tag == RULE_CHART && key && !dice_alone) {
+    int dice = key ? dice_against_target(rule) : -1;
+    if (dice >= 0) {
+        sheet_put(w, "Roll ");
+        prose_within(w, key->operands[dice], BINDS_SUM);
+        sheet_put(w, " against ");
+        prose_within(w, key->operands[!dice], BINDS_SUM);
+        sheet_put(w, table->across.value ? ". " : ".");
+    } else if (rule->tag == RULE_CHART && key && !dice_alone) {
         sheet_put(w, key->type.tag == TYPE_NUMBER ? "Total: " : "Roll: ");
         prose_value(w, key);
         sheet_put(w, table->across.value ? ". " : ".");
@@ -166,8 +200,15 @@ void sheet_write_assumed(sheet_writer *w, const model_rule *rule) {
     }
 }
 
+static void write_introduction(sheet_writer *w, const model_rule *rule) {
+    if (w->facts[rule->index].note) {
+        sheet_write_note(w, w->facts[rule->index].note, rule->owner, (sheet_part){.tag = SHEET_STEP});
+    }
+}
+
 void sheet_write_table(sheet_writer *w, const model_rule *rule) {
-    w->rule = rule;
+    sheet_enter(w, rule);
+    write_introduction(w, rule);
     write_how_to_read(w, rule);
     write_columns(w, rule);
     write_rows(w, rule, true);
@@ -192,16 +233,21 @@ static void write_modifier_rows(sheet_writer *w, const modifier_list *rows, int 
         if (row->amount) {
             put_amount(w, row->amount, true);
         }
-        end_cell(w, &made, CELL_KEY);
+        sheet_end_cell(w, &made, CELL_KEY);
         sheet_put_text(w, row->amount ? row->label : "Only the first of these that applies:");
         sheet_put(w, row->per && !says_each(row->label) ? ", each" : "");
-        end_cell(w, &made, CELL_TEXT);
+        if (row->amended && row->condition && row->condition->tag != EXPR_FIELD) {
+            sheet_put(w, ": if "); /* A house rule may keep the label, and change what it stands for. */
+            prose_condition(w, row->condition, true);
+        }
+        sheet_end_cell(w, &made, CELL_TEXT);
         sheet_add(w, made);
         write_modifier_rows(w, &row->first_of, depth + 1);
     }
 }
 
 void sheet_write_modifiers(sheet_writer *w, const model_rule *rule) {
-    w->rule = rule;
+    sheet_enter(w, rule);
+    write_introduction(w, rule);
     write_modifier_rows(w, &rule->modifiers, 0);
 }

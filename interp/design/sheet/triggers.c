@@ -3,34 +3,38 @@
 
 #include <string.h>
 
+enum { FEWEST_SHARED = 3, MOST_EXCEPTIONS = 2 };
+
+typedef LIST(const model_trigger *) trigger_list;
+
 static bool is_same_list(const model_trigger *a, const model_trigger *b) {
     return a->check->family == b->check->family && a->owner == b->owner;
 }
 
+/* A house rule may keep the label and change what it stands for, so its cause is spelt out. */
+static void put_cause(sheet_writer *w, const model_trigger *trigger) {
+    const model_rule *tests[] = {trigger->watched, trigger->condition};
+    for (size_t i = 0; trigger->amended && i < COUNT_OF(tests); i++) {
+        if (tests[i]) {
+            sheet_enter(w, tests[i]);
+            sheet_put(w, tests[i] == trigger->watched ? ": when " : trigger->watched ? ", if " : ": if ");
+            prose_condition(w, tests[i]->body.items[0]->value, true);
+        }
+    }
+}
+
 static void write_trigger(sheet_writer *w, const model_trigger *trigger, const char *heading_ref) {
     sheet_put_text(w, trigger->label);
-    sheet_put(w, trigger->once && trigger->now ? " (at once; once a battle)"
-                 : trigger->once               ? " (once a battle)"
-                 : trigger->now                ? " (at once)"
-                                               : "");
+    put_cause(w, trigger);
+    if (trigger->once || trigger->now) {
+        sheet_put(w, !trigger->now ? " (" : trigger->once ? " (at once; " : " (at once");
+        sheet_put(w, !trigger->once ? ")" : trigger->each_turn ? "once a turn)" : "once a battle)");
+    }
     bool own_ref = trigger->ref && (!heading_ref || strcmp(trigger->ref, heading_ref) != 0);
     sheet_add(w, (sheet_part){.tag = SHEET_BULLET,
                               .ref = own_ref ? trigger->ref : NULL,
                               .house_rule = sheet_is_house_rule(w, trigger->amended, trigger->where)});
 }
-
-static void write_before_blocks(sheet_writer *w, const model_trigger *trigger) {
-    const rule_list *blocks = &trigger->check->family->before;
-    for (size_t i = 0; i < blocks->count; i++) {
-        sheet_facts *facts = &w->facts[blocks->items[i]->index];
-        if (!facts->written && !facts->left_off && hook_applies(blocks->items[i], trigger->check, trigger->owner)) {
-            facts->written = true;
-            sheet_write_steps(w, blocks->items[i], "First");
-        }
-    }
-}
-
-typedef LIST(const model_trigger *) trigger_list;
 
 /* One row for each reason, and each trigger is marked as listed. */
 static trigger_list gather_list(sheet_writer *w, size_t first, bool *listed) {
@@ -47,19 +51,76 @@ static trigger_list gather_list(sheet_writer *w, size_t first, bool *listed) {
     return rows;
 }
 
-static bool begins_with_list(const trigger_list *rows, const trigger_list *earlier) {
-    size_t same = 0;
-    while (same < rows->count && same < earlier->count && rows->items[same]->reason == earlier->items[same]->reason &&
-           rows->items[same]->once == earlier->items[same]->once &&
-           rows->items[same]->now == earlier->items[same]->now) {
-        same++;
+/* It is the very same row; or it reads the same, and no house rule has touched either. */
+static bool has_row(const sheet_writer *w, const trigger_list *rows, const model_trigger *a) {
+    for (size_t i = 0; i < rows->count; i++) {
+        const model_trigger *b = rows->items[i];
+        if (a->reason == b->reason &&
+            (sheet_same_place(a->where, b->where) ||
+             (a->once == b->once && a->each_turn == b->each_turn && a->now == b->now &&
+              !sheet_is_house_rule(w, a->amended, a->where) && !sheet_is_house_rule(w, b->amended, b->where)))) {
+            return true;
+        }
     }
-    return same > 2 && same == earlier->count;
+    return false;
 }
 
 static void put_list_title(sheet_writer *w, const model_trigger *first) {
     sheet_put_title(w, first->check->label, first->owner,
                     first->check->family->members.count > 1 || first->owner != first->check->owner);
+}
+
+/* Writes "Every reason given for ...", if that is true but for an exception or two. */
+static bool refers_back(sheet_writer *w, const trigger_list *rows, const trigger_list *earlier) {
+    size_t lacking = 0;
+    for (size_t i = 0; i < earlier->count; i++) {
+        lacking += !has_row(w, rows, earlier->items[i]);
+    }
+    if (lacking > MOST_EXCEPTIONS || earlier->count - lacking < FEWEST_SHARED + lacking) {
+        return false;
+    }
+    sheet_put(w, "Every reason given for ");
+    put_list_title(w, earlier->items[0]);
+    for (size_t i = 0, named = 0; i < earlier->count; i++) {
+        if (!has_row(w, rows, earlier->items[i])) {
+            sheet_put(w, named++ ? " and “" : ", except “");
+            sheet_put_text(w, earlier->items[i]->label);
+            sheet_put(w, "”");
+        }
+    }
+    sheet_add(w, (sheet_part){.tag = SHEET_BULLET});
+    return true;
+}
+
+/* Whether this block was written once for both checks. */
+static bool is_shared(const model_rule *block, const model_trigger *earlier) {
+    const rule_list *blocks = &earlier->check->family->before;
+    for (size_t i = 0; i < blocks->count; i++) {
+        if (sheet_same_place(blocks->items[i]->whole, block->whole)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_before_blocks(sheet_writer *w, const model_trigger *trigger, const model_trigger *earlier) {
+    const rule_list *blocks = &trigger->check->family->before;
+    for (size_t i = 0; i < blocks->count; i++) {
+        const model_rule *block = blocks->items[i];
+        sheet_facts *facts = &w->facts[block->index];
+        if (facts->written || facts->left_off || !hook_applies(block, trigger->check, trigger->owner)) {
+            continue;
+        }
+        facts->written = true;
+        if (earlier && earlier->check->family != trigger->check->family && is_shared(block, earlier)) {
+            sheet_put(w, "As for ");
+            put_list_title(w, earlier);
+            sheet_put(w, ".");
+            sheet_add(w, (sheet_part){.tag = SHEET_STEP, .lead = "First"});
+        } else {
+            sheet_write_steps(w, block, "First");
+        }
+    }
 }
 
 void sheet_write_triggers(sheet_writer *w) {
@@ -73,16 +134,13 @@ void sheet_write_triggers(sheet_writer *w) {
         trigger_list rows = gather_list(w, first, listed);
         put_list_title(w, leader);
         sheet_add(w, (sheet_part){.tag = SHEET_HEADING, .ref = leader->ref});
-        size_t shared = begins_with_list(&rows, &earlier) ? earlier.count : 0;
-        if (shared) {
-            sheet_put(w, "Every reason given for ");
-            put_list_title(w, earlier.items[0]);
-            sheet_add(w, (sheet_part){.tag = SHEET_BULLET});
+        bool refers = refers_back(w, &rows, &earlier);
+        for (size_t i = 0; i < rows.count; i++) {
+            if (!refers || !has_row(w, &earlier, rows.items[i])) {
+                write_trigger(w, rows.items[i], leader->ref);
+            }
         }
-        for (size_t i = shared; i < rows.count; i++) {
-            write_trigger(w, rows.items[i], leader->ref);
-        }
-        write_before_blocks(w, leader);
+        write_before_blocks(w, leader, earlier.count ? earlier.items[0] : NULL);
         earlier = rows;
     }
 }

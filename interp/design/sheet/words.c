@@ -79,16 +79,18 @@ void sheet_put_flag(sheet_writer *w, const char *label, bool truth, bool after_s
 }
 
 void sheet_put_value(sheet_writer *w, model_type type, word value) {
-    if (type.tag == TYPE_SCALE) {
-        sheet_put_text(w, type.scale->values.items[value].label);
-    } else if (type.tag == TYPE_UNIT || type.tag == TYPE_ROLL) {
+    if (type.tag == TYPE_UNIT || type.tag == TYPE_ROLL) {
         sheet_put(w, "none");
+    } else if (type.tag == TYPE_PILE) {
+        sheet_put(w, value ? "all of " : "empty");
+        sheet_put_text(w, value ? type.die->name : "");
     } else {
         buffer written = {0};
-        value_write(&w->rules->values, type, value, &written);
+        value_write_as(&w->rules->values, type, value, type.tag == TYPE_FLAG ? AS_TYPED : AS_LABEL, &written);
         bool negative = type.tag != TYPE_TEXT && *buffer_text(&written) == '-';
-        sheet_put(w, negative ? "−" : "");
+        sheet_put(w, negative ? "−" : type.tag == TYPE_PARTS ? "(" : "");
         sheet_put_text(w, buffer_text(&written) + negative);
+        sheet_put(w, type.tag == TYPE_PARTS ? ")" : "");
         buffer_free_scratch(&written, &w->text);
     }
 }
@@ -127,16 +129,42 @@ void sheet_add(sheet_writer *w, sheet_part part) {
     w->out->memory.failed |= !ARENA_PUSH(&w->out->memory, &w->out->parts, part);
 }
 
+void sheet_end_cell(sheet_writer *w, sheet_part *row, cell_role role) {
+    sheet_capitalise(w, 0);
+    w->out->memory.failed |= !ARENA_PUSH(&w->out->memory, &row->cells, (sheet_cell){sheet_take_text(w), role});
+}
+
+bool sheet_same_place(span a, span b) {
+    return a.file && a.file == b.file && a.start == b.start;
+}
+
+static bool see_throw(void *found, const model_expr *expr) {
+    *(bool *)found |= tag_throws(expr->tag) || (expr->tag == EXPR_CALL && expr->rule->throws);
+    return true;
+}
+
+bool sheet_throws(const model_expr *expr) {
+    bool throws = false;
+    expr_walk(expr, see_throw, &throws);
+    return throws;
+}
+
 bool sheet_is_one_column(const model_rule *rule) {
     return rule->table && rule->table->answers.count && rule->column != NO_COLUMN;
 }
 
-/* Whatever the sheet names, it also explains, in every version. A table comes before the rules for its columns. */
-void sheet_mention(sheet_writer *w, const model_rule *rule) {
+/* A table comes before the rules for its columns. */
+const model_rule *sheet_whole_table(const sheet_writer *w, const model_rule *rule) {
     const model_table *table = rule->table;
     for (size_t i = rule->index; i > 0 && (sheet_is_one_column(rule) || rule->table != table);) {
         rule = w->rules->rules.items[--i];
     }
+    return rule;
+}
+
+/* Whatever the sheet names, it also explains, in every version. */
+void sheet_mention(sheet_writer *w, const model_rule *rule) {
+    rule = sheet_whole_table(w, rule);
     for (size_t i = 0; rule->family && i < rule->family->members.count; i++) {
         model_rule *version = rule->family->members.items[i];
         if (!w->facts[version->index].mentioned) {

@@ -123,7 +123,9 @@ static size_t narrowest_width(const sheet_cell *cell) {
 static bool is_wide(const rules_sheet *sheet, size_t at) {
     const sheet_part *parts = sheet->parts.items;
     at += parts[at].tag == SHEET_HEADING;
-    at += at < sheet->parts.count && parts[at].tag == SHEET_STEP;
+    for (int steps = 0; steps < 2 && at < sheet->parts.count && parts[at].tag == SHEET_STEP; steps++) {
+        at++;
+    }
     if (at >= sheet->parts.count || !is_table_part(&parts[at])) {
         return false;
     }
@@ -182,7 +184,7 @@ static void put_line(buffer *out, const rules_sheet *sheet, size_t at) {
     if (part->lead) {
         buffer_put(out, "<b>");
         put_html(out, part->lead);
-        buffer_put(out, *part->text ? ":</b> " : "</b>");
+        buffer_format(out, "%s</b> ", lead_ending(part));
     }
     put_html(out, part->text);
     buffer_format(out, "</%s>\n", element);

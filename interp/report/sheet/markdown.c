@@ -58,7 +58,7 @@ static void put_line(buffer *out, const sheet_part *part) {
     if (part->lead) {
         buffer_put(out, "**");
         put_words(out, part->lead);
-        buffer_put(out, *part->text ? ":** " : "**");
+        buffer_format(out, "%s**%s", lead_ending(part), *part->text ? " " : "");
     }
     put_words(out, part->text);
     put_marks(out, part);

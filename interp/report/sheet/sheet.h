@@ -5,6 +5,8 @@
 #include "interp/design/sheet/sheet.h"
 #include "interp/report/report.h"
 
+#include <string.h>
+
 #define HOUSE_RULE_MARK "◆"
 
 void report_sheet_html(const rules_sheet *sheet, report *out);
@@ -18,6 +20,11 @@ typedef struct {
 } sheet_markup;
 
 void put_sheet_text(buffer *out, const char *text, sheet_markup markup);
+
+static inline const char *lead_ending(const sheet_part *part) {
+    const char *last = strrchr(part->lead, '?');
+    return *part->text && (!last || last[1]) ? ":" : "";
+}
 
 static inline bool is_table_part(const sheet_part *part) {
     return part->tag == SHEET_COLUMNS || part->tag == SHEET_ROW;
