@@ -1,6 +1,9 @@
 /* Settling each table's keys: its natural rows, its rows and its columns. */
 #include "lang/analysis/lint/coverage.h"
 
+#include "lang/analysis/effects/effects.h"
+#include "lang/analysis/passes.h"
+
 #include <string.h>
 
 bool is_amendment(const model_rule *rule, span where) {
@@ -75,7 +78,7 @@ static void note_ranges(contest *table, const model_branch *root) {
     analysis *an = table->sets->an;
     for (size_t at = 0; table->axis_count == 1 && at < root->arms.count; at++) {
         const model_arm *arm = &root->arms.items[at];
-        stretch part = {{0, CUT_LOWEST}, {0, CUT_HIGHEST}};
+        interval part = {{0, CUT_LOWEST}, {0, CUT_HIGHEST}};
         if (at) {
             part.from = (cut){arm->from, arm->above ? CUT_ABOVE : CUT_BELOW};
         }
@@ -85,7 +88,7 @@ static void note_ranges(contest *table, const model_branch *root) {
         if (arm->choice != NO_CHOICE) {
             contender *row = &table->all[arm->choice];
             row->number = row->keys[0].ranges.count ? row->number : (int)at;
-            PUSH(an, &row->keys[0].ranges, stretch_as_range(table->axes[0].type.tag == TYPE_FRACTION, part));
+            PUSH(an, &row->keys[0].ranges, interval_as_range(table->axes[0].type.tag == TYPE_FRACTION, part));
         }
     }
     for (size_t i = 0; i < table->count; i++) {
@@ -93,7 +96,7 @@ static void note_ranges(contest *table, const model_branch *root) {
         for (size_t axis = 0; table->axis_count > 1 && axis < table->axis_count; axis++) {
             for (size_t part = 0; part < row->sets[axis].parts.count; part++) {
                 PUSH(an, &row->keys[axis].ranges,
-                     stretch_as_range(row->sets[axis].fractions, row->sets[axis].parts.items[part]));
+                     interval_as_range(row->sets[axis].fractions, row->sets[axis].parts.items[part]));
             }
         }
         bool names_every_text = table->axes[0].type.tag == TYPE_TEXT && row->sets[0].parts.count &&
@@ -239,7 +242,7 @@ static void cover_rows(forecaster *f, const model_rule *rule) {
     if (chart->lookup && table.count) {
         chart->rows.count = keep_rows(&table, chart->rows.items);
         value_set domain = table.axes[0].domain;
-        chart->reach = domain.parts.count ? stretch_as_range(domain.fractions, set_hull(domain))
+        chart->reach = domain.parts.count ? interval_as_range(domain.fractions, set_hull(domain))
                                           : (key_range){.no_low = true, .no_high = true};
     }
     for (size_t i = 0; chart->lookup && i < chart->keys.count; i++) {

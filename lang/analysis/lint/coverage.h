@@ -2,7 +2,9 @@
 #ifndef MUSTER_ANALYSIS_LINT_COVERAGE_H
 #define MUSTER_ANALYSIS_LINT_COVERAGE_H
 
+#include "lang/analysis/declare/files.h"
 #include "lang/analysis/ranges/possible.h"
+#include "lang/analysis/wording.h"
 
 typedef struct {
     const char *name;
@@ -37,7 +39,7 @@ typedef struct {
     size_t count;
 
     LIST(model_branch *) leaves;
-    stretch *path;    /* The keys being looked at, on each axis so far. */
+    interval *path;   /* The keys being looked at, on each axis so far. */
     bool overlapping; /* What is being reported is an overlap, and not a gap. */
     size_t work, reported;
 } contest;

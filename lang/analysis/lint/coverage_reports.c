@@ -6,8 +6,8 @@ static value_set occurring(contest *table, size_t axis) {
     return set_within(table->sets, table->axes[axis].domain, table->path[axis]);
 }
 
-/* A fraction inside a stretch that has no closed end. */
-static word fraction_inside(set_space *space, stretch part) {
+/* A fraction inside a interval that has no closed end. */
+static word fraction_inside(set_space *space, interval part) {
     word one = 0;
     word two = 0;
     word value = 0;
@@ -30,7 +30,7 @@ static word sample_value(contest *table, size_t axis) {
         return 0;
     }
     bool from_top = !cut_is_finite(table->path[axis].from) && cut_is_finite(table->path[axis].to);
-    stretch part = set.parts.items[from_top ? set.parts.count - 1 : 0];
+    interval part = set.parts.items[from_top ? set.parts.count - 1 : 0];
     if (!set.fractions) {
         return from_top || !cut_is_finite(part.from) ? cut_is_finite(part.to) ? last_value(false, part) : 0
                                                      : part.from.value;
@@ -42,7 +42,7 @@ static word sample_value(contest *table, size_t axis) {
 
 static bool is_open_text(const contest *table, size_t axis) {
     const key_axis *key = &table->axes[axis];
-    stretch piece = table->path[axis];
+    interval piece = table->path[axis];
     bool is_named = cut_is_finite(piece.from) && cut_is_finite(piece.to) && table->overlapping;
     return key->type.tag == TYPE_TEXT && !is_named && key->domain.parts.count &&
            !cut_is_finite(set_hull(key->domain).to);
@@ -71,8 +71,8 @@ static void describe_domain(contest *table) {
         (axis->type.tag != TYPE_NUMBER && axis->type.tag != TYPE_FRACTION)) {
         return;
     }
-    stretch hull = set_hull(axis->domain);
-    key_range range = stretch_as_range(axis->domain.fractions, hull);
+    interval hull = set_hull(axis->domain);
+    key_range range = interval_as_range(axis->domain.fractions, hull);
     if (range.no_low || range.no_high) {
         problem_detail(an->found, "Nothing says how %s %s can be.",
                        range.no_low && range.no_high ? "low or high"
@@ -94,14 +94,14 @@ static void advise_on_gap(contest *table, const contender *neighbour) {
         return;
     }
     value_set gap = occurring(table, 0);
-    const char *missing = gap.fractions ? set_words(space, axis->type, set_of_stretch(space, true, table->path[0]))
+    const char *missing = gap.fractions ? set_words(space, axis->type, set_of_interval(space, true, table->path[0]))
                                         : set_words(space, axis->type, gap);
     if (axis->type.scale &&
         axis->type.scale->values.items[sample_value(table, 0)].where.file != table->rule->where.file &&
         table->all[0].row) {
         problem_advice(found, "give it a row: amend %s { %s | ... }", table->rule->name, missing);
     } else if (neighbour && !axis->type.scale && axis->type.tag != TYPE_FLAG && !neighbour->narrowed) {
-        value_set wider = set_union(space, neighbour->sets[0], set_of_stretch(space, gap.fractions, table->path[0]));
+        value_set wider = set_union(space, neighbour->sets[0], set_of_interval(space, gap.fractions, table->path[0]));
         problem_advice(found, "write %s here, or add a %s for %s.", set_words(space, axis->type, wider), table->noun,
                        missing);
     } else {

@@ -1,6 +1,9 @@
 /* Reading what is written in a key's column as a set of values. */
-#include "lang/analysis/check/checker.h"
+#include "lang/analysis/check/expressions.h"
 #include "lang/analysis/lint/coverage.h"
+#include "lang/analysis/names.h"
+#include "lang/analysis/typing/convert.h"
+#include "lang/analysis/typing/nodes.h"
 #include "lang/base/fraction.h"
 
 #include <string.h>
@@ -92,8 +95,8 @@ static cut end_of(key_reader *r, const ast_expr *ast) {
     return cut_above(r->fractions, is_zeros(r, ast) ? zeros_value(r, ast, true) : key_value(r, ast));
 }
 
-static stretch range_of(key_reader *r, const ast_expr *ast) {
-    stretch part = {start_of(r, ast->left), end_of(r, ast->right)};
+static interval range_of(key_reader *r, const ast_expr *ast) {
+    interval part = {start_of(r, ast->left), end_of(r, ast->right)};
     if (!r->failed && cut_compare(r->sets, r->fractions, part.from, part.to) >= 0) {
         problem_error(r->an->found, ast->where, "the range %s runs backwards", excerpt(r->an, ast->where));
         const char *left = excerpt(r->an, ast->left->where);
@@ -109,7 +112,7 @@ static stretch range_of(key_reader *r, const ast_expr *ast) {
 }
 
 /* A ratio reaches up to the next, and the first takes all that is below it. */
-static stretch reach_of_ratio(key_reader *r, const ast_expr *ratio) {
+static interval reach_of_ratio(key_reader *r, const ast_expr *ratio) {
     word value = ratio_value(r, ratio);
     size_t next = 0;
     for (size_t high = r->ratios.parts.count; next < high;) {
@@ -120,15 +123,15 @@ static stretch reach_of_ratio(key_reader *r, const ast_expr *ratio) {
             high = middle;
         }
     }
-    return (stretch){next > 1 ? (cut){value, CUT_BELOW} : lowest,
-                     next < r->ratios.parts.count ? r->ratios.parts.items[next].from : highest};
+    return (interval){next > 1 ? (cut){value, CUT_BELOW} : lowest,
+                      next < r->ratios.parts.count ? r->ratios.parts.items[next].from : highest};
 }
 
 static bool is_word(const key_reader *r, const ast_expr *ast, const char *word_meant) {
     return ast->kind == AST_NAME && name_is(r->an, ast->name, word_meant) && !is_literal(r->an, ast, r->axis->type);
 }
 
-static stretch stretch_of(key_reader *r, const ast_expr *ast) {
+static interval interval_of(key_reader *r, const ast_expr *ast) {
     bool is_open_ratio =
         (ast->kind == AST_AT_LEAST || ast->kind == AST_AT_MOST) && ast->left->kind == AST_RATIO && r->fractions;
     bool has_order =
@@ -138,13 +141,13 @@ static stretch stretch_of(key_reader *r, const ast_expr *ast) {
     }
     switch (ast->kind) {
     case AST_AT_LEAST:
-        return (stretch){is_open_ratio ? reach_of_ratio(r, ast->left).from : start_of(r, ast->left), highest};
+        return (interval){is_open_ratio ? reach_of_ratio(r, ast->left).from : start_of(r, ast->left), highest};
     case AST_AT_MOST:
-        return (stretch){lowest, is_open_ratio ? reach_of_ratio(r, ast->left).to : end_of(r, ast->left)};
+        return (interval){lowest, is_open_ratio ? reach_of_ratio(r, ast->left).to : end_of(r, ast->left)};
     case AST_OVER:
-        return (stretch){start_of(r, ast), highest};
+        return (interval){start_of(r, ast), highest};
     case AST_UNDER:
-        return (stretch){lowest, end_of(r, ast)};
+        return (interval){lowest, end_of(r, ast)};
     case AST_RANGE:
     case AST_SUBTRACT:
         return range_of(r, ast);
@@ -155,10 +158,10 @@ static stretch stretch_of(key_reader *r, const ast_expr *ast) {
         return reach_of_ratio(r, ast);
     }
     if (is_word(r, ast, "any") || is_word(r, ast, "otherwise")) {
-        return (stretch){lowest, highest};
+        return (interval){lowest, highest};
     }
     word value = is_zeros(r, ast) ? zeros_value(r, ast, false) : key_value(r, ast);
-    return (stretch){{value, CUT_BELOW}, cut_above(r->fractions, value)};
+    return (interval){{value, CUT_BELOW}, cut_above(r->fractions, value)};
 }
 
 static bool is_list(const ast_expr *ast) {
@@ -178,14 +181,14 @@ static void add_key(key_reader *r, const ast_expr *ast, value_set *set) {
             add_key(r, ast->items.items[i], set);
         }
     } else {
-        set_add(r->sets, set, stretch_of(r, ast));
+        set_add(r->sets, set, interval_of(r, ast));
     }
 }
 
 static void note_ratios(key_reader *r, const ast_expr *ast) {
     if (ast->kind == AST_RATIO) {
         word value = ratio_value(r, ast);
-        set_add(r->sets, &r->ratios, (stretch){{value, CUT_BELOW}, {value, CUT_ABOVE}});
+        set_add(r->sets, &r->ratios, (interval){{value, CUT_BELOW}, {value, CUT_ABOVE}});
     } else if (ast->kind == AST_AT_LEAST || ast->kind == AST_AT_MOST) {
         note_ratios(r, ast->left);
     }
@@ -198,7 +201,7 @@ bool read_keys(contest *table, size_t axis) {
     analysis *an = table->sets->an;
     model_type type = table->axes[axis].type;
     key_reader r = {table, an, table->sets, &table->axes[axis], type.tag == TYPE_FRACTION, .ratios.fractions = true};
-    r.role = words(an, "a key for %s", r.axis->name);
+    r.role = message_text(an, "a key for %s", r.axis->name);
     for (size_t i = 0; r.fractions && i < table->count; i++) {
         note_ratios(&r, table->all[i].written[axis]);
     }

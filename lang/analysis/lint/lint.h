@@ -2,7 +2,11 @@
 #ifndef MUSTER_ANALYSIS_LINT_LINT_H
 #define MUSTER_ANALYSIS_LINT_LINT_H
 
+#include "lang/analysis/declare/files.h"
+#include "lang/analysis/effects/effects.h"
+#include "lang/analysis/names.h"
 #include "lang/analysis/ranges/possible.h"
+#include "lang/analysis/wording.h"
 #include "lang/syntax/errors/advice.h"
 
 enum { MOST_COMPARED = 50 }; /* Of the things that a pass compares with one another. */

@@ -6,7 +6,7 @@
 /* Whether the text begins with the name of a field or a rule, perhaps after "not". */
 static bool starts_with_name(analysis *an, const model_kind *owner, const char *text) {
     text += strncmp(text, "not ", strlen("not ")) ? 0 : strlen("not ");
-    const char *name = words(an, "%.*s", (int)strcspn(text, " .(<>=!"), text);
+    const char *name = message_text(an, "%.*s", (int)strcspn(text, " .(<>=!"), text);
     return model_find_field(an->rules, owner, name) || model_find_field(an->rules, NULL, name) ||
            model_find_family(an->rules, name);
 }
@@ -72,12 +72,13 @@ static void check_modifiers(forecaster *f, const model_rule *rule, const modifie
             (!(first_of && i + 1 < rows->count) && is_always_zero(f, rule, row->amount))) {
             why = "It always comes to 0.";
         } else if (is_always_zero(f, rule, row->condition)) {
-            why = words(an, "Nothing can make %s hold.", excerpt(an, row->condition->where));
+            why = message_text(an, "Nothing can make %s hold.", excerpt(an, row->condition->where));
         }
         for (size_t j = 0; first_of && !why && j < i && j < MOST_COMPARED; j++) {
             if (hides(f, &rows->items[j], row)) {
-                why = words(an, "Whenever it applies, so does \"%s\", which comes first. Put the stricter row above.",
-                            rows->items[j].label);
+                why = message_text(
+                    an, "Whenever it applies, so does \"%s\", which comes first. Put the stricter row above.",
+                    rows->items[j].label);
             }
         }
         if (why) {

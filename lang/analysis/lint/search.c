@@ -19,7 +19,7 @@ static bool is_stopped(const contest *table) {
 
 static void add_cut(contest *table, value_set *cuts, cut at) {
     if (cut_is_finite(at)) {
-        set_add(table->sets, cuts, (stretch){at, {0, CUT_HIGHEST}});
+        set_add(table->sets, cuts, (interval){at, {0, CUT_HIGHEST}});
     }
 }
 
@@ -34,7 +34,7 @@ static pieces cut_up(contest *table, size_t axis, place_list rows) {
             add_cut(table, &cuts, keys.parts.items[part].to);
         }
     }
-    sort_stretches(table->sets, &cuts);
+    sort_intervals(table->sets, &cuts);
     size_t kept = 0;
     for (size_t i = 0; i < cuts.parts.count; i++) {
         if (!kept ||
@@ -45,9 +45,9 @@ static pieces cut_up(contest *table, size_t axis, place_list rows) {
     return (pieces){cuts, kept};
 }
 
-static stretch piece_at(const pieces *all, size_t at) {
-    const stretch *parts = all->cuts.parts.items;
-    return (stretch){parts[at].from, at + 1 < all->count ? parts[at + 1].from : (cut){0, CUT_HIGHEST}};
+static interval piece_at(const pieces *all, size_t at) {
+    const interval *parts = all->cuts.parts.items;
+    return (interval){parts[at].from, at + 1 < all->count ? parts[at + 1].from : (cut){0, CUT_HIGHEST}};
 }
 
 static size_t piece_from(const contest *table, const pieces *all, cut from) {
@@ -63,7 +63,7 @@ static size_t piece_from(const contest *table, const pieces *all, cut from) {
     return low;
 }
 
-static bool can_occur(contest *table, size_t axis, stretch piece) {
+static bool can_occur(contest *table, size_t axis, interval piece) {
     table->path[axis] = piece;
     return set_meets(table->sets, table->axes[axis].domain, piece);
 }
@@ -105,7 +105,7 @@ static void claim(contest *table, int *holder, int place, bool occurs) {
             truly_occurs(table)) {
             table->reported++;
             report_rival_amendments(table->sets->an, row->where, old->where,
-                                    words(table->sets->an, "this row of \"%s\"", table->rule->name));
+                                    message_text(table->sets->an, "this row of \"%s\"", table->rule->name));
         }
         row->changes = row->changes || !same_cells(table, old, row);
         old->narrowed = true;

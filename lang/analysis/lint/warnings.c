@@ -1,5 +1,6 @@
 /* Runs the lint passes, and looks for what nothing uses: modifiers, fields, and results that have no action. */
 #include "lang/analysis/lint/lint.h"
+#include "lang/analysis/passes.h"
 
 bool is_linted(const analysis *an, span where) {
     return wants_warning(an, where) || (where.file && where.file->order == MOST_FILES);
