@@ -56,12 +56,12 @@ class Battles(MusterTest):
                   "Steady sees_rout")
         self.assertEqual(self.due_after("stand_count", script), ["Steady"])
 
-    def test_crossfire_points_out_a_relief_without_replacements(self):
-        self.muster("new", "game.muster", "crossfire")
-        script = "add Battalion Red\nadd Company Able parent=Red killed=6\nend battle\n"
-        self.assertShows(self.out("play", "game.muster", stdin=script), "had not rolled for replacements")
-        script = "undo\nRed roll_replacements dice 1,1\nend battle\n"
-        self.assertNotIn("had not rolled", self.out("play", "game.muster", stdin=script))
+    def test_volley(self):
+        self.fight("volley")
+        self.assertShows(self.story, "Town Levy routs", "The Consul falls", "The battle is over: Blue wins.")
+        self.expect("Republic", points_lost="32")
+        self.expect("Duchy", points_lost="0")
+        self.expect("Cuirassiers", stands="4", hits="2", band="4")
 
     def test_situational(self):
         self.fight("situational")

@@ -1,9 +1,10 @@
 """The bundled systems against a second statement of their rules, and the parts of a result that are only words."""
 import random
+import re
 from collections import Counter
 from fractions import Fraction
 
-from support import MusterTest
+from support import ROOT, MusterTest
 
 DIE_MODIFIERS = [3, 2, 1, 1, 0, 0, -1, -1, -2, -3]
 BY_GRADE_FROM_4 = {"platoon_test": ["ok", "half_move", "half_move", "cover", "halt", "retire"],
@@ -63,3 +64,22 @@ class SecondWorldWar(MusterTest):
     def test_a_unit_retires_to_its_rally_point_if_it_has_one(self):
         self.assertIn("to its rally point", self.said("morale_value=6 rally_point"))
         self.assertIn("off the table", self.said("morale_value=6"))
+
+
+class ClauseTables(MusterTest):
+    def test_each_clause_names_a_rule_and_an_example_that_exist(self):
+        for system in "ww2", "macaroni", "crossfire", "stand_count", "situational":
+            page = (ROOT / "docs" / "systems" / f"{system}.md").read_text()
+            rules, examples = ((ROOT / "rulesets" / f"{system}{end}.rules").read_text() for end in ("", ".examples"))
+            rows = re.findall(r"^\| .* \| .* \| (`.*`) \| (.*) \|$", page.split("clause by clause")[1], re.MULTILINE)
+            self.assertTrue(rows)
+            for names, example in rows:
+                self.assertIn(f'example "{example}"', examples)
+                for name in re.findall(r"`(\w+)`", names):
+                    self.assertRegex(rules, rf"(?m)^(private )?[a-z]+ {name}\b")
+
+    def test_every_paragraph_of_the_second_world_war_chapter_is_cited(self):
+        rules = (ROOT / "rulesets" / "ww2.rules").read_text()
+        for section, paragraphs in {2: 8, 3: 3, 4: 7, 5: 4, 6: 2, 7: 4, 8: 4, 9: 4}.items():
+            for paragraph in range(1, paragraphs + 1):
+                self.assertIn(f'ref "16.{section}.{paragraph}"', rules)
