@@ -6,4 +6,6 @@
 
 extern const bundled_file bundled_files[]; /* Ends with a NULL name. */
 
+#define COMPANION_ENDING ".examples.rules" /* Of a file that holds the examples for NAME.rules. */
+
 #endif

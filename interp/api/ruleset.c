@@ -25,7 +25,7 @@ static bool name_checks(muster_ruleset *compiled) {
     for (size_t i = 0; i < compiled->rules->families.count; i++) {
         const model_family *family = compiled->rules->families.items[i];
         if (family->members.count && rule_is_listed(compiled->rules, family->members.items[0]) &&
-            family->members.items[0]->tag <= RULE_SCENARIO && !LIST_PUSH(&compiled->check_names, family->name)) {
+            rule_is(family->members.items[0]->tag, SORT_ASKED) && !LIST_PUSH(&compiled->check_names, family->name)) {
             return false;
         }
     }

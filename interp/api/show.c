@@ -2,6 +2,7 @@
 #include "interp/api/bundled.h"
 #include "interp/api/question.h"
 #include "interp/report/show/catalogue.h"
+#include "interp/report/show/section.h"
 #include "interp/report/show/summary.h"
 #include "lang/base/suggest.h"
 #include "lang/base/unicode.h"
@@ -28,6 +29,9 @@ muster_status muster_list(const muster_output *output) {
     arena memory = {0};
     LIST(catalogue_entry) entries = {0};
     for (const bundled_file *file = bundled_files; file->name && !out.text.failed; file++) {
+        if (strstr(file->path, COMPANION_ENDING)) {
+            continue;
+        }
         catalogue_entry entry = {file->name, title_of(file, &memory), !strncmp(file->path, "stdlib", strlen("stdlib"))};
         out.text.failed = !entry.title || !ARENA_PUSH(&memory, &entries, entry);
     }
@@ -36,12 +40,25 @@ muster_status muster_list(const muster_output *output) {
     return api_report_close(&out);
 }
 
-static bool find_topic(const char *name, summary *about, problems *found) {
+static bool find_topic(const char *name, summary *about) {
     const model *rules = about->rules;
     about->family = find_named_rule(rules, name, &about->kind);
     if (about->family || (about->kind = model_find_kind(rules, name)) ||
         (about->scale = model_find_scale(rules, name))) {
         return true;
+    }
+    for (size_t i = 0; i < rules->dice.count; i++) {
+        const model_die *die = rules->dice.items[i];
+        about->die = die->where.file && typed_same(name, strlen(name), die->name) ? die : about->die;
+    }
+    return about->die;
+}
+
+static void refuse_topic(const model *rules, const char *name, problems *found) {
+    if (*name >= '0' && *name <= '9') {
+        problem_error(found, (span){0}, "nothing in these rules cites section %s", name);
+        problem_advice(found, "a shorter number, which takes in all the paragraphs beneath it");
+        return;
     }
     suggestion guess = {.typed = name};
     for (size_t i = 0; i < rules->families.count; i++) {
@@ -55,7 +72,6 @@ static bool find_topic(const char *name, summary *about, problems *found) {
     }
     problem_error(found, (span){0}, "these rules have no rule, unit or scale called \"%s\"", name);
     problem_advice(found, "%s", guess.best ? guess.best : "leave the name out, to see all that they have");
-    return false;
 }
 
 static void write_source(const summary *about, report *out) {
@@ -91,8 +107,14 @@ muster_status muster_show(const muster_ruleset *rules, const char *name, muster_
                           muster_problems *found) {
     summary about = {.rules = rules->rules, .code = rules->code};
     report out;
-    if (!api_report_open(output, view == MUSTER_SUMMARY ? USUAL_FORMS : FORM_BIT(MUSTER_TEXT), &out) ||
-        (name && !find_topic(name, &about, &found->list))) {
+    if (!api_report_open(output, view == MUSTER_SUMMARY ? USUAL_FORMS : FORM_BIT(MUSTER_TEXT), &out)) {
+        return api_status(STATUS_FAULT, found);
+    }
+    if (name && !find_topic(name, &about)) {
+        if (view != MUSTER_BYTECODE && report_section(rules->rules, name, &out)) {
+            return api_report_close(&out);
+        }
+        refuse_topic(rules->rules, name, &found->list);
         return api_status(STATUS_FAULT, found);
     }
     if (view != MUSTER_SUMMARY && name && !about.family) {

@@ -1,8 +1,11 @@
 /* Runs a ruleset's examples. */
 #include "interp/api/api.h"
 
+#include "interp/api/bundled.h"
 #include "interp/odds/odds.h"
 #include "interp/vm/setup.h"
+
+#include <string.h>
 
 static status run_example(const program *code, const model_rule *example, problems *found) {
     problems own = {0};
@@ -21,9 +24,8 @@ static status run_example(const program *code, const model_rule *example, proble
 }
 
 /* Examples are compiled only here, into a copy, so that asking a question does not pay for them. */
-muster_status muster_test(const muster_ruleset *rules, muster_problems *found, size_t *passed, size_t *failed) {
+static status run_examples(analysis_request request, muster_problems *found, size_t *passed, size_t *failed) {
     muster_ruleset copy = {0};
-    analysis_request request = {.earlier = rules->rules, .restore_examples = true};
     status ended = api_compile(&request, WITH_EXAMPLES, &found->list, &copy);
     for (size_t i = 0; ended == STATUS_DONE && i < copy.rules->examples.count; i++) {
         status result = run_example(copy.code, copy.rules->examples.items[i], &found->list);
@@ -34,5 +36,27 @@ muster_status muster_test(const muster_ruleset *rules, muster_problems *found, s
         }
     }
     api_ruleset_release(&copy);
+    return ended;
+}
+
+static const bundled_file *find_companion(const model *rules) {
+    const model_file *own = rules->files.count ? rules->files.items[0] : NULL;
+    for (const bundled_file *file = bundled_files; own && own->bundled && file->name; file++) {
+        size_t stem = strlen(own->source.name) - strlen(".rules");
+        if (!strncmp(file->path, own->source.name, stem) && !strcmp(file->path + stem, COMPANION_ENDING)) {
+            return file;
+        }
+    }
+    return NULL;
+}
+
+muster_status muster_test(const muster_ruleset *rules, muster_problems *found, size_t *passed, size_t *failed) {
+    const bundled_file *companion = find_companion(rules->rules);
+    status ended =
+        run_examples((analysis_request){.earlier = rules->rules, .restore_examples = true}, found, passed, failed);
+    if (ended == STATUS_DONE && companion) {
+        ended =
+            run_examples((analysis_request){.name = companion->name, .bundled = bundled_files}, found, passed, failed);
+    }
     return api_status(ended, found);
 }

@@ -19,10 +19,12 @@ static exit_status run_show(invocation *call) {
 const command show_command = {
     .name = "show",
     .summary = "a ruleset's checks, events and inputs, or one of its rules",
-    .usage = "RULES [NAME]",
-    .about = "RULES is a file, or a name from \"muster list\".",
+    .usage = "RULES [NAME]\nRULES SECTION",
+    .about = "RULES is a file, or a name from \"muster list\". A SECTION is a paragraph of the\n"
+             "rulebook: you get every passage whose ref cites it.",
     .example = "muster show ww2\n"
                "muster show ww2 platoon_test\n"
+               "muster show ww2 16.4.7\n"
                "muster show stand_count --source > mine.rules",
     .least_words = 1,
     .most_words = 2,

@@ -11,7 +11,8 @@ bool summary_has_rule(const summary *about, const model_rule *rule) {
     if (about->family) {
         return rule->family == about->family && (!about->kind || rule == family_version(about->family, about->kind));
     }
-    return !about->kind && !about->scale && rule_is_listed(about->rules, rule) && rule->tag != RULE_DERIVED;
+    return !about->kind && !about->scale && !about->die && rule_is_listed(about->rules, rule) &&
+           rule->tag != RULE_DERIVED;
 }
 
 input_list summary_rule_inputs(summary *about, const model_rule *rule) {
@@ -49,6 +50,17 @@ const char *summary_type(summary *about, model_type type) {
     return buffer_keep(&text, &about->memory);
 }
 
+bool summary_has_die(const summary *about, const model_die *die) {
+    bool own = die->where.file && !model_file_is_module(about->rules, die->where.file);
+    return about->die ? die == about->die : own && summary_is_whole(about);
+}
+
+const char *summary_face(summary *about, const model_die *die, word face) {
+    buffer text = {0};
+    face_write(&about->rules->values, type_of_face(die), face, &text);
+    return buffer_keep(&text, &about->memory);
+}
+
 bool input_is_required(const model_rule *rule, const input *what) {
     return !what->field && !rule->locals.items[what->parameter].initial.exists;
 }
@@ -66,7 +78,7 @@ const char *summary_default(summary *about, const model_rule *rule, const input 
 static void find_main_checks(const model *rules, bool *is_main, bool *is_part) {
     for (size_t i = 0; i < rules->rules.count; i++) {
         const model_rule *rule = rules->rules.items[i];
-        for (size_t at = 0; rule->tag <= RULE_CHECK && at < rule->calls.count; at++) {
+        for (size_t at = 0; rule_is(rule->tag, SORT_TAKEN) && at < rule->calls.count; at++) {
             const model_family *called = rule->calls.items[at]->family;
             if (called && called != rule->family) {
                 is_part[called->index] = true;
@@ -76,7 +88,7 @@ static void find_main_checks(const model *rules, bool *is_main, bool *is_part) {
     for (size_t i = 0; i < rules->rules.count; i++) {
         const model_rule *rule = rules->rules.items[i];
         const model_family *family = rule->family;
-        if (family && rule->tag <= RULE_SCENARIO) {
+        if (family && rule_is(rule->tag, SORT_ASKED)) {
             is_main[family->index] |= rule->tag == RULE_SCENARIO || family->before.count || family->after.count ||
                                       (rule->throws && !is_part[family->index]);
         }

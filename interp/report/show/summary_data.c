@@ -19,6 +19,23 @@ static void write_values(report *out, const model_scale *scale) {
     json_close(out);
 }
 
+static void write_type(report *out, model_type type) {
+    json_text(out, "type", type_name(type.tag));
+    if (type.tag == TYPE_SCALE) {
+        write_values(out, type.scale);
+    } else if (type.tag == TYPE_UNIT || type.tag == TYPE_PILE) {
+        json_text(out, type.tag == TYPE_UNIT ? "unit" : "die", type_declared_name(type));
+    } else if (type.tag == TYPE_PARTS) {
+        json_open_array(out, "parts");
+        for (size_t i = 0; i < type.shape->parts.count; i++) {
+            open_named(out, "name", type.shape->parts.items[i].name, type.shape->parts.items[i].label);
+            write_type(out, type.shape->parts.items[i].type);
+            json_close(out);
+        }
+        json_close(out);
+    }
+}
+
 static const char *place_of(const input *what) {
     if (!what->field) {
         return "parameter";
@@ -31,7 +48,7 @@ static void write_inputs(summary *about, const char *key, const model_rule *rule
     for (size_t i = 0; i < inputs.count; i++) {
         const input *what = &inputs.items[i];
         open_named(out, "name", what->name, what->label);
-        json_text(out, "type", type_name(what->type.tag));
+        write_type(out, what->type);
         json_text(out, "of", place_of(what));
         json_text(out, "default", summary_default(about, rule, what));
         json_flag(out, "required", input_is_required(rule, what));
@@ -40,8 +57,12 @@ static void write_inputs(summary *about, const char *key, const model_rule *rule
             json_text(out, "low", summary_value(about, what->type, what->type.low));
             json_text(out, "high", summary_value(about, what->type, what->type.high));
         }
-        if (what->type.tag == TYPE_SCALE) {
-            write_values(out, what->type.scale);
+        if (what->field) {
+            json_flag(out, "shown", what->field->shown);
+            json_flag(out, "asked", what->field->asked);
+        }
+        if (what->field && what->field->group) {
+            json_text(out, "group", what->field->group->name);
         }
         json_close(out);
     }
@@ -55,7 +76,7 @@ static bool is_askable(const model_rule *rule) {
             return false;
         }
     }
-    return rule_gives_answer(rule) && rule->result.tag != TYPE_UNIT && rule->result.tag != TYPE_NOTHING;
+    return rule_gives_answer(rule) && rule->result.tag != TYPE_UNIT && rule->result.tag != TYPE_PILE;
 }
 
 static input_list action_inputs(summary *about, const model_rule *rule) {
@@ -77,13 +98,9 @@ static void write_rules(summary *about, bool events, report *out) {
         json_text(out, "unit", rule->owner ? rule->owner->name : NULL);
         json_text(out, "ref", rule->ref);
         if (!events) {
-            model_type type = type_as_outcome(rule->result);
             json_flag(out, "main", about->is_main[rule->family->index]);
             json_flag(out, "askable", is_askable(rule));
-            json_text(out, "type", type_name(type.tag));
-            if (type.tag == TYPE_SCALE) {
-                write_values(out, type.scale);
-            }
+            write_type(out, type_as_outcome(rule->result));
         }
         write_inputs(about, "inputs", rule, summary_rule_inputs(about, rule), out);
         if (!events) {
@@ -94,16 +111,46 @@ static void write_rules(summary *about, bool events, report *out) {
     json_close(out);
 }
 
-static bool is_whole(const summary *about) {
-    return !about->family && !about->kind && !about->scale;
-}
-
 static bool has_kind(const summary *about, const model_kind *kind) {
-    return is_whole(about) || (!about->family && kind == about->kind);
+    return summary_is_whole(about) || (!about->family && kind == about->kind);
 }
 
 static bool has_scale(const summary *about, const model_scale *scale) {
-    return is_whole(about) || scale == about->scale;
+    return summary_is_whole(about) || scale == about->scale;
+}
+
+static void write_requirements(const summary *about, const model_kind *kind, report *out) {
+    json_open_array(out, "requirements");
+    for (size_t i = 0; i < about->rules->requirements.count; i++) {
+        const model_rule *rule = about->rules->requirements.items[i];
+        if (kind ? rule->owner && kind_takes_on(kind, rule->owner) : !rule->owner && summary_is_whole(about)) {
+            json_text(out, NULL, rule->label);
+        }
+    }
+    json_close(out);
+}
+
+static void write_dice(summary *about, report *out) {
+    json_open_rows(out, "dice");
+    for (size_t i = 0; i < about->rules->dice.count; i++) {
+        const model_die *die = about->rules->dice.items[i];
+        if (!summary_has_die(about, die)) {
+            continue;
+        }
+        open_named(out, "name", die->name, die->name);
+        write_type(out, type_of_face(die));
+        json_open_array(out, "faces");
+        for (size_t at = 0; at < die->declared.count; at++) {
+            model_face face = die->faces.items[die->declared.items[at]];
+            json_open_object(out, NULL);
+            json_text(out, "face", summary_face(about, die, face.value));
+            json_whole(out, "copies", face.copies);
+            json_close(out);
+        }
+        json_close(out);
+        json_close(out);
+    }
+    json_close(out);
 }
 
 void report_summary_json(summary *about, report *out) {
@@ -119,6 +166,7 @@ void report_summary_json(summary *about, report *out) {
         if (has_kind(about, kind)) {
             open_named(out, "name", kind->name, kind->label);
             write_inputs(about, "inputs", NULL, summary_fields(about, kind), out);
+            write_requirements(about, kind, out);
             json_close(out);
         }
     }
@@ -133,7 +181,9 @@ void report_summary_json(summary *about, report *out) {
         }
     }
     json_close(out);
-    write_inputs(about, "inputs", NULL, is_whole(about) ? summary_fields(about, NULL) : (input_list){0}, out);
+    write_inputs(about, "inputs", NULL, summary_is_whole(about) ? summary_fields(about, NULL) : (input_list){0}, out);
+    write_requirements(about, NULL, out);
+    write_dice(about, out);
     json_end(out);
 }
 
@@ -173,12 +223,20 @@ void report_summary_csv(summary *about, report *out) {
             write_input_rows(about, NULL, kind->name, summary_fields(about, kind), out);
         }
     }
-    write_input_rows(about, NULL, "game", is_whole(about) ? summary_fields(about, NULL) : (input_list){0}, out);
+    write_input_rows(about, NULL, "game", summary_is_whole(about) ? summary_fields(about, NULL) : (input_list){0}, out);
     for (size_t i = 0; i < rules->scales.count; i++) {
         const model_scale *scale = rules->scales.items[i];
         for (size_t at = 0; has_scale(about, scale) && at < scale->values.count; at++) {
             const model_scale_value *value = &scale->values.items[at];
             write_row(out, (const char *[]){"value", value->name, scale->name, "", "", value->label});
+        }
+    }
+    for (size_t i = 0; i < rules->dice.count; i++) {
+        const model_die *die = rules->dice.items[i];
+        for (size_t at = 0; summary_has_die(about, die) && at < die->declared.count; at++) {
+            model_face face = die->faces.items[die->declared.items[at]];
+            const char *copies = arena_format(&about->memory, "%lld", (long long)face.copies);
+            write_row(out, (const char *[]){"face", summary_face(about, die, face.value), die->name, "", copies, ""});
         }
     }
 }

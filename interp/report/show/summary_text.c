@@ -36,8 +36,45 @@ static void write_scale(const model_scale *scale, report *out) {
     write_gathered(&words, 2, out);
 }
 
+static void write_die(summary *about, const model_die *die, report *out) {
+    buffer words = {0};
+    buffer_format(&words, "%s:", die->name);
+    for (size_t i = 0; i < die->declared.count; i++) {
+        model_face face = die->faces.items[die->declared.items[i]];
+        buffer_put(&words, i ? ", " : " ");
+        if (face.copies > 1) {
+            buffer_format(&words, "%lld of ", (long long)face.copies);
+        }
+        buffer_put(&words, summary_face(about, die, face.value));
+    }
+    write_gathered(&words, 2, out);
+}
+
+/* A field by scale is listed once, for its first value. */
+static bool is_listed(input_list inputs, size_t index) {
+    const model_field *field = inputs.items[index].field;
+    const model_field *before = index ? inputs.items[index - 1].field : NULL;
+    return !field || !field->group || !before || before->group != field->group;
+}
+
+static const char *label_of(summary *about, const input *what) {
+    const model_field_group *group = what->field ? what->field->group : NULL;
+    buffer words = {0};
+    const char *label = group ? group->label : what->label;
+    buffer_put(&words, label_adds_something(group ? group->name : what->name, label) ? label : "");
+    const char *stop = words.length ? ". " : "";
+    if (group) {
+        buffer_format(&words, "%sOne for each %s", stop, group->scale->name);
+    } else if (what->type.tag == TYPE_UNIT && about->family) {
+        buffer_format(&words, "%sSet its fields as %s.FIELD=VALUE", stop, what->name);
+    }
+    buffer_put(&words, !what->field || !what->field->asked ? "" : words.length ? " (asked)" : "(asked)");
+    return buffer_keep(&words, &about->memory);
+}
+
 static const char *declaration_of(summary *about, const model_rule *rule, const input *what) {
     const char *initial = what->type.tag == TYPE_TEXT ? NULL : summary_default(about, rule, what);
+    initial = initial && what->type.tag == TYPE_PILE && strcmp(initial, "none") != 0 ? NULL : initial;
     const char *type = summary_type(about, what->type);
     if (initial && (what->type.tag != TYPE_FLAG || strcmp(initial, "no") != 0)) {
         return or_empty(arena_format(&about->memory, "%s = %s", type, initial));
@@ -51,31 +88,52 @@ static void write_inputs(summary *about, const model_rule *rule, input_list inpu
     size_t names = 0;
     size_t types = 0;
     for (size_t i = 0; i < inputs.count; i++) {
-        names = widen(names, inputs.items[i].name, WIDEST_NAME);
+        names = is_listed(inputs, i) ? widen(names, inputs.items[i].name, WIDEST_NAME) : names;
         types = widen(types, declaration_of(about, rule, &inputs.items[i]), WIDEST_TYPE);
     }
     for (size_t i = 0; i < inputs.count && report_flush(out); i++) {
         const input *what = &inputs.items[i];
+        if (!is_listed(inputs, i)) {
+            continue;
+        }
         buffer_put(&out->text, "  ");
         report_left(out, what->name, names);
         buffer_put(&out->text, "  ");
         report_left(out, declaration_of(about, rule, what), types);
         buffer_put(&out->text, "  ");
-        report_hanging(out, label_adds_something(what->name, what->label) ? what->label : "", names + types + 6);
+        report_hanging(out, label_of(about, what), names + types + 6);
     }
 }
 
 static void write_scales_of(summary *about, const model_rule *rule, input_list inputs, report *out) {
+    const model_shape *shape = rule ? rule->result.shape : NULL;
+    size_t parts = shape ? shape->parts.count : 0;
     bool *shown = arena_array(&about->memory, about->rules->scales.count + 1, sizeof *shown);
     bool any = false;
-    for (size_t i = 0; shown && i <= inputs.count; i++) {
-        const model_scale *scale = i < inputs.count ? inputs.items[i].type.scale : rule ? rule->result.scale : NULL;
+    for (size_t i = 0; shown && i <= 2 * inputs.count + parts; i++) {
+        const model_scale *scale = rule ? rule->result.scale : NULL;
+        if (i < 2 * inputs.count) {
+            const input *what = &inputs.items[i / 2];
+            scale = i % 2 ? what->type.scale : what->field && what->field->group ? what->field->group->scale : NULL;
+        } else if (shape && i < 2 * inputs.count + parts) {
+            scale = shape->parts.items[i - 2 * inputs.count].type.scale;
+        }
         if (scale && !shown[scale->index]) {
             if (!any) {
                 write_heading("Scales", out);
             }
             any = shown[scale->index] = true;
             write_scale(scale, out);
+        }
+    }
+}
+
+static void write_requirements(const model *rules, const model_kind *kind, bool inherited, report *out) {
+    for (size_t i = 0; i < rules->requirements.count; i++) {
+        const model_rule *rule = rules->requirements.items[i];
+        if (rule->owner == kind || (inherited && rule->owner && kind_takes_on(kind, rule->owner))) {
+            buffer_put(&out->text, "  Not allowed: ");
+            report_wrapped_from(out, rule->label, 4, strlen("  Not allowed: "));
         }
     }
 }
@@ -128,6 +186,11 @@ static void write_rule(summary *about, const model_rule *rule, report *out) {
     if (rule->result.tag != TYPE_NOTHING) {
         buffer_format(&words, ". Gives: %s", summary_type(about, rule->result));
     }
+    for (size_t i = 0; rule->result.shape && i < rule->result.shape->parts.count; i++) {
+        const model_part *part = &rule->result.shape->parts.items[i];
+        buffer_format(&words, "%s%s: %s%s", i ? ", " : " (", part->name, summary_type(about, part->type),
+                      i + 1 < rule->result.shape->parts.count ? "" : ")");
+    }
     buffer_format(&words, "%s%s.", rule->ref ? ". Section " : "", or_empty(rule->ref));
     write_gathered(&words, 0, out);
     if (inputs.count) {
@@ -141,7 +204,7 @@ static void write_rule(summary *about, const model_rule *rule, report *out) {
     }
 }
 
-typedef enum { MAIN_CHECKS, SCENARIOS, OTHER_RULES, EVENTS } rule_group;
+typedef enum { MAIN_CHECKS, SCENARIOS, CHOICES, OTHER_RULES, EVENTS } rule_group;
 
 static bool is_in_group(const summary *about, const model_rule *rule, rule_group group) {
     if (!summary_has_rule(about, rule) || rule != rule->family->members.items[0]) {
@@ -149,6 +212,7 @@ static bool is_in_group(const summary *about, const model_rule *rule, rule_group
     }
     return group == (rule->tag == RULE_EVENT               ? EVENTS
                      : rule->tag == RULE_SCENARIO          ? SCENARIOS
+                     : rule->tag == RULE_CHOICE            ? CHOICES
                      : about->is_main[rule->family->index] ? MAIN_CHECKS
                                                            : OTHER_RULES);
 }
@@ -205,9 +269,14 @@ static void write_own_fields(summary *about, const model_kind *kind, report *out
         title =
             arena_format(&about->memory, "%s%s %s", title, i ? "," : ", with the fields of", kind->with.items[i]->name);
     }
-    if (kind || own) {
+    bool listed = kind || own;
+    for (size_t i = 0; i < about->rules->requirements.count; i++) {
+        listed |= !about->rules->requirements.items[i]->owner;
+    }
+    if (listed) {
         write_heading(or_empty(title), out);
         write_inputs(about, NULL, fields, out);
+        write_requirements(about->rules, kind, false, out);
     }
 }
 
@@ -220,6 +289,7 @@ static void write_ruleset(summary *about, report *out) {
     }
     write_group(about, MAIN_CHECKS, "Checks", out);
     write_group(about, SCENARIOS, "Scenarios", out);
+    write_group(about, CHOICES, "Choices", out);
     write_group(about, OTHER_RULES, "Other rules that give an answer", out);
     write_group(about, EVENTS, "Events", out);
     write_own_fields(about, NULL, out);
@@ -231,6 +301,14 @@ static void write_ruleset(summary *about, report *out) {
             write_heading("Scales", out);
         }
         write_scale(rules->scales.items[i], out);
+    }
+    for (size_t i = 0, written = 0; i < rules->dice.count && report_flush(out); i++) {
+        if (summary_has_die(about, rules->dice.items[i])) {
+            if (!written++) {
+                write_heading("Dice and cards", out);
+            }
+            write_die(about, rules->dice.items[i], out);
+        }
     }
 }
 
@@ -262,7 +340,10 @@ void report_summary_text(summary *about, report *out) {
         report_styled(out, STYLE_BOLD, about->kind->label);
         report_end_line(out);
         write_inputs(about, NULL, fields, out);
+        write_requirements(about->rules, about->kind, true, out);
         write_scales_of(about, NULL, fields, out);
+    } else if (about->die) {
+        write_die(about, about->die, out);
     } else if (about->scale) {
         write_scale_labels(about->scale, out);
     } else {

@@ -1,0 +1,11 @@
+/* The passages of a ruleset that cite one section of its rulebook. */
+#ifndef MUSTER_REPORT_SHOW_SECTION_H
+#define MUSTER_REPORT_SHOW_SECTION_H
+
+#include "interp/report/report.h"
+#include "lang/model/model.h"
+
+/* "16.4" takes in "16.4.5" and "16.4a". False, having written nothing, if no passage cites it. Text, JSON, CSV. */
+bool report_section(const model *rules, const char *section, report *out);
+
+#endif
