@@ -42,11 +42,6 @@ void put_json(buffer *out, const char *text) {
     buffer_add(out, "\"", 1);
 }
 
-void put_json_after(buffer *out, const char *opening, const char *text) {
-    buffer_put(out, opening);
-    put_json(out, text);
-}
-
 static const char *in_csv(char byte) {
     return byte == '"' ? "\"\"" : "\r";
 }

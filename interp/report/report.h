@@ -61,12 +61,6 @@ void put_markdown(buffer *out, const char *text); /* On one line, and safe in a 
 
 void put_csv_line(buffer *out, const char *const *cells, size_t count); /* A whole line. NULL is an empty cell. */
 
-/* Every answer in JSON begins so. */
-#define JSON_OPENING "{\"format\": 1"
-
-/* `opening` as it stands, such as a comma and a key, and then the text as put_json writes it. */
-void put_json_after(buffer *out, const char *opening, const char *text);
-
 /* ---- figures.c: these do not depend on the locale ---- */
 
 void put_whole(buffer *out, long long number);
