@@ -37,7 +37,8 @@ class Showing(NerveTest):
         self.assertEqual({name for name in checks if checks[name]["main"]}, {"morale", "hits", "beats"})
         inputs = {given["name"]: given for given in checks["morale"]["inputs"]}
         self.assertEqual(set(inputs), {"quality", "lost", "in_cover", "night"})
-        self.assertEqual(inputs["lost"], {"name": "lost", "label": "Figures lost", "type": "number", "of": "unit",
+        self.assertEqual(inputs["lost"], {"shown": False, "asked": False,
+                                          "name": "lost", "label": "Figures lost", "type": "number", "of": "unit",
                                           "default": "0", "required": False, "derived": False, "low": "0",
                                           "high": "10"})
         self.assertEqual(inputs["quality"]["values"][2], {"value": "veteran", "label": "Old hands, proven"})
