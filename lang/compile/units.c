@@ -82,13 +82,14 @@ bool trigger_resets(const model_trigger *trigger, const model_kind *kind, field_
            (trigger->owner ? answer_takes_on(trigger->owner, kind) : !kind);
 }
 
-/* Goes on to `running` unless the field has a timer that runs out now. The end of a battle ends them all. */
-static void count_down(compiler *c, int32_t unit, int32_t timer, field_reset when, label running) {
+/* Goes on to `kept` unless the field goes back now. A timer holds off `each turn`, and the end of a battle ends it. */
+static void count_down(compiler *c, const model_field *field, int32_t unit, field_reset when, label kept) {
+    int32_t timer = entries_of(c, field)->timer;
     int32_t turns = emit_load(c, ANY_REGISTER, unit, timer);
-    emit_jump_when(c, turns, false, running, running);
+    emit_jump_when(c, field->reset == when ? ONE : turns, false, kept, kept);
     if (when == RESET_EACH_TURN) {
         emit_store(c, unit, timer, emit_operation(c, OP_SUBTRACT, turns, turns, ONE));
-        emit_jump_when(c, turns, true, running, running);
+        emit_jump_when(c, emit_operation(c, OP_LESS, turns, ZERO, turns), true, kept, kept);
     }
 }
 
@@ -103,8 +104,8 @@ void compile_reset(compiler *c, const model_kind *kind) {
         if (field_resets(field, when)) {
             label end = new_label(c);
             c->where = field->where;
-            if (field->reset != when) {
-                count_down(c, unit, entries_of(c, field)->timer, when, end);
+            if (field->first->timed) {
+                count_down(c, field, unit, when, end);
             }
             put_field(c, field, unit, emit_default(c, &field->initial, 0));
             place_label(c, end);
