@@ -13,9 +13,6 @@ typedef struct {
     size_t length;
 } bundled_file;
 
-typedef muster_file loaded_file;
-typedef muster_loader file_loader;
-
 typedef struct {
     /* A path, or a bundled name; "club" also finds club.rules. With neither name nor text there are only dice. */
     const char *name;

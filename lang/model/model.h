@@ -123,6 +123,13 @@ typedef struct {
     bool bundled;
 } model_file;
 
+/* What a house rule has taken away, which leaves no other trace. */
+typedef struct {
+    const char *what;         /* The row's label or name. NULL where `replace triggers` has left no rows. */
+    const char *from, *owner; /* The names after `amend` and `for`. The second may be NULL. */
+    span where;
+} model_removal;
+
 typedef struct {
     const model_scale *scale;
     word position;
@@ -155,6 +162,7 @@ typedef struct {
     LIST(model_family *) families;
     LIST(model_trigger *) triggers;
     LIST(const char *) reasons;
+    LIST(model_removal) removals;
     rule_list results;
     rule_list requirements;                    /* One with an owner holds for every kind that takes that on. */
     rule_list examples;                        /* Of the ruleset's own file. */

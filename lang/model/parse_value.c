@@ -6,6 +6,7 @@
 #include "lang/base/suggest.h"
 #include "lang/base/unicode.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -226,9 +227,12 @@ status parse_roll(const typed_value *value, word *out) {
     LIST(word) faces = {0};
     for (const char *at = value->text; *(at += strspn(at, between)); at += strcspn(at, between)) {
         word face = 0;
+        if (!value->type.scale && !value->type.shape && isalpha((unsigned char)*at)) {
+            return refuse(value, "the faces of a roll");
+        }
         status read = parse_piece(value, type_as_outcome(value->type), at, strcspn(at, between), &face);
         if (read != STATUS_DONE) {
-            return read == STATUS_FAULT && !value->type.scale ? advise_example(value) : read;
+            return read;
         }
         if (!ARENA_PUSH(value->memory, &faces, face)) {
             return STATUS_NO_MEMORY;
@@ -288,11 +292,7 @@ static status parse_cards(const typed_value *pile, const char *text, size_t leng
 
 status parse_pile(const typed_value *value, word *out) {
     static const char between[] = ",;+ \t";
-    const model_scale *scale = value->type.die->scale;
     bool is_empty = is_spelt(value->text, "none");
-    for (size_t i = 0; is_empty && scale && i < scale->values.count; i++) {
-        is_empty = !is_spelt(scale->values.items[i].name, "none");
-    }
     LIST(word) cards = {0};
     for (const char *at = value->text; !is_empty && *(at += strspn(at, between)); at += strcspn(at, ",;+")) {
         word copies;

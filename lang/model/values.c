@@ -108,6 +108,7 @@ static void write_parts(const writing *w, word value) {
     }
 }
 
+/* "none" alone is the empty pile, so a card of that name is always counted. */
 static void write_pile(const writing *w, word value) {
     const model_die *die = w->type.die;
     const char *comma = "";
@@ -116,7 +117,7 @@ static void write_pile(const writing *w, word value) {
         word copies = (word)roll_copies(w->store, value, face);
         if (copies) {
             buffer_put(w->out, comma);
-            if (copies > 1) {
+            if (copies > 1 || (die->scale && !strcmp(die->scale->values.items[face].name, "none"))) {
                 buffer_format(w->out, "%" PRId64 " of ", copies);
             }
             value_write_as(w->store, type_of_face(die), face, die->shape ? AS_SAVED : w->style, w->out);
@@ -261,9 +262,7 @@ static status load_pile(const saved_value *saved, word *out) {
     saved_value rest = *saved;
     word face = 0;
     size_t next = 0;
-    if (says(saved, "none") && !match_face(saved, &next, &face, &scratch)) {
-        rest.length = 0;
-    }
+    rest.length = says(saved, "none") ? 0 : rest.length;
     while (rest.length && result == STATUS_DONE) {
         word copies = load_copies(&rest);
         size_t length = match_face(&rest, &next, &face, &scratch);

@@ -71,17 +71,17 @@ typedef struct {
 } chain;
 
 /* f0.rules uses f1.rules, and so on to the last. */
-static loaded_file load_chain(void *user, const char *path) {
+static muster_file load_chain(void *user, const char *path) {
     chain *files = user;
     size_t length = strlen(path);
     files->asked++;
     files->only_rules &= length > 6 && !strcmp(path + length - 6, ".rules");
     if (path[0] != 'f') {
-        return (loaded_file){.failure = path[0] == 'l' ? "permission denied" : NULL};
+        return (muster_file){.failure = path[0] == 'l' ? "permission denied" : NULL};
     }
     int number = (int)strtol(path + 1, NULL, 10);
     snprintf(files->text, sizeof files->text, number < files->last ? "use f%d" : "check deepest = %d", number + 1);
-    return (loaded_file){.text = files->text, .length = strlen(files->text)};
+    return (muster_file){.text = files->text, .length = strlen(files->text)};
 }
 
 static void files_use_files_to_a_limit(void) {
@@ -186,7 +186,43 @@ static void long_chains_need_no_deep_stack(void) {
     expect_of(&text, NULL);
 }
 
-SUITE(TEST(amended_rows_shrink_and_stay_in_order), TEST(throwing_spreads_through_calls_but_not_chances),
+static void a_field_by_scale_has_a_limit(void) {
+    for (int extra = 0; extra <= 1; extra++) {
+        buffer text = {0};
+        buffer_put(&text, "game { seen(place: Place): flag }\nscale Place { p0");
+        for (int i = 1; i < 200 + extra; i++) {
+            buffer_format(&text, ", p%d", i);
+        }
+        buffer_put(&text, " }\n");
+        expect_of(&text, extra ? "at most 200 values" : NULL);
+    }
+}
+
+static void a_saved_game_keeps_rules_that_are_now_refused(void) {
+    static const char *const texts[] = {
+        "unit Sniper { skill: 0%..100% = 40% }\ncheck hits for Sniper = d100 <= skill\n",
+        "chart t on d2 {\n d2 | a | b\n ---|---|--\n 1 | 0 | 0\n 2 | 1 | 2\n}\ncheck both = t.a + t.b\n",
+        "check lucky = d6 > 1 or chance(lucky) > 1/2\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        outcome fresh = analyse_text(texts[i]);
+        CU_ASSERT_EQUAL(fresh.result, STATUS_FAULT);
+        outcome saved =
+            analyse_request((analysis_request){.text = texts[i], .length = strlen(texts[i]), .stored = true});
+        REQUIRE(saved.result == STATUS_DONE);
+        outcome sound = analyse_request((analysis_request){.earlier = saved.rules, .expression = "d6"});
+        CU_ASSERT_EQUAL(sound.result, STATUS_DONE);
+        outcome typed = analyse_request((analysis_request){.earlier = saved.rules, .expression = "d100 <= 40%"});
+        CU_ASSERT_EQUAL(typed.result, STATUS_FAULT);
+        forget(&fresh);
+        forget(&saved);
+        forget(&sound);
+        forget(&typed);
+    }
+}
+
+SUITE(TEST(a_field_by_scale_has_a_limit), TEST(a_saved_game_keeps_rules_that_are_now_refused),
+      TEST(amended_rows_shrink_and_stay_in_order), TEST(throwing_spreads_through_calls_but_not_chances),
       TEST(files_use_files_to_a_limit), TEST(use_reaches_only_rules_files),
       TEST(extra_texts_are_analysed_without_loading_again), TEST(a_given_condition_may_not_throw),
       TEST(declarations_have_limits), TEST(long_chains_need_no_deep_stack))

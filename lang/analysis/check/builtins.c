@@ -183,8 +183,8 @@ static model_expr *roll_of_answers(checker *c, model_expr *call, model_expr *cou
         problem_error(an->found, call->where, "a die shows a whole number, a scale's value or parts, but %s gives %s",
                       text, type_words(an, face->type));
         problem_advice(an->found,
-                       face->type.tag == TYPE_FLAG ? "count them, as in count(i in 1..%s where %s)."
-                                                   : "add them up, as in sum(i in 1..%s: %s).",
+                       face->type.tag == TYPE_FLAG ? "count them, as in count(i in 1..%s where %s)"
+                                                   : "add them up, as in sum(i in 1..%s: %s)",
                        count->where.start == where.start ? "1" : excerpt(an, count->where), text);
         return unknown_expr(an, where);
     }

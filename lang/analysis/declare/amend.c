@@ -140,6 +140,9 @@ static void remove_row(amending *list, const ast_row *row) {
     entry *mark = old ? insert_before(list, old, row, true) : NULL;
     if (mark) {
         mark->removed = true; /* It stays only so that a rival amendment can be noticed. */
+        const ast_declaration *amendment = row->amendment;
+        PUSH(list->an, &list->an->rules->removals,
+             (model_removal){title_of(row), list->name, amendment ? amendment->owner.text : NULL, row->where});
     } else if (!old) {
         report_absent(list, row->where, title_of(row));
     }

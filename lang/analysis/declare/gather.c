@@ -191,6 +191,9 @@ static void replace(gathering *all, const ast_declaration *ast, ast_name name) {
                      (span){target->name.where.file, target->name.where.start, target->ast->where.end})) {
         problem_warning(all->an->found, name.where, "this replacement of \"%s\" changes nothing", name.text);
     }
+    if (ast->kind == DECLARE_TRIGGERS && !ast->rows.count) {
+        PUSH(all->an, &all->an->rules->removals, (model_removal){NULL, name.text, ast->owner.text, name.where});
+    }
     *target = (declared){.ast = ast, .name = name, .replaced = true, .rows = ast->rows, .with = ast->with};
     for (size_t i = 1; i < earlier.count; i++) {
         /* Blocks that this file adds beside its replacement stay. */

@@ -132,14 +132,10 @@ static bool seek_effect(void *user, const model_expr *expr) {
     return !search->found && !expr_is(expr->tag, TRAIT_SUPPOSES);
 }
 
-static effect_search first_effect(const model_expr *expr, unsigned sought) {
-    effect_search search = {.sought = sought};
-    expr_walk(expr, seek_effect, &search);
-    return search;
-}
-
 const model_expr *first_throw(const model_expr *expr) {
-    return first_effect(expr, THROWING).found;
+    effect_search search = {.sought = THROWING};
+    expr_walk(expr, seek_effect, &search);
+    return search.found;
 }
 
 static void forbid(analysis *an, effect_search search, const char *what, const char *advice) {
@@ -153,21 +149,13 @@ static void forbid(analysis *an, effect_search search, const char *what, const c
     }
 }
 
-static void check_choice_effects(analysis *an, const model_statement *choose) {
-    const model_expr *among[] = {choose->loop->from, choose->loop->to, choose->loop->filter};
-    for (size_t i = 0; i < COUNT_OF(among); i++) {
-        forbid(an, first_effect(among[i], CHOOSING | DEALING), "what follows \"among\"",
-               "do that first, and give the choice the result as a parameter.");
-    }
-    forbid(an, first_effect(choose->value, THROWING | CHOOSING | DEALING), "the usual answer",
-           "do that first, and give the choice the result as a parameter.");
-}
-
 /* A derived field that only reads another which throws gets no message of its own. */
 static void forbid_uncertainty(analysis *an, const model_rule *rule) {
-    const model_statement *only = rule->body.count == 1 ? rule->body.items[0] : NULL;
-    if (only && only->tag == STATEMENT_CHOOSE) {
-        check_choice_effects(an, only);
+    if (rule->tag == RULE_CHOICE) {
+        effect_search search = {.sought = THROWING | CHOOSING | DEALING};
+        rule_walk(rule, seek_effect, &search);
+        forbid(an, search, "what follows \"among\" or \"usually\"",
+               "do that first, and give the choice the result as a parameter.");
     }
     rule_tag tag = rule->family && result_leader(rule)->rule.tag == RULE_DERIVED ? RULE_DERIVED : rule->tag;
     if (!rule_is(tag, SORT_CERTAIN) || (!rule->throws && !rule->chooses)) {
@@ -175,7 +163,7 @@ static void forbid_uncertainty(analysis *an, const model_rule *rule) {
     }
     effect_search search = {.sought = THROWING | CHOOSING};
     rule_walk(rule, seek_effect, &search);
-    if (only && only->tag == STATEMENT_CHOOSE) {
+    if (rule->tag == RULE_CHOICE) {
         problem_error(an->found, rule->where, "\"%s\" overrides a derived field, so it cannot be a choice", rule->name);
     } else if (tag == RULE_DERIVED) {
         forbid(an, search, "a derived field",
