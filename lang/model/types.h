@@ -9,9 +9,6 @@
 #include "lang/base/fraction.h"
 #include "lang/base/source.h"
 
-/* Until every switch has cases for parts, piles and choices. */
-#pragma GCC diagnostic ignored "-Wswitch"
-
 typedef struct model_scale model_scale;
 typedef struct model_shape model_shape;
 typedef struct model_die model_die;

@@ -6,26 +6,6 @@
 
 #include "lang/analysis/ranges/sets.h"
 
-/* Until lint/ has moved to these names and headers. */
-#include "lang/analysis/check/expressions.h"
-#include "lang/analysis/check/references.h"
-#include "lang/analysis/declare/files.h"
-#include "lang/analysis/declare/rules.h"
-#include "lang/analysis/effects/effects.h"
-#include "lang/analysis/names.h"
-#include "lang/analysis/passes.h"
-#include "lang/analysis/typing/convert.h"
-#include "lang/analysis/typing/nodes.h"
-#include "lang/analysis/wording.h"
-#define words(...) message_text(__VA_ARGS__)
-#define need(...) check_fits(__VA_ARGS__)
-#define convert(...) try_converting(__VA_ARGS__)
-#define stretch interval
-#define name_uses name_meanings
-#define set_of_stretch set_of_interval
-#define sort_stretches sort_intervals
-#define stretch_as_range interval_as_range
-
 /* One for each part of a value, or of the faces of a roll. None if there are no parts, or no such value can occur. */
 typedef struct {
     value_set *sets;
