@@ -90,12 +90,11 @@ static bool only_folds(const instance *within, const instruction *thrown, const 
 static void lower_throw(instance *within, const instruction *op) {
     int32_t at = 0;
     const instruction *next = fusable_next(within, &at);
-    if (within->all->code->throws.items[op->d].style != THROW_PLAIN) {
+    const throw_form *form = &within->all->code->throws.items[op->d];
+    if (form->style != THROW_PLAIN || form->ordered) {
         add_op(within, LOW_BY_MACHINE, 0, 0, 0, 0);
     } else if (op->op == OP_THROW && next && only_folds(within, op, next, at)) {
         lower_fold(within, at, op);
-    } else if (within->all->code->throws.items[op->d].ordered) {
-        add_op(within, LOW_BY_MACHINE, 0, 0, 0, 0);
     } else {
         add_same(within, op->op == OP_THROW ? LOW_THROW : LOW_THROW_TOTAL, op);
     }

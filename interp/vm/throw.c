@@ -40,7 +40,7 @@ static word seeded_declared(throwing *dice) {
 
 static word seeded_face(throwing *dice) {
     uint64_t *generator = &dice->vm->dice.generator;
-    if (dice->die.form->style == THROW_CUSTOM || dice->die.form->style == THROW_DRAWN) {
+    if (dice->die.form->die) {
         return seeded_declared(dice);
     }
     if (dice->die.form->style == THROW_D66) {

@@ -99,9 +99,8 @@ static void compile_request(compiler *c, int32_t index) {
     function_state outside = open_function(c, runs_body ? rule : NULL, parameters);
     c->now.as_outcome = wanted.what == FUNCTION_OUTCOME;
     c->labels.count = 0;
-    c->where = rule                                  ? rule->where
-               : wanted.what == FUNCTION_RESET_FIELD ? ((const model_field *)wanted.subject)->where
-                                                     : (span){0};
+    const model_field *field = wanted.what == FUNCTION_RESET_FIELD ? wanted.subject : NULL;
+    c->where = rule ? rule->where : field ? field->where : (span){0};
     if (wanted.by_kind) {
         compile_dispatch(c, wanted);
     } else if (rule) {
