@@ -6,10 +6,11 @@
  *   after look { ended += 1   if ended = wanted { seen = lost } }
  *   scenario at_turn(turns: 1..9) { battle(turns)   if ended < wanted { seen = lost }   return seen }
  *
- * So each turn is an ordinary question, exact or simulated, and a game that is over keeps its last value. */
-#include "interp/api/bundled.h"
+ * So each turn is an ordinary question, exact or simulated, and a game that is over keeps its last value.
+ * The scenario's own loops are also made to return once that turn has ended, as later turns would only cost work. */
 #include "interp/api/question.h"
 #include "interp/question/series.h"
+#include "lang/syntax/parse.h"
 
 #include <string.h>
 
@@ -42,7 +43,7 @@ static void put_scenario_opening(buffer *out, const char *name, const model *rul
 static void put_added_rules(buffer *out, const model *rules, const model_rule *scenario, const char *expression) {
     model_type type = type_as_outcome(rules->expression->result);
     buffer_format(out, "\ncheck each_turn_value = (%s\n)\n", expression);
-    buffer_put(out, "game {\neach_turn_wanted: number\neach_turn_ended: number\n");
+    buffer_format(out, "game {\neach_turn_wanted: number = %d\neach_turn_ended: number\n", MOST_TURNS_SHOWN);
     for (size_t i = 0; i < part_count(type); i++) {
         model_type field = type.shape ? type.shape->parts.items[i].type : type;
         buffer_format(out, "each_turn_seen_%zu: ", i);
@@ -67,15 +68,111 @@ static void put_added_rules(buffer *out, const model *rules, const model_rule *s
     buffer_put(out, ")\n}\n");
 }
 
+static void put_any_value(buffer *out, model_type type) {
+    if (type.tag == TYPE_SCALE) {
+        buffer_format(out, "%s.%s", type.scale->name, type.scale->values.items[0].name);
+    } else if (type.tag != TYPE_PARTS) {
+        buffer_put(out, type.tag == TYPE_FLAG ? "no" : type.tag == TYPE_TEXT ? "\"\"" : "0");
+    }
+    for (size_t i = 0; type.tag == TYPE_PARTS && i < part_count(type); i++) {
+        buffer_format(out, "%s%s: ", i ? ", " : "(", type.shape->parts.items[i].name);
+        put_any_value(out, type.shape->parts.items[i].type);
+        buffer_put(out, i + 1 < part_count(type) ? "" : ")");
+    }
+}
+
+/* A copy of the scenario's file that is being made. It gains no line, so messages still give the right ones. */
+typedef struct {
+    const model_rule *scenario;
+    size_t copied;
+    buffer text;
+} edited_file;
+
+static void copy_up_to(edited_file *edit, size_t end) {
+    buffer_add(&edit->text, edit->scenario->whole.file->text + edit->copied, end - edit->copied);
+    edit->copied = end;
+}
+
+static void guard_loops(edited_file *edit, const ast_statements *block) {
+    for (size_t i = 0; i < block->count; i++) {
+        const ast_statement *statement = block->items[i];
+        bool loops = (statement->kind == AST_FOR || statement->kind == AST_WHILE) && statement->body.count;
+        if (loops) {
+            copy_up_to(edit, statement->body.items[0]->where.start);
+            buffer_put(&edit->text, "if each_turn_ended < each_turn_wanted { ");
+        }
+        guard_loops(edit, &statement->body);
+        guard_loops(edit, &statement->otherwise);
+        if (loops) {
+            copy_up_to(edit, statement->where.end);
+            buffer_put(&edit->text, " else { return ");
+            put_any_value(&edit->text, type_as_outcome(edit->scenario->result));
+            buffer_put(&edit->text, " } }");
+        }
+    }
+}
+
+static void edit_scenario(edited_file *edit, bool bundled) {
+    const source_file *file = edit->scenario->whole.file;
+    arena memory = {0};
+    interner names = {0};
+    problems unheard = {0}; /* The file has been read once already. */
+    ast_file *tree;
+    parse_setting setting = {.memory = &memory, .names = &names, .found = &unheard, .skip_examples = bundled};
+    edit->text.failed |= parse_file(setting, file->name, file->text, file->length, 0, &tree) != STATUS_DONE;
+    for (size_t i = 0; tree && i < tree->declarations.count; i++) {
+        if (tree->declarations.items[i]->where.end == edit->scenario->whole.end) {
+            guard_loops(edit, &tree->declarations.items[i]->body);
+        }
+    }
+    copy_up_to(edit, file->length);
+    problems_free(&unheard);
+    intern_free(&names);
+    arena_free(&memory);
+}
+
 static muster_file load_again(void *user, const char *path) {
-    const model *rules = user;
-    for (size_t i = 1; i < rules->files.count; i++) {
-        const model_file *file = rules->files.items[i];
-        if (!file->bundled && !strcmp(file->source.name, path)) {
-            return (muster_file){.text = file->source.text, .length = file->source.length};
+    for (const bundled_file *file = user; file->name; file++) {
+        if (!strcmp(file->path, path)) {
+            return (muster_file){.text = file->text, .length = file->length};
         }
     }
     return (muster_file){0};
+}
+
+/* Compiles the same files, with the scenario's edited, and with `added` at the end of the first. */
+static status compile_again(const model *rules, const model_rule *scenario, const char *added, problems *found,
+                            muster_ruleset *out) {
+    bundled_file own[MOST_FILES + 1] = {0};
+    bundled_file bundled[MOST_FILES + 1] = {0};
+    edited_file edit = {.scenario = scenario};
+    buffer first = {0};
+    for (size_t i = 0, owns = 0, bundles = 0; i < rules->files.count; i++) {
+        const model_file *file = rules->files.items[i];
+        bundled_file copy = {file->source.name, file->source.name, file->source.text, file->source.length};
+        if (file->source.order == scenario->whole.file->order) {
+            edit_scenario(&edit, file->bundled);
+            copy.text = buffer_text(&edit.text);
+            copy.length = edit.text.length;
+        }
+        if (i) {
+            *(file->bundled ? &bundled[bundles++] : &own[owns++]) = copy;
+        } else {
+            buffer_add(&first, copy.text, copy.length);
+        }
+    }
+    buffer_put(&first, added);
+    analysis_request request = {.name = rules->files.items[0]->source.name,
+                                .text = buffer_text(&first),
+                                .length = first.length,
+                                .load = load_again,
+                                .user = own,
+                                .bundled = bundled};
+    status ended =
+        first.failed || edit.text.failed ? STATUS_NO_MEMORY : api_compile(&request, WITHOUT_EXAMPLES, found, out);
+    buffer_free(&first);
+    buffer_free(&edit.text);
+    return ended;
 }
 
 static status compile_with_added_rules(const muster_ruleset *compiled, const model_rule *scenario,
@@ -84,21 +181,13 @@ static status compile_with_added_rules(const muster_ruleset *compiled, const mod
     analysis_request request = {.earlier = compiled->rules, .expression = expression, .warnings = true};
     status ended = api_compile(&request, WITHOUT_EXAMPLES, found, &alone);
     ended = ended == STATUS_DONE ? refuse_unless_askable(alone.rules->expression, expression, found) : ended;
-    buffer text = {0};
     if (ended == STATUS_DONE) {
-        const source_file *own = &compiled->rules->files.items[0]->source;
-        buffer_add(&text, own->text, own->length);
-        put_added_rules(&text, alone.rules, alone.rules->rules.items[scenario->index], expression);
-        request = (analysis_request){.name = own->name,
-                                     .text = buffer_text(&text),
-                                     .length = text.length,
-                                     .load = load_again,
-                                     .user = compiled->rules,
-                                     .bundled = bundled_files,
-                                     .skip_examples = true};
-        ended = text.failed ? STATUS_NO_MEMORY : api_compile(&request, WITHOUT_EXAMPLES, found, out);
+        buffer added = {0};
+        put_added_rules(&added, alone.rules, alone.rules->rules.items[scenario->index], expression);
+        ended =
+            added.failed ? STATUS_NO_MEMORY : compile_again(compiled->rules, scenario, buffer_text(&added), found, out);
+        buffer_free(&added);
     }
-    buffer_free(&text);
     api_ruleset_release(&alone);
     return ended;
 }

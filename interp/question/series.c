@@ -6,7 +6,6 @@
 
 #include <string.h>
 
-enum { MOST_TURNS = 100 };
 static const double NEARLY_ALL_OVER = 0.001; /* Turns are shown until no more than this share plays on. */
 
 /* Each side may have been compiled apart, so their scales and parts are matched by name. */
@@ -79,7 +78,7 @@ static double chance_of_playing(const case_table *lengths, word turn) {
 
 static status add_turns(sweep *cases, const case_table *lengths, const input *turn, solver *run) {
     for (run->count = 1;
-         run->count < MOST_TURNS && chance_of_playing(lengths, (word)run->count + 1) > NEARLY_ALL_OVER;) {
+         run->count < MOST_TURNS_SHOWN && chance_of_playing(lengths, (word)run->count + 1) > NEARLY_ALL_OVER;) {
         run->count++;
     }
     status ended = solver_add_series(run, BY_TURN, "turn", "Turn") ? STATUS_DONE : STATUS_NO_MEMORY;

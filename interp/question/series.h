@@ -5,6 +5,8 @@
 
 #include "interp/question/sweep.h"
 
+enum { MOST_TURNS_SHOWN = 100 };
+
 /* Both must sweep the same inputs. The table calls each side by the name and label that are given for it. */
 status solve_side_by_side(sweep *const sides[2], const named_value names[2], const solving *how, case_table **out);
 

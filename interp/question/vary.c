@@ -55,7 +55,7 @@ static bool find_usual(const sweep *cases, const input *what, word *out) {
     }
     int32_t place = vm->code->entries.fields[what->field->index].slot;
     bool stored = what->field->role == FIELD_STORED || what->field->role == FIELD_OPTION;
-    if (!stored || place == NO_SLOT || (what->field->owner && !cases->rule->owner)) {
+    if (!stored || what->holder || place == NO_SLOT || (what->field->owner && !cases->rule->owner)) {
         return false;
     }
     *out =

@@ -62,10 +62,12 @@ report *svg_stack_next(svg_stack *stack) {
     return &stack->picture;
 }
 
-void svg_stack_finish(svg_stack *stack, const char *title, report *out) {
+void svg_stack_finish(svg_stack *stack, const char *title, bool shows_title, report *out) {
     end_stacked(stack);
-    svg_open(out, stack->width, STACK_TITLE + stack->height, title, "");
-    buffer_format(&out->text, "<g transform=\"translate(0 %d)\">\n%s</g>\n", STACK_TITLE, buffer_text(&stack->drawn));
+    double top = shows_title ? STACK_TITLE : 0;
+    svg_open(out, stack->width, top + stack->height, title, "");
+    svg_rect(out, (svg_box){0, top, stack->width, stack->height}, "#ffffff", NULL);
+    buffer_format(&out->text, "<g transform=\"translate(0 %.0f)\">\n%s</g>\n", top, buffer_text(&stack->drawn));
     svg_close(out);
     buffer_free_scratch(&stack->drawn, &out->text);
 }

@@ -47,7 +47,7 @@ typedef struct {
 } svg_stack;
 
 report *svg_stack_next(svg_stack *stack); /* Where to draw the next. */
-void svg_stack_finish(svg_stack *stack, const char *title, report *out);
+void svg_stack_finish(svg_stack *stack, const char *title, bool shows_title, report *out);
 
 void svg_rect(report *out, svg_box box, const char *fill, const char *tip); /* `tip` shows on hover, or is NULL. */
 void svg_line(report *out, double x1, double y1, double x2, double y2, const char *colour);

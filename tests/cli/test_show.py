@@ -9,7 +9,7 @@ class Listing(NerveTest):
     def test_everything_bundled_is_listed_with_its_title(self):
         listed = self.json("list")["rulesets"]
         files = {(path.stem, kind) for folder, kind in (("rulesets", "ruleset"), ("stdlib", "module"))
-                 for path in (ROOT / folder).glob("*.rules")}
+                 for path in (ROOT / folder).glob("*.rules") if not path.name.endswith(".examples.rules")}
         self.assertEqual({(entry["name"], entry["kind"]) for entry in listed}, files)
         self.assertEqual(list(csv.DictReader(io.StringIO(self.out("list", "--csv")))), listed)
         for entry in listed:

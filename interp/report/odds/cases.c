@@ -237,13 +237,14 @@ static void draw_cases(const case_table *table, report *out);
 /* A picture of each part, one below another, after a heat map of the two together if there are two. */
 static void draw_parts(const case_table *table, report *out) {
     svg_stack stack = {0};
-    if (table->parts.count == 2 && !swept_inputs(table) && table->columns.count) {
+    bool has_map = table->parts.count == 2 && !swept_inputs(table) && table->columns.count;
+    if (has_map) {
         draw_grid(table, svg_stack_next(&stack));
     }
     for (size_t i = 0; i < table->parts.count; i++) {
         draw_cases(table->parts.items[i], svg_stack_next(&stack));
     }
-    svg_stack_finish(&stack, table->label, out);
+    svg_stack_finish(&stack, table->label, !has_map, out);
 }
 
 static void draw_cases(const case_table *table, report *out) {

@@ -9,17 +9,19 @@ enum {
     PICTURE_WIDTH = 760,
     ROW_HEIGHT = 24,
     BAR_HEIGHT = 16,
-    WIDEST_LABEL = 330,
+    WIDEST_LABEL = 290,
+    WIDEST_VALUE = 110,
     VALUE_ROOM = 48,
     FOOT = 56,
     MOST_BARS = 40
 };
 
 typedef struct {
+    const varied_input *inputs[MOST_BARS];
     size_t cases[MOST_BARS];
     double changes[MOST_BARS];
     size_t count, left_out;
-    double least, most, labels;
+    double least, most, labels, values;
 } tornado;
 
 static tornado gather(const case_table *table, case_measure measure) {
@@ -32,12 +34,14 @@ static tornado gather(const case_table *table, case_measure measure) {
                 bars.left_out++;
                 continue;
             }
+            bars.inputs[bars.count] = varied;
             bars.cases[bars.count] = index;
             bars.changes[bars.count++] = change;
             bars.least = fmin(bars.least, change);
             bars.most = fmax(bars.most, change);
-            bars.labels =
-                fmin(fmax(bars.labels, svg_text_width(input_in_case(series_input(table), index).label)), WIDEST_LABEL);
+            bars.labels = fmin(fmax(bars.labels, svg_text_width(varied->label)), WIDEST_LABEL);
+            bars.values =
+                fmin(fmax(bars.values, svg_text_width(varied->tried.items[index - varied->first].label)), WIDEST_VALUE);
         }
     }
     return bars;
@@ -59,7 +63,7 @@ static void put_axis_title(buffer *out, const case_table *table, case_measure me
 void draw_changes(const case_table *table, report *out) {
     case_measure measure = measure_of(table);
     tornado bars = gather(table, measure);
-    double left = SVG_MARGIN + bars.labels + SVG_LABEL_GAP + (bars.least < 0 ? VALUE_ROOM : 0);
+    double left = SVG_MARGIN + bars.labels + bars.values + 2 * SVG_LABEL_GAP + (bars.least < 0 ? VALUE_ROOM : 0);
     double reach = bars.most - bars.least;
     double stretch = reach > 0 && isfinite(reach) ? (PICTURE_WIDTH - SVG_MARGIN - VALUE_ROOM - left) / reach : 0;
     double zero = left - bars.least * stretch;
@@ -76,7 +80,10 @@ void draw_changes(const case_table *table, report *out) {
             put_change(&text, measure, bars.changes[i]);
         }
         svg_text(out, SVG_MARGIN + bars.labels, middle, (svg_lettering){.anchor = SVG_END, .most_width = bars.labels},
-                 input_in_case(series_input(table), bars.cases[i]).label);
+                 bars.inputs[i]->label);
+        svg_text(out, SVG_MARGIN + bars.labels + SVG_LABEL_GAP, middle,
+                 (svg_lettering){.bold = true, .most_width = bars.values},
+                 bars.inputs[i]->tried.items[bars.cases[i] - bars.inputs[i]->first].label);
         svg_rect(out, (svg_box){zero + fmin(length, 0), middle - BAR_HEIGHT / 2.0, fabs(length), BAR_HEIGHT},
                  length < 0 ? SVG_OTHER_BAR : SVG_BAR, buffer_text(&text));
         svg_text(out, zero + length + (length < 0 ? -6 : 6), middle,
