@@ -1,133 +1,100 @@
 /* Answers an expression at the end of each turn of a scenario, by adding a few rules to the ruleset and asking them.
- * For `lost` in `scenario battle(turns: 1..9)` they are, in outline:
+ * For `lost` in `scenario battle { while fighting { ... } return won }` they are, in outline:
  *
  *   game { wanted: number   ended: number   seen: number }
  *   triggers look { "Look" on turn_ends }                     a check of the game's is taken after every unit's
  *   after look { ended += 1   if ended = wanted { seen = lost } }
- *   scenario at_turn(turns: 1..9) { battle(turns)   if ended < wanted { seen = lost }   return seen }
+ *   check answer = if ended < wanted { lost } else { seen }   so a game that is over keeps its last value
+ *   scenario copy { while fighting { if ended < wanted { ... } else { return answer } } return answer }
  *
- * So each turn is an ordinary question, exact or simulated, and a game that is over keeps its last value.
- * The scenario's own loops are also made to return once that turn has ended, as later turns would only cost work. */
+ * Each turn is then an ordinary question, exact or simulated. Another copy returns the number of turns played. */
 #include "interp/api/question.h"
 #include "interp/question/series.h"
-#include "lang/syntax/parse.h"
+#include "interp/report/show/section.h"
 
 #include <string.h>
 
-static size_t part_count(model_type type) {
-    return type.tag == TYPE_PARTS ? type.shape->parts.count : 1;
-}
-
-static void put_recording(buffer *out, model_type type) {
-    buffer_put(out, " {\nlet each_turn_now = each_turn_value\n");
-    for (size_t i = 0; i < part_count(type); i++) {
-        buffer_format(out, "each_turn_seen_%zu = each_turn_now%s%s\n", i, type.shape ? "." : "",
-                      type.shape ? type.shape->parts.items[i].name : "");
-    }
-    buffer_put(out, "}\n");
-}
-
-static void put_scenario_opening(buffer *out, const char *name, const model *rules, const model_rule *scenario) {
-    buffer_format(out, "scenario %s", name);
-    for (size_t i = 0; i < scenario->parameter_count; i++) {
-        buffer_format(out, "%seach_turn_input_%zu: ", i ? ", " : "(", i);
-        type_write(rules, scenario->locals.items[i].type, out);
-    }
-    buffer_format(out, "%s {\nlet each_turn_result = %s", scenario->parameter_count ? ")" : "", scenario->name);
-    for (size_t i = 0; i < scenario->parameter_count; i++) {
-        buffer_format(out, "%seach_turn_input_%zu", i ? ", " : "(", i);
-    }
-    buffer_put(out, scenario->parameter_count ? ")\n" : "\n");
-}
-
-static void put_added_rules(buffer *out, const model *rules, const model_rule *scenario, const char *expression) {
+static void put_added_rules(buffer *out, const model *rules, const char *expression) {
     model_type type = type_as_outcome(rules->expression->result);
+    const model_part *parts = type.tag == TYPE_PARTS ? type.shape->parts.items : NULL;
+    size_t count = parts ? type.shape->parts.count : 1;
     buffer_format(out, "\ncheck each_turn_value = (%s\n)\n", expression);
     buffer_format(out, "game {\neach_turn_wanted: number = %d\neach_turn_ended: number\n", MOST_TURNS_SHOWN);
-    for (size_t i = 0; i < part_count(type); i++) {
-        model_type field = type.shape ? type.shape->parts.items[i].type : type;
-        buffer_format(out, "each_turn_seen_%zu: ", i);
+    for (size_t i = 0; i < count; i++) {
+        model_type field = parts ? parts[i].type : type;
         field.ranged = false;
+        buffer_format(out, "each_turn_seen_%zu: ", i);
         type_write(rules, field, out);
         buffer_put(out, "\n");
     }
     buffer_put(out, "}\ncheck each_turn_look = yes\ntriggers each_turn_look { \"The turn is over\" on turn_ends }\n"
-                    "after each_turn_look {\neach_turn_ended += 1\nif each_turn_ended = each_turn_wanted");
-    put_recording(out, type);
-    buffer_put(out, "}\n");
-    put_scenario_opening(out, "each_turn_length", rules, scenario);
-    buffer_put(out, "return each_turn_ended\n}\n");
-    put_scenario_opening(out, "each_turn_answer", rules, scenario);
-    buffer_put(out, "if each_turn_ended < each_turn_wanted");
-    put_recording(out, type);
-    buffer_put(out, "return (");
-    for (size_t i = 0; i < part_count(type); i++) {
-        buffer_format(out, "%s%s%seach_turn_seen_%zu", i ? ", " : "", type.shape ? type.shape->parts.items[i].name : "",
-                      type.shape ? ": " : "", i);
+                    "after each_turn_look {\neach_turn_ended += 1\nif each_turn_ended = each_turn_wanted {\n"
+                    "let each_turn_now = each_turn_value\n");
+    for (size_t i = 0; i < count; i++) {
+        buffer_format(out, "each_turn_seen_%zu = each_turn_now%s%s\n", i, parts ? "." : "", parts ? parts[i].name : "");
     }
-    buffer_put(out, ")\n}\n");
+    buffer_put(out,
+               "}\n}\ncheck each_turn_answer = if each_turn_ended < each_turn_wanted { each_turn_value } else { (");
+    for (size_t i = 0; i < count; i++) {
+        buffer_format(out, "%s%s%seach_turn_seen_%zu", i ? ", " : "", parts ? parts[i].name : "", parts ? ": " : "", i);
+    }
+    buffer_put(out, ") }\n");
 }
 
-static void put_any_value(buffer *out, model_type type) {
-    if (type.tag == TYPE_SCALE) {
-        buffer_format(out, "%s.%s", type.scale->name, type.scale->values.items[0].name);
-    } else if (type.tag != TYPE_PARTS) {
-        buffer_put(out, type.tag == TYPE_FLAG ? "no" : type.tag == TYPE_TEXT ? "\"\"" : "0");
-    }
-    for (size_t i = 0; type.tag == TYPE_PARTS && i < part_count(type); i++) {
-        buffer_format(out, "%s%s: ", i ? ", " : "(", type.shape->parts.items[i].name);
-        put_any_value(out, type.shape->parts.items[i].type);
-        buffer_put(out, i + 1 < part_count(type) ? "" : ")");
-    }
-}
-
-/* A copy of the scenario's file that is being made. It gains no line, so messages still give the right ones. */
 typedef struct {
-    const model_rule *scenario;
+    const char *source;
     size_t copied;
-    buffer text;
-} edited_file;
+    const char *answer; /* What the copy returns. */
+    buffer *text;
+} scenario_copy;
 
-static void copy_up_to(edited_file *edit, size_t end) {
-    buffer_add(&edit->text, edit->scenario->whole.file->text + edit->copied, end - edit->copied);
-    edit->copied = end;
+static void copy_up_to(scenario_copy *copy, size_t end) {
+    buffer_add(copy->text, copy->source + copy->copied, end - copy->copied);
+    copy->copied = end;
 }
 
-static void guard_loops(edited_file *edit, const ast_statements *block) {
+/* Its loops stop once the turn has ended, because later turns would only cost work. */
+static void copy_block(scenario_copy *copy, const ast_statements *block) {
     for (size_t i = 0; i < block->count; i++) {
         const ast_statement *statement = block->items[i];
         bool loops = (statement->kind == AST_FOR || statement->kind == AST_WHILE) && statement->body.count;
-        if (loops) {
-            copy_up_to(edit, statement->body.items[0]->where.start);
-            buffer_put(&edit->text, "if each_turn_ended < each_turn_wanted { ");
+        if (statement->kind == AST_RETURN && statement->value) {
+            copy_up_to(copy, statement->value->where.start);
+            buffer_format(copy->text, " %s", copy->answer);
+            copy->copied = statement->value->where.end;
+        } else if (loops) {
+            copy_up_to(copy, statement->body.items[0]->where.start);
+            buffer_put(copy->text, "if each_turn_ended < each_turn_wanted {\n");
         }
-        guard_loops(edit, &statement->body);
-        guard_loops(edit, &statement->otherwise);
+        copy_block(copy, &statement->body);
+        copy_block(copy, &statement->otherwise);
         if (loops) {
-            copy_up_to(edit, statement->where.end);
-            buffer_put(&edit->text, " else { return ");
-            put_any_value(&edit->text, type_as_outcome(edit->scenario->result));
-            buffer_put(&edit->text, " } }");
+            copy_up_to(copy, statement->where.end);
+            buffer_format(copy->text, " else { return %s } }", copy->answer);
         }
     }
 }
 
-static void edit_scenario(edited_file *edit, bool bundled) {
-    const source_file *file = edit->scenario->whole.file;
+static void put_copy(buffer *out, const ast_declaration *scenario, const char *answer) {
+    scenario_copy copy = {scenario->where.file->text, scenario->name.where.end, answer, out};
+    buffer_format(out, "\nscenario %s_played", answer);
+    copy_block(&copy, &scenario->body);
+    copy_up_to(&copy, scenario->where.end);
+    buffer_put(out, "\n");
+}
+
+/* The copies go in the scenario's own file, whose private events they may raise. */
+static void put_file_with_copies(buffer *out, const model_file *file, const model_rule *scenario) {
     arena memory = {0};
-    interner names = {0};
-    problems unheard = {0}; /* The file has been read once already. */
-    ast_file *tree;
-    parse_setting setting = {.memory = &memory, .names = &names, .found = &unheard, .skip_examples = bundled};
-    edit->text.failed |= parse_file(setting, file->name, file->text, file->length, 0, &tree) != STATUS_DONE;
+    ast_file *tree = parse_again(&memory, file);
+    buffer_add(out, file->source.text, file->source.length);
     for (size_t i = 0; tree && i < tree->declarations.count; i++) {
-        if (tree->declarations.items[i]->where.end == edit->scenario->whole.end) {
-            guard_loops(edit, &tree->declarations.items[i]->body);
+        if (tree->declarations.items[i]->where.end == scenario->whole.end) {
+            put_copy(out, tree->declarations.items[i], "each_turn_answer");
+            put_copy(out, tree->declarations.items[i], "each_turn_ended");
         }
     }
-    copy_up_to(edit, file->length);
-    problems_free(&unheard);
-    intern_free(&names);
+    out->failed |= !tree;
     arena_free(&memory);
 }
 
@@ -140,20 +107,20 @@ static muster_file load_again(void *user, const char *path) {
     return (muster_file){0};
 }
 
-/* Compiles the same files, with the scenario's edited, and with `added` at the end of the first. */
+/* Compiles the same files, with the copies of the scenario, and with `added` at the end of the first. */
 static status compile_again(const model *rules, const model_rule *scenario, const char *added, problems *found,
                             muster_ruleset *out) {
     bundled_file own[MOST_FILES + 1] = {0};
     bundled_file bundled[MOST_FILES + 1] = {0};
-    edited_file edit = {.scenario = scenario};
+    buffer edited = {0};
     buffer first = {0};
     for (size_t i = 0, owns = 0, bundles = 0; i < rules->files.count; i++) {
         const model_file *file = rules->files.items[i];
         bundled_file copy = {file->source.name, file->source.name, file->source.text, file->source.length};
         if (file->source.order == scenario->whole.file->order) {
-            edit_scenario(&edit, file->bundled);
-            copy.text = buffer_text(&edit.text);
-            copy.length = edit.text.length;
+            put_file_with_copies(&edited, file, scenario);
+            copy.text = buffer_text(&edited);
+            copy.length = edited.length;
         }
         if (i) {
             *(file->bundled ? &bundled[bundles++] : &own[owns++]) = copy;
@@ -169,9 +136,9 @@ static status compile_again(const model *rules, const model_rule *scenario, cons
                                 .user = own,
                                 .bundled = bundled};
     status ended =
-        first.failed || edit.text.failed ? STATUS_NO_MEMORY : api_compile(&request, WITHOUT_EXAMPLES, found, out);
+        first.failed || edited.failed ? STATUS_NO_MEMORY : api_compile(&request, WITHOUT_EXAMPLES, found, out);
     buffer_free(&first);
-    buffer_free(&edit.text);
+    buffer_free(&edited);
     return ended;
 }
 
@@ -183,7 +150,7 @@ static status compile_with_added_rules(const muster_ruleset *compiled, const mod
     ended = ended == STATUS_DONE ? refuse_unless_askable(alone.rules->expression, expression, found) : ended;
     if (ended == STATUS_DONE) {
         buffer added = {0};
-        put_added_rules(&added, alone.rules, alone.rules->rules.items[scenario->index], expression);
+        put_added_rules(&added, alone.rules, expression);
         ended =
             added.failed ? STATUS_NO_MEMORY : compile_again(compiled->rules, scenario, buffer_text(&added), found, out);
         buffer_free(&added);
@@ -192,32 +159,37 @@ static status compile_with_added_rules(const muster_ruleset *compiled, const mod
     return ended;
 }
 
-static const model_rule *rule_named(const muster_ruleset *compiled, const char *name) {
-    return model_find_family(compiled->rules, name)->members.items[0];
-}
-
-static status ask_added_rules(const muster_ruleset *extended, const muster_question *question, const solving *how,
-                              problems *found, case_table **out) {
+static status ask_added_rules(const muster_ruleset *extended, const muster_question *question, const char *name,
+                              const solving *how, problems *found, case_table **out) {
+    muster_question changed = *question;
+    changed.check = "each_turn_answer_played";
     open_question asked;
     sweep *cases = &asked.cases;
-    status ended = question_open(extended, question, &asked);
+    status ended = question_open(extended, &changed, &asked);
     if (ended == STATUS_DONE) {
+        const model_rule *length = model_find_family(extended->rules, "each_turn_ended_played")->members.items[0];
         const model_field *field = model_find_field(extended->rules, NULL, "each_turn_wanted");
         input turn = {.name = field->name, .label = field->label, .type = field->type, .field = field};
         cases->name = question->method->each_turn;
-        cases->label = arena_format(&cases->memory, "%s, turn by turn: %s", cases->label, cases->name);
-        cases->set_up_as = cases->rule;
-        cases->rule = rule_named(extended, "each_turn_answer");
-        ended = cases->label ? solve_each_turn(cases, rule_named(extended, "each_turn_length"), &turn, how, out)
-                             : STATUS_NO_MEMORY;
+        cases->label = arena_format(&cases->memory, "%s, in each turn of %s", cases->name, name);
+        ended = cases->label ? solve_each_turn(cases, length, &turn, how, out) : STATUS_NO_MEMORY;
     }
     question_release(&asked, found);
     return ended;
 }
 
+/* A fault that the scenario has by itself is better shown in its own lines than in a copy's. */
+static status prefer_own_fault(sweep *cases, const solving *how, problems *of_copy) {
+    case_table *table;
+    status ended = sweep_solve(cases, how, &table);
+    cases_free(table);
+    problems_free(ended == STATUS_FAULT ? of_copy : cases->vm->found);
+    return ended == STATUS_NO_MEMORY ? ended : STATUS_FAULT;
+}
+
 status answer_each_turn(const muster_ruleset *rules, const muster_question *question, open_question *asked,
                         const solving *how, case_table **out) {
-    const sweep *cases = &asked->cases;
+    sweep *cases = &asked->cases;
     if (cases->rule->tag != RULE_SCENARIO || cases->rule->owner) {
         problem_error(&asked->found, (span){0}, "\"%s\" is not a scenario, so it has no turns", cases->name);
         problem_advice(&asked->found, "name a scenario. \"muster show\" lists them");
@@ -233,7 +205,12 @@ status answer_each_turn(const muster_ruleset *rules, const muster_question *ques
     }
     muster_ruleset extended = {0};
     status ended = compile_with_added_rules(rules, cases->rule, question->method->each_turn, &asked->found, &extended);
-    ended = ended == STATUS_DONE ? ask_added_rules(&extended, question, how, &asked->found, out) : ended;
+    if (ended == STATUS_DONE) {
+        problems of_copy = {0};
+        ended = ask_added_rules(&extended, question, cases->name, how, &of_copy, out);
+        ended = ended == STATUS_FAULT ? prefer_own_fault(cases, how, &of_copy) : ended;
+        problems_move(&asked->found, &of_copy);
+    }
     api_ruleset_release(&extended);
     return ended;
 }

@@ -134,10 +134,9 @@ void sweep_choose(sweep *cases, size_t index) {
 
 status sweep_set_up(sweep *cases) {
     machine *vm = cases->vm;
-    const model_rule *rule = cases->set_up_as ? cases->set_up_as : cases->rule;
     if (!cases->start) {
         return run_as_status(
-            setup_question(vm, rule, cases->kind, cases->chosen, cases->chosen_count, cases->arguments));
+            setup_question(vm, cases->rule, cases->kind, cases->chosen, cases->chosen_count, cases->arguments));
     }
     word unit = 0;
     run_status ended = cases->start(cases->start_user, vm, cases->chosen, cases->chosen_count);
@@ -145,7 +144,7 @@ status sweep_set_up(sweep *cases) {
         ended = setup_unit(vm, cases->kind, cases->chosen, cases->chosen_count, &unit);
     }
     if (ended == RUN_DONE) {
-        ended = setup_arguments(vm, rule, unit, cases->chosen, cases->chosen_count, cases->arguments);
+        ended = setup_arguments(vm, cases->rule, unit, cases->chosen, cases->chosen_count, cases->arguments);
     }
     return run_as_status(ended);
 }

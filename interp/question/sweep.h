@@ -22,7 +22,6 @@ typedef struct {
     const char *name, *label, *given_text; /* For the answer's heading. */
     position_maker *start;                 /* NULL for a new game with no units. */
     void *start_user;
-    const model_rule *set_up_as; /* If not NULL, `rule` has its parameters, and takes their defaults from it. */
 
     arena memory;
     machine *vm; /* It is quiet. */

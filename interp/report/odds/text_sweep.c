@@ -5,7 +5,13 @@
 
 #include <math.h>
 
-enum { PERCENT_COLUMNS = 6, FIGURE_COLUMNS = 8, MOST_NUMBER_COLUMNS = 13, MOST_OUTCOME_COLUMNS = 60 };
+enum {
+    PERCENT_COLUMNS = 6,
+    FIGURE_COLUMNS = 8,
+    MOST_NUMBER_COLUMNS = 13,
+    MOST_NUMBERS_BY_TURN = 5,
+    MOST_OUTCOME_COLUMNS = 60
+};
 
 typedef struct {
     const case_table *table;
@@ -246,7 +252,8 @@ static void report_certain_grid(const case_table *table, const figure_grid *grid
 static void report_rows(sweep_table *sweep, report *out) {
     const case_table *table = sweep->table;
     add_input_headings(sweep);
-    if (!sweep->certain && cases_are_numeric(table) && table->columns.count > MOST_NUMBER_COLUMNS) {
+    if (!sweep->certain && cases_are_numeric(table) &&
+        table->columns.count > (table->series == BY_TURN ? MOST_NUMBERS_BY_TURN : MOST_NUMBER_COLUMNS)) {
         add_spread(sweep);
     } else if (sweep->certain || table->columns.count > MOST_OUTCOME_COLUMNS) {
         add_list(sweep);

@@ -142,14 +142,19 @@ static void write_passage(section_search *search, span where, report *out) {
     }
 }
 
-static void search_file(section_search *search, const model *rules, const model_file *file, report *out) {
+ast_file *parse_again(arena *memory, const model_file *file) {
     interner names = {0};
-    problems unheard = {0}; /* The file has been read once already. */
+    problems unheard = {0};
     ast_file *tree;
-    parse_setting setting = {
-        .memory = &search->memory, .names = &names, .found = &unheard, .skip_examples = file->bundled};
-    out->text.failed |=
-        parse_file(setting, file->source.name, file->source.text, file->source.length, 0, &tree) == STATUS_NO_MEMORY;
+    parse_setting setting = {.memory = memory, .names = &names, .found = &unheard, .skip_examples = file->bundled};
+    parse_file(setting, file->source.name, file->source.text, file->source.length, 0, &tree);
+    problems_free(&unheard);
+    intern_free(&names);
+    return tree;
+}
+
+static void search_file(section_search *search, const model *rules, const model_file *file, report *out) {
+    ast_file *tree = parse_again(&search->memory, file);
     for (size_t i = 0; tree && i < tree->declarations.count; i++) {
         const ast_declaration *declared = tree->declarations.items[i];
         bool shares_a_body = i && tree->declarations.items[i - 1]->next_heading == declared;
@@ -161,8 +166,7 @@ static void search_file(section_search *search, const model *rules, const model_
             write_passage(search, declared->where, out);
         }
     }
-    problems_free(&unheard);
-    intern_free(&names);
+    out->text.failed |= !tree;
 }
 
 bool report_section(const model *rules, const char *section, report *out) {
