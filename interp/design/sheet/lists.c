@@ -97,8 +97,7 @@ void sheet_write_requirements(sheet_writer *w) {
     for (size_t i = 0; i < w->rules->requirements.count; i++) {
         const model_rule *rule = w->rules->requirements.items[i];
         sheet_enter(w, rule);
-        sheet_put_title(w, rule->label, rule->owner, true);
-        const char *lead = sheet_take_text(w);
+        const char *lead = lead_of(w, rule->label);
         sheet_put(w, "It is not allowed if ");
         prose_condition(w, rule->body.items[0]->value, false);
         sheet_put(w, ".");
@@ -108,6 +107,18 @@ void sheet_write_requirements(sheet_writer *w) {
 
 /* Every other house rule is marked where it stands. These have no place of their own. */
 void sheet_write_house_rules(sheet_writer *w) {
+    for (size_t i = 0; i < w->rules->removals.count; i++) {
+        const model_removal *removal = &w->rules->removals.items[i];
+        const model_family *family = model_find_family(w->rules, removal->from);
+        const model_kind *owner = removal->owner ? model_find_kind(w->rules, removal->owner) : NULL;
+        sheet_put_title(w, family && family->members.count ? family->members.items[0]->label : removal->from, owner,
+                        true);
+        const char *lead = sheet_take_text(w);
+        sheet_put(w, removal->what ? "“" : "Every reason to test");
+        sheet_put_text(w, removal->what ? removal->what : "");
+        sheet_put(w, removal->what ? "” is removed." : " is removed.");
+        add_item(w, lead, NULL, true, removal->where);
+    }
     for (size_t i = 0; i < w->rules->fields.count; i++) {
         const model_field *field = w->rules->fields.items[i];
         if (field->amended && field->role == FIELD_STORED && field->initial.written && !field->initial.rule &&

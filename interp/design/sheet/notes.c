@@ -4,17 +4,18 @@
  *   ## - Routed                     An item of a list.
  *   ## 1 | Fanatics                 A row of a table. */
 #include "interp/design/sheet/writer.h"
+#include "interp/vm/inputs.h"
 #include "lang/base/limits.h"
 #include "lang/base/unicode.h"
 
 #include <string.h>
 
-static const char mark[] = "## ";
+static const char prefix[] = "## ";
 
 /* The words of this line, or NULL if it is not a line of a note. */
 static const char *after_mark(const char *line) {
     line += strspn(line, " \t");
-    return strncmp(line, mark, strlen(mark)) ? NULL : line + strlen(mark);
+    return strncmp(line, prefix, strlen(prefix)) ? NULL : line + strlen(prefix);
 }
 
 static const char *start_of_line(const char *text, const char *within) {
@@ -30,13 +31,13 @@ const char *note_above(span thing, bool must_lead_line) {
     }
     const char *text = thing.file->text;
     const char *line = start_of_line(text, text + thing.start);
-    const char *note = NULL;
+    const char *wording = NULL;
     if (must_lead_line && line + strspn(line, " \t") != text + thing.start) {
         return NULL;
     }
-    for (; line > text && after_mark(line = start_of_line(text, line - 1)); note = line) {
+    for (; line > text && after_mark(line = start_of_line(text, line - 1)); wording = line) {
     }
-    return note;
+    return wording;
 }
 
 static bool has_steps(const model_rule *rule) {
@@ -58,7 +59,10 @@ void sheet_find_notes(sheet_writer *w) {
         }
     }
     for (size_t i = 0; i < w->rule_count; i++) {
-        w->facts[i].left_off = has_steps(rules[i]) && noted[rules[i]->where.file->order] && !w->facts[i].note;
+        w->facts[i].labelled =
+            rules[i]->family && !typed_same(rules[i]->label, strlen(rules[i]->label), rules[i]->name);
+        w->facts[i].left_off =
+            has_steps(rules[i]) && noted[rules[i]->where.file->order] && !w->facts[i].note && !rules[i]->amended;
     }
 }
 
@@ -107,12 +111,13 @@ static void end_part(sheet_writer *w, sheet_part *part, sheet_part_tag next) {
     if (w->text.length || part->lead || part->cells.count) {
         sheet_add(w, *part);
     }
-    *part = (sheet_part){.tag = next, .depth = next == SHEET_BULLET};
+    *part =
+        (sheet_part){.tag = next, .depth = next != SHEET_ROW && (next == SHEET_BULLET || part->tag == SHEET_BULLET)};
 }
 
 /* Each line of a note ends, because its subject comes after it. */
-void sheet_write_note(sheet_writer *w, const char *note, const model_kind *owner, sheet_part part) {
-    for (const char *at = after_mark(note); at; at = after_mark(strchr(at, '\n') + 1)) {
+void sheet_write_note(sheet_writer *w, const char *wording, const model_kind *owner, sheet_part part) {
+    for (const char *at = after_mark(wording); at; at = after_mark(strchr(at, '\n') + 1)) {
         const char *end = strchr(at, '\n');
         const char *bar = memchr(at, '|', (size_t)(end - at));
         bool is_row = bar && bar > at && bar[-1] == ' ' && bar[1] == ' ';

@@ -68,10 +68,15 @@ static void write_with_its_tables(sheet_writer *w, const model_rule *rule) {
     }
 }
 
-static void write_checks(sheet_writer *w) {
+static void write_tests(sheet_writer *w) {
     for (size_t i = 0; i < w->rules->triggers.count; i++) {
-        write_with_its_tables(w, w->rules->triggers.items[i]->check);
+        if (!sheet_is_never_rolled(w->rules->triggers.items[i])) {
+            write_with_its_tables(w, w->rules->triggers.items[i]->check);
+        }
     }
+}
+
+static void write_charts(sheet_writer *w) {
     for (size_t i = 0; i < w->rule_count; i++) {
         const model_rule *rule = w->rules->rules.items[i];
         if (has_own_heading(rule) && belongs(w, rule) && (w->facts[i].in_play || rule->tag != RULE_CHECK)) {
@@ -107,7 +112,7 @@ static void put_lead(sheet_writer *w, const model_rule *rule) {
     if (rule->subject == w->rules->turn_ends || rule->subject == w->rules->battle_ends) {
         sheet_put(w, rule->subject == w->rules->turn_ends ? "At the end of a turn" : "At the end of a battle");
     } else if (rule->subject) {
-        sheet_put(w, rule->subject->tag == RULE_EVENT ? "" : rule->tag == RULE_AFTER ? "After: " : "Before: ");
+        sheet_put(w, rule->subject->tag == RULE_EVENT ? "" : rule->tag == RULE_AFTER ? "After " : "Before ");
         sheet_put_title(w, rule->subject->label, rule->owner, rule->owner != rule->subject->owner);
     } else if (rule->field && rule->field->group && w->facts[rule->index].note) {
         sheet_put_text(w, rule->field->group->label);
@@ -118,17 +123,17 @@ static void put_lead(sheet_writer *w, const model_rule *rule) {
 
 /* What was written once is shown once: a block with several headings, or the note of a field by scale. */
 static void write_with_lead(sheet_writer *w, const model_rule *rule) {
-    const char *note = w->facts[rule->index].note;
+    const char *wording = w->facts[rule->index].note;
     w->facts[rule->index].written = true;
     put_lead(w, rule);
-    for (size_t i = rule->index + 1; (rule->subject || (rule->field && note)) && i < w->rule_count; i++) {
+    for (size_t i = rule->index + 1; (rule->subject || (rule->field && wording)) && i < w->rule_count; i++) {
         const model_rule *other = w->rules->rules.items[i];
         if (rule->subject && other->subject && sheet_same_place(other->whole, rule->whole) && !w->facts[i].written) {
-            sheet_put(w, "; ");
-            put_lead(w, other);
+            sheet_put(w, " or ");
+            sheet_put_text(w, other->subject->label);
             w->facts[i].written = true;
         }
-        w->facts[i].written |= rule->field && w->facts[i].note == note;
+        w->facts[i].written |= rule->field && w->facts[i].note == wording;
     }
     sheet_write_steps(w, rule, sheet_take_text(w));
 }
@@ -137,8 +142,8 @@ static void write_mentioned(sheet_writer *w, bool events) {
     for (size_t i = 0; i < w->mentioned.count; i++) {
         const model_rule *rule = w->mentioned.items[i];
         const sheet_facts *facts = &w->facts[rule->index];
-        if (facts->written || rule->tag == RULE_CHOICE || (facts->left_off && !has_own_heading(rule)) ||
-            (rule->tag == RULE_EVENT) != events) {
+        if (facts->written || rule->tag == RULE_CHOICE ||
+            (facts->left_off && !facts->labelled && !has_own_heading(rule)) || (rule->tag == RULE_EVENT) != events) {
             continue;
         }
         if (has_own_heading(rule)) {
@@ -170,12 +175,13 @@ static void write_events(sheet_writer *w) {
     }
 }
 
-static void write_term(sheet_writer *w, const char *label, const model_kind *owner, sheet_part part, const char *note) {
-    if (note) {
+static void write_term(sheet_writer *w, const char *label, const model_kind *owner, sheet_part part,
+                       const char *wording) {
+    if (wording) {
         sheet_put_text(w, label);
         part.tag = SHEET_STEP;
         part.lead = sheet_take_text(w);
-        sheet_write_note(w, note, owner, part);
+        sheet_write_note(w, wording, owner, part);
     }
 }
 
@@ -228,16 +234,17 @@ static void write_sheet(sheet_writer *w) {
         }
     }
     w->out->credit = sheet_take_text(w);
-    const struct {
+    static const struct {
         const char *title;
         void (*write)(sheet_writer *w);
     } chapters[] = {
         {"When to test", sheet_write_triggers},
-        {w->rules->triggers.count ? "How to test" : "Charts and tables", write_checks},
+        {"How to test", write_tests},
         {"What the results mean", write_results},
+        {"Charts and tables", write_charts},
         {"In play", write_events},
         {"Decisions", sheet_write_choices},
-        {"Building an army", sheet_write_requirements},
+        {"Limits", sheet_write_requirements},
         {"Terms", write_terms},
         {"Dice and cards", sheet_write_dice},
         {"Other house rules", sheet_write_house_rules},
@@ -250,11 +257,29 @@ static void write_sheet(sheet_writer *w) {
         chapters[i].write(w);
         w->out->parts.count -= w->out->parts.count == before + 1;
     }
+    sheet_write_cards(w);
 }
 
-status sheet_make(model *rules, const word *options, rules_sheet *out) {
-    sheet_writer w = {.rules = rules, .options = options, .out = out, .rule_count = rules->rules.count};
+/* A value means something only in its own store, so each is carried over as text. */
+static const word *copy_options(sheet_writer *w) {
+    const field_list *fields = &w->game->book->rules->game_fields;
+    word *options = arena_array(&w->out->memory, fields->count, sizeof *options);
+    for (size_t i = 0; options && i < fields->count; i++) {
+        const model_field *field = fields->items[i];
+        if (field->role == FIELD_OPTION) {
+            value_write_as(&w->game->vm->values, field->type, stored_value(w->game, 0, field), AS_SAVED, &w->text);
+            const char *text = sheet_take_text(w);
+            w->out->memory.failed |= value_load(&w->rules->values, w->rules->game_fields.items[i]->type, text,
+                                                strlen(text), &options[i]) == STATUS_NO_MEMORY;
+        }
+    }
+    return options;
+}
+
+status sheet_make(model *rules, position *game, rules_sheet *out) {
+    sheet_writer w = {.rules = rules, .game = game, .out = out, .rule_count = rules->rules.count};
     w.facts = arena_array(&out->memory, w.rule_count + 1, sizeof *w.facts);
+    w.options = game ? copy_options(&w) : NULL;
     w.dice_named = arena_array(&out->memory, rules->dice.count + 1, sizeof *w.dice_named);
     for (size_t i = 1; i < rules->files.count; i++) {
         w.builds_on_others |= !model_file_is_module(rules, &rules->files.items[i]->source);

@@ -2,8 +2,7 @@
 #ifndef MUSTER_DESIGN_SHEET_H
 #define MUSTER_DESIGN_SHEET_H
 
-#include "lang/base/problems.h"
-#include "lang/model/model.h"
+#include "interp/game/position.h"
 
 /* These bytes enclose the name of something that the rules define. No other control character is in a sheet's text. */
 #define TERM_OPEN "\001"
@@ -16,10 +15,17 @@ typedef enum {
     SHEET_STEP, /* Sentences. Steps that are deeper belong to the step before them. */
     SHEET_BULLET,
     SHEET_COLUMNS, /* The heading of the rows that follow. */
-    SHEET_ROW
+    SHEET_ROW,
+    SHEET_CARD /* The name of a unit, whose record is the rows that follow. Cards come after all else. */
 } sheet_part_tag;
 
-typedef enum { CELL_TEXT, CELL_KEY, CELL_CHANCE } cell_role;
+typedef enum {
+    CELL_TEXT,
+    CELL_KEY,
+    CELL_CHANCE,
+    CELL_TRACK, /* Values to cross off, of which the present one is enclosed like a term. */
+    CELL_BLANK  /* The present value, with room to write later ones. */
+} cell_role;
 
 typedef struct {
     const char *text;
@@ -42,8 +48,8 @@ typedef struct {
     bool has_house_rules;
 } rules_sheet;
 
-/* It adds rules to the model, which must not have been compiled. `options` has a value for each of its game_fields, or
- * is NULL for their defaults. The caller frees `out->memory` however it ends. */
-status sheet_make(model *rules, const word *options, rules_sheet *out);
+/* It adds rules to the model, which must not have been compiled. `game` may be NULL. If not, it has the same
+ * rules, and gives the options and a card for each unit. The caller frees `out->memory` however it ends. */
+status sheet_make(model *rules, position *game, rules_sheet *out);
 
 #endif

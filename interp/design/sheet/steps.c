@@ -1,5 +1,4 @@
-/* Statements in words. Two kinds are no part of a rulebook, and are left out: an event's refusal of a command that
- * makes no sense, and the assignment by which a result that speaks only records that it happened. */
+/* Statements in words. Those that only keep the books are no part of a rulebook, and is_shown leaves them out. */
 #include "interp/design/sheet/writer.h"
 
 #include <string.h>
@@ -9,11 +8,15 @@ typedef struct {
     sheet_part line; /* The one that is being written. */
 } step_writer;
 
-static bool event_speaks(const sheet_writer *w, const model_expr *raised) {
+static const model_rule *event_raised(const model_expr *raised) {
     while (raised->tag == EXPR_LET) {
         raised = raised->operands[1];
     }
-    const model_rule *event = raised->rule;
+    return raised->rule;
+}
+
+static bool event_speaks(const sheet_writer *w, const model_expr *raised) {
+    const model_rule *event = event_raised(raised);
     for (size_t i = 0; i < event->family->members.count; i++) {
         if (w->facts[event->family->members.items[i]->index].speaks) {
             return true;
@@ -35,10 +38,16 @@ bool sheet_block_speaks(const sheet_writer *w, const model_block *block) {
 
 static size_t count_shown(const step_writer *s, const model_block *block);
 
-static bool only_records_result(const model_rule *rule, const model_statement *assignment) {
+/* A result that speaks need not add `state = halt`. In a file with notes, its author has seen the sheet, and what it
+ * says stands for all that it records. */
+static bool only_records_result(const sheet_writer *w, const model_statement *assignment) {
+    const model_rule *rule = w->rule;
     const model_expr *value = assignment->value;
-    return rule->tag == RULE_RESULT && value->tag == EXPR_CONSTANT && value->type.tag == TYPE_SCALE &&
-           type_same(value->type, rule->value_type) && value->value == rule->value && !assignment->turns;
+    if (rule->tag != RULE_RESULT || !w->facts[rule->index].speaks || assignment->turns || sheet_throws(value)) {
+        return false;
+    }
+    return w->facts[rule->index].left_off || (value->tag == EXPR_CONSTANT && value->type.scale &&
+                                              type_same(value->type, rule->value_type) && value->value == rule->value);
 }
 
 static bool is_shown(const step_writer *s, const model_statement *statement) {
@@ -47,13 +56,17 @@ static bool is_shown(const step_writer *s, const model_statement *statement) {
     case STATEMENT_SET_LOCAL:
         return !w->held || !w->held[statement->local];
     case STATEMENT_SET_FIELD:
-        return !w->facts[w->rule->index].speaks || !only_records_result(w->rule, statement);
+        return !only_records_result(w, statement);
     case STATEMENT_IF:
     case STATEMENT_WHILE:
     case STATEMENT_FOR:
         return count_shown(s, &statement->body) || count_shown(s, &statement->otherwise);
-    case STATEMENT_REFUSE:
+    case STATEMENT_REFUSE: /* An event's is for a command that makes no sense. */
         return w->rule->tag != RULE_EVENT;
+    case STATEMENT_DO: {
+        const sheet_facts *event = &w->facts[event_raised(statement->value)->index];
+        return !event->left_off || event->labelled;
+    }
     default:
         return true;
     }
@@ -167,11 +180,18 @@ static void write_call(sheet_writer *w, const model_statement *statement) {
         prose_text(w, only_words_of(call));
         return;
     }
-    model_expr alone = *call;
-    alone.unit = NULL;
-    alone.type = (model_type){.tag = TYPE_NOTHING};
-    sheet_put(w, statement->tag == STATEMENT_TAKE ? "take " : "see ");
-    prose_value(w, &alone);
+    const model_rule *rule = call->rule;
+    if (rule->is_private && w->facts[rule->index].labelled && call->count == 1 && rule->locals.items[0].type.scale) {
+        sheet_put_term(w, prose_label(w, call)); /* "It must: Go to cover" */
+        sheet_put(w, ": ");
+        prose_value(w, call->operands[0]);
+    } else {
+        sheet_put(w, statement->tag == STATEMENT_TAKE ? "take " : "see ");
+        sheet_put_term(w, prose_label(w, call));
+        if (!w->facts[rule->index].note || !rule->is_private) {
+            prose_arguments(w, call);
+        }
+    }
     if (prose_owner_of(call)) {
         sheet_put(w, ", for ");
         prose_value(w, call->unit);

@@ -11,6 +11,19 @@ static bool is_same_list(const model_trigger *a, const model_trigger *b) {
     return a->check->family == b->check->family && a->owner == b->owner;
 }
 
+/* A check that a `before` always cancels is only a way to have something done when a condition turns. */
+bool sheet_is_never_rolled(const model_trigger *trigger) {
+    const rule_list *blocks = &trigger->check->family->before;
+    for (size_t i = 0; i < blocks->count; i++) {
+        const model_rule *block = blocks->items[i];
+        if (block->body.count && block->body.items[block->body.count - 1]->tag == STATEMENT_CANCEL &&
+            block->where.file == trigger->where.file && hook_applies(block, trigger->check, trigger->owner)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A house rule may keep the label and change what it stands for, so its cause is spelt out. */
 static void put_cause(sheet_writer *w, const model_trigger *trigger) {
     const model_rule *tests[] = {trigger->watched, trigger->condition};
@@ -49,6 +62,16 @@ static trigger_list gather_list(sheet_writer *w, size_t first, bool *listed) {
         }
     }
     return rows;
+}
+
+/* The `ref` of the first row, if most have it. */
+static const char *common_ref(const trigger_list *rows) {
+    const char *ref = rows->count ? rows->items[0]->ref : NULL;
+    size_t same = 0;
+    for (size_t i = 0; ref && i < rows->count; i++) {
+        same += rows->items[i]->ref && !strcmp(rows->items[i]->ref, ref);
+    }
+    return same * 2 > rows->count ? ref : NULL;
 }
 
 /* It is the very same row; or it reads the same, and no house rule has touched either. */
@@ -127,17 +150,18 @@ void sheet_write_triggers(sheet_writer *w) {
     bool *listed = arena_array(&w->out->memory, w->rules->triggers.count + 1, sizeof *listed);
     trigger_list earlier = {0};
     for (size_t first = 0; listed && first < w->rules->triggers.count; first++) {
-        if (listed[first]) {
+        const model_trigger *leader = w->rules->triggers.items[first];
+        if (listed[first] || sheet_is_never_rolled(leader)) {
             continue;
         }
-        const model_trigger *leader = w->rules->triggers.items[first];
         trigger_list rows = gather_list(w, first, listed);
         put_list_title(w, leader);
-        sheet_add(w, (sheet_part){.tag = SHEET_HEADING, .ref = leader->ref});
+        const char *ref = common_ref(&rows);
+        sheet_add(w, (sheet_part){.tag = SHEET_HEADING, .ref = ref});
         bool refers = refers_back(w, &rows, &earlier);
         for (size_t i = 0; i < rows.count; i++) {
             if (!refers || !has_row(w, &earlier, rows.items[i])) {
-                write_trigger(w, rows.items[i], leader->ref);
+                write_trigger(w, rows.items[i], ref);
             }
         }
         write_before_blocks(w, leader, earlier.count ? earlier.items[0] : NULL);

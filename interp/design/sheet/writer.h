@@ -14,9 +14,10 @@ typedef struct {
     bool called, in_play;   /* By another rule; and not only by scenarios. */
     bool for_other_options; /* Play never reaches it with the options as they are. */
     bool mentioned, written;
-    bool quoted;                /* A note has shown its value. */
-    const char *note;           /* Within its file's text, or NULL. */
-    bool left_off;              /* It has no note, in a file that has some. */
+    bool quoted;      /* A note has shown its value. */
+    const char *note; /* Within its file's text, or NULL. */
+    bool left_off;    /* It has no note, in a file that has some. With a label, it is shown where it is named. */
+    bool labelled;    /* Its label is not just its name. */
     const model_rule *change;   /* A house rule that alters its steps from within, or NULL. */
     LIST(sheet_chance) chances; /* With every input at its default. Empty if they could not be had. */
     const char *assumed;        /* Those of the defaults that a reader would not take for granted. */
@@ -24,7 +25,8 @@ typedef struct {
 
 typedef struct {
     model *rules;
-    const word *options;
+    position *game;      /* Or NULL. */
+    const word *options; /* The game's, in step with `game_fields`. */
     rules_sheet *out;
     size_t rule_count;
     sheet_facts *facts; /* By rule index. */
@@ -100,15 +102,16 @@ bool sheet_option_value(const sheet_writer *w, const model_field *field, word *o
 
 void sheet_find_notes(sheet_writer *w);
 const char *note_above(span thing, bool must_lead_line); /* NULL if there is none. */
-void sheet_write_note(sheet_writer *w, const char *note, const model_kind *owner, sheet_part first);
+void sheet_write_note(sheet_writer *w, const char *wording, const model_kind *owner, sheet_part first);
 
 /* ---- steps.c ---- */
 
 bool sheet_block_speaks(const sheet_writer *w, const model_block *block);
 void sheet_write_steps(sheet_writer *w, const model_rule *rule, const char *lead); /* `lead` may be NULL. */
 
-/* ---- triggers.c, tables.c, lists.c, chances.c ---- */
+/* ---- triggers.c, tables.c, lists.c, cards.c, chances.c ---- */
 
+bool sheet_is_never_rolled(const model_trigger *trigger);
 void sheet_write_triggers(sheet_writer *w);
 void sheet_write_table(sheet_writer *w, const model_rule *rule);
 void sheet_write_modifiers(sheet_writer *w, const model_rule *rule);
@@ -118,6 +121,7 @@ void sheet_write_dice(sheet_writer *w);
 void sheet_write_requirements(sheet_writer *w);
 void sheet_write_house_rules(sheet_writer *w);
 void sheet_write_options(sheet_writer *w);
+void sheet_write_cards(sheet_writer *w);
 status sheet_find_chances(sheet_writer *w);
 
 #endif

@@ -28,6 +28,12 @@ static const char style[] =
     "td.in1{padding-left:1.4em;text-indent:0}td.key{font-weight:bold;width:1%;padding-right:1em}"
     "td.brief{white-space:nowrap}.chance{padding-right:.35em;text-align:right;color:#444}"
     ".ref{float:right;margin-left:.5em;text-indent:0;color:#555;font-size:.85em;font-weight:normal;font-style:normal}"
+    ".cards{break-before:page;margin-top:1em}"
+    ".card{display:inline-block;box-sizing:border-box;vertical-align:top;width:calc(50% - .6em);min-width:18em;"
+    "margin:.3em;padding:.3em .6em;border:1px solid #111;font-size:10pt;break-inside:avoid}"
+    ".card h3{margin:0;font-weight:normal}.card td{padding:.2em .35em}.card td.key{width:auto}"
+    ".track{word-spacing:.25em;width:55%}.track i{font-style:normal;font-weight:bold;border:1px solid #111;"
+    "border-radius:1em;padding:0 .25em;white-space:nowrap}.blank{width:55%;border-bottom:1px solid #111}"
     ".house{background:#fff3c4;print-color-adjust:exact;-webkit-print-color-adjust:exact}";
 
 /* The longer the sheet, the smaller its print, so that it stays on one leaf for as long as it can be read. */
@@ -73,20 +79,18 @@ static void put_indent_class(buffer *out, int depth) {
 }
 
 static void put_row(buffer *out, const sheet_part *row) {
+    static const char *const classes[] = {[CELL_TEXT] = "",
+                                          [CELL_KEY] = "key brief",
+                                          [CELL_CHANCE] = "chance",
+                                          [CELL_TRACK] = "track",
+                                          [CELL_BLANK] = "blank"};
     const char *element = row->tag == SHEET_COLUMNS ? "th" : "td";
-    size_t marked = row->cells.count - 1;
-    while (marked && row->cells.items[marked].role == CELL_CHANCE) {
-        marked--;
-    }
+    size_t marked = marked_cell(row);
     buffer_put(out, row->house_rule ? "<tr class=\"house\">" : "<tr>");
     for (size_t i = 0; i < row->cells.count; i++) {
         const sheet_cell *cell = &row->cells.items[i];
         bool brief = text_width(cell->text) <= BRIEF_KEY;
-        buffer_format(out, "<%s class=\"%s", element,
-                      cell->role == CELL_CHANCE ? "chance"
-                      : cell->role != CELL_KEY  ? ""
-                      : brief                   ? "key brief"
-                                                : "");
+        buffer_format(out, "<%s class=\"%s", element, cell->role == CELL_KEY && !brief ? "" : classes[cell->role]);
         put_indent_class(out, cell->role == CELL_TEXT ? row->depth : 0);
         buffer_put(out, "\">");
         if (i == marked) {
@@ -170,7 +174,9 @@ static size_t write_bullets(const rules_sheet *sheet, size_t at, buffer *out) {
 static void put_line(buffer *out, const rules_sheet *sheet, size_t at) {
     const sheet_part *part = &sheet->parts.items[at];
     const sheet_part *next = at + 1 < sheet->parts.count ? part + 1 : NULL;
-    const char *element = part->tag == SHEET_CHAPTER ? "h2" : part->tag == SHEET_HEADING ? "h3" : "p";
+    const char *element = part->tag == SHEET_CHAPTER                              ? "h2"
+                          : part->tag == SHEET_HEADING || part->tag == SHEET_CARD ? "h3"
+                                                                                  : "p";
     bool opens = next && (next->depth > part->depth || is_table_part(next));
     buffer_format(out, "<%s class=\"%s%s%s", element,
                   part->lead                   ? "lead"
@@ -193,7 +199,7 @@ static void put_line(buffer *out, const rules_sheet *sheet, size_t at) {
 static void put_opening(buffer *out, const rules_sheet *sheet) {
     size_t lines = 0;
     size_t print = 0;
-    for (size_t i = 0; i < sheet->parts.count; i++) {
+    for (size_t i = 0; i < sheet->parts.count && sheet->parts.items[i].tag != SHEET_CARD; i++) {
         const sheet_part *part = &sheet->parts.items[i];
         lines += 1 + strlen(part->text) / LINE_BYTES + (part->tag <= SHEET_HEADING);
     }
@@ -216,9 +222,15 @@ static void put_opening(buffer *out, const rules_sheet *sheet) {
 }
 
 void report_sheet_html(const rules_sheet *sheet, report *out) {
+    bool in_cards = false;
     put_opening(&out->text, sheet);
     for (size_t at = 0; at < sheet->parts.count && report_flush(out);) {
         const sheet_part *part = &sheet->parts.items[at];
+        if (part->tag == SHEET_CARD) {
+            buffer_put(&out->text, in_cards ? "</section><section class=\"card\">\n"
+                                            : "</main>\n<div class=\"cards\"><section class=\"card\">\n");
+            in_cards = true;
+        }
         if (is_table_part(part)) {
             at = write_table(sheet, at, out);
         } else if (part->tag == SHEET_BULLET) {
@@ -227,5 +239,5 @@ void report_sheet_html(const rules_sheet *sheet, report *out) {
             put_line(&out->text, sheet, at++);
         }
     }
-    buffer_put(&out->text, "</main>\n</body>\n</html>\n");
+    buffer_format(&out->text, "%s\n</body>\n</html>\n", in_cards ? "</section></div>" : "</main>");
 }

@@ -7,7 +7,7 @@ static void put_words(buffer *out, const char *text) {
 
 static void put_marks(buffer *out, const sheet_part *part) {
     if (*part->ref) {
-        buffer_put(out, " (§");
+        buffer_put(out, *part->ref >= '0' && *part->ref <= '9' ? " (§" : " (");
         put_words(out, part->ref);
         buffer_put(out, ")");
     }
@@ -23,10 +23,7 @@ static void put_repeated(buffer *out, const char *cell, size_t count) {
 
 /* Markdown has no table without a heading, so one that has none gets an empty one. */
 static void put_row(buffer *out, const sheet_part *row, bool opens_table) {
-    size_t marked = row->cells.count - 1;
-    while (marked && row->cells.items[marked].role == CELL_CHANCE) {
-        marked--;
-    }
+    size_t marked = marked_cell(row);
     if (opens_table && row->tag == SHEET_ROW) {
         put_repeated(out, "| ", row->cells.count);
         put_repeated(out, "|---", row->cells.count);
@@ -51,10 +48,10 @@ static bool is_listed(const sheet_part *part) {
 
 static void put_line(buffer *out, const sheet_part *part) {
     buffer_repeat(out, ' ', 2 * (size_t)part->depth);
-    buffer_put(out, part->tag == SHEET_CHAPTER   ? "## "
-                    : part->tag == SHEET_HEADING ? "### "
-                    : is_listed(part)            ? "- "
-                                                 : "");
+    buffer_put(out, part->tag == SHEET_CHAPTER                              ? "## "
+                    : part->tag == SHEET_HEADING || part->tag == SHEET_CARD ? "### "
+                    : is_listed(part)                                       ? "- "
+                                                                            : "");
     if (part->lead) {
         buffer_put(out, "**");
         put_words(out, part->lead);

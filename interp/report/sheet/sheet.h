@@ -26,6 +26,11 @@ static inline const char *lead_ending(const sheet_part *part) {
     return *part->text && (!last || last[1]) ? ":" : "";
 }
 
+/* The cell that carries a row's `ref` and its mark as a house rule: the last, but for a chance. */
+static inline size_t marked_cell(const sheet_part *row) {
+    return row->cells.count - 1 - (row->cells.items[row->cells.count - 1].role == CELL_CHANCE);
+}
+
 static inline bool is_table_part(const sheet_part *part) {
     return part->tag == SHEET_COLUMNS || part->tag == SHEET_ROW;
 }
