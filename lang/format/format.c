@@ -1,4 +1,5 @@
-/* Aligns the cells of neighbouring lines, and then their comments. */
+/* The second half of `fmt`: elastic tab stops. lines.c has cut each line into cells, such as `+1`, `"Cover"` and
+ * `if cover`. Here each run of like lines gets columns as wide as their widest cell, and then so do their comments. */
 #include "lang/format/format.h"
 
 #include "lang/base/unicode.h"

@@ -1,4 +1,7 @@
-/* Follows the brackets of a file, to settle what each one holds and which line ends finish something. */
+/* A pass between the scanner and the grammar, like the layout pass of Haskell or Python. It keeps a stack of the open
+ * brackets, and from it settles what each one holds, which words are keywords there, and which line ends finish
+ * something. In `if a { 1 } else { 2 }` after an `=`, the braces hold values and a line may end inside them; at the
+ * start of a statement, the same braces hold lines. */
 #include "lang/base/limits.h"
 #include "lang/syntax/tokens.h"
 
@@ -102,7 +105,7 @@ static token *pass_line_ends(layout *at, token *first) {
     return next;
 }
 
-static bool has_bar(const token *here) {
+bool token_row_has_bar(const token *here) {
     while (!token_ends_line(here) && here->kind != T_BAR && here->kind != T_OPEN && here->kind != T_CLOSE) {
         here++;
     }
@@ -129,7 +132,8 @@ static bool settle_ruled_line(token *first) {
 static void start_item(layout *at, token *first) {
     token_place place = place_now(at);
     at->open[at->depth].open_ifs = 0;
-    at->in_row = first->kind != T_CLOSE && (place == PLACE_TABLE || (place == PLACE_AMENDMENTS && has_bar(first)));
+    at->in_row =
+        first->kind != T_CLOSE && (place == PLACE_TABLE || (place == PLACE_AMENDMENTS && token_row_has_bar(first)));
     first->starts_row = at->in_row && !settle_ruled_line(first);
     if (place == PLACE_TOP) {
         at->declaration = 0;

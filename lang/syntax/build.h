@@ -36,10 +36,12 @@ struct parser {
     ast_expr *expression;
 };
 
+#define NEW_NODE(type, ...) ((type *)arena_copy(p->memory, &(type){__VA_ARGS__}, sizeof(type)))
+
 /* parse.c */
 bool parser_skip_item(parser *p); /* To the end of the item that has a mistake. False if its block has no end. */
 
-/* mistakes.c */
+/* errors/mistakes.c */
 void report_mistake(parser *p, const bool *expected); /* At `current`. `expected` is indexed by kind of token. */
 void report_too_deep(parser *p, span where);
 
@@ -70,7 +72,6 @@ ast_statement *build_statement(parser *p, const ast_statement *draft);
 void set_list_once(parser *p, ast_exprs *slot, ast_exprs list, span word);
 
 /* declarations.c */
-ast_declaration *build_head(parser *p, const ast_declaration *draft);
 void set_name_once(parser *p, ast_name *slot, ast_name name, const char *word);
 void set_parameters(parser *p, ast_declaration *head, ast_fields parameters);
 ast_declaration *with_rows(ast_declaration *head, declaration_kind kind, ast_rows rows);
@@ -79,14 +80,11 @@ ast_declaration *with_answer(parser *p, ast_declaration *head, ast_expr *answer,
 void add_declaration(parser *p, ast_declaration *declaration, span where);
 
 /* rows.c */
-ast_row *build_row(parser *p, const ast_row *draft);
-ast_rows join_rows(parser *p, ast_rows first, ast_rows more);
 void place_value(ast_row *value, ast_name neighbour, bool goes_before, span where);
 void tidy_table(parser *p, ast_rows *rows);
 ast_field *build_field(parser *p, const ast_field *draft);
 ast_fields build_fields(parser *p, ast_names names, const ast_field *shared, span where);
 void set_index(parser *p, ast_field *field, span name, ast_fields index);
-ast_fields join_fields(parser *p, ast_fields first, ast_fields more);
 ast_rows build_field_rows(parser *p, ast_fields fields);
 void note_remark(parser *p, ast_label *label, ast_label *ref, note remark);
 void note_field(parser *p, ast_field *field, note remark);

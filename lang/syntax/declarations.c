@@ -1,10 +1,6 @@
 /* Makes declarations. They share one grammar for their headers, so this is where each is held to its own parts. */
 #include "lang/syntax/build.h"
 
-ast_declaration *build_head(parser *p, const ast_declaration *draft) {
-    return arena_copy(p->memory, draft, sizeof *draft);
-}
-
 void set_name_once(parser *p, ast_name *slot, ast_name name, const char *word) {
     if (slot->text) {
         parse_error(p, name.where, "this already says \"%s %s\", and can have only one \"%s\"", word, slot->text, word);

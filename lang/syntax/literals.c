@@ -40,11 +40,11 @@ static void check_letters(parser *p, span where) {
     }
 }
 
-static ast_name intern_name(parser *p, const char *text, size_t length, span where) {
+static ast_name intern_name(parser *p, const char *text, span where) {
     ast_name name = {.text = text, .id = NOT_INTERNED, .where = where};
     p->folded.length = 0;
     if (text) {
-        unicode_fold(&p->folded, text, length);
+        unicode_fold(&p->folded, text, strlen(text));
     }
     if (text && !p->folded.failed) {
         name.id = intern(p->names, p->folded.bytes, p->folded.length, NULL);
@@ -62,7 +62,7 @@ ast_name build_name(parser *p, span where) {
         return (ast_name){recent->text, recent->id, where};
     }
     check_letters(p, where);
-    ast_name name = intern_name(p, arena_text(p->memory, text_at(where), length), length, where);
+    ast_name name = intern_name(p, arena_text(p->memory, text_at(where), length), where);
     if (name.text) {
         *recent = (recent_name){name.text, length, name.id};
     }
@@ -70,8 +70,7 @@ ast_name build_name(parser *p, span where) {
 }
 
 ast_name build_quoted_name(parser *p, span where) {
-    const char *text = build_label(p, where).text;
-    return intern_name(p, text, text ? strlen(text) : 0, where);
+    return intern_name(p, build_label(p, where).text, where);
 }
 
 ast_name build_spoken_name(parser *p, span where) {
@@ -84,19 +83,18 @@ ast_name build_spoken_name(parser *p, span where) {
         parse_error(p, word, "\"amend\" takes only the name, without \"%.*s\"", QUOTED(word))) {
         advise_line(p->found, (span){word.file, word.start, first[1].start}, "%s", "");
     }
-    return intern_name(p, arena_text(p->memory, text_at(where), where.end - where.start), where.end - where.start,
-                       where);
+    return intern_name(p, span_text(where, p->memory), where);
 }
 
 ast_name build_number_outcome(parser *p, const ast_expr *number, int sign, span where) {
     const char *text = number ? arena_format(p->memory, "%" PRId64, sign * number->number) : NULL;
-    return intern_name(p, text, text ? strlen(text) : 0, where);
+    return intern_name(p, text, where);
 }
 
 ast_name build_text_outcome(parser *p, span where) {
     const char *words = build_label(p, where).text;
     const char *text = words ? arena_format(p->memory, "'%s'", words) : NULL;
-    return intern_name(p, text, text ? strlen(text) : 0, where);
+    return intern_name(p, text, where);
 }
 
 static bool can_be_escaped(const char *text) {

@@ -55,9 +55,10 @@ void rules_error(const span *where, parser *p, const char *message);
 #define UNARY(where_, kind_, a) EXPR(where_, kind_, .left = a)
 #define BINARY(where_, kind_, a, b) EXPR(where_, kind_, .left = a, .right = b)
 #define STATEMENT(where_, ...) build_statement(p, &(ast_statement){.where = where_, .kind = __VA_ARGS__})
-#define ROW(where_, ...) build_row(p, &(ast_row){.where = where_, .kind = __VA_ARGS__})
-#define HEAD(...) build_head(p, &(ast_declaration){__VA_ARGS__})
+#define ROW(where_, ...) NEW_NODE(ast_row, .where = where_, .kind = __VA_ARGS__)
+#define HEAD(...) NEW_NODE(ast_declaration, __VA_ARGS__)
 #define ADD(list, item) (void)ARENA_PUSH(p->memory, &(list), item)
+#define JOIN(list, more) for (size_t i = 0; i < (more).count; i++) ADD(list, (more).items[i])
 #define START(list, item) (memset(&(list), 0, sizeof(list)), ADD(list, item))
 #define RECOVER                                                                                                        \
     do {                                                                                                               \
@@ -253,7 +254,7 @@ remark
 /* ---- Scales and dice ---- */
 
 value_block: "{" "}" { $$ = (ast_rows){0}; } | "{" values "}" { $$ = $2; };
-values: value_line | values NEWLINE value_line { $$ = join_rows(p, $1, $3); };
+values: value_line | values NEWLINE value_line { $$ = $1; JOIN($$, $3); };
 
 value_line
     : value                                 { START($$, $1); }
@@ -264,7 +265,7 @@ value_line
 value: name maybe_label ref                 { $$ = ROW(@$, ROW_VALUE, .name = $1, .label = $2, .ref = $3); };
 
 face_block: "{" "}" { $$ = (ast_rows){0}; } | "{" faces "}" { $$ = $2; };
-faces: face_line | faces NEWLINE face_line  { $$ = join_rows(p, $1, $3); };
+faces: face_line | faces NEWLINE face_line  { $$ = $1; JOIN($$, $3); };
 
 face_line
     : face                                  { START($$, $1); }
@@ -280,7 +281,7 @@ face
 /* ---- Fields and parameters ---- */
 
 field_block: "{" "}" { $$ = (ast_rows){0}; } | "{" field_lines "}" { $$ = $2; };
-field_lines: field_line | field_lines NEWLINE field_line { $$ = join_rows(p, $1, $3); };
+field_lines: field_line | field_lines NEWLINE field_line { $$ = $1; JOIN($$, $3); };
 
 field_line
     : fields                                { $$ = build_field_rows(p, $1); }
@@ -290,7 +291,7 @@ field_line
 
 requirement: "require" expr label ref       { $$ = ROW(@$, ROW_REQUIRE, .condition = $2, .label = $3, .ref = $4); };
 
-fields: field_group | fields "," field_group { $$ = join_fields(p, $1, $3); };
+fields: field_group | fields "," field_group { $$ = $1; JOIN($$, $3); };
 
 field_group
     : names ":" stored                      { $$ = build_fields(p, $1, $3, @$); }
@@ -433,7 +434,7 @@ trigger_note
 /* ---- Amendments ---- */
 
 amend_block: "{" "}" { $$ = (ast_rows){0}; } | "{" amendments "}" { $$ = $2; };
-amendments: amendment | amendments NEWLINE amendment { $$ = join_rows(p, $1, $3); };
+amendments: amendment | amendments NEWLINE amendment { $$ = $1; JOIN($$, $3); };
 
 amendment
     : fields                                { $$ = build_field_rows(p, $1); }

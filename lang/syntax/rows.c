@@ -3,17 +3,6 @@
 #include "lang/syntax/build.h"
 #include "lang/syntax/errors/advice.h"
 
-ast_row *build_row(parser *p, const ast_row *draft) {
-    return arena_copy(p->memory, draft, sizeof *draft);
-}
-
-ast_rows join_rows(parser *p, ast_rows first, ast_rows more) {
-    for (size_t i = 0; i < more.count; i++) {
-        (void)ARENA_PUSH(p->memory, &first, more.items[i]);
-    }
-    return first;
-}
-
 void place_value(ast_row *value, ast_name neighbour, bool goes_before, span where) {
     value->kind = ROW_ADD;
     value->neighbour = neighbour;
@@ -118,18 +107,11 @@ void set_index(parser *p, ast_field *field, span name, ast_fields index) {
     }
 }
 
-ast_fields join_fields(parser *p, ast_fields first, ast_fields more) {
-    for (size_t i = 0; i < more.count; i++) {
-        (void)ARENA_PUSH(p->memory, &first, more.items[i]);
-    }
-    return first;
-}
-
 ast_rows build_field_rows(parser *p, ast_fields fields) {
     ast_rows rows = {0};
     for (size_t i = 0; i < fields.count; i++) {
         ast_field *field = fields.items[i];
-        ast_row *row = build_row(p, &(ast_row){.kind = ROW_FIELD, .where = field->where, .field = field});
+        ast_row *row = NEW_NODE(ast_row, .kind = ROW_FIELD, .where = field->where, .field = field);
         (void)ARENA_PUSH(p->memory, &rows, row);
     }
     return rows;

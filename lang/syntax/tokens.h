@@ -51,6 +51,7 @@ void tokens_lay_out(token_list *tokens, token_place outermost);
 bool token_spells(const token_list *tokens, const token *word, const char *lower_case);
 bool token_ends_value(int kind);
 bool token_is_declaration_word(int kind);
+bool token_row_has_bar(const token *here); /* From here to the end of the line, or to a brace. */
 
 /* What follows the `)` that closes `opener`, or else the end of the line. */
 const token *token_after_parentheses(const token *opener);

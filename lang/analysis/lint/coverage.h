@@ -25,7 +25,7 @@ typedef struct {
     bool otherwise;
     bool wins, is_reached, narrowed, changes;
     int number; /* Once those that are gone are left out. */
-} contender;
+} keyed_row;
 
 typedef struct {
     forecaster *forecasts;
@@ -35,27 +35,27 @@ typedef struct {
     bool may_have_gaps;
     key_axis *axes;
     size_t axis_count;
-    contender *all;
+    keyed_row *all;
     size_t count;
 
     LIST(model_branch *) leaves;
     interval *path;   /* The keys being looked at, on each axis so far. */
     bool overlapping; /* What is being reported is an overlap, and not a gap. */
     size_t work, reported;
-} contest;
+} coverage;
 
 /* coverage.c. Narrows each domain to what its key can take. Rows that cover every value have no need of it. */
-void forecast_keys(contest *table);
+void forecast_keys(coverage *cover);
 
 /* keys.c. Fills in the keys and sets of one axis; false after a mistake. */
-bool read_keys(contest *table, size_t axis);
+bool read_keys(coverage *cover, size_t axis);
 
 /* search.c. Choices are places in `all`. */
-const model_branch *build_search(contest *table);
+const model_branch *build_search(coverage *cover);
 
 /* coverage_reports.c. The place is `path`; a neighbour may be NULL. */
-void report_gap(contest *table, const contender *below, const contender *above);
-void report_overlap(contest *table, const contender *first, const contender *second);
-void warn_of_idle_rows(contest *table);
+void report_gap(coverage *cover, const keyed_row *below, const keyed_row *above);
+void report_overlap(coverage *cover, const keyed_row *first, const keyed_row *second);
+void warn_of_idle_rows(coverage *cover);
 
 #endif

@@ -9,7 +9,7 @@
 #include <string.h>
 
 typedef struct {
-    contest *table;
+    coverage *cover;
     analysis *an;
     set_space *sets;
     key_axis *axis;
@@ -38,7 +38,7 @@ static word zeros_value(const key_reader *r, const ast_expr *ast, bool ends_rang
     for (int i = 0; i < ast->digits && i < MOST_ZEROS; i++) {
         full *= 10;
     }
-    forecast_keys(r->table);
+    forecast_keys(r->cover);
     bool means_zero = !ends_range && set_has(r->sets, r->axis->domain, 0) && !set_has(r->sets, r->axis->domain, full);
     return means_zero ? 0 : full;
 }
@@ -197,19 +197,19 @@ static void note_ratios(key_reader *r, const ast_expr *ast) {
     }
 }
 
-bool read_keys(contest *table, size_t axis) {
-    analysis *an = table->sets->an;
-    model_type type = table->axes[axis].type;
-    key_reader r = {table, an, table->sets, &table->axes[axis], type.tag == TYPE_FRACTION, .ratios.fractions = true};
+bool read_keys(coverage *cover, size_t axis) {
+    analysis *an = cover->sets->an;
+    model_type type = cover->axes[axis].type;
+    key_reader r = {cover, an, cover->sets, &cover->axes[axis], type.tag == TYPE_FRACTION, .ratios.fractions = true};
     r.role = message_text(an, "a key for %s", r.axis->name);
-    for (size_t i = 0; r.fractions && i < table->count; i++) {
-        note_ratios(&r, table->all[i].written[axis]);
+    for (size_t i = 0; r.fractions && i < cover->count; i++) {
+        note_ratios(&r, cover->all[i].written[axis]);
     }
     set_tidy(r.sets, &r.ratios);
     value_set whole = set_of_type(r.sets, type);
     bool failed = r.failed;
-    for (size_t i = 0; i < table->count; i++) {
-        contender *row = &table->all[i];
+    for (size_t i = 0; i < cover->count; i++) {
+        keyed_row *row = &cover->all[i];
         const ast_expr *written = row->written[axis];
         value_set set = {.fractions = r.fractions};
         r.failed = false;

@@ -1,13 +1,6 @@
 /* Messages for likely mistakes in the rows of a table, a list of modifiers, a unit, a scale or an amendment. */
 #include "lang/syntax/errors/mistakes.h"
 
-static bool has_bar(const token *here) {
-    while (!token_ends_line(here) && here->kind != T_BAR) {
-        here++;
-    }
-    return here->kind == T_BAR;
-}
-
 /* Someone who leaves out the bar does so on every row, and need be told only once. */
 static bool follows_row_without_bar(const mistake *m) {
     const token *above = m->first - 1;
@@ -16,7 +9,7 @@ static bool follows_row_without_bar(const mistake *m) {
     }
     for (; above->in_row && !above->starts_row && !token_ends_line(above); above--) {
     }
-    return above->starts_row && !has_bar(above);
+    return above->starts_row && !token_row_has_bar(above);
 }
 
 static const token *last_of_row(const token *here) {
@@ -57,7 +50,7 @@ static bool amends_table(const mistake *m) {
 }
 
 static bool miswrites_cells(const mistake *m) {
-    if (!has_bar(m->first)) {
+    if (!token_row_has_bar(m->first)) {
         return (m->p->spoilt && follows_row_without_bar(m)) || lacks_bar(m);
     }
     if (m->here->kind == T_ELSE && m->expected[T_BAR]) {
