@@ -146,7 +146,7 @@ $(SUITES): %: %.o $(BUILD)/support.a $(BUILD)/core.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ -lcunit $(LIBRARY_LIBS) -lm
 
 # libcsv is linked in, so that its allocations fail too.
-$(BUILD)/tests/unit/memory_test: LIBRARY_LIBS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free \
+$(filter %memory_test,$(SUITES)): LIBRARY_LIBS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free \
 	-l:libcsv.a $(LIBRARY_LIBS)
 
 test: all suites library web $(BROWSER_TESTS) ## every test: native, browser and install
