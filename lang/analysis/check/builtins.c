@@ -83,40 +83,40 @@ static model_expr *check_figure(const builtin_call *call) {
 typedef struct {
     const char *name;
     expr_tag tag;
+    bool yields; /* To any rule or kind of its name, whatever the arguments. */
     size_t fewest, most;
     model_expr *(*check)(const builtin_call *call); /* NULL if it takes a die or a loop, and not values. */
     const char *sample;
-    bool yields; /* To any rule or kind of its name, whatever the arguments. */
 } builtin;
 
 static const builtin builtins[] = {
-    {"min", EXPR_MIN, 2, MANY, check_extreme, "min(lost, 3)", false},
-    {"max", EXPR_MAX, 2, MANY, check_extreme, "max(0, figures - lost)", false},
-    {"abs", EXPR_ABS, 1, 1, check_abs, "abs(ours - theirs)", false},
-    {"remainder", EXPR_REMAINDER, 2, 2, check_remainder, "remainder(units, 20)", false},
-    {"round_down", EXPR_ROUND_DOWN, 1, 1, check_rounding, "round_down(figures / 2)", false},
-    {"round_up", EXPR_ROUND_UP, 1, 1, check_rounding, "round_up(figures / 2)", false},
-    {"round", EXPR_ROUND, 1, 1, check_rounding, "round(figures / 2)", false},
-    {"step", EXPR_STEP, 2, 2, check_step, "step(quality, -1)", false},
-    {"roll", EXPR_ROLL, 1, 2, NULL, "roll(Average, 2)", false},
-    {"draw", EXPR_DRAW, 1, 2, NULL, "draw(Deck, 2)", false},
-    {"together", EXPR_TOGETHER, 2, MANY, check_two_rolls, "together(2d6, d8)", false},
-    {"chance", EXPR_CHANCE, 1, 1, check_figure, "chance(2d6 >= 7)", false},
-    {"mean", EXPR_MEAN, 1, 1, check_figure, "mean(3d6)", false},
-    {"count", EXPR_COUNT, 1, 1, NULL, "count(d in 10d6 where d >= 4)", false},
-    {"those", EXPR_THOSE, 1, 1, NULL, "those(d in 4d6 where d > 1)", false},
-    {"any", EXPR_ANY, 1, 1, NULL, "any(d in 3d6 where d = 6)", false},
-    {"all", EXPR_ALL, 1, 1, NULL, "all(d in 3d6: d >= 2)", false},
-    {"sum", EXPR_SUM, 1, 1, NULL, "sum(i in 1..attacks: wound)", false},
-    {"highest", EXPR_HIGHEST, 1, 1, NULL, "highest(s in subordinates: s.lost)", false},
-    {"lowest", EXPR_LOWEST, 1, 1, NULL, "lowest(s in subordinates: s.lost)", false},
-    {"first", EXPR_FIRST, 1, 1, NULL, "first(u in Squad where u.lost > 0)", true},
-    {"with_highest", EXPR_WITH_HIGHEST, 1, 1, NULL, "with_highest(u in Squad: u.lost)", true},
-    {"with_lowest", EXPR_WITH_LOWEST, 1, 1, NULL, "with_lowest(u in Squad: u.lost)", true},
-    {"without", EXPR_WITHOUT, 2, 2, check_two_rolls, "without(3d6, 2d6)", true},
-    {"variance", EXPR_VARIANCE, 1, 1, check_figure, "variance(3d6)", true},
-    {"pile", EXPR_CONSTANT, 1, 1, NULL, "pile(Pack)", true},
-    {"deal", EXPR_DEAL, 1, 2, NULL, "deal(pack, 3)", true},
+    {"min", EXPR_MIN, false, 2, MANY, check_extreme, "min(lost, 3)"},
+    {"max", EXPR_MAX, false, 2, MANY, check_extreme, "max(0, figures - lost)"},
+    {"abs", EXPR_ABS, false, 1, 1, check_abs, "abs(ours - theirs)"},
+    {"remainder", EXPR_REMAINDER, false, 2, 2, check_remainder, "remainder(units, 20)"},
+    {"round_down", EXPR_ROUND_DOWN, false, 1, 1, check_rounding, "round_down(figures / 2)"},
+    {"round_up", EXPR_ROUND_UP, false, 1, 1, check_rounding, "round_up(figures / 2)"},
+    {"round", EXPR_ROUND, false, 1, 1, check_rounding, "round(figures / 2)"},
+    {"step", EXPR_STEP, false, 2, 2, check_step, "step(quality, -1)"},
+    {"roll", EXPR_ROLL, false, 1, 2, NULL, "roll(Average, 2)"},
+    {"draw", EXPR_DRAW, false, 1, 2, NULL, "draw(Deck, 2)"},
+    {"together", EXPR_TOGETHER, false, 2, MANY, check_two_rolls, "together(2d6, d8)"},
+    {"chance", EXPR_CHANCE, false, 1, 1, check_figure, "chance(2d6 >= 7)"},
+    {"mean", EXPR_MEAN, false, 1, 1, check_figure, "mean(3d6)"},
+    {"count", EXPR_COUNT, false, 1, 1, NULL, "count(d in 10d6 where d >= 4)"},
+    {"those", EXPR_THOSE, false, 1, 1, NULL, "those(d in 4d6 where d > 1)"},
+    {"any", EXPR_ANY, false, 1, 1, NULL, "any(d in 3d6 where d = 6)"},
+    {"all", EXPR_ALL, false, 1, 1, NULL, "all(d in 3d6: d >= 2)"},
+    {"sum", EXPR_SUM, false, 1, 1, NULL, "sum(i in 1..attacks: wound)"},
+    {"highest", EXPR_HIGHEST, false, 1, 1, NULL, "highest(s in subordinates: s.lost)"},
+    {"lowest", EXPR_LOWEST, false, 1, 1, NULL, "lowest(s in subordinates: s.lost)"},
+    {"first", EXPR_FIRST, true, 1, 1, NULL, "first(u in Squad where u.lost > 0)"},
+    {"with_highest", EXPR_WITH_HIGHEST, true, 1, 1, NULL, "with_highest(u in Squad: u.lost)"},
+    {"with_lowest", EXPR_WITH_LOWEST, true, 1, 1, NULL, "with_lowest(u in Squad: u.lost)"},
+    {"without", EXPR_WITHOUT, true, 2, 2, check_two_rolls, "without(3d6, 2d6)"},
+    {"variance", EXPR_VARIANCE, true, 1, 1, check_figure, "variance(3d6)"},
+    {"pile", EXPR_CONSTANT, true, 1, 1, NULL, "pile(Pack)"},
+    {"deal", EXPR_DEAL, true, 1, 2, NULL, "deal(pack, 3)"},
 };
 
 static const builtin *builtin_named(const analysis *an, ast_name name) {

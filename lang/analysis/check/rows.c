@@ -160,7 +160,7 @@ void finish_whole_rows(checker *c) {
         for (size_t cell = 0; cell < table->cell_count; cell++) {
             parts[cell] = as_outcome(c->an, row->cells[cell]);
         }
-        row->whole = parts_expr(c->an, c->rule->result, row->where, parts);
+        row->whole = parts_expr(c->an, c->rule->result, row->where, parts, table->cell_count);
     }
     for (size_t i = 0; i < table->answers.count; i++) {
         table->answers.items[i]->locals = c->rule->locals;

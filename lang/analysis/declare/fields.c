@@ -203,8 +203,8 @@ static const model_scale *index_scale(analysis *an, const ast_field *ast, const 
                       type.scale->name, type.scale->values.count);
     } else if (type.scale && base && base->scale != type.scale) {
         problem_error(an->found, ast->index->type->where,
-                      "there is one \"%s\" for each value of %s in %s, so there must be here too", base->name,
-                      base->scale->name, base->fields.items[0]->owner->name);
+                      "the kind that this takes on has one \"%s\" for each value of %s, so this must too", base->name,
+                      base->scale->name);
         note_clash(an, ast->name.where, base->fields.items[0]->where, true);
     } else {
         return type.scale;
@@ -243,10 +243,12 @@ static void declare_field_by_scale(analysis *an, listed_row listed, model_kind *
         if (field->rule) {
             share_result(field->rule, group->fields.items[0]->rule);
         }
+        if (!i) {
+            name_meanings *uses = uses_of(an, ast->name.id);
+            PUSH(an, &uses->groups, field);
+        }
         add_field(an, owner, field);
     }
-    name_meanings *uses = uses_of(an, ast->name.id);
-    PUSH(an, &uses->groups, group->fields.items[0]);
 }
 
 static void declare_requirement(analysis *an, listed_row listed, const model_kind *owner) {

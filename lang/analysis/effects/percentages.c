@@ -237,7 +237,7 @@ void check_percentages(analysis *an, size_t first) {
     for (size_t i = 0; t.of_locals && i < rules->count; i++) {
         t.of_locals[i] = arena_array(an->memory, rules->items[i]->locals.count + 1, sizeof **t.of_locals);
     }
-    if (an->memory->failed) {
+    if (!t.of_locals || an->memory->failed) {
         return;
     }
     t.marked = true;

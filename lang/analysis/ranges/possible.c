@@ -18,7 +18,7 @@ possible anything_of(forecaster *f, model_type type) {
         all.counts = set_of_interval(&f->sets, false, from_zero);
     }
     all.parts = new_part_sets(f, type.shape ? type.shape->parts.count : 0);
-    for (size_t i = 0; i < all.parts.count; i++) {
+    for (size_t i = 0; type.shape && i < all.parts.count; i++) {
         all.parts.sets[i] = set_of_type(&f->sets, type.shape->parts.items[i].type);
     }
     return all;

@@ -72,9 +72,11 @@ const model_shape *join_shapes(analysis *an, const model_shape *a, const model_s
     return parts_type(an, names, types, count).shape;
 }
 
-model_expr *parts_expr(analysis *an, model_type type, span where, model_expr *const *parts) {
+model_expr *parts_expr(analysis *an, model_type type, span where, model_expr *const *parts, size_t count) {
     word values[MOST_VALUE_PARTS];
-    size_t count = type.shape ? type.shape->parts.count : 0;
+    if (!type.shape) {
+        return unknown_expr(an, where);
+    }
     for (size_t i = 0; i < count; i++) {
         if (!is_constant_expr(parts[i])) {
             return node_expr(an, EXPR_PARTS, type, where, parts, count);
@@ -82,7 +84,7 @@ model_expr *parts_expr(analysis *an, model_type type, span where, model_expr *co
         values[i] = parts[i]->value;
     }
     word value = 0;
-    value_status result = count ? parts_make(&an->rules->values, values, count, &value) : VALUE_OK;
+    value_status result = parts_make(&an->rules->values, values, count, &value);
     return worked_out(an, result, type, value, where);
 }
 
@@ -113,15 +115,15 @@ model_expr *reshape(analysis *an, model_expr *expr, model_type type) {
     }
     prelude first = {0};
     model_expr *whole = hold_value(an, &first, as_outcome(an, expr), "value");
+    if (is_unknown(whole)) {
+        return whole;
+    }
     model_expr *parts[MOST_VALUE_PARTS];
     for (size_t i = 0; i < from->parts.count; i++) {
-        if (is_unknown(whole)) {
-            return whole;
-        }
         parts[i] = check_fits(an, part_expr(an, whole, part_named(from, part_id(type.shape, i)), expr->where),
                               type.shape->parts.items[i].type, "this");
     }
-    return after_prelude(an, &first, parts_expr(an, type, expr->where, parts));
+    return after_prelude(an, &first, parts_expr(an, type, expr->where, parts, from->parts.count));
 }
 
 static bool is_fit_part(analysis *an, const ast_name *names, size_t at, const model_expr *part) {
@@ -158,7 +160,7 @@ model_expr *check_parts(checker *c, const ast_expr *ast) {
         parts[i] = as_outcome(an, decide_scale(an, check_expr(c, ast->arguments.items[i].body)));
         types[i] = is_fit_part(an, names, i, parts[i]) ? parts[i]->type : plain_type(TYPE_UNKNOWN);
     }
-    return parts_expr(an, parts_type(an, names, types, count), ast->where, parts);
+    return parts_expr(an, parts_type(an, names, types, count), ast->where, parts, count);
 }
 
 model_expr *check_part(analysis *an, model_expr *whole, ast_name name, span where) {

@@ -6,7 +6,7 @@
 
 model_type parts_type(analysis *an, const ast_name *names, const model_type *types, size_t count);
 const model_shape *join_shapes(analysis *an, const model_shape *a, const model_shape *b); /* In a's order; or NULL. */
-model_expr *parts_expr(analysis *an, model_type type, span where, model_expr *const *parts);
+model_expr *parts_expr(analysis *an, model_type type, span where, model_expr *const *parts, size_t count);
 model_expr *reshape(analysis *an, model_expr *expr, model_type type); /* NULL if it has other parts. */
 model_expr *check_parts(checker *c, const ast_expr *ast);
 model_expr *check_part(analysis *an, model_expr *whole, ast_name name, span where);
