@@ -187,7 +187,7 @@ static void add_field(analysis *an, model_kind *owner, model_field *field) {
     }
 }
 
-static const model_scale *index_scale(analysis *an, const ast_field *ast, const model_field_group *base) {
+static const model_scale *index_scale(analysis *an, const ast_field *ast, const model_field *base) {
     model_type type = written_type(an, ast->index);
     if (type.tag != TYPE_SCALE && type.tag != TYPE_UNKNOWN) {
         problem_error(an->found, ast->index->type->where,
@@ -201,11 +201,11 @@ static const model_scale *index_scale(analysis *an, const ast_field *ast, const 
         problem_error(an->found, ast->index->type->where,
                       "there can be a field for each of at most %d values, but %s has %zu", MOST_FIELDS_BY_SCALE,
                       type.scale->name, type.scale->values.count);
-    } else if (type.scale && base && base->scale != type.scale) {
+    } else if (type.scale && base && base->group->scale != type.scale) {
         problem_error(an->found, ast->index->type->where,
-                      "the kind that this takes on has one \"%s\" for each value of %s, so this must too", base->name,
-                      base->scale->name);
-        note_clash(an, ast->name.where, base->fields.items[0]->where, true);
+                      "the kind that this takes on has one \"%s\" for each value of %s, so this must too",
+                      base->group->name, base->group->scale->name);
+        note_clash(an, ast->name.where, base->where, true);
     } else {
         return type.scale;
     }
@@ -213,7 +213,7 @@ static const model_scale *index_scale(analysis *an, const ast_field *ast, const 
 }
 
 /* Each is declared as a plain field would be, and its formula or default is checked with its own value of the scale. */
-static void declare_field_by_scale(analysis *an, listed_row listed, model_kind *owner, const model_field_group *base) {
+static void declare_field_by_scale(analysis *an, listed_row listed, model_kind *owner, const model_field *base) {
     const ast_field *ast = listed.row->field;
     const model_scale *scale = index_scale(an, ast, base);
     model_field_group *group = scale ? ARENA_NEW(an->memory, model_field_group) : NULL;
@@ -222,7 +222,7 @@ static void declare_field_by_scale(analysis *an, listed_row listed, model_kind *
         return;
     }
     *group = (model_field_group){ast->name.text,
-                                 base && !ast->label.text ? base->label : label_for(an, ast->name, ast->label),
+                                 base && !ast->label.text ? base->group->label : label_for(an, ast->name, ast->label),
                                  ast->index->name.text, ast->index->name.where, .scale = scale};
     for (size_t i = 0; i < scale->values.count; i++) {
         const model_scale_value *value = &scale->values.items[i];
@@ -276,7 +276,7 @@ static void declare_row(analysis *an, listed_row listed, model_kind *owner) {
     if (base && (base->owner == owner || !base->where.file || !group != !ast->index)) {
         report_twice(an, ast->name, base->where);
     } else if (ast->index) {
-        declare_field_by_scale(an, listed, owner, group);
+        declare_field_by_scale(an, listed, owner, base);
     } else {
         add_field(an, owner, declare_field(an, listed, ast->name, owner));
     }
