@@ -1,5 +1,5 @@
 /* What the headings above several columns of answers mean: odds, ranges of a number, or names. */
-#include "interp/import/chart.h"
+#include "interp/import/importer.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -7,13 +7,13 @@
 typedef struct {
     importer *im;
     import_chart *chart;
-    const delimited_row *heading;
+    const grid_cell *heading;
     size_t *columns;
     size_t count;
 } headings;
 
-static delimited_cell cell_of(const headings *h, size_t i) {
-    return delimited_at(h->heading, h->columns[i]);
+static grid_cell cell_of(const headings *h, size_t i) {
+    return h->heading[h->columns[i]];
 }
 
 static key_reading key_of(const headings *h, size_t i, row_key *key) {
@@ -33,10 +33,9 @@ static void add_column(const headings *h, const char *text) {
 static bool refuse_dates(const headings *h) {
     bool refused = false;
     for (size_t i = 0; i < h->count; i++) {
-        row_key key;
-        if (key_of(h, i, &key) == KEY_DATE && !ratio_of(h, i).defence) {
+        if (cell_of(h, i).reading == KEY_DATE && !ratio_of(h, i).defence) {
             problem_error(h->im->found, cell_of(h, i).where, "%s has \"%s\", which looks like a date or a time",
-                          import_place(h->im, h->heading->number, h->columns[i]), cell_of(h, i).text);
+                          import_place(h->im, &h->heading[h->columns[i]]), cell_of(h, i).text);
             problem_detail(h->im->found, "A spreadsheet turns 3-2 into a date, and 2:1 into a time.");
             problem_advice(h->im->found, "type the heading again as \"3 to 2\", which a spreadsheet leaves alone.");
             refused = true;
@@ -102,7 +101,7 @@ static bool take_ratios(const headings *h) {
         column_ratio ratio = ratio_of(h, i);
         if (i && !is_below(ratio_of(h, i - 1), ratio)) {
             problem_error(h->im->found, cell_of(h, i).where, "%s has the odds \"%s\", which are out of order",
-                          import_place(h->im, h->heading->number, h->columns[i]), cell_of(h, i).text);
+                          import_place(h->im, &h->heading[h->columns[i]]), cell_of(h, i).text);
             problem_advice(h->im->found, "put the columns in order of their odds, or make them ranges with no gaps.");
             return false;
         }
@@ -117,17 +116,18 @@ static bool take_ratios(const headings *h) {
     return true;
 }
 
-bool read_columns(importer *im, import_chart *chart, const delimited_row *heading, size_t *columns, size_t count) {
+bool read_columns(importer *im, import_chart *chart, const grid_cell *heading, size_t *columns, size_t count) {
     headings h = {.im = im, .chart = chart, .heading = heading, .count = count};
     h.columns = columns;
     if (count == 1) {
         return true;
     }
     if (!heading) {
-        problem_error(im->found, (span){.file = im->file}, "this table has %zu columns of results, and no heading",
-                      count);
-        problem_advice(im->found, "add a row that names them. If a cell has a comma in it, put the cell in quotes.");
-        return false;
+        for (size_t i = 0; i < count; i++) {
+            add_column(&h, "");
+        }
+        chart->across = ACROSS_NAME;
+        return true;
     }
     if (refuse_dates(&h)) {
         return false;
@@ -146,4 +146,33 @@ bool read_columns(importer *im, import_chart *chart, const delimited_row *headin
     }
     take_names(&h);
     return true;
+}
+
+/* A quarter of the cells, and some in every column, have a result that another column has too. */
+bool columns_share_results(importer *im, const grid_cell *const *rows, size_t height, const size_t *columns,
+                           size_t count) {
+    interner results = {0};
+    LIST(size_t) homes = {0}; /* For each result, the one column that has it, or `count`. */
+    for (size_t i = 0; i < height * count && !im->memory.failed; i++) {
+        const char *text = rows[i / count][columns[i % count]].text;
+        bool added = false;
+        int32_t result = intern(&results, text, strlen(text), &added);
+        if (result == NOT_INTERNED || (added && !ARENA_PUSH(&im->memory, &homes, i % count))) {
+            im->memory.failed = true;
+        } else if (*text && homes.items && homes.items[result] != i % count) {
+            homes.items[result] = count;
+        }
+    }
+    size_t shared = 0;
+    bool in_each = homes.items && !im->memory.failed;
+    for (size_t column = 0; in_each && column < count; column++) {
+        size_t before = shared;
+        for (size_t row = 0; row < height; row++) {
+            const char *text = rows[row][columns[column]].text;
+            shared += homes.items[intern_find(&results, text, strlen(text))] == count;
+        }
+        in_each = shared > before;
+    }
+    intern_free(&results);
+    return in_each && shared * 4 >= height * count;
 }

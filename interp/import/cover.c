@@ -1,10 +1,14 @@
 /* Holds a chart's keys against each other and against its dice, while a fault can still be traced to its cell. */
-#include "interp/import/chart.h"
+#include "interp/import/importer.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+enum { FAR = 20 };
 
 typedef struct {
     key_range range;
+    key_range *place; /* In its row. */
     const chart_row *row;
 } keyed;
 
@@ -47,7 +51,7 @@ static bool sort_keys(importer *im, const import_chart *chart, keyed_list *out) 
     for (size_t i = 0; i < chart->rows.count; i++) {
         const chart_row *row = &chart->rows.items[i];
         for (size_t part = 0; part < row->keys.count; part++) {
-            if (!ARENA_PUSH(&im->memory, out, (keyed){row->keys.items[part], row})) {
+            if (!ARENA_PUSH(&im->memory, out, (keyed){row->keys.items[part], &row->keys.items[part], row})) {
                 return false;
             }
         }
@@ -59,7 +63,7 @@ static bool sort_keys(importer *im, const import_chart *chart, keyed_list *out) 
 }
 
 static const char *described(importer *im, const chart_row *row) {
-    const char *place = import_place(im, row->number, row->column);
+    const char *place = import_place(im, &row->key);
     buffer_format(&im->scratch, "\"%s\" in %s", row->key.text, place);
     return import_keep(im);
 }
@@ -85,38 +89,36 @@ bool check_overlaps(importer *im, import_chart *chart) {
     return good;
 }
 
-/* Rows that the dice cannot reach are there for modified rolls. */
-static key_range modifier_needed(const keyed_list *keys, const dice_values *dice) {
-    key_range first = keys->items[0].range;
-    key_range last = keys->items[keys->count - 1].range;
-    key_range needed = {0, 0};
-    if (first.high < dice->range.low) {
-        needed.low = (first.low == -OPEN_END ? first.high : first.low) - dice->range.low;
+/* The first roll from `gap` that the dice can give, or OPEN_END. */
+static int64_t first_roll_in(const dice_formula *dice, key_range gap) {
+    int64_t roll = gap.low > dice->range.low ? gap.low : dice->range.low;
+    while (roll <= gap.high && roll <= dice->range.high && dice->possible && !dice->possible[roll - dice->range.low]) {
+        roll++;
     }
-    if (last.low > dice->range.high) {
-        needed.high = (last.high == OPEN_END ? last.low : last.high) - dice->range.high;
-    }
-    return needed;
+    return roll <= gap.high && (roll <= dice->range.high || dice->endless) ? roll : OPEN_END;
 }
 
-static bool report_gap(importer *im, const import_chart *chart, const dice_values *dice, key_range gap,
+/* Foundry throws again on a roll that has no row. Anywhere else that is a mistake. */
+static bool report_gap(importer *im, import_chart *chart, const dice_formula *dice, key_range gap,
                        const chart_row *beside) {
-    key_range rolled = dice->range;
-    gap.low = gap.low > rolled.low ? gap.low : rolled.low;
-    gap.high = gap.high < rolled.high ? gap.high : rolled.high;
-    while (gap.low <= gap.high && dice->possible && !dice->possible[gap.low - rolled.low]) {
-        gap.low++;
-    }
-    if (gap.low > gap.high) {
+    int64_t roll = first_roll_in(dice, gap);
+    if (roll == OPEN_END || chart->throws_again) {
         return false;
     }
-    problem_error(im->found, beside->key.where, "no row has a roll of %" PRId64 " on %s; the nearest is %s", gap.low,
-                  chart->dice, described(im, beside));
+    if (chart->source == SOURCE_FOUNDRY) {
+        problem_warning(im->found, chart->where,
+                        "\"%s\" has no result for a roll of %" PRId64 " on %s, so it throws again, as Foundry does",
+                        import_excerpt(im, chart->title), roll, dice->text);
+        chart->throws_again = true;
+        return false;
+    }
+    problem_error(im->found, beside->key.where, "no row has a roll of %" PRId64 " on %s; the nearest is %s", roll,
+                  dice->text, described(im, beside));
     problem_advice(im->found, "add a row for it or widen one, or name other dice with --dice.");
     return true;
 }
 
-static bool has_gaps(importer *im, const import_chart *chart, const keyed_list *keys, const dice_values *dice) {
+static bool has_gaps(importer *im, import_chart *chart, const keyed_list *keys, const dice_formula *dice) {
     bool found = false;
     int64_t next = -OPEN_END;
     for (size_t i = 0; i < keys->count; i++) {
@@ -126,24 +128,102 @@ static bool has_gaps(importer *im, const import_chart *chart, const keyed_list *
     return report_gap(im, chart, dice, (key_range){next, OPEN_END}, keys->items[keys->count - 1].row) || found;
 }
 
-bool check_gaps(importer *im, import_chart *chart, const dice_values *dice) {
+/* Throwing a d101 again on 101 is throwing a d100. */
+static void shorten_die(importer *im, import_chart *chart, const keyed_list *keys) {
+    int64_t next = 1;
+    for (size_t i = 0; i < keys->count; i++) {
+        next = keys->items[i].range.low == next ? keys->items[i].range.high + 1 : -OPEN_END;
+    }
+    const char *text = chart->dice.text;
+    if (next > 1 && next <= chart->dice.range.high && *text == 'd' && !text[1 + strspn(text + 1, DIGITS)]) {
+        buffer_format(&im->scratch, next - 1 == 66 ? "d(%" PRId64 ")" : "d%" PRId64, next - 1);
+        chart->dice = (dice_formula){.text = import_keep(im), .range = {1, next - 1}};
+        chart->throws_again = false;
+        problem_detail(im->found, "That comes to the same as %s, which the chart has.", chart->dice.text);
+    }
+}
+
+/* Modifiers take a roll beyond the dice, so the first row and the last are opened outwards. */
+static void allow_for_modifiers(importer *im, import_chart *chart, keyed_list *keys, dice_formula *dice) {
+    for (size_t i = 0; i < chart->modifiers.count; i++) {
+        const chart_modifier *modifier = &chart->modifiers.items[i];
+        *(modifier->amount < 0 ? &dice->range.low : &dice->range.high) +=
+            modifier->amount * (modifier->per ? MOST_COUNTED : 1);
+    }
+    dice->possible = NULL;
+    keyed *first = &keys->items[0];
+    keyed *last = &keys->items[keys->count - 1];
+    if (first->range.low > dice->range.low && first->range.high != OPEN_END) {
+        first->range.low = first->place->low = -OPEN_END;
+    }
+    if (last->range.high < dice->range.high && last->range.low != -OPEN_END) {
+        last->range.high = last->place->high = OPEN_END;
+    }
+    problem_warning(im->found, last->row->key.where,
+                    "the list below %s is read as modifiers to the roll, such as \"%s\"",
+                    import_place(im, &last->row->key), import_excerpt(im, chart->modifiers.items[0].label));
+    problem_detail(im->found, "A modified roll beyond the first row or the last counts as that row.");
+}
+
+/* An input that the heading names may be anything that keeps the roll on the chart. One that is added only because the
+ * dice cannot reach some row need only reach it. */
+static key_range addend_range(const import_chart *chart, const keyed_list *keys, const dice_formula *dice) {
+    key_range first = keys->items[0].range;
+    key_range last = keys->items[keys->count - 1].range;
+    key_range needed = {0, 0};
+    if (first.high < dice->range.low || (chart->addend && first.low < dice->range.low)) {
+        needed.low = (first.low != -OPEN_END ? first.low : first.high - (chart->addend ? FAR : 0)) - dice->range.low;
+    }
+    if (!dice->endless && (last.low > dice->range.high || (chart->addend && last.high > dice->range.high))) {
+        needed.high = (last.high != OPEN_END ? last.high : last.low + (chart->addend ? FAR : 0)) - dice->range.high;
+    }
+    return (key_range){needed.low < 0 ? needed.low : 0, needed.high > 0 ? needed.high : 0};
+}
+
+static bool reaches_a_row(importer *im, const import_chart *chart, const keyed_list *keys) {
+    for (size_t i = 0; i < keys->count; i++) {
+        if (first_roll_in(&chart->dice, keys->items[i].range) != OPEN_END) {
+            return true;
+        }
+    }
+    problem_error(im->found, chart->where, "%s cannot roll any result of \"%s\"", chart->dice.text,
+                  import_excerpt(im, chart->title));
+    problem_advice(im->found, "name other dice with --dice.");
+    return false;
+}
+
+bool check_gaps(importer *im, import_chart *chart) {
     keyed_list keys = {0};
-    if (!sort_keys(im, chart, &keys) || has_gaps(im, chart, &keys, dice)) {
+    dice_formula dice = chart->dice;
+    chart->throws_again = dice.uncertain;
+    if (dice.uncertain || !sort_keys(im, chart, &keys) || has_gaps(im, chart, &keys, &dice)) {
+        return dice.uncertain;
+    }
+    if (chart->throws_again && !reaches_a_row(im, chart, &keys)) {
         return false;
     }
-    key_range needed = modifier_needed(&keys, dice);
-    if (!needed.low && !needed.high) {
-        return true;
+    if (chart->throws_again) {
+        shorten_die(im, chart, &keys);
+        dice = chart->dice;
     }
+    if (chart->modifiers.count) {
+        allow_for_modifiers(im, chart, &keys, &dice);
+    }
+    key_range needed = chart->addend_range = addend_range(chart, &keys, &dice);
     const chart_row *beyond = keys.items[needed.low ? 0 : keys.count - 1].row;
-    if (dice->possible) {
-        problem_warning(im->found, beyond->key.where, "%s cannot roll %s", chart->dice, described(im, beyond));
+    if (!chart->addend && (needed.low || needed.high) && dice.possible) {
+        problem_warning(im->found, beyond->key.where, "%s cannot roll %s", dice.text, described(im, beyond));
         return true;
     }
-    problem_warning(im->found, beyond->key.where,
-                    "%s cannot roll %s, so the chart is given a \"modifier\" from %" PRId64 " to %" PRId64, chart->dice,
-                    described(im, beyond), needed.low, needed.high);
-    chart->modifier = needed;
-    int64_t highest = dice->range.high == OPEN_END ? OPEN_END : dice->range.high + needed.high;
-    return !has_gaps(im, chart, &keys, &(dice_values){.range = {dice->range.low + needed.low, highest}});
+    if (!chart->addend && (needed.low || needed.high)) {
+        problem_warning(im->found, beyond->key.where,
+                        "%s cannot roll %s, so the chart is given a \"modifier\" from %" PRId64 " to %" PRId64,
+                        dice.text, described(im, beyond), needed.low, needed.high);
+        chart->addend = "modifier";
+    }
+    if (needed.low || needed.high) {
+        dice.range = (key_range){dice.range.low + needed.low, dice.range.high + needed.high};
+        dice.possible = NULL;
+    }
+    return !has_gaps(im, chart, &keys, &dice);
 }

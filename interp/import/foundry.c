@@ -1,17 +1,17 @@
-/* Foundry VTT's roll tables. Files mix the fields of its versions, so this goes by the fields that are there. */
-#include "interp/import/chart.h"
+/* Foundry VTT's roll tables, read as Foundry rolls them. Files mix the fields of its versions, so this goes by the
+ * fields that are there. */
+#include "interp/import/documents.h"
 #include "lang/base/decode.h"
 #include "lang/base/limits.h"
-#include "lang/base/unicode.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 #include <string.h>
 
 typedef struct {
     key_range range;
     const char *words;
     size_t number;
+    chart_link link; /* Its id is NULL if there is none. */
 } foundry_result;
 
 typedef LIST(foundry_result) foundry_results;
@@ -19,11 +19,18 @@ typedef LIST(foundry_result) foundry_results;
 static const char *words_of(importer *im, const json_t *object, const char *field) {
     const char *text = json_string_value(json_object_get(object, field));
     char *copy = text ? arena_text(&im->memory, text, strlen(text)) : NULL;
-    return copy ? plain_words(im, copy, drop_terminal_codes(copy, strlen(copy)), false) : "";
+    return copy ? html_words(im, copy, drop_terminal_codes(copy, strlen(copy)), false) : "";
 }
 
-static bool has_text(const json_t *object, const char *field) {
-    return json_string_length(json_object_get(object, field)) > 0;
+static const char *text_of(const json_t *object, const char *field) {
+    const json_t *text = json_object_get(object, field);
+    return json_string_length(text) ? json_string_value(text) : NULL;
+}
+
+/* The last part of `Compendium.club.tables.RollTable.ID`, or NULL for NULL. */
+static const char *id_in(importer *im, const char *uuid) {
+    const char *dot = uuid ? strrchr(uuid, '.') : NULL;
+    return uuid ? arena_format(&im->memory, "%s", dot ? dot + 1 : uuid) : NULL;
 }
 
 static const char *result_words(importer *im, const json_t *result) {
@@ -37,38 +44,70 @@ static const char *result_words(importer *im, const json_t *result) {
     return import_keep(im);
 }
 
-static bool read_bound(const json_t *range, size_t index, int64_t *out) {
-    const json_t *bound = json_array_get(range, index);
-    if (json_is_string(bound)) {
-        row_key key;
-        bool good = key_read(json_string_value(bound), json_string_length(bound), &key) == KEY_GOOD;
-        *out = good ? key.parts[0].low : 0;
-        return good && key.count == 1 && key.parts[0].high == *out;
+static bool read_whole(const json_t *json, int64_t *out) {
+    if (json_is_string(json)) {
+        const char *at = json_string_value(json);
+        return take_number(&at, out) && !*at && llabs(*out) <= MOST_FACES;
     }
-    double number = json_number_value(bound);
+    double number = json_number_value(json);
     *out = number >= -MOST_FACES && number <= MOST_FACES ? (int64_t)number : 0;
-    return json_is_number(bound) && (double)*out == number;
+    return json_is_number(json) && (double)*out == number;
 }
 
-static bool read_result(importer *im, const json_t *json, size_t number, foundry_results *results) {
-    foundry_result result = {.words = result_words(im, json), .number = number};
-    const json_t *range = json_object_get(json, "range");
-    if (!read_bound(range, 0, &result.range.low) || !read_bound(range, 1, &result.range.high) ||
-        result.range.low > result.range.high) {
-        problem_error(im->found, (span){0}, "result %zu (\"%s\") has no range from a lower whole number to a higher",
-                      number, import_excerpt(im, result.words));
-        problem_advice(im->found, "set its range in Foundry, and export the table again.");
-        return false;
+static chart_link link_of(importer *im, const json_t *json, const foundry_result *result) {
+    const json_t *type = json_object_get(json, "type");
+    const char *named = json_is_string(type) ? json_string_value(type) : "";
+    const char *uuid = text_of(json, "documentUuid");
+    const char *collection = text_of(json, text_of(json, "collection") ? "collection" : "documentCollection");
+    const char *id = uuid ? uuid : text_of(json, text_of(json, "resultId") ? "resultId" : "documentId");
+    bool is_text = is_among(named, " text 0 ") || (json_is_number(type) && json_number_value(type) == 0);
+    return (chart_link){.id = is_text ? NULL : id_in(im, id),
+                        .words = result->words,
+                        .to_a_table = strstr(uuid         ? uuid
+                                             : collection ? collection
+                                                          : "",
+                                             "RollTable") != NULL,
+                        .number = result->number};
+}
+
+/* With no formula, Foundry gives each result as many faces of one die as its weight. `faces` counts them. */
+static bool read_range(const json_t *json, int64_t *faces, key_range *out) {
+    if (!faces) {
+        const json_t *range = json_object_get(json, "range");
+        return read_whole(json_array_get(range, 0), &out->low) && read_whole(json_array_get(range, 1), &out->high) &&
+               out->low <= out->high;
     }
-    if (has_text(json, "documentUuid") || has_text(json, "documentId")) {
-        problem_warning(im->found, (span){0}, "result %zu (\"%s\") links to another document; only its words are kept",
-                        number, import_excerpt(im, result.words));
+    const json_t *given = json_object_get(json, "weight");
+    int64_t weight = 1;
+    bool good = !given || json_is_null(given) || (read_whole(given, &weight) && weight >= 0);
+    *out = (key_range){*faces + 1, *faces + (good ? weight : 0)};
+    *faces = out->high;
+    return good;
+}
+
+static void read_result(importer *im, const import_chart *chart, const json_t *json, foundry_result result,
+                        int64_t *faces, foundry_results *results) {
+    const char *title = import_excerpt(im, chart->title);
+    const char *words = import_excerpt(im, result.words = result_words(im, json));
+    if (!read_range(json, faces, &result.range)) {
+        problem_error(im->found, chart->where, "result %zu of \"%s\" (\"%s\") has no %s", result.number, title, words,
+                      faces ? "whole number for its weight" : "range from a lower whole number to a higher");
+        problem_advice(im->found, "set it in Foundry, and export the table again.");
+        return;
+    }
+    bool drawn = json_is_true(json_object_get(json, "drawn"));
+    if (drawn || result.range.low > result.range.high) {
+        problem_warning(im->found, chart->where, "result %zu of \"%s\" (\"%s\") %s, so it is left out, as in Foundry",
+                        result.number, title, words, drawn ? "is marked as drawn" : "has a weight of 0");
+        return;
     }
     if (!*result.words) {
-        problem_warning(im->found, (span){0}, "result %zu has no words, and is written as \"-\"", number);
+        problem_warning(im->found, chart->where, "result %zu of \"%s\" has no words, and is written as \"-\"",
+                        result.number, title);
         result.words = "-";
     }
-    return ARENA_PUSH(&im->memory, results, result);
+    result.link = link_of(im, json, &result);
+    (void)ARENA_PUSH(&im->memory, results, result);
 }
 
 static int by_low(const void *first, const void *second) {
@@ -82,14 +121,18 @@ static int by_low(const void *first, const void *second) {
 
 /* The row that begins at `low` has the words of all the open results. Gives the roll at which it ends. */
 static int64_t add_row(importer *im, import_chart *chart, const foundry_results *open, key_range range) {
-    for (size_t i = 0; i < open->count; i++) {
-        range.high = open->items[i].range.high < range.high ? open->items[i].range.high : range.high;
-        buffer_put(&im->scratch, i ? "; " : "");
-        buffer_put(&im->scratch, open->items[i].words);
+    chart_row row = {.key = {.line = (uint32_t)open->items[0].number}};
+    for (const foundry_result *result = open->items; result < open->items + open->count; result++) {
+        range.high = result->range.high < range.high ? result->range.high : range.high;
+        if (result->link.id) {
+            (void)ARENA_PUSH(&im->memory, &row.links, result->link);
+        } else {
+            buffer_format(&im->scratch, "%s%s", im->scratch.length ? "; " : "", result->words);
+        }
     }
     const char *words = import_keep(im);
     key_write(&range, 1, &im->scratch);
-    chart_row row = {.key = {.text = import_keep(im)}, .number = open->items[0].number};
+    row.key.text = import_keep(im);
     (void)(ARENA_PUSH(&im->memory, &row.keys, range) && ARENA_PUSH(&im->memory, &row.answers, words) &&
            ARENA_PUSH(&im->memory, &chart->rows, row));
     return range.high;
@@ -106,7 +149,7 @@ static void close_results(foundry_results *open, int64_t roll) {
 }
 
 /* Where ranges overlap, Foundry gives all of their results. */
-static bool add_rows(importer *im, import_chart *chart, foundry_results *results) {
+static void add_rows(importer *im, import_chart *chart, foundry_results *results) {
     qsort(results->items, results->count, sizeof *results->items, by_low);
     const foundry_result *next = results->items;
     const foundry_result *end = next + results->count;
@@ -116,12 +159,13 @@ static bool add_rows(importer *im, import_chart *chart, foundry_results *results
     for (int64_t roll = 0; (next < end || open.count) && !im->memory.failed; close_results(&open, roll)) {
         for (roll = open.count ? roll : next->range.low; next < end && next->range.low == roll; next++) {
             if (!ARENA_PUSH(&im->memory, &open, *next)) {
-                return false;
+                return;
             }
         }
         if (open.count > 1 && !warned) {
-            problem_warning(im->found, (span){0}, "results %zu and %zu overlap: a roll of %" PRId64 " gives them both",
-                            open.items[0].number, open.items[1].number, roll);
+            problem_warning(im->found, (span){0},
+                            "results %zu and %zu of \"%s\" overlap: a roll of %" PRId64 " gives them both",
+                            open.items[0].number, open.items[1].number, import_excerpt(im, chart->title), roll);
             problem_detail(im->found, "Wherever ranges overlap, their words are joined in one row.");
             warned = true;
         }
@@ -131,99 +175,164 @@ static bool add_rows(importer *im, import_chart *chart, foundry_results *results
         if (bytes > MOST_FILE_BYTES) {
             problem_error(im->found, (span){0}, "so many ranges overlap that the chart would be over %d MiB",
                           MOST_FILE_BYTES >> 20);
-            return false;
+            return;
         }
         roll = add_row(im, chart, &open, (key_range){roll, next < end ? next->range.low - 1 : OPEN_END}) + 1;
     }
-    return !im->memory.failed;
 }
 
-static bool read_table(importer *im, const json_t *table) {
-    const json_t *listed = json_object_get(table, "results");
-    if (!json_array_size(listed)) {
-        problem_error(im->found, (span){0}, "\"%s\" is not a Foundry VTT roll table: it has no \"results\"",
-                      im->file->name);
-        problem_advice(im->found, "in Foundry, right-click the table and choose Export Data.");
-        return false;
+/* An export has no id of its own, but says which it had. */
+static const char *table_id(importer *im, const json_t *table) {
+    const json_t *stats = json_object_get(table, "_stats");
+    const char *ids[] = {text_of(table, "_id"), text_of(json_object_get(stats, "exportSource"), "uuid"),
+                         text_of(stats, "compendiumSource"),
+                         text_of(json_object_get(json_object_get(table, "flags"), "core"), "sourceId")};
+    for (size_t i = 0; i < COUNT_OF(ids); i++) {
+        if (ids[i]) {
+            return id_in(im, ids[i]);
+        }
     }
+    return NULL;
+}
+
+static bool has_results(importer *im, const import_chart *chart, const json_t *listed) {
+    if (json_is_string(json_array_get(listed, 0))) {
+        problem_error(im->found, chart->where, "\"%s\" only lists the ids of its results, which are in other files",
+                      import_excerpt(im, chart->title));
+    } else if (!json_array_size(listed)) {
+        problem_error(im->found, chart->where, "\"%s\" is not a Foundry VTT roll table: it has no \"results\"",
+                      import_excerpt(im, chart->title));
+    }
+    if (im->found->errors) {
+        problem_advice(im->found, "in Foundry, right-click the table and choose Export Data.");
+    }
+    return !im->found->errors;
+}
+
+static void read_roll_table(importer *im, const json_t *table) {
     const char *name = words_of(im, table, "name");
+    const json_t *listed = json_object_get(table, "results");
+    import_chart *chart = import_begin_chart(im, (span){0});
+    if (!chart) {
+        return;
+    }
+    chart->label = *name ? name : NULL;
+    chart->title = *name ? name : im->file->name;
+    chart->id = table_id(im, table);
+    chart->dice_heading.text = words_of(im, table, "formula");
     const char *description = words_of(im, table, "description");
-    import_chart chart = {.title = *name ? name : NULL, .dice_heading = {.text = words_of(im, table, "formula")}};
-    (void)(*description && ARENA_PUSH(&im->memory, &chart.notes, description));
+    (void)(*description && ARENA_PUSH(&im->memory, &chart->notes, description));
+    if (!has_results(im, chart, listed)) {
+        return;
+    }
     if (json_is_false(json_object_get(table, "replacement"))) {
-        problem_warning(im->found, (span){0}, "\"%s\" is drawn without replacement, like a deck of cards",
-                        import_excerpt(im, *name ? name : im->file->name));
+        problem_warning(im->found, chart->where, "\"%s\" is drawn without replacement, like a deck of cards",
+                        import_excerpt(im, chart->title));
         problem_detail(im->found, "The chart rolls afresh each time, so its odds are those of the first draw.");
     }
+    bool by_weight = !*chart->dice_heading.text && !im->asked.dice;
+    int64_t faces = 0;
     foundry_results results = {0};
-    bool good = true;
-    for (size_t i = 0; i < json_array_size(listed); i++) {
-        good &= read_result(im, json_array_get(listed, i), i + 1, &results);
+    for (size_t i = 0; i < json_array_size(listed) && !im->memory.failed; i++) {
+        read_result(im, chart, json_array_get(listed, i), (foundry_result){.number = i + 1}, by_weight ? &faces : NULL,
+                    &results);
     }
-    return good && results.count && add_rows(im, &chart, &results) && ARENA_PUSH(&im->memory, &im->charts, chart);
-}
-
-/* When an allocation fails, Jansson may drop a letter or read past its buffer, and its allocator can be changed only
- * for the whole process. So it is called only once more memory than it can need has been had, and given back. */
-static bool has_room_to_parse(const source_file *file) {
-    enum { FOR_A_BYTE = 6, FOR_A_MEMBER = 192, FOR_A_CONTAINER = 384, TO_SPARE = 1 << 16 };
-    uint64_t needed = TO_SPARE + (uint64_t)file->length * FOR_A_BYTE;
-    for (const char *at = file->text; (at = strpbrk(at, "{[,:")); at++) {
-        needed += *at == '{' || *at == '[' ? FOR_A_CONTAINER : FOR_A_MEMBER;
+    if (by_weight) {
+        buffer_format(&im->scratch, "d%" PRId64, faces);
+        chart->dice_heading.text = import_keep(im);
+        problem_warning(im->found, chart->where, "\"%s\" has no formula, so its weights make it a %s, as in Foundry",
+                        import_excerpt(im, chart->title), chart->dice_heading.text);
     }
-    void *volatile room = needed < SIZE_MAX / 2 ? malloc((size_t)needed) : NULL;
-    bool had = room != NULL;
-    free(room);
-    return had;
-}
-
-/* Jansson's own words name its flags and tokens. */
-static const char *json_trouble(enum json_error_code code) {
-    switch (code) {
-    case json_error_premature_end_of_input:
-        return "it stops before its end";
-    case json_error_end_of_input_expected:
-        return "more follows the table's end";
-    case json_error_stack_overflow:
-        return "its brackets are nested too deeply";
-    case json_error_null_character:
-    case json_error_null_byte_in_key:
-        return "it has the character \\u0000";
-    case json_error_numeric_overflow:
-        return "this number is too large";
-    default:
-        return "it cannot be read beyond this point";
+    if (results.count) {
+        add_rows(im, chart, &results);
+    } else if (!im->found->errors) {
+        problem_error(im->found, chart->where, "\"%s\" has no result left to draw", import_excerpt(im, chart->title));
+        problem_advice(im->found, "reset the table in Foundry, and export it again.");
     }
 }
 
-/* The position counts the bytes that were read, so the mistake is in the character that ends there. */
-static void refuse_json(importer *im, const json_error_t *error) {
-    enum json_error_code code = *error->text ? json_error_code(error) : json_error_out_of_memory;
-    im->memory.failed |= code == json_error_out_of_memory;
-    uint32_t end = error->position > 0 ? (uint32_t)error->position : 1;
-    uint32_t start = end - 1;
-    while (start && unicode_continues(im->file->text[start])) {
-        start--;
+/* A compendium is a log: a later line with the same id replaces an earlier one, or deletes it. */
+static void drop_replaced(importer *im, json_t *documents) {
+    interner seen = {0};
+    for (size_t i = json_array_size(documents); i--;) {
+        const json_t *document = json_array_get(documents, i);
+        const char *id = text_of(document, "_id");
+        bool latest = true;
+        im->memory.failed |= id && intern(&seen, id, strlen(id), &latest) == NOT_INTERNED;
+        if (!latest || json_object_get(document, "$$deleted") || json_object_get(document, "$$indexCreated")) {
+            json_array_set_new(documents, i, json_null());
+        }
     }
-    problem_error(im->found, (span){im->file, start, end}, "this JSON is damaged or cut short: %s", json_trouble(code));
-    problem_advice(im->found, "in Foundry, right-click one table and choose Export Data.");
+    intern_free(&seen);
 }
 
-bool read_foundry(importer *im) {
-    if (!has_room_to_parse(im->file)) {
-        im->memory.failed = true;
-        return false;
+/* Tables may come alone, in a list, or in an adventure or a bundle that has a list of them. */
+static void read_document(importer *im, const json_t *document) {
+    static const char *const lists[] = {"tables", "items", "entries"};
+    const json_t *list = document;
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        const json_t *inner = json_object_get(document, lists[i]);
+        list = json_object_get(json_array_get(inner, 0), "results") ? inner : list;
     }
-    json_error_t error;
-    json_t *root = json_loadb(im->file->text, im->file->length, JSON_DECODE_INT_AS_REAL, &error);
-    if (!root) {
-        refuse_json(im, &error);
-        return false;
+    if (json_is_object(list)) {
+        read_roll_table(im, list);
     }
-    bool good = json_array_size(root) || read_table(im, root);
-    for (size_t i = 0; i < json_array_size(root); i++) {
-        good &= read_table(im, json_array_get(root, i));
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        read_roll_table(im, json_array_get(list, i));
     }
-    json_decref(root);
-    return good;
+}
+
+void read_foundry(importer *im) {
+    json_t *documents = read_documents(im);
+    drop_replaced(im, documents);
+    for (size_t i = 0; i < json_array_size(documents) && !im->memory.failed; i++) {
+        read_document(im, json_array_get(documents, i));
+    }
+    json_decref(documents);
+}
+
+/* ---- Links ---- */
+
+static import_chart *find_target(const importer *im, const chart_link *link) {
+    import_chart *by_name = NULL;
+    for (size_t i = 0; i < im->charts.count; i++) {
+        import_chart *chart = im->charts.items[i];
+        if (chart->source == SOURCE_FOUNDRY && !chart->found.errors) {
+            if (chart->id && !strcmp(chart->id, link->id)) {
+                return chart;
+            }
+            by_name = link->to_a_table && !strcmp(chart->title, link->words) ? chart : by_name;
+        }
+    }
+    return by_name;
+}
+
+/* Links to things, such as a sword, are many and are mentioned once. Each link to a table that is missing matters. */
+static void follow_link(importer *im, import_chart *chart, chart_link *link, bool *mentioned) {
+    import_chart *target = find_target(im, link);
+    link->target = target;
+    if (target) {
+        chart->linked = target->linked = true;
+    } else if (link->to_a_table || !*mentioned) {
+        problem_warning(&chart->found, chart->where, "result %zu of \"%s\" links to \"%s\"; only its words are kept",
+                        link->number, import_excerpt(im, chart->title), import_excerpt(im, link->words));
+        if (link->to_a_table) {
+            problem_advice(&chart->found, "export that table too, and import both files with one command.");
+        } else {
+            problem_detail(&chart->found, "So it is with each such link in this table.");
+            *mentioned = true;
+        }
+    }
+}
+
+void follow_links(importer *im) {
+    for (size_t i = 0; i < im->charts.count; i++) {
+        import_chart *chart = im->charts.items[i];
+        bool mentioned = false;
+        for (size_t row = 0; row < chart->rows.count && !chart->found.errors; row++) {
+            for (size_t link = 0; link < chart->rows.items[row].links.count; link++) {
+                follow_link(im, chart, &chart->rows.items[row].links.items[link], &mentioned);
+            }
+        }
+    }
 }

@@ -3,99 +3,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_DIGITS = 10, MOST_DATE_NUMBERS = 7, WIDE_BYTES = 3, PLAIN_BYTES = 2 * MOST_KEY_BYTES };
+enum { MOST_DATE_NUMBERS = 7 };
 
-static const char DIGITS[] = "0123456789";
-
-/* The digit or sign that a full-width one (U+FF0B to U+FF1E) stands for, or 0. */
-static char narrowed(const char *text) {
-    unsigned char last = (unsigned char)text[2];
-    return (char)(text[0] == '\xEF' && text[1] == '\xBC' && last >= 0x8B && last <= 0x9E ? last - 0x8B + '+' : 0);
-}
-
-/* Lower case and ASCII signs, without what guards a cell from a spreadsheet: `'5-6`, `="5-6"`. */
-static bool make_plain(const char *text, size_t length, char out[PLAIN_BYTES + 1]) {
-    static const struct {
-        const char *typeset, *plain;
-    } signs[] = {{"‐", "-"},
-                 {"‑", "-"},
-                 {"‒", "-"},
-                 {"–", "-"},
-                 {"—", "-"},
-                 {"−", "-"},
-                 {"～", "-"},
-                 {"〜", "-"},
-                 {"\xE2\x80\x8B", ""},
-                 {"\xE2\x80\x8E", ""},
-                 {"≤", "<="},
-                 {"≥", ">="},
-                 {"…", ".."},
-                 {"\xC2\xA0", " "},
-                 {"\xE2\x80\x89", " "},
-                 {"\xE2\x80\xAF", " "},
-                 {"\t", " "},
-                 {"\n", " "}};
-    if (length > MOST_KEY_BYTES) {
-        return false;
-    }
-    bool formula = length > 3 && text[0] == '=' && text[1] == '"' && text[length - 1] == '"';
-    size_t at = formula ? 2 : length && *text == '\'';
-    for (length -= formula; at < length;) {
-        size_t i = (unsigned char)text[at] >= 0x80 || text[at] < ' ' ? 0 : COUNT_OF(signs);
-        while (i < COUNT_OF(signs) && strncmp(text + at, signs[i].typeset, strlen(signs[i].typeset)) != 0) {
-            i++;
-        }
-        if (i < COUNT_OF(signs)) {
-            memcpy(out, signs[i].plain, strlen(signs[i].plain));
-            out += strlen(signs[i].plain);
-            at += strlen(signs[i].typeset);
-        } else if (length - at >= WIDE_BYTES && narrowed(text + at)) {
-            *out++ = narrowed(text + at);
-            at += WIDE_BYTES;
-        } else {
-            *out++ = (char)(text[at] >= 'A' && text[at] <= 'Z' ? text[at] - 'A' + 'a' : text[at]);
-            at++;
-        }
-    }
-    *out = 0;
-    return true;
-}
-
-static bool take(const char **at, const char *words) {
-    const char *start = *at + strspn(*at, " ");
-    if (strncmp(start, words, strlen(words)) != 0) {
-        return false;
-    }
-    *at = start + strlen(words);
-    return true;
-}
-
-static bool take_any(const char **at, const char *const *choices) {
-    for (; *choices; choices++) {
-        if (take(at, *choices)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-#define TAKE_ANY(at, ...) take_any(at, (const char *const[]){__VA_ARGS__, NULL})
-
-/* Gives how many digits it has, or 0 if there is no number here. */
-static int take_number(const char **at, int64_t *out) {
-    const char *start = *at + strspn(*at, " ");
-    const char *first = start + (*start == '-' || *start == '+');
-    size_t digits = strspn(first, DIGITS);
-    if (!digits || digits > MOST_DIGITS) {
-        return 0;
-    }
-    *out = 0;
-    for (size_t i = 0; i < digits; i++) {
-        *out = *out * 10 + (first[i] - '0');
-    }
-    *out = *start == '-' ? -*out : *out;
-    *at = first + digits;
-    return (int)digits;
+static bool make_short_plain(const char *text, size_t length, char out[MOST_KEY_BYTES + 1]) {
+    make_plain(text, length <= MOST_KEY_BYTES ? length : 0, out);
+    return length <= MOST_KEY_BYTES;
 }
 
 static bool take_bound_first(const char **at, key_range *out) {
@@ -137,6 +49,10 @@ static bool take_part(const char **at, row_key *key) {
     key_range range = {-OPEN_END, OPEN_END};
     int digits = take_number(at, &range.low);
     if (digits) {
+        if (digits < 3 && !strncmp(*at, ",000", 4)) { /* A thousand, and not a list. */
+            range.low *= 1000;
+            *at += 4;
+        }
         range.high = range.low;
         if (**at == '.' && !(*at)[1 + strspn(*at + 1, "0")]) {
             *at += strlen(*at);
@@ -190,9 +106,9 @@ static bool looks_like_date(const char *plain) {
 }
 
 bool is_surely_date(const char *text) {
-    char plain[PLAIN_BYTES + 1] = "";
+    char plain[MOST_KEY_BYTES + 1] = "";
     size_t first = strspn(text, DIGITS);
-    if (!first || !text[first] || !strchr("-/.", text[first]) || !make_plain(text, strlen(text), plain)) {
+    if (!first || !text[first] || !strchr("-/.", text[first]) || !make_short_plain(text, strlen(text), plain)) {
         return false;
     }
     const char *rest = plain + first + strspn(plain + first, "-/. ");
@@ -205,10 +121,10 @@ bool is_surely_date(const char *text) {
 }
 
 key_reading key_read(const char *text, size_t length, row_key *out) {
-    char plain[PLAIN_BYTES + 1] = "";
+    char plain[MOST_KEY_BYTES + 1] = "";
     out->count = 0;
     out->zeros = 0;
-    if (!make_plain(text, length, plain)) {
+    if (!make_short_plain(text, length, plain)) {
         return KEY_NONE;
     }
     const char *at = plain;
@@ -216,6 +132,8 @@ key_reading key_read(const char *text, size_t length, row_key *out) {
     do {
         good = out->count < MOST_KEY_PARTS && take_part(&at, out);
     } while (good && TAKE_ANY(&at, ", or", ",", ";", "or", "and", "&"));
+    while (good && TAKE_ANY(&at, "*", "†", "‡")) { /* A footnote's mark. */
+    }
     if (!good || at[strspn(at, " ")]) {
         return looks_like_date(plain) ? KEY_DATE : KEY_NONE;
     }
@@ -225,6 +143,14 @@ key_reading key_read(const char *text, size_t length, row_key *out) {
         }
     }
     return KEY_GOOD;
+}
+
+bool keys_adjoin(key_range above, key_range below) {
+    int64_t next = above.high + 1;
+    for (int64_t place = 1; place <= 10 && next / place % 10 == 7 && below.low != next; place *= 10) {
+        next += 4 * place;
+    }
+    return below.low == next || below.high == above.low - 1 || (!below.high && (above.high == 9 || above.high == 99));
 }
 
 void key_write(const key_range *parts, size_t count, buffer *out) {
@@ -258,10 +184,10 @@ static bool take_term(const char **at, int64_t *out) {
 }
 
 bool ratio_read(const char *text, column_ratio *out) {
-    char plain[PLAIN_BYTES + 1] = "";
+    char plain[MOST_KEY_BYTES + 1] = "";
     const char *at = plain;
     *out = (column_ratio){0};
-    if (!make_plain(text, strlen(text), plain)) {
+    if (!make_short_plain(text, strlen(text), plain)) {
         return false;
     }
     TAKE_ANY(&at, "<=", ">=");

@@ -2,9 +2,8 @@
 #ifndef MUSTER_IMPORT_KEYS_H
 #define MUSTER_IMPORT_KEYS_H
 
+#include "interp/import/phrases.h"
 #include "lang/base/buffer.h"
-
-#include <stdint.h>
 
 #define OPEN_END INT64_C(1000000000000000000) /* Or its negative: there is no bound on that side. */
 enum { MOST_KEY_PARTS = 40, MOST_KEY_BYTES = 160 };
@@ -25,6 +24,9 @@ key_reading key_read(const char *text, size_t length, row_key *out);
 
 /* `06-May` or `5/6/2026`, but not `1/2` or `March 6`, which a result may well be. */
 bool is_surely_date(const char *text);
+
+/* Whether one row follows on from the other, going up or down: 7 after 6, 21 after 16, and 00 after 99. */
+bool keys_adjoin(key_range above, key_range below);
 void key_write(const key_range *parts, size_t count, buffer *out);
 
 typedef struct {

@@ -1,7 +1,9 @@
-/* The tables of a Markdown page, each under the nearest heading. */
-#include "interp/import/chart.h"
+/* The tables of a Markdown page, each under the nearest heading. cmark reads what is in a cell, but the rows are found
+ * here: real pages often lack the ruled line, and cmark would drop in silence any cell beyond the last heading. */
+#include "interp/import/importer.h"
 
 #include <string.h>
+#include <strings.h>
 
 static const char *line_end(const char *line) {
     return line + strcspn(line, "\n");
@@ -17,7 +19,11 @@ static bool has_bar(const char *line) {
 }
 
 static bool is_ruled(const char *line) {
-    return line + strspn(line, "|-:+> \t") == line_end(line) && has_bar(line) && line[strcspn(line, "-\n")] == '-';
+    return line + strspn(line, "|-=:+> \t") == line_end(line) && strcspn(line, "-=\n") < strcspn(line, "\n");
+}
+
+static bool begins_html_table(const char *line) {
+    return !strncasecmp(line + strspn(line, " \t"), "<table", strlen("<table"));
 }
 
 /* Tables typed by hand often have the bars without the ruled line. */
@@ -25,10 +31,10 @@ bool is_markdown(const source_file *file) {
     size_t lines = 0;
     size_t barred = 0;
     for (const char *line = file->text; *line; line = next_line(line)) {
-        if (is_ruled(line)) {
+        if ((is_ruled(line) && has_bar(line)) || begins_html_table(line)) {
             return true;
         }
-        lines += *line != '\n';
+        lines += *line != '\n' && *line != '#' && !is_ruled(line);
         barred += has_bar(line);
     }
     return barred > 1 && barred * 3 >= lines * 2;
@@ -55,72 +61,70 @@ static void add_row(importer *im, delimited_rows *rows, const char *line, size_t
         const char *start = at;
         const char *stop = at = cell_end(at, end);
         delimited_trim(&start, &stop);
-        span where = {im->file, (uint32_t)(start - im->file->text), (uint32_t)(stop - im->file->text)};
-        delimited_cell cell = {plain_words(im, start, (size_t)(stop - start), true), where};
+        delimited_cell cell = {markdown_words(im, start, (size_t)(stop - start)), import_span(im, start, stop)};
         (void)ARENA_PUSH(&im->memory, &row.cells, cell);
     }
     while (row.cells.count && !*row.cells.items[row.cells.count - 1].text) {
         row.cells.count--;
     }
-    if (row.cells.count) {
-        (void)ARENA_PUSH(&im->memory, rows, row);
+    (void)(row.cells.count && ARENA_PUSH(&im->memory, rows, row));
+}
+
+/* A heading, a line that is all in bold or italics, or the first line of all. */
+static bool is_title(const char *line, const char *end, size_t number) {
+    const char *below = next_line(line);
+    bool emphasised = (*line == '*' || *line == '_') && line[1] != ' ' && (end[-1] == *line || end[-1] == ':');
+    bool underlined = is_ruled(below) && strspn(below, "-=") > 2 && !strchr(":|+", below[strspn(below, "-=")]);
+    return *line == '#' || emphasised || number == 1 || (underlined && !memchr(line, ':', (size_t)(end - line)));
+}
+
+static void read_prose(importer *im, const char *line, size_t number) {
+    const char *end = line_end(line);
+    line += strspn(line, "> \t");
+    delimited_trim(&line, &end);
+    if (line < end) {
+        bool title = is_title(line, end, number);
+        line += strspn(line, "#");
+        const char *words = markdown_words(im, line, (size_t)(end - line));
+        words += TAKE_ANY(&(const char *){words}, "Table: ", "Table- ") ? strlen("Table: ") : 0;
+        (title ? page_title : page_text)(im, words);
     }
 }
 
-static bool has_key(const delimited_rows *rows) {
-    for (size_t i = 0; i < rows->count; i++) {
-        for (size_t column = 0; column < 2; column++) {
-            const char *text = delimited_at(&rows->items[i], column).text;
-            row_key key;
-            if (key_read(text, strlen(text), &key) != KEY_NONE) {
-                return true;
-            }
-        }
+/* Gives its last line. */
+static const char *read_html_table(importer *im, const char *line, size_t *number) {
+    const char *last = line;
+    size_t first_number = *number;
+    for (const char *at = line; *at && strncasecmp(at, "</table", strlen("</table")) != 0; at++) {
+        last = *at == '\n' ? at + 1 : last;
+        *number += *at == '\n';
     }
-    return false;
+    read_html(im, line, line_end(last), first_number);
+    return last;
 }
 
-static bool read_table(importer *im, const delimited_rows *rows, const char *title) {
-    if (rows->count < 2) {
-        return true;
-    }
-    if (!has_key(rows)) {
-        problem_warning(im->found, rows->items[0].cells.items[0].where, "this table has no rolls, so it is left out");
-        return true;
-    }
-    return read_either_way(im, rows, title);
-}
-
-static bool is_title(const char *line, size_t number) {
-    return *line == '#' || !strncmp(line, "**", 2) || (number == 1 && *line != '-' && *line != '\n');
-}
-
-bool read_markdown(importer *im) {
+void read_markdown(importer *im) {
     delimited_rows rows = {0};
-    const char *title = NULL;
-    bool good = true;
     size_t number = 1;
-    for (const char *line = im->file->text;; line = next_line(line), number++) {
-        if (has_bar(line)) {
-            if (!is_ruled(line)) {
-                add_row(im, &rows, line, number);
-            }
+    for (const char *line = im->file->text; !im->memory.failed; line = next_line(line), number++) {
+        if (is_ruled(line)) {
             continue;
         }
-        good &= read_table(im, &rows, title);
-        title = rows.count > 1 ? NULL : title;
+        if (has_bar(line) && !begins_html_table(line) && (*line != '#' || line[1 + strspn(line + 1, " ")] == '|')) {
+            add_row(im, &rows, line, number);
+            continue;
+        }
+        if (rows.count > 1) {
+            read_cells(im, &rows);
+        }
         rows = (delimited_rows){0};
-        if (!*line || im->memory.failed) {
+        if (!*line) {
             break;
         }
-        if (is_title(line, number)) {
-            const char *words = line + strspn(line, "#");
-            title = plain_words(im, words, (size_t)(line_end(line) - words), true);
+        if (begins_html_table(line)) {
+            line = read_html_table(im, line, &number);
+        } else {
+            read_prose(im, line, number);
         }
     }
-    if (good && !im->charts.count) {
-        problem_error(im->found, (span){.file = im->file}, "no table here holds the rolls of a chart");
-        problem_advice(im->found, "give each row a roll and its result, as in: | 2-4 | Rout |");
-    }
-    return good && im->charts.count;
 }

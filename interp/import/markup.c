@@ -1,188 +1,178 @@
-/* Takes the words out of HTML, Markdown and Foundry's links. What is not well formed stays as it was typed. */
-#include "interp/import/chart.h"
+/* Takes the words out of Markdown, HTML and Foundry's links. What is not well formed stays as it was typed. */
+#include "interp/import/importer.h"
 
+#include <cmark-gfm.h>
 #include <string.h>
-#include <utf8proc.h>
 
-enum { LONGEST_MARK = 500, LONGEST_ENTITY = 10, LAST_CHARACTER = 0x10FFFF };
+/* Searches are bounded, so that a text full of unclosed marks takes no longer than any other. */
+enum { LONGEST_MARK = 500, LONGEST_ENTITY = 34, LONGEST_MARKDOWN = 4000, CMARK_BYTES_FOR_ONE = 400, ID_LENGTH = 16 };
 
-typedef struct {
-    const char *start, *end;
-    bool markdown;
-    buffer *out;
-    char emphasis; /* The mark that is open, or 0. */
-} markup;
-
-static bool is_letter(char character) {
-    return (character | ' ') >= 'a' && (character | ' ') <= 'z';
+static const char *find_near(const char *at, const char *end, char wanted, size_t reach) {
+    return memchr(at, wanted, (size_t)(end - at) < reach ? (size_t)(end - at) : reach);
 }
 
-static bool is_in_word(char character) {
-    return is_letter(character) || (character >= '0' && character <= '9') || (unsigned char)character >= 0x80;
-}
+/* ---- Markdown. cmark also knows the names of HTML's entities. ---- */
 
-/* The search is bounded, so that a text full of unclosed marks takes no longer than any other. */
-static const char *find(const markup *m, const char *at, char wanted) {
-    size_t room = (size_t)(m->end - at);
-    return memchr(at, wanted, room < LONGEST_MARK ? room : LONGEST_MARK);
-}
-
-static void add_space(const markup *m) {
-    if (m->out->length && m->out->bytes[m->out->length - 1] != ' ') {
-        buffer_put(m->out, " ");
+static void put_node(buffer *out, cmark_node *node) {
+    const char *literal = cmark_node_get_literal(node);
+    html_tag tag;
+    if (literal && cmark_node_get_type(node) == CMARK_NODE_HTML_INLINE &&
+        html_tag_read(literal, literal + strlen(literal), &tag) && tag.known) {
+        literal = tag.within_words ? "" : " ";
     }
+    buffer_put(out, literal ? literal : "");
 }
 
-/* Each of these gives what follows the mark at `at`, or NULL if there is none. */
-static const char *take_tag(const markup *m, const char *at) {
-    static const char *const within_words[] = {"a", "b", "i", "u", "s", "em", "strong", "span", "sub", "sup", "code"};
-    const char *name = at + 1 + (at[1] == '/');
-    const char *close = find(m, at, '>');
-    if (!close || !is_letter(*name)) {
-        return NULL;
+/* A letter goes in front, so that ">6" and "1. Rout" are read as words, and not as a quotation and a list. */
+static void put_markdown_words(importer *im, const char *text, size_t length, buffer *out) {
+    if (!import_has_room(im, (uint64_t)length * CMARK_BYTES_FOR_ONE)) {
+        return;
     }
-    size_t length = strcspn(name, " \t\n/>");
-    for (size_t i = 0; i < COUNT_OF(within_words); i++) {
-        if (length == strlen(within_words[i]) && !memcmp(name, within_words[i], length)) {
-            return close + 1;
+    cmark_parser *parser = cmark_parser_new(CMARK_OPT_DEFAULT);
+    cmark_parser_feed(parser, "x ", 2);
+    cmark_parser_feed(parser, text, length);
+    cmark_parser_feed(parser, " x", 2);
+    cmark_node *document = cmark_parser_finish(parser);
+    cmark_iter *nodes = cmark_iter_new(document);
+    buffer words = {0};
+    while (cmark_iter_next(nodes) != CMARK_EVENT_DONE) {
+        put_node(&words, cmark_iter_get_node(nodes));
+    }
+    buffer_add(out, buffer_text(&words) + (words.length > 4 ? 2 : 0), words.length > 4 ? words.length - 4 : 0);
+    buffer_free_scratch(&words, out);
+    cmark_iter_free(nodes);
+    cmark_node_free(document);
+    cmark_parser_free(parser);
+}
+
+/* ---- Links and rolls, as Foundry and wikis write them ---- */
+
+/* Of "2d6 type=fire apply=false # Burns", a player sees "2d6 fire". */
+static void put_arguments(buffer *out, const char *at, const char *end) {
+    const char *remark = memchr(at, '#', (size_t)(end - at));
+    for (end = remark ? remark : end; at < end; at++) {
+        const char *value = at;
+        for (; at < end && *at != ' ' && *at != '|'; at++) {
+            value = *at == '=' || *at == ':' ? at + 1 : value;
+        }
+        size_t length = (size_t)(at - value);
+        if (!(length == 4 && !memcmp(value, "true", 4)) && !(length == 5 && !memcmp(value, "false", 5))) {
+            buffer_add(out, value, length);
+            buffer_put(out, at + 1 < end ? " " : "");
         }
     }
-    add_space(m);
-    return close + 1;
+    out->length -= out->length && out->bytes[out->length - 1] == ' ';
 }
 
-static int32_t entity_character(const char *name, size_t length) {
-    static const struct {
-        const char *name;
-        int32_t character;
-    } entities[] = {{"amp", '&'},      {"lt", '<'},       {"gt", '>'},        {"quot", '"'},     {"apos", '\''},
-                    {"nbsp", ' '},     {"ndash", 0x2013}, {"mdash", 0x2014},  {"lsquo", 0x2018}, {"rsquo", 0x2019},
-                    {"ldquo", 0x201C}, {"rdquo", 0x201D}, {"hellip", 0x2026}, {"times", 0xD7},   {"frac12", 0xBD},
-                    {"minus", 0x2212}, {"le", 0x2264},    {"ge", 0x2265},     {"deg", 0xB0},     {"eacute", 0xE9},
-                    {"egrave", 0xE8},  {"agrave", 0xE0},  {"ccedil", 0xE7},   {"auml", 0xE4},    {"ouml", 0xF6},
-                    {"uuml", 0xFC},    {"szlig", 0xDF},   {"ntilde", 0xF1}};
-    if (*name == '#') {
-        bool hex = name[1] == 'x' || name[1] == 'X';
-        char *stop;
-        long number = strtol(name + 1 + hex, &stop, hex ? 16 : 10);
-        return stop == name + length && number > 0 && number <= LAST_CHARACTER ? (int32_t)number : 0;
+/* `Compendium.club.kit.Item.ID` names nothing that can be read, so it is cut to "Item ID". */
+static void put_reference(buffer *out, const char *start, const char *end) {
+    const char *last = end;
+    while (last > start && last[-1] != '.' && last[-1] != ' ') {
+        last--;
     }
-    for (size_t i = 0; i < COUNT_OF(entities); i++) {
-        if (length == strlen(entities[i].name) && !memcmp(name, entities[i].name, length)) {
-            return entities[i].character;
+    if (last == start || last[-1] != '.' || end - last != ID_LENGTH) {
+        put_arguments(out, start, end);
+        return;
+    }
+    const char *kind = last - 1;
+    while (kind > start && kind[-1] != '.') {
+        kind--;
+    }
+    buffer_format(out, "%.*s %.*s", (int)(last - 1 - kind), kind, ID_LENGTH, last);
+}
+
+/* `[[1d6]]`, `[[/save con 15]]`, `[[page|words]]` */
+static void put_inline_roll(buffer *out, const char *start, const char *end) {
+    const char *cut = memchr(start, *start == '/' ? ' ' : '|', (size_t)(end - start));
+    if (*start != '/' || !cut) {
+        buffer_add(out, cut ? cut + 1 : start, (size_t)(end - (cut ? cut + 1 : start)));
+        return;
+    }
+    put_arguments(out, cut + 1, end);
+    if (TAKE_ANY(&(const char *){start}, "/save ", "/check ")) {
+        buffer_format(out, " %.*s", (int)(cut - start - 1), start + 1);
+    }
+}
+
+static const char *closing_bracket(const char *open, const char *end) {
+    int depth = 0;
+    for (const char *at = open; at < end && at - open < LONGEST_MARK; at++) {
+        depth += (*at == '[') - (*at == ']');
+        if (!depth) {
+            return at;
         }
     }
-    return 0;
+    return NULL;
 }
 
-static const char *take_entity(const markup *m, const char *at) {
-    const char *close = find(m, at, ';');
-    int32_t character = close && close - at <= LONGEST_ENTITY ? entity_character(at + 1, (size_t)(close - at - 1)) : 0;
-    if (!character || !utf8proc_codepoint_valid(character)) {
-        return NULL;
-    }
-    utf8proc_uint8_t bytes[4];
-    buffer_add(m->out, (const char *)bytes, (size_t)utf8proc_encode_char(character, bytes));
-    return close + 1;
-}
-
-/* Adds the label in a following `{ }`, or else the words from `start` to `stop`. */
-static const char *put_label(const markup *m, const char *after, const char *start, const char *stop) {
-    const char *close = after < m->end && *after == '{' ? find(m, after, '}') : NULL;
-    if (close) {
-        buffer_add(m->out, after + 1, (size_t)(close - after - 1));
-        return close + 1;
-    }
-    buffer_add(m->out, start, (size_t)(stop - start));
-    return after;
-}
-
-/* `@UUID[...]{label}` */
-static const char *take_reference(const markup *m, const char *at) {
-    const char *open = at + 1;
-    while (open < m->end && is_letter(*open)) {
+/* Gives what follows the link at `at`, or NULL if there is none. A label in braces stands for the whole of it. */
+static const char *take_link(buffer *out, const char *at, const char *end) {
+    const char *open = at + (*at != '[');
+    while (open < end && open - at < ID_LENGTH && is_letter(*open)) {
         open++;
     }
-    const char *close = open > at + 1 && open < m->end && *open == '[' ? find(m, open, ']') : NULL;
-    return close ? put_label(m, close + 1, open + 1, close) : NULL;
-}
-
-/* `[[1d6]]`, `[[/r 1d6]]{label}`, `[[page|words]]` and `[words](address)` */
-static const char *take_link(const markup *m, const char *at) {
-    const char *close = find(m, at, ']');
-    if (!close || close + 1 == m->end) {
+    bool doubled = *at == '[' && at[1] == '[';
+    bool named = open > at + 1 && (*at == '@' || !strncmp(at, "&Reference[", strlen("&Reference[")));
+    const char *close = (doubled || named) && *open == '[' ? closing_bracket(open, end) : NULL;
+    if (!close || (doubled && close[-1] != ']')) {
         return NULL;
     }
-    if (at[1] == '[' && close[1] == ']') {
-        const char *words = at + 2;
-        const char *cut = memchr(words, *words == '/' ? ' ' : '|', (size_t)(close - words));
-        return put_label(m, close + 2, cut ? cut + 1 : words, close);
+    const char *label_end = close[1] == '{' ? find_near(close, end, '}', LONGEST_MARK) : NULL;
+    if (label_end) {
+        buffer_add(out, close + 2, (size_t)(label_end - close - 2));
+    } else if (doubled) {
+        put_inline_roll(out, open + 2, close - 1);
+    } else {
+        put_reference(out, open + 1, close);
     }
-    const char *after = m->markdown && close[1] == '(' ? find(m, close, ')') : NULL;
-    if (after) {
-        buffer_add(m->out, at + 1, (size_t)(close - at - 1));
-    }
-    return after ? after + 1 : NULL;
+    return (label_end ? label_end : close) + 1;
 }
 
-/* A star with no partner is a footnote's, or multiplies. */
-static const char *take_emphasis(markup *m, const char *at) {
-    const char *after = at;
-    while (after < m->end && *after == *at && after - at < 3) {
-        after++;
-    }
-    if (m->emphasis == *at && (*at == '`' || after == m->end || !is_in_word(*after))) {
-        m->emphasis = 0;
-        return after;
-    }
-    bool opens = !m->emphasis && (at == m->start || !is_in_word(at[-1])) && after < m->end && *after != ' ';
-    if (!opens || !find(m, after, *at)) {
-        return NULL;
-    }
-    m->emphasis = *at;
-    return after;
-}
-
-static const char *take_mark(markup *m, const char *at) {
-    switch (*at) {
-    case '<':
-        return take_tag(m, at);
-    case '&':
-        return take_entity(m, at);
-    case '@':
-        return take_reference(m, at);
-    case '[':
-        return take_link(m, at);
-    case '*':
-    case '_':
-    case '`':
-        return m->markdown ? take_emphasis(m, at) : NULL;
-    case '\\':
-        if (!m->markdown || at + 1 == m->end || is_in_word(at[1])) {
-            return NULL;
-        }
-        buffer_add(m->out, at + 1, 1);
-        return at + 2;
-    case ' ':
-    case '\t':
-    case '\r':
-    case '\n':
-        add_space(m);
-        return at + 1;
-    default:
-        return NULL;
-    }
-}
-
-const char *plain_words(importer *im, const char *text, size_t length, bool markdown) {
-    markup m = {.start = text, .end = text + length, .markdown = markdown, .out = &im->scratch};
-    for (const char *at = text; at < m.end;) {
-        const char *after = take_mark(&m, at);
-        if (!after) {
-            buffer_add(m.out, at, 1);
+/* Frees `text`, and gives it without links, and with one space between words. */
+static const char *finish_words(importer *im, buffer *text) {
+    const char *at = buffer_text(text);
+    const char *end = at + text->length;
+    buffer *out = &im->scratch;
+    for (delimited_trim(&at, &end); at < end;) {
+        const char *after = *at == '[' || *at == '@' || *at == '&' ? take_link(out, at, end) : NULL;
+        bool is_space = *at == ' ' || (*at >= '\t' && *at <= '\r');
+        if (!after && !(is_space && out->length && out->bytes[out->length - 1] == ' ')) {
+            buffer_add(out, is_space ? " " : at, 1);
         }
         at = after ? after : at + 1;
     }
-    m.out->length -= m.out->length && m.out->bytes[m.out->length - 1] == ' ';
+    buffer_free_scratch(text, out);
     return import_keep(im);
+}
+
+const char *markdown_words(importer *im, const char *text, size_t length) {
+    bool marked = false;
+    for (size_t i = 0; i < length && !marked; i++) {
+        marked = strchr("*_`[<&\\", text[i]) != NULL;
+    }
+    if (!marked || length > LONGEST_MARKDOWN) {
+        return html_words(im, text, length, false);
+    }
+    buffer words = {0};
+    put_markdown_words(im, text, length, &words);
+    return finish_words(im, &words);
+}
+
+const char *html_words(importer *im, const char *text, size_t length, bool whole_page) {
+    buffer words = {0};
+    for (const char *at = text, *end = text + length; at < end;) {
+        html_tag tag;
+        const char *after = *at == '<' ? html_tag_read(at, end, &tag) : NULL;
+        const char *close = *at == '&' ? find_near(at, end, ';', LONGEST_ENTITY) : NULL;
+        if (after && (tag.known || whole_page)) {
+            buffer_put(&words, tag.within_words ? "" : " ");
+            at = after;
+        } else if (close && strspn(at + 1, "#" DIGITS LETTERS) == (size_t)(close - at - 1)) {
+            put_markdown_words(im, at, (size_t)(close + 1 - at), &words);
+            at = close + 1;
+        } else {
+            buffer_add(&words, at++, 1);
+        }
+    }
+    return finish_words(im, &words);
 }
