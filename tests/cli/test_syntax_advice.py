@@ -69,6 +69,8 @@ MENDED = {
     "check q = 2d6r1": "check q = sum(d in 2d6: if d = 1 { d6 } else { d })",
     "check q = 10d6cs>=4 + 1": "check q = count(d in 10d6 where d >= 4) + 1",
     "check q = 2d6x10": "check q = 2d6 * 10",
+    "check q = d6x": "check q = 1d6!",
+    "check q = dF": "check q = 1dF",
     "check q = 2d6x": "check q = 2d6!",
     "check q = 4d6d1": "check q = 4d6dl1",
     "check q = 3W6b2": "check q = 3d6kh2",

@@ -134,8 +134,8 @@ static bool is_word(const key_reader *r, const ast_expr *ast, const char *word_m
 static interval interval_of(key_reader *r, const ast_expr *ast) {
     bool is_open_ratio =
         (ast->kind == AST_AT_LEAST || ast->kind == AST_AT_MOST) && ast->left->kind == AST_RATIO && r->fractions;
-    bool has_order =
-        ast->kind == AST_RANGE || ast->kind == AST_SUBTRACT || (ast->kind >= AST_AT_LEAST && ast->kind <= AST_OVER);
+    bool has_order = ast->kind == AST_RANGE || ast->kind == AST_SUBTRACT || ast->kind == AST_AT_LEAST ||
+                     ast->kind == AST_AT_MOST || ast->kind == AST_UNDER || ast->kind == AST_OVER;
     if (has_order && r->axis->type.tag == TYPE_TEXT) {
         r->failed |= !is_ordered(r->an, r->axis->type, ast->where);
     }
