@@ -29,7 +29,13 @@ class OneCase(NerveTest):
     def test_numbers_have_running_totals_and_a_mean(self):
         self.assertShows(self.out("odds", "2d6"), "at least", "at most", " 2 1/36 2.8% 100.0% 2.8%",
                          " 7 1/6 16.7% 58.3% 58.3%", "12 1/36 2.8% 2.8% 100.0%", "Mean 7\n")
+        self.assertAlmostEqual(self.json("odds", "2d6")["cases"][0]["sd_decimal"], math.sqrt(35 / 6), 8)
+        self.assertShows(self.out("odds", "d2 + 1000000000000000000"), "Standard deviation 0.5")
         self.assertShows(self.out("odds", "d6 - 5"), "Mean -3/2 (-1.5)")
+
+    def test_a_fraction_has_its_decimal(self):
+        self.assertShows(self.out("odds", "chance(d12 < 6)"), "5/12", "about 0.4167")
+        self.assertShows(self.out("odds", "nerve.rules", "chance(d12 < lost)", "lost=5..6"), "6 5/12, about 0.4167")
 
     def test_only_what_is_certain_is_shown_as_certain(self):
         self.assertShows(self.out("odds", "30d6 > 30"), "<0.1%", ">99.9%")
@@ -111,12 +117,31 @@ class Sweeps(NerveTest):
     def test_ways_to_write_one(self):
         for word, values in (("quality=ALL", "raw trained veteran"), ("quality=trained..veteran", "trained veteran"),
                              ("night=all", "no yes"), ("lost=0..10:4", "0 4 8"), ("lost=9,1..2", "9 1 2"),
-                             ("lost=2-4", "2 3 4"), ("motto=a,b..c", "a,b..c")):
+                             ("lost=2-4", "2 3 4"), ("lost=2–3", "2 3"), ("lost=0 to 2", "0 1 2"),
+                             ("quality=raw to trained", "raw trained"), ("motto=a,b..c", "a,b..c")):
             self.assertEqual(self.inputs("nerve.rules", "morale", word), values.split())
+
+    def test_a_range_as_three_words(self):
+        self.assertEqual(self.inputs("nerve.rules", "morale", "lost=0", "to", "1", "night"), ["0 yes", "1 yes"])
+
+    def test_two_inputs_make_a_grid(self):
+        self.assertShows(self.out("odds", "nerve.rules", "beats", "ours=0,9", "theirs=0,9"),
+                         "The chance of yes, with theirs across\n ours 0 9\n 0 41.7% -\n 9 100.0% 41.7%\n")
+        self.assertShows(self.out("odds", "nerve.rules", "hits", "shots=6,12", "need=4,6"), "shots need 0 1",
+                         "The mean, with need across\n shots 4 6\n 6 3 1\n 12 6 2\n")
+        self.assertShows(self.out("odds", "nerve.rules", "footing", "lost=0..1", "night=all"),
+                         "lost night=no night=yes\n 0 0 -1\n 1 -1 -2\n")
+        self.assertEqual(self.out("odds", "nerve.rules", "morale", "lost=0..1", "quality=all").count("across"), 3)
+
+    def test_percentiles_do_not_assume_an_end(self):
+        self.write("s.rules", "check stuck(n: 1..3) {\n if d3 < n { while yes { } }\n return d20\n}\n")
+        self.assertShows(self.out("odds", "s.rules", "stuck", "n=1,3"),
+                         " 1 1 2 10 18 20 - 10.5", " 3 1 ? ? ? 20 66.7% ?")
 
     def test_fractions(self):
         self.write("f.rules", "check under(share: 0%..100% = 0%) = d100 <= share * 100\n")
-        self.assertEqual(self.inputs("f.rules", "under", "share=10%..20%"), ["10%", "15%", "20%"])
+        for word in "share=10%..20%", "share=10%-20%":
+            self.assertEqual(self.inputs("f.rules", "under", word), ["10%", "15%", "20%"])
         self.assertEqual(self.inputs("f.rules", "under", "share=0%..100%:50%"), ["0%", "50%", "100%"])
 
     def test_each_case_has_its_own_odds(self):

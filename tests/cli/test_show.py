@@ -115,3 +115,95 @@ class Testing(NerveTest):
 
     def test_it_says_when_there_is_nothing_to_run(self):
         self.assertIn("no example", self.muster("test", "nerve.rules").stderr)
+
+
+CITED = """ruleset "Cited"
+modifiers footing ref "4" {
+  +1 "Dry" if d2 = 1 ref "4.1"
+  +2 "Uphill" if d2 = 1
+  # Ruling: snow is mud.
+  -1 "Mud" if d2 = 1 ref "4.12, 9"
+}
+event slips {
+  if d6 = 1 { say "It slips." ref "4.1a" }
+}
+"""
+
+
+class Sections(NerveTest):
+    def passages(self, section):
+        self.write("c.rules", CITED)
+        return [passage["text"] for passage in self.json("show", "c.rules", section)["passages"]]
+
+    def test_a_list_gives_its_rows_and_other_rules_come_whole(self):
+        lines = CITED.splitlines(keepends=True)
+        self.assertEqual(self.passages("4.1"), [lines[1] + lines[2] + "  ...\n}\n", "".join(lines[7:])])
+        self.assertEqual(self.passages("9"), [lines[1] + "  ...\n" + "".join(lines[4:7])])
+        self.assertEqual(self.passages("4"), ["".join(lines[1:7]), "".join(lines[7:])])
+
+    def test_a_house_rule_follows_its_base(self):
+        self.write("house.rules", 'use nerve\r\namend footing { -2 "Night" if night ref "12.5" }\r\n')
+        self.assertShows(self.out("show", "house.rules", "12.5"), "nerve.rules, line 22",
+                         '}\n\nhouse.rules, line 2\namend footing { -2 "Night" if night ref "12.5" }\n')
+        self.assertShows(self.out("show", "house.rules", "12.5", "--csv"), "file,line,text\nnerve.rules,22,")
+
+    def test_one_that_nothing_cites(self):
+        self.assertIn("cites section 12.7", self.error("show", "nerve.rules", "12.7"))
+
+
+WHOLE_GAME = """scale Spot { head, body }
+die Pack { 3 of head, body }
+game { pack: pile of Pack }
+unit Walker {
+  armour(spot: Spot): 0..9 = 2 "Plating" shown
+  near: flag asked
+  foe: Walker
+  require armour(head) < 9 "Top-heavy"
+}
+choice ducks "Duck?" for Walker usually near
+check shot for Walker = (spot: draw(pack, 1), through: d6 > foe.armour(head) + armour(body))
+"""
+
+
+class WholeGames(NerveTest):
+    def setUp(self):
+        super().setUp()
+        self.write("w.rules", WHOLE_GAME)
+
+    def test_text(self):
+        self.assertShows(self.out("show", "w.rules"), "Choices\n ducks Duck? (Walker)", "pack pile of Pack\n",
+                         "armour.head 0..9 = 2 Plating. One for each Spot\n near flag (asked)",
+                         "Not allowed: Top-heavy", "Pack: 3 of head, body")
+        self.assertShows(self.out("show", "w.rules", "shot"), "parts (spot: Spot, through: flag)", "foe.FIELD=VALUE")
+        self.assertShows(self.out("show", "w.rules", "Walker"), "Not allowed: Top-heavy", "Spot: head, body")
+        self.assertEqual(self.out("show", "w.rules", "Pack").strip(), "Pack: 3 of head, body")
+
+    def test_json(self):
+        answer = self.json("show", "w.rules")
+        checks = {check["name"]: check for check in answer["checks"]}
+        fields = {field["name"]: field for field in answer["units"][0]["inputs"]}
+        self.assertEqual(checks["ducks"]["kind"], "choice")
+        self.assertEqual([(part["name"], part["type"]) for part in checks["shot"]["parts"]],
+                         [("spot", "scale"), ("through", "flag")])
+        self.assertEqual((fields["armour.body"]["group"], fields["armour.body"]["shown"], fields["near"]["asked"],
+                          fields["foe"]["unit"], answer["inputs"][0]["die"]), ("armour", True, True, "Walker", "Pack"))
+        self.assertEqual(answer["units"][0]["requirements"], ["Top-heavy"])
+        self.assertEqual(answer["dice"][0]["faces"], [{"face": "head", "copies": 3}, {"face": "body", "copies": 1}])
+        self.assertIn("face,head,Pack,,3,", self.out("show", "w.rules", "--csv"))
+
+
+class Companions(NerveTest):
+    def test_examples_beside_the_rules_are_run_too(self):
+        self.write("club.rules", 'check two = 2\nexample "Own" { expect two = 2 }\n')
+        self.write("club.examples.rules", 'use club\nexample "Right" { expect two = 2 }\n'
+                                          'example "Wrong" { expect two = 3 }\n')
+        for name in "club", "club.rules":
+            done = self.muster("test", name, status=1)
+            self.assertEqual(done.stdout, "2 passed, 1 failed\n")
+            self.assertIn("club.examples.rules:3", done.stderr)
+        self.write("club.examples.rules", "use club\nexample {")
+        self.assertEqual(self.muster("test", "club", status=1).stdout, "1 passed, 1 failed\n")
+
+    def test_a_bundled_ruleset_has_its_own(self):
+        count = (ROOT / "rulesets" / "stand_count.examples.rules").read_text().count("\nexample ")
+        self.assertEqual(self.json("test", "stand_count")["passed"], count)

@@ -27,6 +27,22 @@ class Sim(NerveTest):
             self.assertLess(row["low"], row["decimal"])
             self.assertLess(row["decimal"], row["high"])
 
+    def test_a_mean_has_its_interval(self):
+        case, = self.cases("d6")
+        margin = 1.96 * math.sqrt(35 / 12 / 100000)
+        self.assertAlmostEqual(case["sd_decimal"], math.sqrt(35 / 12), 1)
+        self.assertAlmostEqual(case["mean_high"] - case["mean_decimal"], margin, 3)
+        self.assertAlmostEqual(case["mean_decimal"] - case["mean_low"], margin, 3)
+        self.assertShows(self.out("sim", "d6"), "and 95% sure to be from 3.", "Standard deviation about 1.")
+        for words in ["d6", "--trials", "5"], ["min(d6, 1)"]:
+            self.assertNotIn("mean_low", self.cases(*words)[0])
+
+    def test_what_never_came_up_is_not_called_impossible(self):
+        # Wilson's lower end for 100 in 100 is 100 / (100 + 1.96²).
+        self.assertShows(self.out("sim", "d1000000000 > 1", "--trials", "100", "--seed", "1"), "96.30% to 100.00%")
+        text = self.out("sim", "nerve.rules", "morale", "lost=0,8", "--trials", "100", "--seed", "1")
+        self.assertShows(text, "8 unseen unseen 100.0%")
+
     def test_every_trial_is_counted(self):
         for trials in 1, 2, 17, 513, 70001:
             case, = self.cases(FIGHTS, "attrition", "--trials", str(trials), "--threads", "4")
