@@ -1,8 +1,10 @@
 #include "interp/odds/conclusion.h"
 
 #include "interp/odds/lowest_terms.h"
+#include "interp/odds/markov/moments.h"
+#include "interp/odds/markov/tail.h"
+#include "interp/odds/question.h"
 #include "lang/base/fraction.h"
-#include "lang/base/parts.h"
 
 #include <math.h>
 
@@ -51,82 +53,99 @@ static figures *figures_for(conclusion *end, size_t number) {
     return &end->kept[number];
 }
 
-static void find_moments(odds_engine *engine, model_type type, figures *own, odds_answer *out) {
-    mpq_t value;
-    mpq_t term;
-    mpq_init(value);
-    mpq_init(term);
-    mpq_set_ui(own->mean, 0, 1);
-    mpq_set_ui(own->variance, 0, 1);
-    for (size_t i = 0; i < out->count; i++) {
-        if (type.tag == TYPE_FRACTION) {
-            fraction_to_big(&engine->vm->values, out->values[i], value);
-        } else {
-            big_set_word(mpq_numref(value), out->values[i]);
-        }
-        mpq_set_z(term, out->weights[i]);
-        mpq_mul(term, term, value);
-        mpq_add(own->mean, own->mean, term);
-        mpq_mul(term, term, value);
-        mpq_add(own->variance, own->variance, term);
+static void find_figures(odds_engine *engine, const distribution *spread, bool fractions, figures *own,
+                         odds_answer *out) {
+    moments of;
+    moments_of(engine, spread, fractions, INT64_MIN, INT64_MAX, &of);
+    word kind = engine_ok(engine) ? of.kinds[1] : FORM_NOTHING;
+    if (kind >= FORM_MEAN) {
+        moments_centre(&of);
+        mpq_swap(own->mean, of.sums[1][0]);
+        mpq_swap(own->variance, of.sums[1][1]);
+        out->mean = (odds_figure){FIGURE_EXACT, own->mean};
     }
-    mpq_set_z(term, out->denominator);
-    mpq_div(own->mean, own->mean, term);
-    mpq_div(own->variance, own->variance, term);
-    mpq_mul(term, own->mean, own->mean);
-    mpq_sub(own->variance, own->variance, term);
-    mpq_clear(value);
-    mpq_clear(term);
-    out->mean = (odds_figure){FIGURE_EXACT, own->mean};
-    out->variance = (odds_figure){FIGURE_EXACT, own->variance};
+    if (kind >= FORM_MOMENTS) {
+        out->variance = (odds_figure){FIGURE_EXACT, own->variance};
+    } else if (kind == FORM_INFINITE) {
+        out->mean.kind = out->variance.kind = FIGURE_INFINITE;
+    }
+    moments_clear(&of);
 }
 
-static bool list_outcomes(odds_engine *engine, const distribution *spread, model_type type, figures *own,
-                          odds_answer *out) {
+static bool may_be_hidden(odds_engine *engine, word tail, word value, bool fractions) {
+    word end = tail_end(tail);
+    int order = fractions ? fraction_compare(&engine->vm->values, value, fraction_of_whole(engine, end))
+                          : (value > end) - (value < end);
+    return is_at_least(tail) ? order >= 0 : order <= 0;
+}
+
+/* Lists the known rows, but for those that `tail` may add to, unless that is 0. The rest are left over. */
+static bool list_rows(odds_engine *engine, const distribution *spread, word tail, bool fractions, figures *own,
+                      odds_answer *out) {
+    bool all = !distribution_has_tail(spread);
+    word *values = all ? spread->cells : engine_array(engine, spread->rows, sizeof *values);
+    mpz_t *weights = all ? spread->weights : engine_array(engine, spread->rows, sizeof *weights);
+    out->values = values;
+    out->weights = (const mpz_t *)weights;
+    out->count = all ? spread->rows : 0;
+    mpz_set_ui(own->left_over, 0);
+    if (all && spread->whole) {
+        return true;
+    }
+    mpz_sub(own->left_over, out->denominator, out->never_ends);
+    for (size_t i = 0; i < spread->rows && engine_ok(engine); i++) {
+        if (is_known(spread->cells[i]) && !(tail && may_be_hidden(engine, tail, spread->cells[i], fractions))) {
+            mpz_sub(own->left_over, own->left_over, spread->weights[i]);
+            if (!all) {
+                values[out->count] = spread->cells[i];
+                weights[out->count++][0] = *spread->weights[i];
+            }
+        }
+    }
+    return engine_ok(engine);
+}
+
+/* The tail that covers all the others, if all that is not known lies on one side; or 0. */
+static word sole_tail(const distribution *spread) {
+    word widest = 0;
+    for (size_t i = 0; i < spread->rows; i++) {
+        word cell = spread->cells[i];
+        if (is_unbounded(cell) || (is_at_least(cell) && is_at_most(widest))) {
+            return 0;
+        }
+        widest = is_at_most(cell) || (is_at_least(cell) && !widest) ? cell : widest;
+    }
+    return widest;
+}
+
+static bool list_outcomes(odds_engine *engine, const distribution *spread, model_type type, bool accounted,
+                          figures *own, odds_answer *out) {
     conclusion *end = engine->conclusion;
-    size_t first = 0;
-    size_t past = spread->rows;
-    word below = -LARGEST_NUMBER - 1;
-    word above = LARGEST_NUMBER + 1;
-    for (; first < past && is_at_most(spread->cells[first]); first++) {
-        below = tail_end(spread->cells[first]);
-    }
-    for (; first < past && is_at_least(spread->cells[past - 1]); past--) {
-        above = tail_end(spread->cells[past - 1]);
-    }
-    while (first < past && spread->cells[first] <= below) {
-        first++;
-    }
-    while (first < past && spread->cells[past - 1] >= above) {
-        past--;
-    }
-    *out = (odds_answer){.count = past - first,
-                         .values = spread->cells + first,
-                         .weights = (const mpz_t *)spread->weights + first,
-                         .denominator = end->lowest.denominator,
-                         .left_over = own->left_over,
-                         .never_ends = end->never_ends};
-    mpz_sub(own->left_over, out->denominator, end->never_ends);
-    for (size_t i = first; i < past; i++) {
-        mpz_sub(own->left_over, own->left_over, spread->weights[i]);
+    bool fractions = type.tag == TYPE_FRACTION;
+    *out = (odds_answer){
+        .denominator = end->lowest.denominator, .left_over = own->left_over, .never_ends = end->never_ends};
+    word tail = accounted ? sole_tail(spread) : 0;
+    if (list_rows(engine, spread, tail, fractions, own, out) && tail &&
+        answer_left_over(out) > engine->asked->tolerance) {
+        tail = 0;
+        list_rows(engine, spread, tail, fractions, own, out);
     }
     if (mpz_sgn(own->left_over)) {
-        bool both_ends = first && past < spread->rows;
-        out->rest = !spread->whole || both_ends ? REST_ANYWHERE : first ? REST_BELOW : REST_ABOVE;
-    } else if (spread->whole && (type.tag == TYPE_NUMBER || type.tag == TYPE_FRACTION)) {
-        find_moments(engine, type, own, out);
+        out->rest = !tail ? REST_ANYWHERE : is_at_least(tail) ? REST_ABOVE : REST_BELOW;
+        out->bounded = engine->cut == CUT_ROUNDED;
     }
-    /* Reducing and printing are part of the work. */
-    double size = (double)big_size(out->denominator);
-    double rows = (double)out->count;
-    return afford(engine, rows * (10 + 4 * product_cost(size, size)), rows * (64 + 16 * size));
+    if (spread->whole && (fractions || type.tag == TYPE_NUMBER) && (!out->rest || engine->aim == AIM_MOMENTS)) {
+        find_figures(engine, spread, fractions, own, out);
+    }
+    return engine_ok(engine);
 }
 
 /* One part's distribution, over the same denominator. */
 static const distribution *marginal(odds_engine *engine, const distribution *spread, size_t part) {
     tally *rows = tally_take(engine);
     for (size_t i = 0; rows && i < spread->rows; i++) {
-        word value = parts_get(&engine->vm->values, spread->cells[i], part);
+        word value = tail_part(engine, spread->cells[i], part);
+        value = value == WORD_UNKNOWN ? ANY_NUMBER : value;
         tally_add(engine, rows, &value, 1, spread->weights[i], DENOMINATOR_ONE);
     }
     const distribution *counts = rows && engine_ok(engine) ? distribution_from(engine, rows, 1) : NULL;
@@ -139,24 +158,61 @@ static const distribution *marginal(odds_engine *engine, const distribution *spr
     return made;
 }
 
-bool answer_from(odds_engine *engine, const distribution *spread, model_type type, odds_answer *out) {
+/* With nothing cut off, all that is missing never ends. Otherwise only what is known to, rounded down if need be. */
+static bool find_never_ends(odds_engine *engine, const distribution *spread) {
     conclusion *end = engine->conclusion;
-    end->lowest.denominator = denominator_value(engine, spread->denominator);
-    end->lowest.factored = false;
     mpz_set_ui(end->never_ends, 0);
-    if (!spread->whole && engine->cut == CUT_NONE) {
-        distribution_mass(spread, end->never_ends);
-        mpz_sub(end->never_ends, end->lowest.denominator, end->never_ends);
+    if (spread->whole) {
+        return true;
     }
-    bool going = list_outcomes(engine, spread, type, figures_for(end, 0), out);
+    mpz_ptr missing = figures_for(end, 0)->left_over;
+    distribution_mass(spread, missing);
+    mpz_sub(missing, end->lowest.denominator, missing);
+    if (engine->cut == CUT_NONE) {
+        mpz_set(end->never_ends, missing);
+    } else if (spread->endless) {
+        mpz_mul(end->never_ends, spread->endless->count, end->lowest.denominator);
+        mpz_tdiv_q(end->never_ends, end->never_ends, denominator_value(engine, spread->endless->denominator));
+    }
+    return mpz_cmp(end->never_ends, missing) == 0;
+}
+
+void conclusion_use_denominator(odds_engine *engine, mpz_srcptr denominator) {
+    engine->conclusion->lowest.denominator = denominator;
+    engine->conclusion->lowest.factored = false;
+}
+
+bool answer_from(odds_engine *engine, const distribution *spread, odds_answer *out) {
+    conclusion *end = engine->conclusion;
+    model_type type = engine->asked->type;
+    conclusion_use_denominator(engine, denominator_value(engine, spread->denominator));
+    bool accounted = find_never_ends(engine, spread);
+    bool going = list_outcomes(engine, spread, type, accounted, figures_for(end, 0), out);
     out->parts = end->parts;
     out->part_count = type.tag == TYPE_PARTS ? type.shape->parts.count : 0;
     for (size_t i = 0; going && i < out->part_count; i++) {
         const distribution *part = marginal(engine, spread, i);
-        going = part &&
-                list_outcomes(engine, part, type.shape->parts.items[i].type, figures_for(end, 1 + i), &end->parts[i]);
+        going = part && list_outcomes(engine, part, type.shape->parts.items[i].type, accounted, figures_for(end, 1 + i),
+                                      &end->parts[i]);
     }
     return going;
+}
+
+double answer_left_over(const odds_answer *answer) {
+    double low = 0;
+    double high = 0;
+    if (mpz_sgn(answer->left_over)) {
+        odds_bounds(answer, NULL, &low, &high);
+    }
+    return high;
+}
+
+void answer_take_figures(odds_engine *engine, odds_answer *answer, const odds_answer *from) {
+    for (size_t i = 0; i <= answer->part_count; i++) {
+        odds_answer *own = i ? &engine->conclusion->parts[i - 1] : answer;
+        own->mean = (i ? &from->parts[i - 1] : from)->mean;
+        own->variance = (i ? &from->parts[i - 1] : from)->variance;
+    }
 }
 
 void odds_reduce(odds_engine *engine, const mpz_t share, mpq_t out) {

@@ -9,7 +9,14 @@ typedef struct conclusion conclusion;
 conclusion *conclusion_new(void);
 void conclusion_free(conclusion *end);
 
-/* What tails may hide is left over, and so is what is missing if anything was cut off. */
-bool answer_from(odds_engine *engine, const distribution *spread, model_type type, odds_answer *out);
+/* For the question in hand. What tails may hide is left over, and so is what was cut off. */
+bool answer_from(odds_engine *engine, const distribution *spread, odds_answer *out);
+
+double answer_left_over(const odds_answer *answer); /* Rounded up. */
+
+void conclusion_use_denominator(odds_engine *engine, mpz_srcptr denominator); /* For odds_reduce. */
+
+/* Gives the engine's answer the means and variances of another answer to the same question. */
+void answer_take_figures(odds_engine *engine, odds_answer *answer, const odds_answer *from);
 
 #endif

@@ -36,7 +36,7 @@ static size_t memo_memory(const memo *known) {
 
 static size_t remembered_bytes(const odds_engine *engine) {
     return engine->memory.bytes + memo_memory(&engine->pure_memo) + memo_memory(&engine->world_memo) +
-           intern_memory(&engine->pools) + intern_memory(&engine->overlays) +
+           intern_memory(&engine->pools) + intern_memory(&engine->overlays) + intern_memory(&engine->forms) +
            denominators_memory(&engine->denominators);
 }
 
@@ -135,7 +135,8 @@ void engine_new_world(odds_engine *engine) {
 void engine_recover(odds_engine *engine) {
     engine->state = RUN_DONE;
     engine->borrowed = 0;
-    engine->depth = engine->loops = engine->unrolled = 0;
+    engine->depth = engine->loops = engine->unrolled = engine->putting_off = 0;
+    engine->probing = engine->again = false;
     tallies_reclaim(engine);
 }
 
@@ -149,15 +150,20 @@ void engine_forget(odds_engine *engine) {
     memo_free(&engine->pure_memo);
     memo_free(&engine->world_memo);
     engine->plans = NULL;
-    engine->guesses = 0;
+    intern_free(&engine->forms);
+    intern_free(&engine->put_off);
+    engine->has_tails = engine->counts_passes = engine->tails_in_cells = false;
     engine->cut = CUT_NONE;
     engine->generation = engine->vm->generation;
 }
 
 void engine_begin(odds_engine *engine, uint64_t work_limit) {
-    if (!engine_ok(engine) || engine->cut != CUT_NONE || engine->generation != engine->vm->generation ||
-        remembered_bytes(engine) > KEPT_BETWEEN_QUESTIONS) {
+    bool stale = (!engine_ok(engine) && engine->state != RUN_NEEDS_CELL) || engine->cut != CUT_NONE ||
+                 engine->generation != engine->vm->generation || remembered_bytes(engine) > KEPT_BETWEEN_QUESTIONS;
+    if (!engine_ok(engine)) {
         engine_recover(engine);
+    }
+    if (stale) {
         engine_forget(engine);
     }
     double bytes = USUAL_BYTES * (engine->options.budget > 1 ? engine->options.budget : 1);
@@ -171,6 +177,7 @@ void engine_begin(odds_engine *engine, uint64_t work_limit) {
 
 void engine_release(odds_engine *engine) {
     engine_forget(engine);
+    intern_free(&engine->recursions);
     tallies_free(engine);
     for (size_t i = 0; i < engine->scratches.count; i++) {
         scratch *space = engine->scratches.items[i];

@@ -42,25 +42,55 @@ typedef struct {
     size_t position;
 } scratch;
 
-/* Whether paths were dropped at the far end of a total, and whether looking further could bring them back. */
-typedef enum { CUT_NONE, CUT_TOO_SOON, CUT_ALWAYS } cut_kind;
+/* Whether paths were dropped, and whether looking further could bring them all back. */
+typedef enum { CUT_NONE, CUT_TOO_SOON, CUT_ALWAYS, CUT_ROUNDED } cut_kind;
+
+typedef enum {
+    AIM_ODDS,    /* Exact chances, but for a little that may be left over. */
+    AIM_BOUNDS,  /* The same, but large weights may be rounded down. */
+    AIM_CHANCE,  /* Exact chances, with nothing left over. */
+    AIM_MOMENTS, /* The mean and variance. Tails have stand-ins: see form.h. */
+} odds_aim;
+
+/* What has been largest in a question, to name if it is refused. */
+typedef struct {
+    span loop, join;
+    size_t states, units;
+    const model_kind *kind;
+} largest_work;
 
 struct odds_engine {
     machine *vm;
     const program *code;
     odds_options options;
     run_status state;
-    span place;          /* Of the instruction in hand, for a message. */
-    span endless;        /* Of the latest loop that had no way out. */
-    span largest_roll;   /* Of the roll whose dice are being dealt, for a refusal. */
-    bool tails_in_cells; /* The machine cannot be left to read the world by itself. */
-    int needed;          /* With RUN_NEEDS_CELL, the unknown register that was read, or -1 if it was a cell. */
-    int depth;           /* Calls within calls. */
-    int loops;           /* Loops within loops, through all of those calls. */
-    int unrolled;        /* Calls within the very same call. */
-    int guesses;
-    int reach; /* A total without a bound is followed until its chance is about 2 to the minus this. */
+    span place;        /* Of the instruction in hand, for a message. */
+    span endless;      /* Of the latest loop that had no way out. */
+    span largest_roll; /* Of the roll whose dice are being dealt, for a refusal. */
+    largest_work largest;
+    int needed; /* With RUN_NEEDS_CELL, the unknown register that was read, or -1 if it was a cell. */
+    int depth;  /* Calls within calls. */
+    int loops;  /* Loops within loops, through all of those calls. */
+
+    /* How far to follow what has no end, and what came of it. See question.h. */
+    const struct question *asked;
+    odds_aim aim;
+    int reach;     /* Dice and chains are followed until their chance is about 2 to the minus this. */
+    size_t passes; /* Counters are followed for this many passes of their loop, and recursion this deep. */
     cut_kind cut;
+    bool has_tails, counts_passes; /* Something has depended on how far it was followed; on `passes`. */
+    bool tails_in_cells;           /* The machine cannot be left to read the world by itself. */
+    bool could_round;              /* Bounds would have been less work. */
+    bool again;                    /* It has failed only so as to start again, with a new hint. */
+    odds_engine *inner, *outer;    /* The one answers the other's chance() and mean(). */
+
+    interner forms;
+    word variables; /* How many chains have had some. */
+    bool probing;   /* A pass is only being tried: see counter.h. */
+
+    interner recursions, put_off; /* See recursion.h. */
+    int32_t putting_off;          /* The cycle whose calls are being put off, plus one. */
+    int unrolled;
 
     uint64_t work, work_limit, next_report;
     size_t bytes, byte_limit; /* Besides `memory`. */
@@ -116,6 +146,12 @@ static inline bool allocated(odds_engine *engine, bool succeeded) {
     return succeeded;
 }
 
+/* To ask where rounding would save work. */
+static inline bool may_round(odds_engine *engine) {
+    engine->could_round = true;
+    return engine->aim == AIM_BOUNDS;
+}
+
 void *engine_array(odds_engine *engine, size_t count, size_t size); /* Lasts until engine_forget. */
 void engine_cut(odds_engine *engine, cut_kind kind);
 
@@ -124,6 +160,11 @@ scratch *borrow(odds_engine *engine, size_t words);
 /* Also gives back all that was borrowed after it. */
 static inline void give_back(odds_engine *engine, const scratch *space) {
     engine->borrowed = space->position;
+}
+
+/* What is worked out at one depth of unrolling, or only on trial, does not hold elsewhere. This goes in its key. */
+static inline word memo_world(const odds_engine *engine, word overlay) {
+    return (word)(2 * engine->unrolled + engine->probing) << 32 | overlay;
 }
 
 const void *memo_find(const memo *known, const word *key, size_t length);

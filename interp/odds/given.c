@@ -42,9 +42,8 @@ const distribution *distribution_given(odds_engine *engine, const distribution *
         const distribution *holds = result_spread(engine, call_function(engine, given, call->words.items));
         weigh_outcome(engine, holds, spread->cells[i], &share, kept, failed);
     }
-    if (tally_count(kept) == 0 && engine->cut != CUT_TOO_SOON) {
-        engine->place = (span){0};
-        engine_error(engine, "the condition after --given can never hold, so there are no odds to give");
+    if (spread->endless) {
+        weight_add(engine, failed, spread->endless->count, spread->endless->denominator);
     }
     int32_t denominator = denominator_common(engine, tally_level(engine, kept), failed->denominator);
     if (!engine_ok(engine)) {
@@ -58,6 +57,11 @@ const distribution *distribution_given(odds_engine *engine, const distribution *
     tally_mass(kept, total->share.count);
     if (engine->cut != CUT_NONE) {
         mpz_sub(total->share.count, denominator_value(engine, denominator), failed->count);
+    }
+    if (mpz_sgn(total->share.count) == 0) {
+        engine->place = (span){0};
+        engine_error(engine, "the condition after --given can never hold, so there are no odds to give");
+        return NULL;
     }
     tally_set_denominator(kept, denominator_of(engine, total->share.count));
     give_back(engine, call);

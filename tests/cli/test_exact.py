@@ -123,8 +123,7 @@ class Exact(MusterTest):
         expected = total(exploding(6, 40), 2)
         self.assertEqual(shown, {value: chance for value, chance in expected.items() if value <= max(shown)})
 
-    def test_a_total_without_a_limit_has_no_exact_mean_and_fits_no_range(self):
-        self.assertIn("no exact mean", self.error("odds", "mean(d6!)"))
+    def test_a_total_without_a_limit_fits_no_range(self):
         rules = self.write("range.rules", "check half(n: 1..500) = n\ncheck wild = half(d6!)\n")
         self.assertIn("500", self.error("odds", rules, "wild"))
 

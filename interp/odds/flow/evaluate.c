@@ -6,51 +6,19 @@
 #include "interp/odds/flow/overlay.h"
 #include "interp/odds/markov/call.h"
 #include "interp/odds/markov/tail.h"
-#include "lang/base/fraction.h"
+#include "interp/odds/question.h"
 
-static void weigh(odds_engine *engine, const distribution *spread, bool fractions, mpq_t out) {
-    mpq_t value;
-    mpq_init(value);
-    for (size_t i = 0; i < spread->rows && spend(engine, 40 + 10 * big_size(mpq_denref(out))); i++) {
-        if (fractions) {
-            fraction_to_big(&engine->vm->values, spread->cells[i], value);
-        } else {
-            big_set_word(mpq_numref(value), spread->cells[i]);
-        }
-        mpz_mul(mpq_numref(value), mpq_numref(value), spread->weights[i]);
-        mpq_canonicalize(value);
-        mpq_add(out, out, value);
+/* A chance that depends on a tail is no one number. */
+static bool may_read_tail(const odds_engine *engine, int32_t function_index, const scratch *arguments) {
+    const world *state = &engine->vm->state;
+    bool reads = engine->tails_in_cells && (engine->code->functions.items[function_index].effects & EFFECT_READS);
+    bool found = false;
+    for (size_t i = 0; i < arguments->words.count; i++) {
+        found = found || !is_known(arguments->words.items[i]);
     }
-    mpz_mul(mpq_denref(out), mpq_denref(out), denominator_value(engine, spread->denominator));
-    if (afford(engine, divisor_cost((double)big_size(mpq_denref(out))), 0)) {
-        mpq_canonicalize(out);
+    for (size_t i = 0; reads && i < state->cells.count; i++) {
+        found = found || is_tail(state->cells.items[i]);
     }
-    mpq_clear(value);
-}
-
-result evaluate_odds(odds_engine *engine, const instruction *step, span place, const distribution *spread) {
-    if (!spread || !engine_ok(engine)) {
-        return (result){0};
-    }
-    engine->place = place;
-    if (!spread->whole && engine->cut != CUT_NONE) {
-        return (result){.spread = distribution_cut(engine, engine->cut)};
-    }
-    if (step->op == OP_MEAN && (!spread->whole || distribution_has_tail(spread))) {
-        engine_error(engine, "this has no exact mean, because %s",
-                     spread->whole ? "its total has no upper limit" : "it may never end");
-        return (result){0};
-    }
-    mpq_t exact;
-    mpq_init(exact);
-    weigh(engine, spread, step->op == OP_MEAN && step->d, exact);
-    result found = {0};
-    value_status kept = engine_ok(engine) ? fraction_from_big(&engine->vm->values, exact, &found.value) : VALUE_OK;
-    mpq_clear(exact);
-    if (kept == VALUE_TOO_LARGE) {
-        engine_error(engine, "the exact answer here is a fraction too large to work with");
-    }
-    allocated(engine, kept != VALUE_NO_MEMORY);
     return found;
 }
 
@@ -63,11 +31,12 @@ static result evaluate_call(odds_engine *engine, const cursor *now) {
     }
     if (step->op == OP_CALL) {
         found = call_function(engine, step->b, arguments->words.items);
+    } else if (may_read_tail(engine, step->b, arguments)) {
+        found.spread = distribution_cut(engine, CUT_ALWAYS);
     } else {
         int32_t overlay = overlay_current(engine);
         if (engine_fail(engine, machine_recall(engine->vm))) {
-            const distribution *spread = call_for_values(engine, step->b, arguments->words.items);
-            found = evaluate_odds(engine, step, now->map->body->places[now->at], spread);
+            found.value = ask_within(engine, now->map->body, now->at, arguments->words.items);
         }
         overlay_apply(engine, overlay);
     }
@@ -103,7 +72,7 @@ scratch *instruction_key(odds_engine *engine, const cursor *now, memo_key tag, m
     word *words = key->words.items;
     words[0] = tag;
     words[1] = (word)now->map->index << 32 | now->at;
-    words[2] = (word)engine->unrolled << 32 | overlay;
+    words[2] = memo_world(engine, overlay);
     for (size_t i = 0; i < about->reads.count; i++) {
         words[HEADER + i] = now->registers[about->reads.items[i]];
     }

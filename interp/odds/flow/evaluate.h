@@ -8,9 +8,6 @@
 /* No operand is a group, or a pool that it must look at more closely. It leaves the registers as they were. */
 result evaluate(odds_engine *engine, const cursor *now);
 
-/* What a CHANCE or MEAN makes of the distribution of its function, which may be NULL after a failure. */
-result evaluate_odds(odds_engine *engine, const instruction *step, span place, const distribution *spread);
-
 /* Borrows a key for this instruction with these operands, and gives the memo where it belongs. */
 scratch *instruction_key(odds_engine *engine, const cursor *now, memo_key tag, memo **where);
 

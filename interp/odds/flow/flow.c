@@ -13,6 +13,13 @@ bool state_unpack(odds_engine *engine, plan *map, const word *state, word *regis
     return overlay_apply(engine, state[STATE_OVERLAY]);
 }
 
+void state_add_never(odds_engine *engine, tally *ends) {
+    if (ends->has_endless) {
+        const word never[] = {WHERE_NEVER, 0};
+        tally_add(engine, ends, never, COUNT_OF(never), ends->endless.count, ends->endless.denominator);
+    }
+}
+
 static bool leave_loop(flow *run, tally *exits) {
     odds_engine *engine = run->engine;
     for (size_t i = 0; i < tally_count(exits) && engine_ok(engine); i++) {
@@ -24,6 +31,7 @@ static bool leave_loop(flow *run, tally *exits) {
             flow_arrive(run, (int32_t)state[STATE_WHERE], share);
         }
     }
+    tally_move_endless(engine, run->ends, exits);
     tally_return(engine, exits);
     return engine_ok(engine);
 }
@@ -75,6 +83,16 @@ static bool run_from(flow *run, const word *registers, size_t given) {
 
 bool flow_run(odds_engine *engine, const cursor *start, int32_t from, int32_t to, tally *ends) {
     flow run = {.engine = engine, .now = *start, .from = from, .to = to, .ends = ends};
+    return run_from(&run, start->registers, (size_t)start->map->body->register_count);
+}
+
+bool flow_pass(odds_engine *engine, const cursor *start, bool keeps_groups, tally *ends) {
+    flow run = {.engine = engine,
+                .now = *start,
+                .from = start->at,
+                .to = instruction_at(start)->c,
+                .ends = ends,
+                .keeps_groups = keeps_groups};
     return run_from(&run, start->registers, (size_t)start->map->body->register_count);
 }
 

@@ -8,7 +8,7 @@
 #include "interp/odds/flow/group.h"
 
 enum { STATE_WHERE, STATE_OVERLAY, STATE_REGISTERS };
-enum { WHERE_RETURNED = -1, WHERE_TAIL_CALL = -2, BEFORE_ALL = -1 };
+enum { WHERE_RETURNED = -1, WHERE_TAIL_CALL = -2, WHERE_NEVER = -3, BEFORE_ALL = -1 };
 
 typedef struct {
     odds_engine *engine;
@@ -16,6 +16,7 @@ typedef struct {
     int32_t from, to;      /* A state ends when it moves to `from` or before, or to `to` or beyond. */
     tally *ends;           /* No register there is a group, unless it held the same group at the start. */
     const word *inherited; /* The registers at the start. */
+    bool keeps_groups;     /* Or unless this is set, and the state has gone back to `from`. */
     word *row;
 
     tally *waiting;  /* A list, by instruction. */
@@ -24,9 +25,11 @@ typedef struct {
     const distribution **sole;
 } flow;
 
-/* Runs from the moment `start`, in the world as it stands, with a weight of 1. From a WHILE at `from`, that is one
- * pass of the loop. */
+/* Runs from the moment `start`, in the world as it stands, with a weight of 1. */
 bool flow_run(odds_engine *engine, const cursor *start, int32_t from, int32_t to, tally *ends);
+
+/* One pass of the loop that starts there. */
+bool flow_pass(odds_engine *engine, const cursor *start, bool keeps_groups, tally *ends);
 
 /* The same for a whole function. If `sole` is not NULL and one path returns a group, that is its distribution, and
  * nothing is added to `ends`. */
@@ -35,6 +38,9 @@ bool flow_function(odds_engine *engine, int32_t function_index, const word *argu
 
 /* Puts a state's registers in place, and its world. */
 bool state_unpack(odds_engine *engine, plan *map, const word *state, word *registers);
+
+/* Adds a state at WHERE_NEVER for the weight that never ends, if there is any. */
+void state_add_never(odds_engine *engine, tally *ends);
 
 /* Where a jump goes, when its operand is known. */
 int32_t branch_target(const program *code, const cursor *now);

@@ -57,7 +57,7 @@ static bool deposit_start(flow *run, int32_t at, bool moved, deposit *out) {
     bool ends = moved && (at <= run->from || at >= run->to);
     *out = (deposit){.run = run, .place = {run->now.map, at, run->now.registers}};
     out->into = ends ? run->ends : waiting_at(run, at);
-    out->kept = ends ? run->inherited : NULL;
+    out->kept = ends && !(run->keeps_groups && at == run->from) ? run->inherited : NULL;
     register_list live = plan_live(run->engine, run->now.map, at);
     for (size_t i = 0; i < live.count; i++) {
         if (is_group(run->now.registers[live.items[i]]) && !group_trim(run->engine, &out->place, live.items[i])) {
@@ -226,12 +226,14 @@ static tally *hold_back(flow *run, tally *states, size_t counter) {
 static bool should_regroup(const flow *run, const tally *states) {
     const plan *map = run->now.map;
     return !run->waiting && states->at > run->divided && states->at <= map->last_chancy &&
-           !map->steps[states->at].in_loop && tally_count(states) > 1 && tally_count(states) <= MOST_REGROUPED;
+           !map->steps[states->at].in_loop && tally_count(states) > 1 &&
+           tally_count(states) <= threshold(run->engine, MOST_REGROUPED);
 }
 
 tally *flow_take(flow *run) {
     tally *states = run->waiting;
     run->waiting = states->next;
+    tally_round(run->engine, states);
     if (tally_count(states) <= 1) {
         return states;
     }
@@ -243,7 +245,7 @@ tally *flow_take(flow *run) {
     bool groups_differ = false;
     bool unknowns_differ = false;
     find_common(states, common->words.items, &groups_differ, &unknowns_differ);
-    if (groups_differ && (tally_count(states) > FEW_STATES || should_regroup(run, states))) {
+    if (groups_differ && (tally_count(states) > threshold(run->engine, FEW_STATES) || should_regroup(run, states))) {
         states = divide_differing(run, states, common->words.items);
     }
     if (states && should_regroup(run, states)) {

@@ -53,14 +53,32 @@ int32_t overlay_current(odds_engine *engine) {
             pairs[length++] = value;
         }
     }
-    int32_t number = length ? intern(&engine->overlays, pairs, length * sizeof *pairs, NULL) : 0;
-    give_back(engine, space);
-    if (!allocated(engine, number != NOT_INTERNED)) {
-        return 0;
-    }
+    engine->overlay = overlay_of(engine, pairs, length / 2);
     engine->log_seen = state->log.count;
-    engine->overlay = length ? number + 1 : 0;
+    give_back(engine, space);
     return engine->overlay;
+}
+
+int32_t overlay_of(odds_engine *engine, const word *pairs, size_t count) {
+    int32_t number = count ? intern(&engine->overlays, pairs, 2 * count * sizeof *pairs, NULL) : 0;
+    return count && allocated(engine, number != NOT_INTERNED) ? number + 1 : 0;
+}
+
+word overlay_base(const odds_engine *engine, size_t cell) {
+    const world *state = &engine->vm->state;
+    for (size_t i = engine->log_base; i < state->log.count; i++) {
+        if (state->log.items[i].cell == cell) {
+            return state->log.items[i].before;
+        }
+    }
+    return cell < state->cells.count ? state->cells.items[cell] : 0;
+}
+
+const slot *slot_of_cell(const odds_engine *engine, size_t cell) {
+    const world *state = &engine->vm->state;
+    const world_layout *layout = &engine->code->layout;
+    return cell < state->game_size ? &layout->game.items[cell]
+                                   : &layout->unit.items[(cell - state->game_size) % state->unit_size];
 }
 
 const word *overlay_pairs(const odds_engine *engine, word overlay, size_t *count) {

@@ -13,6 +13,7 @@
 #define TAIL_FORMS (INT64_C(1) << 20)   /* A tail is its end times this, and the number of its form: see form.h. */
 #define AT_LEAST_ZERO (LARGEST_NUMBER + 2 * TAIL_REACH)
 #define AT_MOST_ZERO (-AT_LEAST_ZERO)
+#define ANY_NUMBER (AT_LEAST_ZERO - FARTHEST_END * TAIL_FORMS)
 #define FIRST_POOL (AT_MOST_ZERO - 2 * TAIL_REACH)
 #define FIRST_GROUP (FIRST_POOL - TAIL_REACH)
 
@@ -40,9 +41,17 @@ static inline bool is_group(word value) {
     return value <= FIRST_GROUP && value != WORD_UNKNOWN;
 }
 
-/* Whether a tail says what the mean is of the values that it stands for. Only tail.h may add such tails up. */
+static inline bool is_unbounded(word value) {
+    return value >= ANY_NUMBER && value < ANY_NUMBER + TAIL_FORMS;
+}
+
+static inline word tail_form(word tail) {
+    return (tail - (is_at_least(tail) ? AT_LEAST_ZERO : AT_MOST_ZERO) + FARTHEST_END * TAIL_FORMS) % TAIL_FORMS;
+}
+
+/* Whether a tail says more than its bound. Only tail.h may add such tails up. */
 static inline bool has_stand_in(word value) {
-    return is_tail(value) && (value - (is_at_least(value) ? AT_LEAST_ZERO : AT_MOST_ZERO)) % TAIL_FORMS != 0;
+    return is_tail(value) && tail_form(value) != 0;
 }
 
 /* A number itself, or the end of a tail. */

@@ -1,230 +1,176 @@
 #include "interp/odds/markov/chain.h"
 
-#include "interp/odds/flow/flow.h"
-#include "interp/odds/markov/fading.h"
-#include "interp/odds/markov/growth.h"
+#include "interp/odds/markov/absorb.h"
+#include "interp/odds/markov/counter.h"
+#include "interp/odds/markov/heaviest.h"
+#include "interp/odds/markov/reward.h"
 
 #include <string.h>
 
-enum { PASSES_WITHOUT_EXIT = 10000 };
+enum {
+    /* A chain with fewer states or passes than these is followed to its end. */
+    FEWEST_STATES = 20000,
+    FEWEST_PASSES = 256,
+    EDGES_WORTH_ROUNDING = 4096,
+    PASSES_WITHOUT_EXIT = 10000,
+};
 
-typedef struct {
-    odds_engine *engine;
-    const chain_rule *rule;
-    chain graph;
-    growth bounds;
-    fading rough;
-    size_t passes, bytes;
-    bool can_leave;
-} explorer;
-
-static void charge(explorer *search, size_t bytes) {
-    search->bytes += bytes;
-    search->engine->bytes += bytes;
+void chain_charge(chain *loop, size_t bytes) {
+    loop->bytes += bytes;
+    loop->engine->bytes += bytes;
 }
 
-static bool add_edges(explorer *search, tally *next) {
-    odds_engine *engine = search->engine;
-    chain *graph = &search->graph;
-    for (size_t i = 0; i < tally_count(next) && engine_ok(engine); i++) {
-        size_t width = tally_width(next, i);
-        word *state = (word *)tally_row(next, i);
-        if (state[STATE_WHERE] != search->rule->where) {
-            search->can_leave = true;
-        } else if (!growth_admit(engine, &search->bounds, graph->states, state, width)) {
-            continue;
-        }
-        weight *chance = &next->weights.items[i];
-        if (search->rule->map->splits_groups) {
-            weight_reduce_if_small(engine, chance);
-        }
-        chain_edge edge = {.to = tally_find(engine, graph->states, state, width),
-                           .chance.denominator = chance->denominator};
-        allocated(engine,
-                  big_freeze(&graph->memory, edge.chance.count, chance->count) && LIST_PUSH(&graph->edges, edge));
-        charge(search, 2 * sizeof edge + big_size(chance->count) * sizeof(word));
+tally *chain_pass(chain *loop, const word *state, size_t width, bool keeps_groups) {
+    odds_engine *engine = loop->engine;
+    scratch *copy = borrow(engine, width);
+    tally *next = tally_take(engine);
+    if (!copy || !next ||
+        !loop->rule->pass(engine, loop->rule, memcpy(copy->words.items, state, width * sizeof *state), keeps_groups,
+                          next)) {
+        return NULL;
     }
-    return engine_ok(engine);
+    give_back(engine, copy);
+    state_add_never(engine, next);
+    return engine_ok(engine) ? next : NULL;
 }
 
-static bool note_origin(explorer *search, int32_t origin) {
-    chain *graph = &search->graph;
-    size_t count = tally_count(graph->states);
-    bool room = allocated(search->engine, LIST_RESERVE(&graph->found_from, count));
-    while (room && graph->found_from.count < count) {
-        graph->found_from.items[graph->found_from.count++] = origin;
+static bool note_origin(chain *loop, int32_t origin) {
+    size_t count = tally_count(loop->states);
+    bool room = digraph_grow(loop->engine, &loop->graph, count) &&
+                allocated(loop->engine, LIST_RESERVE(&loop->found_from, count));
+    while (room && loop->found_from.count < count) {
+        loop->found_from.items[loop->found_from.count++] = origin;
     }
     return room;
 }
 
-static bool explore_state(explorer *search, size_t number) {
-    odds_engine *engine = search->engine;
-    chain *graph = &search->graph;
-    size_t width = tally_width(graph->states, number);
-    if (tally_row(graph->states, number)[STATE_WHERE] == search->rule->where) {
-        scratch *state = borrow(engine, width);
-        tally *next = tally_take(engine);
-        if (!state || !next) {
-            return false;
-        }
-        memcpy(state->words.items, tally_row(graph->states, number), width * sizeof(word));
-        if (!search->rule->pass(engine, search->rule, state->words.items, next) || !add_edges(search, next) ||
-            !note_origin(search, (int32_t)number)) {
-            return false;
-        }
-        tally_return(engine, next);
-        give_back(engine, state);
+static bool add_edge(chain *loop, word *state, size_t width, weight *chance) {
+    odds_engine *engine = loop->engine;
+    const word *reward = loop->counter_count ? counters_cap(loop, state, width) : NULL;
+    if (loop->rule->map && loop->rule->map->splits_groups) {
+        weight_reduce_if_small(engine, chance);
     }
-    return allocated(engine, LIST_PUSH(&graph->first_edge, graph->edges.count));
+    weight frozen = {.denominator = chance->denominator};
+    int32_t target = tally_find(engine, loop->states, state, width);
+    chain_charge(loop, 2 * (sizeof frozen + sizeof target) + big_size(chance->count) * sizeof(word));
+    return engine_ok(engine) &&
+           allocated(engine, big_freeze(&loop->memory, frozen.count, chance->count) &&
+                                 LIST_PUSH(&loop->chances, frozen) && LIST_PUSH(&loop->graph.targets, target) &&
+                                 (engine->aim != AIM_MOMENTS || LIST_PUSH(&loop->rewards, reward)));
 }
 
-static bool explore(explorer *search) {
-    odds_engine *engine = search->engine;
-    tally *states = search->graph.states;
-    bool going = allocated(engine, LIST_PUSH(&search->graph.first_edge, 0)) && note_origin(search, NO_STATE);
-    for (size_t number = 0; going && number < tally_count(states); search->passes++) {
-        if (fading_cuts(engine, &search->rough, &search->graph, search->passes)) {
-            return engine_ok(engine);
-        }
-        going = growth_watch(engine, &search->bounds, &search->graph, search->passes);
-        for (size_t end = tally_count(states); going && number < end; number++) {
-            going = explore_state(search, number);
+static bool expand(chain *loop, size_t state) {
+    tally *next = chain_pass(loop, tally_row(loop->states, state), tally_width(loop->states, state), false);
+    size_t first = loop->chances.count;
+    for (size_t i = 0; next && i < tally_count(next); i++) {
+        if (!add_edge(loop, (word *)tally_row(next, i), tally_width(next, i), &next->weights.items[i])) {
+            return false;
         }
     }
-    if (engine->state == RUN_OVER_BUDGET && !search->can_leave && search->passes > PASSES_WITHOUT_EXIT) {
+    if (!next || !note_origin(loop, (int32_t)state)) {
+        return false;
+    }
+    loop->graph.nodes.items[state] = (edge_range){first, loop->chances.count};
+    tally_return(loop->engine, next);
+    return true;
+}
+
+static bool is_too_large(chain *loop, size_t passes) {
+    odds_engine *engine = loop->engine;
+    return (loop->chances.count >= threshold(engine, EDGES_WORTH_ROUNDING) && may_round(engine)) ||
+           (tally_count(loop->states) > FEWEST_STATES && passes > FEWEST_PASSES && passes > 2 * engine->passes);
+}
+
+static void report_no_exit(chain *loop, size_t passes) {
+    odds_engine *engine = loop->engine;
+    size_t state = 0;
+    while (state < tally_count(loop->states) && chain_goes_on(loop, state)) {
+        state++;
+    }
+    if (state == tally_count(loop->states) && passes > PASSES_WITHOUT_EXIT) {
         engine->state = RUN_DONE;
-        engine->place = search->rule->place;
-        engine_error(engine, "this seems never to end: it went round %zu times with no way out", search->passes);
+        engine->place = loop->rule->place;
+        engine_error(engine, "this seems never to end: it went round %zu times with no way out", passes);
+    } else if (tally_count(loop->states) > engine->largest.states) {
+        engine->largest.loop = loop->rule->place;
+        engine->largest.states = tally_count(loop->states);
+    }
+}
+
+/* Breadth first. Gives how many states it has expanded: all of them, unless the chain is too large. */
+static size_t explore(chain *loop, size_t *passes) {
+    size_t state = 0;
+    size_t halfway = 0; /* The states that half as many passes had found. */
+    for (size_t review = loop->engine->passes; state < tally_count(loop->states); ++*passes) {
+        size_t end = tally_count(loop->states);
+        if (*passes == review) {
+            counters_find(loop, halfway, state);
+            review *= 2;
+        }
+        halfway = *passes == review / 2 ? end : halfway;
+        for (; state < end; state++) {
+            if (chain_goes_on(loop, state) && (is_too_large(loop, *passes) || !expand(loop, state))) {
+                return state;
+            }
+        }
+    }
+    return state;
+}
+
+/* Leaves edges only to the states that `rough` has followed, unless there turned out to be no others. */
+static bool truncate(chain *loop, const heaviest *rough, size_t expanded) {
+    size_t known = tally_count(loop->states);
+    bool complete = true;
+    for (size_t state = expanded; state < known; state++) {
+        complete = complete && (!chain_goes_on(loop, state) || heaviest_followed(rough, state));
+    }
+    bool going = note_origin(loop, NO_STATE);
+    for (size_t state = 0; going && state < (complete ? tally_count(loop->states) : known); state++) {
+        if (chain_goes_on(loop, state) && !complete && !heaviest_followed(rough, state)) {
+            loop->graph.nodes.items[state] = (edge_range){0};
+            engine_cut(loop->engine, CUT_ALWAYS);
+        } else if (chain_goes_on(loop, state) && state >= expanded) {
+            going = expand(loop, state);
+        }
     }
     return going;
 }
 
-/* Tarjan's method, with a stack of its own. */
-typedef struct {
-    const chain *graph;
-    int32_t *seen; /* When each state was first met, from 1; or -1 once it has its component. */
-    int32_t *low, *open, *path, *order;
-    size_t *next_edge;
-    size_t open_count, path_count, placed;
-    int32_t clock;
-} sorter;
-
-static void meet(sorter *sort, int32_t state) {
-    sort->seen[state] = sort->low[state] = ++sort->clock;
-    sort->next_edge[state] = sort->graph->first_edge.items[state];
-    sort->open[sort->open_count++] = sort->path[sort->path_count++] = state;
-}
-
-/* Each member's `low` becomes the size of its component. */
-static void close_component(sorter *sort, int32_t root) {
-    size_t end = sort->placed;
-    do {
-        sort->order[--sort->placed] = sort->open[--sort->open_count];
-    } while (sort->order[sort->placed] != root);
-    for (size_t i = sort->placed; i < end; i++) {
-        sort->seen[sort->order[i]] = -1;
-        sort->low[sort->order[i]] = (int32_t)(end - sort->placed);
-    }
-}
-
-static void sort_from(sorter *sort, int32_t start) {
-    meet(sort, start);
-    while (sort->path_count) {
-        int32_t state = sort->path[sort->path_count - 1];
-        if (sort->next_edge[state] < sort->graph->first_edge.items[state + 1]) {
-            int32_t to = sort->graph->edges.items[sort->next_edge[state]].to;
-            if (sort->seen[to] == 0) {
-                meet(sort, to);
-                continue;
-            }
-            if (sort->seen[to] > 0 && sort->low[to] < sort->low[state]) {
-                sort->low[state] = sort->low[to];
-            }
-            sort->next_edge[state]++;
-        } else {
-            sort->path_count--;
-            if (sort->low[state] == sort->seen[state]) {
-                close_component(sort, state);
-            }
+static bool solve(chain *loop, tally *exits) {
+    odds_engine *engine = loop->engine;
+    size_t passes = 0;
+    size_t expanded = note_origin(loop, NO_STATE) ? explore(loop, &passes) : 0;
+    bool rounds = expanded < tally_count(loop->states) && engine->aim == AIM_BOUNDS;
+    if (expanded < tally_count(loop->states) && engine_ok(engine)) {
+        heaviest rough = {.loop = loop};
+        if (heaviest_follow(&rough)) {
+            rounds ? heaviest_exits(&rough, exits) : truncate(loop, &rough, expanded);
         }
+        passes += rough.order.count;
+        heaviest_free(&rough);
     }
-}
-
-static bool push_out(odds_engine *engine, chain *graph, int32_t state, const int32_t *places, weight *part) {
-    weight *through = &graph->states->weights.items[state];
-    size_t first = graph->first_edge.items[state];
-    size_t end = graph->first_edge.items[state + 1];
-    for (size_t i = first; i < end && mpz_sgn(through->count) && engine_ok(engine); i++) {
-        const chain_edge *edge = &graph->edges.items[i];
-        if (places[edge->to] < 0) {
-            weight_multiply(engine, part, through, edge->chance.count, edge->chance.denominator);
-            weight_add(engine, &graph->states->weights.items[edge->to], part->count, part->denominator);
-        }
+    if (engine_ok(engine) && !rounds) {
+        (engine->aim == AIM_MOMENTS && loop->counter_count ? reward_exits : absorb)(loop, exits);
     }
-    if (end > first) {
-        mpz_clear(through->count);
-        mpz_init(through->count);
+    if (engine->state == RUN_OVER_BUDGET && !engine->again) {
+        report_no_exit(loop, passes);
     }
-    return engine_ok(engine);
-}
-
-static bool push_weights(odds_engine *engine, chain *graph) {
-    size_t count = tally_count(graph->states);
-    scratch *space = borrow(engine, 4 * count);
-    if (!space || !spend(engine, 6 * count + graph->edges.count)) {
-        return false;
-    }
-    memset(space->words.items, 0, 4 * count * sizeof(word));
-    int32_t *numbers = (int32_t *)(space->words.items + count);
-    sorter sort = {.graph = graph, .next_edge = (size_t *)space->words.items, .placed = count};
-    int32_t **arrays[] = {&sort.seen, &sort.low, &sort.open, &sort.path, &sort.order};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
-        *arrays[i] = numbers + i * count;
-    }
-    for (int32_t state = 0; (size_t)state < count; state++) {
-        if (sort.seen[state] == 0) {
-            sort_from(&sort, state);
-        }
-    }
-    int32_t *places = sort.seen;
-    for (size_t first = 0, size = 0; first < count && engine_ok(engine); first += size) {
-        const int32_t *members = sort.order + first;
-        size = (size_t)sort.low[members[0]];
-        for (size_t i = 0; i < size; i++) {
-            places[members[i]] = (int32_t)i;
-        }
-        cycle_solve(engine, graph, members, size, places);
-        for (size_t i = 0; i < size; i++) {
-            push_out(engine, graph, members[i], places, &space->share);
-        }
-        for (size_t i = 0; i < size; i++) {
-            places[members[i]] = -1;
-        }
-    }
-    give_back(engine, space);
     return engine_ok(engine);
 }
 
 tally *chain_solve(odds_engine *engine, const chain_rule *rule, tally *starts) {
-    explorer search = {.engine = engine, .rule = rule, .graph.states = starts, .bounds.rule = rule};
-    search.rough = (fading){.where = rule->where, .starts = tally_count(starts)};
-    tally *exits = explore(&search) && push_weights(engine, &search.graph) ? tally_take(engine) : NULL;
-    for (size_t i = 0; exits && i < tally_count(starts); i++) {
-        const weight *share = &starts->weights.items[i];
-        if (tally_row(starts, i)[STATE_WHERE] != rule->where && mpz_sgn(share->count)) {
-            tally_add(engine, exits, tally_row(starts, i), tally_width(starts, i), share->count, share->denominator);
-        }
-    }
-    if (exits && tally_count(exits) == 0) {
+    chain loop = {.engine = engine, .rule = rule, .states = starts, .starts = tally_count(starts)};
+    tally *exits = tally_take(engine);
+    tally_move_endless(engine, exits, starts);
+    if (exits && solve(&loop, exits) && tally_count(exits) == 0) {
         engine->endless = rule->place;
     }
     tally_return(engine, starts);
-    growth_free(&search.bounds);
-    fading_free(&search.rough);
-    LIST_FREE(&search.graph.found_from);
-    LIST_FREE(&search.graph.edges);
-    LIST_FREE(&search.graph.first_edge);
-    arena_free(&search.graph.memory);
-    engine->bytes -= search.bytes;
+    digraph_free(&loop.graph);
+    LIST_FREE(&loop.chances);
+    LIST_FREE(&loop.found_from);
+    LIST_FREE(&loop.rewards);
+    arena_free(&loop.memory);
+    engine->bytes -= loop.bytes;
     return engine_ok(engine) ? exits : NULL;
 }

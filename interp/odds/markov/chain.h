@@ -1,40 +1,61 @@
-/* An absorbing Markov chain. Its states are found one pass at a time, and then weight is pushed through them in
- * topological order, with each cycle solved exactly. Weight that can never leave goes missing. */
+/* A loop as an absorbing Markov chain. Its states are found breadth first, a pass at a time, and then weight is pushed
+ * through them (absorb.h). `while d6 < 6 {}` has one state, which leads to itself 5 times in 6, and otherwise out.
+ *
+ * A chain may have no last state. A count that decides nothing then stops at "at least n" (counter.h). If that does not
+ * end it, only the heaviest states are followed (heaviest.h), and the rest are cut off. */
 #ifndef MUSTER_ODDS_MARKOV_CHAIN_H
 #define MUSTER_ODDS_MARKOV_CHAIN_H
 
-#include "interp/odds/flow/plan.h"
-#include "interp/odds/weights/tally.h"
+#include "interp/odds/flow/flow.h"
+#include "interp/odds/markov/graph.h"
+#include "interp/odds/markov/moments.h"
 
 typedef struct chain_rule chain_rule;
 
 struct chain_rule {
     word where; /* States that are here go round again. */
-    plan *map;
+    plan *map;  /* Of a `while` loop. */
     span place;
-    bool (*pass)(odds_engine *engine, const chain_rule *rule, const word *state, tally *next);
+    /* With `keeps_groups`, states that go round again may hold new groups. */
+    bool (*pass)(odds_engine *engine, const chain_rule *rule, const word *state, bool keeps_groups, tally *next);
 };
 
 /* Returns `starts` to the engine, and gives the states that leave. */
 tally *chain_solve(odds_engine *engine, const chain_rule *rule, tally *starts);
 
-enum { NO_STATE = -1 };
+/* ---- Between the files of a chain ---- */
+
+enum { NO_STATE = -1, MOST_COUNTERS = MOST_MOMENTS };
+
+/* A place in a state is a position in its row, or the complement of a cell in its overlay. */
+typedef struct {
+    word place, low, high; /* Values beyond these become tails. */
+    bool rises, falls;
+} counter;
 
 typedef struct {
-    int32_t to;
-    weight chance; /* Frozen. */
-} chain_edge;
-
-typedef struct {
+    odds_engine *engine;
+    const chain_rule *rule;
     tally *states; /* With the weight that has reached each. */
-    LIST(chain_edge) edges;
-    LIST(size_t) first_edge;  /* For each state, and one more. */
-    LIST(int32_t) found_from; /* For each state, the one that first led to it, or NO_STATE. */
+    size_t starts;
+    digraph graph;
+    LIST(weight) chances;     /* By edge. Frozen. */
+    LIST(int32_t) found_from; /* By state, the one that first led to it, or NO_STATE. */
+    counter counters[MOST_COUNTERS];
+    size_t counter_count;
+    word first_variable;        /* That of the first counter. */
+    LIST(const word *) rewards; /* By edge, for moments: see counters_cap. */
     arena memory;
+    size_t bytes;
 } chain;
 
-/* Replaces the weight that enters each of `members`, which can all reach one another, by all that passes through it.
- * `places` gives a member's position among them, and -1 for any other state. */
-bool cycle_solve(odds_engine *engine, chain *graph, const int32_t *members, size_t count, const int32_t *places);
+static inline bool chain_goes_on(const chain *loop, size_t state) {
+    return tally_row(loop->states, state)[STATE_WHERE] == loop->rule->where;
+}
+
+/* One pass from a state, which may lie in `loop->states`. The caller returns the tally. */
+tally *chain_pass(chain *loop, const word *state, size_t width, bool keeps_groups);
+
+void chain_charge(chain *loop, size_t bytes); /* For memory that lasts as long as the chain. */
 
 #endif

@@ -1,9 +1,41 @@
 #include "interp/odds/markov/exploding.h"
 
+#include "interp/odds/markov/moments.h"
 #include "interp/odds/markov/tail.h"
 #include "lang/base/fraction.h"
 
 #include <math.h>
+
+static void set_ratio(mpq_t out, word above, word below) {
+    big_set_word(mpq_numref(out), above);
+    big_set_word(mpq_denref(out), below);
+    mpq_canonicalize(out);
+}
+
+/* The tail is `so_far` and one more such die. That shows its highest face a geometric number of times, and then any
+ * other. */
+static const distribution *with_moments(odds_engine *engine, const distribution *die, word sides, word so_far) {
+    moments of;
+    moments_of(engine, die, false, 1, 0, &of);
+    mpq_t highest;
+    mpq_t term;
+    mpq_init(highest);
+    mpq_init(term);
+    mpq_ptr mean = of.sums[1][0];
+    mpq_ptr variance = of.sums[1][1];
+    of.kinds[1] = FORM_MOMENTS;
+    set_ratio(highest, sides, sides - 1);
+    set_ratio(term, 2 * so_far + sides, 2);
+    mpq_add(mean, highest, term);
+    set_ratio(term, sides, 1);
+    mpq_mul(variance, highest, highest);
+    mpq_mul(variance, variance, term);
+    set_ratio(term, sides * (sides - 2), 12);
+    mpq_add(variance, variance, term);
+    mpq_clear(highest);
+    mpq_clear(term);
+    return with_stand_ins(engine, die, die->cells[die->rows - 1], &of);
+}
 
 const distribution *exploding_die(odds_engine *engine, word sides) {
     word throws = (word)ceil(engine->reach / log2((double)sides));
@@ -33,5 +65,7 @@ const distribution *exploding_die(odds_engine *engine, word sides) {
         mpz_mul_ui(share, share, (unsigned long)sides);
     }
     give_back(engine, space);
-    return distribution_finish(engine, die);
+    engine->has_tails = true;
+    const distribution *made = distribution_finish(engine, die);
+    return made && engine->aim == AIM_MOMENTS ? with_moments(engine, made, sides, throws * sides) : made;
 }

@@ -6,7 +6,7 @@
 
 enum { MOST_OPEN_LOOPS = 2000 }; /* Each takes room on the C stack. */
 
-static bool pass_loop(odds_engine *engine, const chain_rule *rule, const word *state, tally *next) {
+static bool pass_loop(odds_engine *engine, const chain_rule *rule, const word *state, bool keeps_groups, tally *next) {
     scratch *registers = borrow(engine, (size_t)rule->map->body->register_count);
     if (!registers) {
         return false;
@@ -15,8 +15,8 @@ static bool pass_loop(odds_engine *engine, const chain_rule *rule, const word *s
     for (int32_t i = 0; i < rule->map->body->register_count; i++) {
         head.registers[i] = 0;
     }
-    bool passed = state_unpack(engine, rule->map, state, head.registers) &&
-                  flow_run(engine, &head, head.at, instruction_at(&head)->c, next);
+    bool passed =
+        state_unpack(engine, rule->map, state, head.registers) && flow_pass(engine, &head, keeps_groups, next);
     give_back(engine, registers);
     return passed;
 }
@@ -35,8 +35,9 @@ tally *loop_while(odds_engine *engine, plan *map, int32_t head, tally *starts) {
     return ends;
 }
 
-static bool pass_call(odds_engine *engine, const chain_rule *rule, const word *state, tally *next) {
+static bool pass_call(odds_engine *engine, const chain_rule *rule, const word *state, bool keeps_groups, tally *next) {
     (void)rule;
+    (void)keeps_groups;
     return overlay_apply(engine, state[STATE_OVERLAY]) &&
            flow_function(engine, (int32_t)state[STATE_REGISTERS], state + STATE_REGISTERS + 1, next, NULL);
 }
@@ -45,10 +46,10 @@ tally *loop_tail_calls(odds_engine *engine, tally *ends) {
     for (size_t i = 0; i < tally_count(ends); i++) {
         const word *state = tally_row(ends, i);
         if (state[STATE_WHERE] == WHERE_TAIL_CALL) {
-            chain_rule rule = {.where = WHERE_TAIL_CALL, .pass = pass_call};
-            rule.map = plan_of(engine, (int32_t)state[STATE_REGISTERS]);
-            rule.place = rule.map && rule.map->body->rule ? rule.map->body->rule->where : engine->place;
-            return rule.map ? chain_solve(engine, &rule, ends) : NULL;
+            const model_rule *called = engine->code->functions.items[state[STATE_REGISTERS]].rule;
+            chain_rule rule = {
+                .where = WHERE_TAIL_CALL, .place = called ? called->where : engine->place, .pass = pass_call};
+            return chain_solve(engine, &rule, ends);
         }
     }
     return ends;

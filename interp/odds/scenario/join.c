@@ -185,7 +185,11 @@ static bool add_endings(joining *work, const weight *share, weight *part) {
         weight_multiply(engine, part, share, ending->chance.count, ending->chance.denominator);
         if (ending->finishes) {
             weight_multiply(engine, part, part, move->path->alive.count, move->path->alive.denominator);
-            tally_add(engine, &move->path->outcomes, &ending->outcome, 1, part->count, part->denominator);
+            if (ending->endless) {
+                tally_add_endless(engine, &move->path->outcomes, NULL, part->count, part->denominator);
+            } else {
+                tally_add(engine, &move->path->outcomes, &ending->outcome, 1, part->count, part->denominator);
+            }
             continue;
         }
         memcpy(work->after, work->before, width * sizeof(word));

@@ -307,6 +307,7 @@ const distribution *scenario_odds(odds_engine *engine, int32_t function_index, c
         const weight *chance = &path->outcomes.weights.items[i];
         tally_add(engine, rows, tally_row(&path->outcomes, i), 1, chance->count, chance->denominator);
     }
+    tally_move_endless(engine, rows, &path->outcomes);
     clear(&run);
     mpz_clear(path->alive.count);
     LIST_FREE(&path->stack);

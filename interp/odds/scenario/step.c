@@ -63,8 +63,9 @@ static bool add_leaf(step *move, size_t node, const tally *ends) {
         const word *state = tally_row(ends, i);
         const weight *chance = &ends->weights.items[i];
         step_ending ending = {.chance.denominator = chance->denominator, .first_write = move->writes.count};
-        ending.finishes = state[STATE_WHERE] == WHERE_RETURNED && move->path->frames.count == 1;
-        ending.outcome = ending.finishes ? state[STATE_REGISTERS] : 0;
+        ending.endless = state[STATE_WHERE] == WHERE_NEVER;
+        ending.finishes = ending.endless || (state[STATE_WHERE] == WHERE_RETURNED && move->path->frames.count == 1);
+        ending.outcome = ending.finishes && !ending.endless ? state[STATE_REGISTERS] : 0;
         if (!ending.finishes && (!meets_the_others(move, state[STATE_WHERE]) || !add_writes(move, state))) {
             return false;
         }
@@ -104,6 +105,7 @@ static bool attempt(step *move, size_t node) {
     if (!ends || !engine_ok(engine)) {
         return false;
     }
+    state_add_never(engine, ends);
     bool added = add_leaf(move, node, ends);
     tally_return(engine, ends);
     return added;

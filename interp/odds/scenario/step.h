@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     weight chance; /* Frozen. */
     bool finishes; /* The scenario returns `outcome`. */
+    bool endless;  /* Or it never ends. */
     word outcome;
     size_t first_write, write_count;
 } step_ending;

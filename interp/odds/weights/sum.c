@@ -5,26 +5,6 @@
 
 enum { FEW_PAIRS = 32 };
 
-const distribution *combine_each(odds_engine *engine, opcode op, const distribution *a, const distribution *b) {
-    tally *rows = a && b ? tally_take(engine) : NULL;
-    scratch *both = borrow(engine, 0);
-    if (!rows || !both) {
-        return NULL;
-    }
-    for (size_t i = 0; i < a->rows; i++) {
-        weight first = {.count = {*a->weights[i]}, .denominator = a->denominator};
-        for (size_t j = 0; j < b->rows; j++) {
-            weight_multiply(engine, &both->share, &first, b->weights[j], b->denominator);
-            result made = tail_apply(engine, op, a->cells[i], b->cells[j]);
-            if (!tally_add_result(engine, rows, made, both->share.count, both->share.denominator)) {
-                return NULL;
-            }
-        }
-    }
-    give_back(engine, both);
-    return distribution_from(engine, rows, 1);
-}
-
 static bool is_zero(const distribution *spread) {
     return distribution_is_certain(spread) && spread->cells[0] == 0;
 }

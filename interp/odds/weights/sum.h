@@ -2,10 +2,7 @@
 #ifndef MUSTER_ODDS_WEIGHTS_SUM_H
 #define MUSTER_ODDS_WEIGHTS_SUM_H
 
-#include "interp/odds/weights/distribution.h"
-
-/* `op` of one draw from each, pair by pair. It is OP_ADD, OP_SUBTRACT, OP_MIN or OP_MAX. */
-const distribution *combine_each(odds_engine *engine, opcode op, const distribution *a, const distribution *b);
+#include "interp/odds/markov/tail.h"
 
 const distribution *sum_of_two(odds_engine *engine, const distribution *a, const distribution *b);
 const distribution *sum_of_many(odds_engine *engine, const distribution *each, word count);

@@ -1,6 +1,8 @@
 #include "interp/odds/weights/tally.h"
 
 enum {
+    SPARE_BITS = 30, /* Beyond the reach, for the errors of many roundings to add up. */
+    WORDS_WORTH_ROUNDING = 4,
     ROW_OVERHEAD = 112, /* Bytes of index, weight and allocator for each row, allowing for lists that double. */
     KEPT_WHEN_SPARE = 1 << 20,
     CACHED_ROWS = 1 << 15, /* Beyond this many, each look-up waits on main memory. */
@@ -124,6 +126,12 @@ void tally_add_endless(odds_engine *engine, tally *rows, const weight *share, co
     give_back(engine, part);
 }
 
+void tally_move_endless(odds_engine *engine, tally *into, const tally *from) {
+    if (into && from->has_endless) {
+        tally_add_endless(engine, into, NULL, from->endless.count, from->endless.denominator);
+    }
+}
+
 int32_t tally_level(odds_engine *engine, tally *rows) {
     size_t count = tally_count(rows);
     int32_t denominator = count ? rows->weights.items[0].denominator : DENOMINATOR_ONE;
@@ -144,6 +152,47 @@ void tally_mass(const tally *rows, mpz_t out) {
     for (size_t i = 0; i < tally_count(rows); i++) {
         mpz_add(out, out, rows->weights.items[i].count);
     }
+}
+
+void tally_missing(odds_engine *engine, tally *rows, weight *out) {
+    out->denominator = tally_level(engine, rows);
+    tally_mass(rows, out->count);
+    mpz_sub(out->count, denominator_value(engine, out->denominator), out->count);
+}
+
+bool tally_is_whole(odds_engine *engine, tally *rows) {
+    scratch *rest = borrow(engine, 0);
+    if (!rest) {
+        return false;
+    }
+    tally_missing(engine, rows, &rest->share);
+    give_back(engine, rest);
+    return mpz_sgn(rest->share.count) == 0;
+}
+
+void tally_round(odds_engine *engine, tally *rows) {
+    size_t count = tally_count(rows);
+    size_t bits = (size_t)engine->reach + SPARE_BITS;
+    if (count == 0 ||
+        big_size(denominator_value(engine, rows->weights.items[count - 1].denominator)) <=
+            bits / 64 + threshold(engine, WORDS_WORTH_ROUNDING) ||
+        !may_round(engine)) {
+        return;
+    }
+    int32_t denominator = denominator_of_bits(engine, bits);
+    tally kept = {.at = rows->at, .next = rows->next};
+    for (size_t i = 0; i < count && engine_ok(engine); i++) {
+        weight *share = &rows->weights.items[i];
+        mpz_mul_2exp(share->count, share->count, bits);
+        mpz_tdiv_q(share->count, share->count, denominator_value(engine, share->denominator));
+        if (spend(engine, 6 + big_size(denominator_value(engine, share->denominator)) / 2) && mpz_sgn(share->count)) {
+            tally_add(engine, &kept, tally_row(rows, i), tally_width(rows, i), share->count, denominator);
+        }
+    }
+    tally_move_endless(engine, &kept, rows);
+    tally_free(engine, rows);
+    *rows = kept;
+    engine_cut(engine, CUT_ROUNDED);
 }
 
 void tally_set_denominator(tally *rows, int32_t denominator) {

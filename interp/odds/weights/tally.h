@@ -29,9 +29,16 @@ bool tally_add(odds_engine *engine, tally *rows, const word *row, size_t width, 
 
 /* Adds share * count/denominator to its `endless`. `share` may be NULL for 1. */
 void tally_add_endless(odds_engine *engine, tally *rows, const weight *share, const mpz_t count, int32_t denominator);
+void tally_move_endless(odds_engine *engine, tally *into, const tally *from); /* `into` may be NULL, after a failure. */
 
 /* Puts every weight over one denominator, and gives that. */
 int32_t tally_level(odds_engine *engine, tally *rows);
+
+void tally_missing(odds_engine *engine, tally *rows, weight *out); /* 1 less its weights, which it makes level. */
+bool tally_is_whole(odds_engine *engine, tally *rows);
+
+/* Where bounds will do, rounds down the weights that have grown long, and drops the rows that are left with none. */
+void tally_round(odds_engine *engine, tally *rows);
 
 void tally_mass(const tally *rows, mpz_t out); /* The sum of its weights, once they are level. */
 void tally_set_denominator(tally *rows,

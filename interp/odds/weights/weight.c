@@ -167,6 +167,15 @@ int32_t denominator_power(odds_engine *engine, int32_t base, word exponent) {
     return denominator;
 }
 
+int32_t denominator_of_bits(odds_engine *engine, size_t bits) {
+    mpz_t power;
+    mpz_init(power);
+    mpz_setbit(power, bits);
+    int32_t denominator = denominator_of(engine, power);
+    mpz_clear(power);
+    return denominator;
+}
+
 void weight_set_one(weight *share) {
     mpz_set_ui(share->count, 1);
     share->denominator = DENOMINATOR_ONE;
@@ -232,7 +241,7 @@ static double leading_bits(const mpz_t value, long *dropped, mpz_t work) {
     return mpz_get_d(work);
 }
 
-double weight_estimate(odds_engine *engine, const weight *share) {
+double weight_at_least(odds_engine *engine, const weight *share) {
     scratch *work = spend(engine, 6) ? borrow(engine, 0) : NULL;
     if (!work) {
         return 0;
@@ -242,5 +251,11 @@ double weight_estimate(odds_engine *engine, const weight *share) {
     double top = leading_bits(share->count, &from_top, work->share.count);
     double bottom = leading_bits(denominator_value(engine, share->denominator), &from_bottom, work->share.count);
     give_back(engine, work);
-    return scalbln(top / bottom, from_top - from_bottom);
+    return scalbln(top / bottom * (1 - 2 * DBL_EPSILON), from_top - from_bottom);
+}
+
+void weight_to_fraction(odds_engine *engine, const weight *share, mpq_t out) {
+    mpz_set(mpq_numref(out), share->count);
+    mpz_set(mpq_denref(out), denominator_value(engine, share->denominator));
+    mpq_canonicalize(out);
 }

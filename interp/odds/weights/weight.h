@@ -31,6 +31,7 @@ void denominators_free(denominators *known);
 
 /* On failure these give OVER_ONE. */
 int32_t denominator_of(odds_engine *engine, const mpz_t value);
+int32_t denominator_of_bits(odds_engine *engine, size_t bits); /* 2 to that power. */
 int32_t denominator_product(odds_engine *engine, int32_t a, int32_t b);
 int32_t denominator_power(odds_engine *engine, int32_t base, word exponent);
 int32_t denominator_common(odds_engine *engine, int32_t a, int32_t b);
@@ -41,7 +42,8 @@ void weight_multiply(odds_engine *engine, weight *out, const weight *share, cons
 void weight_add(odds_engine *engine, weight *sum, const mpz_t count, int32_t denominator);
 void weight_reduce_if_small(odds_engine *engine, weight *share);
 void weight_raise(odds_engine *engine, weight *share, int32_t denominator); /* To a multiple of its denominator. */
-double weight_estimate(odds_engine *engine, const weight *share);           /* 0 if it is too small for a double. */
+double weight_at_least(odds_engine *engine, const weight *share);           /* As a double, rounded down. */
+void weight_to_fraction(odds_engine *engine, const weight *share, mpq_t out);
 
 /* Makes `view` a copy of `value` that lives in `memory`. It is never cleared or written to. */
 bool big_freeze(arena *memory, mpz_t view, const mpz_t value);

@@ -1,0 +1,127 @@
+#include "interp/odds/markov/absorb.h"
+
+#include "interp/odds/markov/elimination.h"
+
+typedef struct {
+    chain *loop;
+    tally *exits;
+    weight *spare;
+} absorption;
+
+bool exit_add(odds_engine *engine, tally *exits, const word *state, size_t width, const weight *share) {
+    if (state[STATE_WHERE] == WHERE_NEVER) {
+        tally_add_endless(engine, exits, NULL, share->count, share->denominator);
+    } else if (mpz_sgn(share->count)) {
+        tally_add(engine, exits, state, width, share->count, share->denominator);
+    }
+    return engine_ok(engine);
+}
+
+static void trap(absorption *work, weight *share) {
+    tally_add_endless(work->loop->engine, work->exits, NULL, share->count, share->denominator);
+    mpz_set_ui(share->count, 0);
+}
+
+/* Replaces the weight that enters each member by all that passes through it. */
+static void solve_cycle(absorption *work, const int32_t *members, size_t count, const int32_t *places) {
+    chain *loop = work->loop;
+    weight *weights = loop->states->weights.items;
+    matrix grid;
+    bool leaves = matrix_start(loop->engine, count, &grid);
+    for (size_t row = 0; leaves && row < count; row++) {
+        edge_range edges = loop->graph.nodes.items[members[row]];
+        for (size_t i = edges.first; leaves && i < edges.end; i++) {
+            int32_t column = places[loop->graph.targets.items[i]];
+            leaves = column < 0 || matrix_add_weight(&grid, row, (size_t)column, &loop->chances.items[i]);
+        }
+        leaves = leaves && matrix_add_weight(&grid, count, row, &weights[members[row]]);
+    }
+    leaves = leaves && matrix_solve(&grid);
+    for (size_t i = 0; i < count && engine_ok(loop->engine); i++) {
+        mpq_srcptr visits = leaves ? matrix_entry(&grid, count, i) : NULL;
+        if (visits) {
+            mpz_set(weights[members[i]].count, mpq_numref(visits));
+            weights[members[i]].denominator = denominator_of(loop->engine, mpq_denref(visits));
+        } else {
+            trap(work, &weights[members[i]]);
+        }
+    }
+    matrix_free(&grid);
+}
+
+/* A state that leads back to itself passes all its weight on in the end, shared among its other ways out. */
+static void solve_one(absorption *work, int32_t state) {
+    chain *loop = work->loop;
+    odds_engine *engine = loop->engine;
+    edge_range edges = loop->graph.nodes.items[state];
+    weight *chances = loop->chances.items;
+    weight *stays = work->spare;
+    mpz_set_ui(stays->count, 0);
+    for (size_t i = edges.first; i < edges.end; i++) {
+        if (loop->graph.targets.items[i] == state) {
+            weight_add(engine, stays, chances[i].count, chances[i].denominator);
+        }
+    }
+    if (mpz_sgn(stays->count) == 0) {
+        return;
+    }
+    weight *through = &loop->states->weights.items[state];
+    mpz_srcptr all = denominator_value(engine, stays->denominator);
+    mpz_sub(stays->count, all, stays->count);
+    if (mpz_sgn(stays->count) == 0) {
+        trap(work, through);
+        return;
+    }
+    int32_t leaves = denominator_of(engine, stays->count);
+    bool alike = true;
+    for (size_t i = edges.first; i < edges.end; i++) {
+        alike = alike && chances[i].denominator == stays->denominator;
+    }
+    for (size_t i = edges.first; alike && i < edges.end; i++) {
+        chances[i].denominator = leaves;
+    }
+    if (!alike) {
+        weight_multiply(engine, through, through, all, leaves);
+    }
+}
+
+static bool push_component(void *user, const int32_t *members, size_t count, const int32_t *places) {
+    absorption *work = user;
+    chain *loop = work->loop;
+    odds_engine *engine = loop->engine;
+    count == 1 ? solve_one(work, members[0]) : solve_cycle(work, members, count, places);
+    for (size_t member = 0; member < count; member++) {
+        size_t state = (size_t)members[member];
+        weight *through = &loop->states->weights.items[state];
+        edge_range edges = loop->graph.nodes.items[state];
+        for (size_t i = edges.first; i < edges.end && mpz_sgn(through->count) && engine_ok(engine); i++) {
+            int32_t to = loop->graph.targets.items[i];
+            if (places[to] < 0) {
+                const weight *chance = &loop->chances.items[i];
+                weight_multiply(engine, work->spare, through, chance->count, chance->denominator);
+                weight_add(engine, &loop->states->weights.items[to], work->spare->count, work->spare->denominator);
+            }
+        }
+        if (chain_goes_on(loop, state)) {
+            mpz_clear(through->count);
+            mpz_init(through->count);
+        }
+    }
+    return true;
+}
+
+bool absorb(chain *loop, tally *exits) {
+    odds_engine *engine = loop->engine;
+    scratch *space = borrow(engine, 0);
+    if (!space || !each_component(engine, &loop->graph, push_component, &(absorption){loop, exits, &space->share})) {
+        return false;
+    }
+    give_back(engine, space);
+    const tally *states = loop->states;
+    for (size_t i = 0; i < tally_count(states) && engine_ok(engine); i++) {
+        if (!chain_goes_on(loop, i)) {
+            exit_add(engine, exits, tally_row(states, i), tally_width(states, i), &states->weights.items[i]);
+        }
+    }
+    return engine_ok(engine);
+}

@@ -1,0 +1,355 @@
+#include "interp/odds/markov/heaviest.h"
+
+#include "interp/odds/flow/overlay.h"
+#include "interp/odds/markov/absorb.h"
+#include "interp/odds/markov/counter.h"
+#include "lang/base/fraction.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    UNIT_BITS = 62,
+    FINEST_BITS = 50, /* Of what may be left waiting. */
+    SPARE_BITS = 18,  /* Room for the weight that is left at many states to add up. */
+    EDGES_WORTH_KEEPING = 64,
+};
+
+/* More than makes up for rounding to nearest in a product or two. */
+static const double SHRINK = 1 - 0x1p-51;
+
+static double apart(word a, word b) {
+    return is_known(a) && is_known(b) ? fabs((double)a - (double)b) : 0;
+}
+
+static double distance(const heaviest *rough, size_t state) {
+    const odds_engine *engine = rough->loop->engine;
+    const tally *states = rough->loop->states;
+    const word *row = tally_row(states, state);
+    size_t cells = 0;
+    const word *pairs = overlay_pairs(engine, row[STATE_OVERLAY], &cells);
+    double sum = (double)cells;
+    for (size_t i = STATE_REGISTERS; i < tally_width(states, state) && i < tally_width(states, 0); i++) {
+        sum += apart(row[i], tally_row(states, 0)[i]);
+    }
+    for (size_t i = 0; i < cells; i++) {
+        sum += apart(pairs[2 * i + 1], overlay_base(engine, (size_t)pairs[2 * i]));
+    }
+    return sum;
+}
+
+static bool enqueue(heaviest *rough, int32_t state) {
+    queued_state added = {distance(rough, (size_t)state), state};
+    if (!allocated(rough->loop->engine, LIST_PUSH(&rough->queue, added))) {
+        return false;
+    }
+    queued_state *heap = rough->queue.items;
+    size_t at = rough->queue.count - 1;
+    for (; at > 0 && heap[(at - 1) / 2].distance > added.distance; at = (at - 1) / 2) {
+        heap[at] = heap[(at - 1) / 2];
+    }
+    heap[at] = added;
+    rough->states.items[state].stage = STAGE_QUEUED;
+    return spend(rough->loop->engine, 16);
+}
+
+static int32_t dequeue(heaviest *rough) {
+    queued_state *heap = rough->queue.items;
+    int32_t nearest = heap[0].state;
+    queued_state last = heap[--rough->queue.count];
+    size_t at = 0;
+    for (size_t child = 1; child < rough->queue.count; at = child, child = 2 * at + 1) {
+        child += child + 1 < rough->queue.count && heap[child + 1].distance < heap[child].distance;
+        if (heap[child].distance >= last.distance) {
+            break;
+        }
+        heap[at] = heap[child];
+    }
+    heap[at] = last;
+    return nearest;
+}
+
+static bool catch_up(heaviest *rough) {
+    chain *loop = rough->loop;
+    size_t count = tally_count(loop->states);
+    if (!digraph_grow(loop->engine, &rough->graph, count) ||
+        !allocated(loop->engine, LIST_RESERVE(&rough->states, count))) {
+        return false;
+    }
+    for (; rough->states.count < count; rough->states.count++) {
+        bool goes_on = chain_goes_on(loop, rough->states.count);
+        rough->states.items[rough->states.count] = (push_state){.stage = goes_on ? STAGE_NEW : STAGE_LEAVES};
+        chain_charge(loop, 2 * (sizeof(push_state) + sizeof(edge_range)));
+    }
+    return true;
+}
+
+typedef struct {
+    double chance;
+    size_t row;
+} rough_row;
+
+static int by_falling_chance(const void *a, const void *b) {
+    const rough_row *left = a;
+    const rough_row *right = b;
+    if (left->chance != right->chance) {
+        return left->chance > right->chance ? -1 : 1;
+    }
+    return left->row < right->row ? -1 : 1;
+}
+
+static const rough_row *heaviest_rows(odds_engine *engine, const distribution *spread) {
+    const word key[] = {KEY_ROUGH, spread->id};
+    const rough_row *known = memo_find(&engine->pure_memo, key, COUNT_OF(key));
+    rough_row *rows = known ? NULL : engine_array(engine, spread->rows, sizeof *rows);
+    for (size_t i = 0; rows && i < spread->rows; i++) {
+        weight share = {.count = {*spread->weights[i]}, .denominator = spread->denominator};
+        rows[i] = (rough_row){weight_at_least(engine, &share), i};
+    }
+    if (rows && spend(engine, 8 * spread->rows)) {
+        qsort(rows, spread->rows, sizeof *rows, by_falling_chance);
+        known = memo_keep(engine, &engine->pure_memo, key, COUNT_OF(key), rows);
+    }
+    return known;
+}
+
+/* A state that a pass has led to, whose new groups are still to be multiplied out. */
+typedef struct {
+    heaviest *rough;
+    word *from, *row, *capped;
+    size_t width;
+    double least; /* Lighter edges are dropped. */
+    bool whole;
+} edge_maker;
+
+static bool add_edge(edge_maker *maker, double chance) {
+    heaviest *rough = maker->rough;
+    chain *loop = rough->loop;
+    const word *row = maker->row;
+    if (loop->counter_count) {
+        row = memcpy(maker->capped, row, maker->width * sizeof *row);
+        counters_cap(loop, maker->capped, maker->width);
+    }
+    int32_t target = intern_find(&loop->states->rows, row, maker->width * sizeof *row);
+    target = target == NOT_INTERNED ? tally_find(loop->engine, loop->states, row, maker->width) : target;
+    return spend(loop->engine, 3) &&
+           allocated(loop->engine, LIST_PUSH(&rough->graph.targets, target) && LIST_PUSH(&rough->chances, chance));
+}
+
+static bool multiply_out(edge_maker *maker, size_t at, double chance) {
+    const chain_rule *rule = maker->rough->loop->rule;
+    odds_engine *engine = maker->rough->loop->engine;
+    word *row = maker->row;
+    while (at < maker->width &&
+           (!rule->map || row[STATE_WHERE] != rule->where || !is_group(row[at]) || row[at] == maker->from[at])) {
+        at++;
+    }
+    if (at == maker->width) {
+        return add_edge(maker, chance);
+    }
+    const group *joint = group_of(engine, row[at]);
+    const distribution *spread = joint->spread;
+    const rough_row *rows = heaviest_rows(engine, spread);
+    register_list live = plan_live(engine, rule->map, (int32_t)rule->where);
+    word *places[WIDEST_GROUP];
+    for (size_t column = 0; column < spread->width; column++) {
+        size_t i = 0;
+        while (live.items[i] != joint->registers[column]) {
+            i++;
+        }
+        places[column] = &row[STATE_REGISTERS + i];
+    }
+    size_t i = 0;
+    for (; rows && i < spread->rows && chance * rows[i].chance >= maker->least && engine_ok(engine); i++) {
+        for (size_t column = 0; column < spread->width; column++) {
+            *places[column] = spread->cells[rows[i].row * spread->width + column];
+        }
+        multiply_out(maker, at + 1, chance * rows[i].chance * SHRINK);
+    }
+    maker->whole = maker->whole && i == spread->rows;
+    for (size_t column = 0; column < spread->width; column++) {
+        *places[column] = joint->name;
+    }
+    return engine_ok(engine);
+}
+
+/* Adds the state's edges to the graph, down to a chance of `least`. */
+static bool list_edges(heaviest *rough, size_t state, double least) {
+    chain *loop = rough->loop;
+    odds_engine *engine = loop->engine;
+    size_t width = tally_width(loop->states, state);
+    size_t first = rough->chances.count;
+    scratch *from = borrow(engine, width);
+    tally *next = from ? chain_pass(loop, tally_row(loop->states, state), width, true) : NULL;
+    if (!next) {
+        return false;
+    }
+    edge_maker maker = {.rough = rough,
+                        .from = from->words.items,
+                        .least = least,
+                        .whole = engine->cut == CUT_NONE || tally_is_whole(engine, next)};
+    memcpy(maker.from, tally_row(loop->states, state), width * sizeof(word));
+    for (size_t i = 0; i < tally_count(next) && engine_ok(engine); i++) {
+        maker.row = (word *)tally_row(next, i);
+        maker.width = tally_width(next, i);
+        scratch *capped = borrow(engine, maker.width);
+        if (capped) {
+            maker.capped = capped->words.items;
+            multiply_out(&maker, STATE_REGISTERS, weight_at_least(engine, &next->weights.items[i]));
+            give_back(engine, capped);
+        }
+    }
+    tally_return(engine, next);
+    give_back(engine, from);
+    if (!engine_ok(engine) || !catch_up(rough)) {
+        return false;
+    }
+    rough->graph.nodes.items[state] = (edge_range){first, rough->chances.count};
+    rough->states.items[state].whole = maker.whole;
+    return true;
+}
+
+static bool push(heaviest *rough, int32_t state) {
+    double held = (double)rough->states.items[state].waiting * SHRINK;
+    push_stage was = rough->states.items[state].stage;
+    double least = was == STAGE_PUSHED ? ldexp(1, -UNIT_BITS) : (double)rough->least / held;
+    if (was != STAGE_KEPT && !list_edges(rough, (size_t)state, least)) {
+        return false;
+    }
+    push_state *states = rough->states.items;
+    edge_range edges = rough->graph.nodes.items[state];
+    const int32_t *targets = rough->graph.targets.items;
+    const double *chances = rough->chances.items;
+    double stays = 0;
+    for (size_t i = edges.first; i < edges.end; i++) {
+        stays = targets[i] == state ? (stays + chances[i]) * SHRINK : stays;
+    }
+    bool trapped = states[state].whole && edges.end == edges.first + 1 && targets[edges.first] == state;
+    held *= SHRINK * SHRINK / (1 - stays);
+    states[state].waiting = trapped ? states[state].waiting : 0;
+    for (size_t i = edges.first; i < edges.end; i++) {
+        push_state *next = &states[targets[i]];
+        next->waiting += targets[i] == state ? 0 : (uint64_t)(int64_t)(held * chances[i]);
+        if (next->stage == STAGE_NEW && next->waiting >= rough->least && !enqueue(rough, targets[i])) {
+            return false;
+        }
+    }
+    size_t count = edges.end - edges.first;
+    bool keeps =
+        was >= STAGE_PUSHED || (states[state].whole && count <= threshold(rough->loop->engine, EDGES_WORTH_KEEPING));
+    states[state].stage = trapped ? STAGE_TRAPPED : keeps ? STAGE_KEPT : STAGE_PUSHED;
+    if (!keeps) {
+        rough->graph.targets.count = rough->chances.count = edges.first;
+        rough->graph.nodes.items[state] = (edge_range){0};
+    } else if (was != STAGE_KEPT) {
+        chain_charge(rough->loop, count * 2 * (sizeof *targets + sizeof *chances));
+    }
+    return spend(rough->loop->engine, 1 + count / 3);
+}
+
+static bool mark_if_closed(void *user, const int32_t *members, size_t count, const int32_t *places) {
+    heaviest *rough = user;
+    for (size_t member = 0; member < count; member++) {
+        edge_range edges = rough->graph.nodes.items[members[member]];
+        if (rough->states.items[members[member]].stage != STAGE_KEPT || !rough->states.items[members[member]].whole) {
+            return true;
+        }
+        for (size_t i = edges.first; i < edges.end; i++) {
+            if (places[rough->graph.targets.items[i]] < 0) {
+                return true;
+            }
+        }
+    }
+    for (size_t member = 0; member < count; member++) {
+        rough->states.items[members[member]].stage = STAGE_TRAPPED;
+    }
+    return true;
+}
+
+/* Pushes each state that holds enough, the old ones and then the new. False if there was none. */
+static bool sweep(heaviest *rough) {
+    odds_engine *engine = rough->loop->engine;
+    bool moved = false;
+    for (size_t i = 0; i < rough->order.count && engine_ok(engine); i++) {
+        const push_state *own = &rough->states.items[rough->order.items[i]];
+        if (own->waiting >= rough->least && own->stage != STAGE_TRAPPED) {
+            moved = push(rough, rough->order.items[i]);
+        }
+    }
+    for (size_t state = 0; state < rough->states.count && engine_ok(engine); state++) {
+        if (rough->states.items[state].stage == STAGE_NEW && rough->states.items[state].waiting >= rough->least) {
+            enqueue(rough, (int32_t)state);
+        }
+    }
+    while (rough->queue.count && engine_ok(engine)) {
+        int32_t state = dequeue(rough);
+        moved = allocated(engine, LIST_PUSH(&rough->order, state)) && push(rough, state);
+    }
+    return spend(engine, 1 + rough->states.count / 2) && moved;
+}
+
+static uint64_t still_waiting(const heaviest *rough) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < rough->states.count; i++) {
+        sum += rough->states.items[i].stage < STAGE_TRAPPED ? rough->states.items[i].waiting : 0;
+    }
+    return sum;
+}
+
+bool heaviest_follow(heaviest *rough) {
+    chain *loop = rough->loop;
+    odds_engine *engine = loop->engine;
+    /* Moments are of no use once anything is cut off. */
+    if (!engine_fail(engine, engine->aim == AIM_MOMENTS ? RUN_OVER_BUDGET : RUN_DONE) || !catch_up(rough)) {
+        return false;
+    }
+    for (size_t i = 0; i < loop->starts; i++) {
+        rough->states.items[i].waiting =
+            (uint64_t)ldexp(weight_at_least(engine, &loop->states->weights.items[i]), UNIT_BITS);
+    }
+    uint64_t slight = UINT64_C(1) << (UNIT_BITS - (engine->reach < FINEST_BITS ? engine->reach : FINEST_BITS));
+    rough->least = 1 + (engine->aim == AIM_BOUNDS ? slight >> SPARE_BITS : slight);
+    for (size_t sweeps = 1; still_waiting(rough) > slight && engine_ok(engine); sweeps++) {
+        if (!sweep(rough)) {
+            if (rough->least == 1) {
+                break;
+            }
+            rough->least = 1 + rough->least / 16;
+        }
+        if (sweeps >= 16 && (sweeps & (sweeps - 1)) == 0) {
+            each_component(engine, &rough->graph, mark_if_closed, rough);
+        }
+    }
+    return engine_ok(engine);
+}
+
+bool heaviest_exits(const heaviest *rough, tally *exits) {
+    odds_engine *engine = rough->loop->engine;
+    const tally *states = rough->loop->states;
+    scratch *space = borrow(engine, 0);
+    if (!space) {
+        return false;
+    }
+    weight *share = &space->share;
+    share->denominator = denominator_of_bits(engine, UNIT_BITS);
+    for (size_t i = 0; i < rough->states.count && engine_ok(engine); i++) {
+        const word never[] = {WHERE_NEVER};
+        push_stage stage = rough->states.items[i].stage;
+        if (stage >= STAGE_TRAPPED) {
+            big_set_word(share->count, (word)rough->states.items[i].waiting);
+            exit_add(engine, exits, stage == STAGE_LEAVES ? tally_row(states, i) : never, tally_width(states, i),
+                     share);
+        }
+    }
+    give_back(engine, space);
+    engine_cut(engine, CUT_ROUNDED);
+    return engine_ok(engine);
+}
+
+void heaviest_free(heaviest *rough) {
+    LIST_FREE(&rough->states);
+    LIST_FREE(&rough->chances);
+    LIST_FREE(&rough->order);
+    LIST_FREE(&rough->queue);
+    digraph_free(&rough->graph);
+}

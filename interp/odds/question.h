@@ -1,0 +1,37 @@
+/* One rule for what has no end. A question is tried with exploding dice, counters and recursion followed only a little
+ * way. If that leaves more than the tolerance unknown, it is tried again further, which is iterative deepening. */
+#ifndef MUSTER_ODDS_QUESTION_H
+#define MUSTER_ODDS_QUESTION_H
+
+#include "interp/odds/engine.h"
+
+typedef struct question {
+    int32_t function_index;
+    const word *arguments;
+    int32_t given;
+    model_type type;
+    double tolerance; /* The most that may be left over. */
+    bool within_flow; /* Its world may have unknown cells, which are another scenario's. */
+} question;
+
+/* The machine is lent to the engine for a question, and handed back as it was. */
+typedef struct {
+    bool quiet, logging;
+    size_t log_count;
+} loan;
+
+uint64_t usual_work(const odds_engine *engine); /* The budget. */
+
+loan question_begin(odds_engine *engine, const question *asked, odds_aim aim, uint64_t work);
+run_status question_end(odds_engine *engine, loan lent);
+
+/* With AIM_CHANCE or AIM_MOMENTS, the answer is the best that was found. Otherwise it is within the tolerance. */
+run_status question_answer(odds_engine *engine, const question *asked, odds_aim aim, uint64_t work, odds_answer *out);
+
+/* An engine with a memory of its own, so that it can be asked in the midst of a question. NULL on failure. */
+odds_engine *inner_engine(odds_engine *engine);
+
+/* What the CHANCE or MEAN at `body->code[at]` gives, which is always exact. */
+word ask_within(odds_engine *engine, const function *body, int32_t at, const word *arguments);
+
+#endif
