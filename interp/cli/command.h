@@ -99,6 +99,7 @@ const char *option_value(const invocation *call, const char *name); /* NULL if n
 bool option_number(const invocation *call, const char *name, uint64_t least, uint64_t most, uint64_t *out);
 bool option_budget(const invocation *call, double *out);
 bool option_within(const invocation *call, double *out);
+bool option_simulation(const invocation *call, muster_simulation *out); /* Without --trials, `trials` is 0. */
 void offer_larger_budget(double budget);                 /* After other advice. `budget` is 0 if none was given. */
 bool option_seed(const invocation *call, uint64_t *out); /* Without --seed, gives a fresh one. */
 

@@ -44,6 +44,18 @@ bool option_number(const invocation *call, const char *name, uint64_t least, uin
     return true;
 }
 
+bool option_simulation(const invocation *call, muster_simulation *out) {
+    long processors = sysconf(_SC_NPROCESSORS_ONLN);
+    uint64_t threads = processors < 1                     ? 1
+                       : processors > MUSTER_MOST_THREADS ? MUSTER_MOST_THREADS
+                                                          : (uint64_t)processors;
+    *out = (muster_simulation){.plain = option_value(call, "--plain")};
+    bool read = option_number(call, "--trials", 1, MUSTER_MOST_TRIALS, &out->trials) &&
+                option_number(call, "--threads", 1, MUSTER_MOST_THREADS, &threads);
+    out->threads = (int)threads;
+    return read;
+}
+
 void offer_larger_budget(double budget) {
     double larger = 10 * (budget > 0 ? budget : 1);
     if (larger <= MOST_BUDGET) {

@@ -60,10 +60,12 @@ static void put_significant(buffer *out, double number, int figures, double nudg
     /* In two steps, because ten to the whole power may be beyond a double. */
     int half = exponent / 2;
     double size = plain ? fabs(number) : fabs(number) / pow(10, half) / pow(10, exponent - half);
-    put_scaled(out, number < 0, (unsigned long long)(size * powers[places] + nudge), places);
+    unsigned long long scaled = (unsigned long long)(size * powers[places] + nudge);
+    bool carries = !plain && scaled >= 10 * (unsigned long long)powers[places];
+    put_scaled(out, number < 0, scaled, places + carries);
     if (!plain) {
         buffer_add(out, "e", 1);
-        put_whole(out, exponent);
+        put_whole(out, exponent + carries);
     }
 }
 
@@ -87,9 +89,9 @@ void put_decimal(buffer *out, double number) {
 }
 
 /* At the most figures, a double's own rounding can reach the last of them, so that moves by a little more. */
-void put_bound(buffer *out, double chance, int figures, bool upper) {
+void put_bound(buffer *out, double number, int figures, bool upper) {
     double slack = figures == MOST_FIGURES ? 1 : 0;
-    put_significant(out, chance, figures, chance == 1 && upper ? 0 : upper ? 1 + slack : -slack);
+    put_significant(out, number, figures, number == 1 && upper ? 0 : upper == (number > 0) ? 1 + slack : -slack);
 }
 
 const char *percent_text(char text[PERCENT_BYTES], double chance, int places) {

@@ -70,7 +70,7 @@ void put_decimal(buffer *out, double number);             /* For JSON and CSV, t
 
 enum { MOST_FIGURES = 15 };
 void put_to_figures(buffer *out, double number, int figures);
-void put_bound(buffer *out, double chance, int figures, bool upper); /* Rounded up, or else down. */
+void put_bound(buffer *out, double number, int figures, bool upper); /* Rounded up, or else down. */
 
 /* "8.3%". Only 0 and 1 are shown as 0 and 100: what rounds to them is "<0.1%" or ">99.9%". */
 enum { PERCENT_BYTES = 16 };

@@ -82,9 +82,24 @@ class OneCase(NerveTest):
     def test_what_is_left_over(self):
         case, = self.json("odds", "d6!")["cases"]
         self.assertEqual(sum(Fraction(row["chance"]) for row in case["outcomes"]) + Fraction(case["left_over"]), 1)
-        self.assertNotIn("mean", case)
-        self.assertShows(self.out("odds", "d6!"), "left over")
+        self.assertEqual((case["mean"], case["left_over_is"]), ("21/5", "above"))
+        self.assertShows(self.out("odds", "d6!"), "left over", "Mean 21/5", " 1 1/6 16.7% 100.0% 16.7%")
         self.assertIn("(left over)", self.out("odds", "d6!", "--csv"))
+        picture = self.out("odds", "d6!", "--svg")
+        self.assertEqual(("Exact odds" in picture, "Odds to within" in picture), (False, True))
+
+    def test_what_is_left_over_on_both_sides_makes_nothing_certain(self):
+        text = self.out("odds", "d6! - d6!")
+        self.assertEqual(("100.0%" in text, "exactly" in text, "likelier" in text), (False, False, True))
+
+    def test_an_infinite_mean_is_not_printed(self):
+        self.write("d.rules", "check doubling(from: 1..2 = 1) {\n let pot = from\n while d2 = 1 { pot = pot * 2 }\n"
+                              " return pot\n}\n")
+        case, = self.json("odds", "d.rules", "doubling")["cases"]
+        self.assertFalse({"mean", "mean_decimal", "sd_decimal"} & set(case))
+        for more in [], ["--svg"], ["from=all"]:
+            self.assertNotRegex(self.out("odds", "d.rules", "doubling", *more), r"Mean \d|  mean")
+        self.assertShows(self.out("odds", "d.rules", "doubling", "from=all"), " 1 1 1 1 8 ?")
 
     def test_what_never_ends(self):
         # Each pass ends it 4 times in 6, and hangs it once in 6.
@@ -213,6 +228,36 @@ class Sweeps(NerveTest):
         self.write("s.rules", "check odd(n: number) = remainder((n)d6, 2) = 1\n")
         self.assertIn("muster sim s.rules odd n=1..50000",
                       self.error("odds", "s.rules", "odd", "n=1..50000", "--budget", "0.01", status=3))
+
+
+class Bounds(NerveTest):
+    FIGHT = ("check wins(ours: 0..99 = 14, theirs: 0..99 = 13) {\n while ours > 0 and theirs > 0 {\n"
+             "  let hits = count(d in (ours)d6 where d = 6)\n"
+             "  ours -= min(ours, count(d in (theirs)d6 where d = 6))\n  theirs -= min(theirs, hits)\n }\n"
+             " return ours > 0\n}\n")
+
+    def ask(self, *more):
+        self.write("f.rules", self.FIGHT)
+        return self.out("odds", "f.rules", "wins", *more)
+
+    def test_they_hold_the_exact_chance_and_show_no_fraction(self):
+        exact = {row["value"]: Fraction(row["chance"])
+                 for row in json.loads(self.ask("--exact", "--json"))["cases"][0]["outcomes"]}
+        case, = json.loads(self.ask("--within", "1e-9", "--json"))["cases"]
+        self.assertTrue(0 < case["within"] <= 1e-9)
+        for row in case["outcomes"] + list(csv.DictReader(io.StringIO(self.ask("--within", "1e-9", "--csv"))))[:2]:
+            low, middle, high = (Fraction(row[key]) for key in ("low", "decimal", "high"))
+            self.assertTrue(low <= exact[row.get("value", row.get("outcome"))] <= high <= low + Fraction(1e-9))
+            self.assertTrue(low <= middle <= high and not row.get("chance"))
+
+    def test_text_and_pictures_never_call_them_exact(self):
+        for sweep in [], ["ours=14,15"], ["ours=14,15", "theirs=13,14"]:
+            self.assertIn("bounds, not exact", self.ask("--within", "0.01%", *sweep))
+            self.assertIn("Odds to within", self.ask("--within", "1e-9", "--svg", *sweep))
+
+    def test_mistakes(self):
+        for more in ["0"], ["1e-13"], ["1"], ["tight"], ["1e-6", "--exact"]:
+            self.assertIn("--within", self.error("odds", "d6", "--within", *more, status=2))
 
 
 class Watching(NerveTest):

@@ -1,4 +1,5 @@
 #include "interp/question/cases.h"
+#include "interp/report/json.h"
 #include "interp/report/svg.h"
 #include "tests/support/suite.h"
 
@@ -49,6 +50,30 @@ static void decimals_have_ten_figures(void) {
     expect_decimal(1.25e-7, "1.25e-7");
     expect_decimal(2e-310, "2e-310");
     expect_decimal(9e18, "9e18");
+    expect_decimal(9.99999999999e-9, "1e-8");
+}
+
+static void bounds_are_rounded_outwards(void) {
+    buffer out = {0};
+    const double numbers[] = {0.125, 9.96e-7, -2.51};
+    for (size_t i = 0; i < 2 * COUNT_OF(numbers); i++) {
+        put_bound(&out, numbers[i / 2], 2, i % 2);
+        buffer_put(&out, " ");
+    }
+    expect_written(&out, "0.12 0.13 9.9e-7 1e-6 -2.6 -2.5 ");
+}
+
+static void json_has_its_commas_and_brackets(void) {
+    report out = {0};
+    json_begin(&out);
+    json_open_rows(&out, "a\"b");
+    json_open_array(&out, NULL);
+    json_close(&out);
+    json_open_object(&out, NULL);
+    json_flag(&out, "c", true);
+    json_text(&out, "d", NULL);
+    json_end(&out);
+    expect_written(&out.text, "{\"format\": 1, \"a\\\"b\": [\n  [],\n  {\"c\": true, \"d\": null}]}\n");
 }
 
 static void whole_numbers(void) {
@@ -94,6 +119,7 @@ static void an_axis_ends_at_a_round_number(void) {
     CU_ASSERT_DOUBLE_EQUAL(svg_scale_top(svg_chance_scale(0.0073)), 0.008, 1e-12);
 }
 
-SUITE(TEST(text_stays_text), TEST(a_cell_is_never_a_formula), TEST(decimals_have_ten_figures), TEST(whole_numbers),
+SUITE(TEST(text_stays_text), TEST(a_cell_is_never_a_formula), TEST(decimals_have_ten_figures),
+      TEST(bounds_are_rounded_outwards), TEST(json_has_its_commas_and_brackets), TEST(whole_numbers),
       TEST(only_certainty_rounds_to_an_end), TEST(lines_wrap_by_columns), TEST(intervals_are_wilsons),
       TEST(an_axis_ends_at_a_round_number))

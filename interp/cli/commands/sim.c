@@ -1,21 +1,11 @@
 #include "interp/cli/command.h"
 #include "interp/cli/terminal.h"
 
-#include <unistd.h>
-
-static uint64_t processors(void) {
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-    return count < 1 ? 1 : count > MUSTER_MOST_THREADS ? MUSTER_MOST_THREADS : (uint64_t)count;
-}
-
 static exit_status run_sim(invocation *call) {
-    muster_simulation simulation = {.plain = option_value(call, "--plain")};
-    uint64_t threads = processors();
-    if (!option_number(call, "--trials", 1, MUSTER_MOST_TRIALS, &simulation.trials) ||
-        !option_number(call, "--threads", 1, MUSTER_MOST_THREADS, &threads)) {
+    muster_simulation simulation;
+    if (!option_simulation(call, &simulation)) {
         return EXIT_USAGE;
     }
-    simulation.threads = (int)threads;
     muster_ruleset *rules;
     muster_question question;
     exit_status status = read_question(call, &rules, &question);
