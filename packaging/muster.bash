@@ -9,6 +9,11 @@ _muster_inputs() {
         typed !~ /=/ { print $4 (/"type": "flag"/ ? "" : "=") }'
 }
 
+# PROGRAM RULES KINDS: the names of the rules of those kinds, which are given as "check|chart".
+_muster_rules() {
+    "$1" show "$2" --csv 2>/dev/null | awk -F , -v kinds="^($3)\$" '$1 ~ kinds { print $2 }'
+}
+
 _muster() {
     local program=${1/#\~/$HOME} line=${COMP_LINE:0:COMP_POINT}
     local typed=${line##* } words=() plain=() command help word skip='' candidates='' files=''
@@ -21,7 +26,7 @@ _muster() {
         [[ $skip || $word == --* ]] || plain+=("${word/#\~/$HOME}")
         [[ $word == --* && $help == *"  $word "[A-Z]* ]] && skip=yes || skip=''
     done
-    local rules_at=0 check_at=1
+    local rules_at=0 check_at=1 askable='check|chart|table|modifiers|choice|scenario'
     case $command in
     diff) check_at=2 ;;
     new) rules_at=1 ;;
@@ -30,21 +35,24 @@ _muster() {
     if [[ -z $command ]]; then
         candidates=$(awk '/^  [a-z]/ && $1 != "muster" { print $1 }' <<<"$help")$'\n--help\n--version'
     elif [[ $skip ]]; then
-        [[ ${words[-1]} != --roster ]] || files='*'
+        case ${words[-1]} in
+        --roster | --game) files='*' ;;
+        --best | --worst) candidates=$(_muster_rules "$program" "${plain[0]-}" choice) ;;
+        --vs | --chart) candidates=$(_muster_rules "$program" "${plain[0]-}" "$askable") ;;
+        esac
     elif [[ $typed == -* ]]; then
         candidates=$(awk '/^  --/ { print $1 }' <<<"$help")$'\n--help'
     elif [[ $command == @(import|play) ]]; then
-        ((${#plain[@]} > 0)) || files='*'
+        [[ $command == play && ${#plain[@]} -gt 0 ]] || files='*'
     elif [[ $command == @(check|fmt) ]]; then
         files='*.rules'
     elif [[ $command == test ]] || ((${#plain[@]} >= rules_at && ${#plain[@]} < rules_at + check_at)); then
         candidates=$("$program" list --csv | awk -F , '$2 == "ruleset" { print $1 }')
         files='*.rules'
-    elif [[ $command != @(show|roll|odds|sim|diff|tune) ]]; then
+    elif [[ $command != @(show|roll|odds|sim|diff|tune|export) ]]; then
         return
     elif ((${#plain[@]} == check_at)); then
-        candidates=$("$program" show "${plain[check_at - 1]}" --csv 2>/dev/null |
-            awk -F , '$1 ~ /^(check|chart|table|modifiers|scenario)$/ { print $2 }')
+        candidates=$(_muster_rules "$program" "${plain[check_at - 1]}" "$askable")
     else
         candidates=$(_muster_inputs "$program" "${plain[check_at - 1]}" "${plain[check_at]}" "$typed")
     fi
