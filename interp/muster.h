@@ -160,7 +160,7 @@ muster_prompt muster_conversation_prompt(const muster_conversation *conversation
 
 /* Writes the prompt in full. Text starts with the steps since the last prompt, which the final answer then leaves
  * out. JSON has all the steps so far, and is described in docs/embedding.md. */
-muster_status muster_conversation_write(const muster_conversation *conversation, const muster_output *output);
+muster_status muster_conversation_write(muster_conversation *conversation, const muster_output *output);
 
 /* ---- Questions ---- */
 
@@ -402,6 +402,10 @@ muster_status muster_tune_with(const muster_ruleset *rules, const muster_questio
 
 /* A quick-reference sheet to print. HTML or Markdown. */
 muster_status muster_sheet(const muster_ruleset *rules, const muster_output *output, muster_problems *problems);
+
+/* The same for one game. The question's `inputs` are its options, and each unit of its `start` gets a record card. */
+muster_status muster_sheet_for(const muster_ruleset *rules, const muster_question *question,
+                               const muster_output *output, muster_problems *problems);
 
 /* ---- Importing and formatting ---- */
 

@@ -20,14 +20,14 @@ muster_status muster_game_new(const muster_ruleset *rules, const muster_setup *s
                               muster_game **out) {
     muster_game *made = calloc(1, sizeof *made);
     problems own = {0};
-    status ended = made ? game_start(&made->table, rules->code, setup, &own) : STATUS_NO_MEMORY;
+    status ended = made ? game_start(&made->state, rules->code, setup, NULL, &own) : STATUS_NO_MEMORY;
     problems_move(&found->list, &own);
     return api_hand_over_game(made, ended, found, out);
 }
 
 void muster_game_free(muster_game *played) {
     if (played) {
-        game_clear(&played->table);
+        game_clear(&played->state);
         LIST_FREE(&played->given_out);
         free(played);
     }
@@ -49,87 +49,91 @@ static status write_for_journal(const play *move, const explanation *told, buffe
 
 static status open_report(const play *move, const muster_output *output, report *out) {
     muster_output chosen = *output;
-    chosen.form = move->line.wants_json ? MUSTER_JSON : move->line.wants_csv ? MUSTER_CSV : output->form;
+    chosen.form = move->line.form ? move->line.form : output->form;
     if (api_report_open(&chosen, play_forms(move), out)) {
         return STATUS_DONE;
     }
-    problem_error(move->found, NOWHERE, "that command can answer only in text or JSON");
-    problem_advice(move->found, "export, for the roster as CSV");
+    problem_error(move->found, NOWHERE, "that command can answer only in text%s",
+                  move->shows == SHOW_REPORT                ? ", JSON, Markdown or HTML"
+                  : play_forms(move) & FORM_BIT(MUSTER_CSV) ? ", JSON or CSV"
+                                                            : " or JSON");
+    problem_advice(move->found, "%s",
+                   chosen.form == MUSTER_CSV ? "export, for the roster as CSV"
+                                             : "report, for the story as Markdown or a page");
     return STATUS_FAULT;
 }
 
-void api_tell_so_far(game *table) {
-    muster_game *played = (muster_game *)table;
-    const play *move = played->playing;
-    const trace_entry *entries = move->record.entries.items;
-    size_t latest = played->told;
-    for (size_t i = latest; i < move->record.entries.count; i++) {
-        latest = entries[i].tag == TRACE_NOTE && entries[i].noted->tag == NOTE_TAKING ? i : latest;
-    }
-    explanation told = {0};
-    report out;
-    if (played->output && !move->line.wants_json && api_report_open(played->output, FORM_BIT(MUSTER_TEXT), &out) &&
-        explain(move->now->vm, &move->record, played->told, latest, NULL, &told)) {
-        report_steps(&told, &out);
-        buffer_put(&out.text, told.steps.count ? "\n" : "");
-        played->told = api_report_close(&out) == MUSTER_OK ? latest : played->told;
-    }
-    arena_free(&told.memory);
-}
-
-static status explain_from(const play *move, size_t from, explanation *out) {
-    arena_free(&out->memory);
-    *out = (explanation){0};
-    return allocated(move->shows != SHOW_ACTION ||
-                     explain(move->now->vm, &move->record, from, move->record.entries.count, NULL, out));
-}
-
-/* The journal gets the whole story, and `told` what the player has yet to hear. */
-static status carry_out(const muster_game *played, play *move, explanation *told, report *out) {
+static status explain_and_keep(play *move, explanation *told) {
     buffer said = {0};
-    PASS(played->output ? open_report(move, played->output, out) : STATUS_DONE);
-    PASS(explain_from(move, 0, told));
+    PASS(allocated(move->shows != SHOW_ACTION || explain(move->now->vm, &move->record, NULL, told)));
     status ended = write_for_journal(move, told, &said);
-    ended = ended == STATUS_DONE && played->told ? explain_from(move, played->told, told) : ended;
     ended = ended == STATUS_DONE ? play_keep(move, buffer_text(&said)) : ended;
     buffer_free(&said);
     return ended;
 }
 
-muster_status muster_game_play(muster_game *played, const char *command, const muster_output *output,
-                               muster_problems *found) {
+muster_status muster_game_converse(muster_game *played, const char *command, muster_conversation *conversation,
+                                   const muster_output *output, muster_problems *found) {
     play move;
     explanation told = {0};
     report out = {0};
     problems own = {0};
-    played->playing = &move;
-    played->output = output;
-    played->told = 0;
-    status ended = carry_out_line(&move, &played->table, command, &own);
-    ended = ended == STATUS_DONE ? carry_out(played, &move, &told, &out) : ended;
-    muster_status written = MUSTER_OK;
-    if (ended == STATUS_DONE && output) {
+    status ended = carry_out_line(&move, &played->state, command, api_resume(conversation), &own);
+    ended = ended == STATUS_DONE && output ? open_report(&move, output, &out) : ended;
+    ended = ended == STATUS_DONE ? explain_and_keep(&move, &told) : ended;
+    muster_status result = MUSTER_OK;
+    if (api_is_asking(conversation, ended)) {
+        conversation->wants_json = move.line.form == MUSTER_JSON;
+        result = api_pause(conversation, move.now->vm, &move.record, NULL);
+    } else if (ended == STATUS_DONE && output) {
+        api_skip_what_was_shown(conversation, &told);
         report_play(&move, &told, &out);
-        written = api_report_close(&out);
+        result = api_report_close(&out);
     }
     /* Once a command stands, MUSTER_NO_MEMORY would wrongly say that nothing has changed. */
-    written = written != MUSTER_OK && move.kept ? MUSTER_WRITE_FAILED : written;
+    result = move.host_failed || (result != MUSTER_OK && move.kept) ? MUSTER_WRITE_FAILED : result;
     ended = ended != STATUS_DONE && move.memory.failed ? STATUS_NO_MEMORY : ended;
-    bool host_failed = move.host_failed;
     arena_free(&told.memory);
     play_finish(&move);
-    played->playing = NULL;
     problems_move(&found->list, &own);
-    return host_failed ? MUSTER_WRITE_FAILED : ended == STATUS_DONE ? written : api_status(ended, found);
+    return result != MUSTER_OK || ended == STATUS_DONE ? result : api_status(ended, found);
+}
+
+/* The host's `ask` gets the prompt's text, after the steps so far have gone to the command's output. */
+static muster_status ask_host(const muster_host *host, muster_conversation *conversation, const muster_output *output) {
+    report out;
+    if (host->attended && output && !conversation->wants_json && api_report_open(output, FORM_BIT(MUSTER_TEXT), &out)) {
+        report_steps(&conversation->so_far, &out);
+        conversation->shown = api_report_close(&out) == MUSTER_OK;
+    }
+    muster_prompt asked = muster_conversation_prompt(conversation);
+    const char *answer = host->ask(host->user, asked.text, asked.complaint);
+    return answer ? muster_conversation_answer(conversation, answer) : MUSTER_CANCELLED;
+}
+
+muster_status muster_game_play(muster_game *played, const char *command, const muster_output *output,
+                               muster_problems *found) {
+    const muster_host *host = &played->state.host;
+    muster_conversation *conversation =
+        host->ask ? muster_conversation_new(host->attended ? MUSTER_ASK_CHOICES | MUSTER_ASK_FACTS : 0) : NULL;
+    if (!conversation) {
+        return host->ask ? MUSTER_NO_MEMORY : muster_game_converse(played, command, NULL, output, found);
+    }
+    muster_status result;
+    do {
+        result = muster_game_converse(played, command, conversation, output, found);
+    } while (result == MUSTER_ASKING && (result = ask_host(host, conversation, output)) == MUSTER_OK);
+    muster_conversation_free(conversation);
+    return result;
 }
 
 void muster_game_complete(const muster_game *played, const char *before, void (*offer)(void *user, const char *text),
                           void *user) {
-    complete_command(&played->table, before, offer, user);
+    complete_command(&played->state, before, offer, user);
 }
 
 void muster_game_clock(const muster_game *played, int64_t *battle, int64_t *turn) {
-    const position *now = played->table.now;
+    const position *now = played->state.now;
     *battle = stored_value(now, 0, now->book->rules->battle);
     *turn = stored_value(now, 0, now->book->rules->turn);
 }

@@ -3,15 +3,14 @@
 #include "interp/api/game.h"
 
 void muster_game_set_host(muster_game *played, const muster_host *host) {
-    played->table.host = *host;
-    played->table.host.keep = host->recall ? host->keep : NULL;
-    played->table.host.recall = host->keep ? host->recall : NULL;
-    played->table.bundled = bundled_files;
-    played->table.before_asking = api_tell_so_far;
+    played->state.host = *host;
+    played->state.host.keep = host->recall ? host->keep : NULL;
+    played->state.host.recall = host->keep ? host->recall : NULL;
+    played->state.bundled = bundled_files;
 }
 
 muster_status muster_game_save(muster_game *played, muster_saved *out) {
-    const record_store *records = &played->table.now->records;
+    const record_store *records = &played->state.now->records;
     *out = (muster_saved){0};
     played->given_out.count = 0;
     for (size_t i = 0; i < records->texts.count; i++) {
@@ -21,19 +20,28 @@ muster_status muster_game_save(muster_game *played, muster_saved *out) {
         }
     }
     *out = (muster_saved){
-        .records = played->given_out.items, .record_count = played->given_out.count, .done = played->table.done};
+        .records = played->given_out.items, .record_count = played->given_out.count, .done = played->state.done};
     return MUSTER_OK;
+}
+
+status api_take_records(const muster_saved *saved, record_store *out) {
+    for (size_t i = 0; i < saved->record_count; i++) {
+        if (!records_put(out, saved->records[i].name, saved->records[i].text)) {
+            records_free(out);
+            return STATUS_NO_MEMORY;
+        }
+    }
+    return STATUS_DONE;
+}
+
+const char *api_name_of(const muster_saved *saved) {
+    return saved->name ? saved->name : "that was saved";
 }
 
 static status restore(muster_game *played, const muster_saved *saved, problems *found) {
     record_store records = {0};
-    for (size_t i = 0; i < saved->record_count; i++) {
-        if (!records_put(&records, saved->records[i].name, saved->records[i].text)) {
-            records_free(&records);
-            return STATUS_NO_MEMORY;
-        }
-    }
-    return game_restore(&played->table, &records, saved->done, saved->name ? saved->name : "that was saved", found);
+    PASS(api_take_records(saved, &records));
+    return game_restore(&played->state, &records, saved->done, api_name_of(saved), found);
 }
 
 muster_status muster_game_restore(muster_game *played, const muster_saved *saved, muster_problems *found) {

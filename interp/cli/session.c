@@ -1,5 +1,6 @@
 #include "interp/cli/session.h"
 
+#include "interp/cli/conversation.h"
 #include "interp/cli/terminal.h"
 
 #include <dirent.h>
@@ -70,62 +71,6 @@ static muster_file load_for_game(void *user, const char *path) {
     return load_file(&((session *)user)->call->loaded, path);
 }
 
-static const char *ask_script(session *table, const char *question, const char *complaint) {
-    const char *answer;
-    if ((complaint || !line_is_ready(table->reader)) && !session_settle(table)) {
-        table->unanswered = true;
-        return NULL;
-    }
-    line_result result = complaint ? LINE_FAILED : read_line(table->reader, "", &answer);
-    if (complaint) {
-        complain("%s", complaint);
-    } else if (result == LINE_READ) {
-        table->lines++;
-        return answer;
-    } else if (result == LINE_ENDED) {
-        complain("the input ended with no answer to: %s", question);
-    }
-    table->unanswered = true;
-    return NULL;
-}
-
-/* Breaks lines at spaces. Counting bytes, and not columns, can only end one early. */
-static void show_question(const char *question) {
-    muster_output screen = standard_output();
-    size_t width = screen.width > 0 ? (size_t)screen.width : SIZE_MAX;
-    while (*question) {
-        size_t length = strcspn(question, " ");
-        for (size_t next = length; question[next] && (next += 1 + strcspn(question + next + 1, " ")) <= width;) {
-            length = next;
-        }
-        char *line = strndup(question, length);
-        muster_write_printable(line ? line : question, &screen);
-        print_to(&screen, "\n");
-        question += line ? length + (question[length] == ' ') : strlen(question);
-        free(line);
-    }
-}
-
-static const char *ask_player(void *user, const char *question, const char *complaint) {
-    session *table = user;
-    if (table->locked) {
-        table->must_ask = true;
-        return NULL;
-    }
-    table->asked = true;
-    if (!table->attended) {
-        return ask_script(table, question, complaint);
-    }
-    if (complaint) {
-        complain("%s", complaint);
-        advise("answer again, or Ctrl-C to abandon the command");
-    } else {
-        show_question(question);
-    }
-    const char *answer;
-    return read_answer(table->reader, "? ", &answer) == LINE_READ ? answer : NULL;
-}
-
 static void offer_word(void *reader, const char *word) {
     offer_completion(reader, word);
 }
@@ -185,8 +130,9 @@ exit_status session_open(session *table, invocation *call) {
     if (!table->reader) {
         return conclude(call, MUSTER_NO_MEMORY);
     }
-    table->attended = line_reader_is_interactive(table->reader);
-    bool at_prompt = table->attended && call->word_count == 1;
+    table->at_terminal = line_reader_is_interactive(table->reader);
+    table->attended = table->at_terminal || option_value(call, "--ask");
+    bool at_prompt = table->at_terminal && call->word_count == 1;
     table->file = game_file_open(call->words[0], at_prompt);
     muster_saved saved;
     if (!table->file || !game_file_load(table->file, &saved)) {
@@ -195,7 +141,11 @@ exit_status session_open(session *table, invocation *call) {
     table->overview = game_overview(&saved);
     exit_status status = conclude(call, muster_game_open(&saved, call->problems, &table->game));
     if (status == EXIT_DONE) {
-        muster_host host = {keep_step, recall_step, ask_player, table->attended, load_for_game, table, {0}};
+        muster_host host = {.keep = keep_step,
+                            .recall = recall_step,
+                            .attended = table->attended,
+                            .load = load_for_game,
+                            .user = table};
         muster_game_set_host(table->game, &host);
     }
     return status == EXIT_DONE && at_prompt && !fill_history(table, saved.done) ? EXIT_FAULT : status;
@@ -216,35 +166,46 @@ static bool catch_up(session *table) {
     muster_saved saved;
     table->behind = !game_file_load(table->file, &saved) ||
                     conclude(table->call, muster_game_restore(table->game, &saved, table->call->problems)) != EXIT_DONE;
-    if (table->attended && !table->behind) {
+    if (table->at_terminal && !table->behind) {
         remark("Someone else has played in this game; \"log\" shows what they did.");
     }
     return !table->behind;
 }
 
 static muster_status attempt(session *table, const char *line) {
-    table->asked = table->must_ask = table->unanswered = false;
-    if (!catch_up(table)) {
-        return MUSTER_FAULT;
-    }
-    return muster_game_play(table->game, line, &table->call->output, table->call->problems);
+    return muster_game_converse(table->game, line, table->conversation, &table->call->output, table->call->problems);
 }
 
-/* A command first runs with no lock, in case it has to wait for the player. If another process gets in before it is
- * saved, it runs again, and this time nobody can. */
-static muster_status play_in_turn(session *table, const char *line) {
-    muster_status status = game_file_look(table->file) ? attempt(table, line) : MUSTER_FAULT;
-    if (status != MUSTER_WRITE_FAILED || !game_file_is_stale(table->file)) {
-        return status;
-    }
-    if (!table->asked) {
+/* A command first runs with no lock. If another process gets in before it is saved, it runs again, and this time nobody
+ * can. */
+static muster_status first_attempt(session *table, const char *line) {
+    muster_status status = game_file_look(table->file) && catch_up(table) ? attempt(table, line) : MUSTER_FAULT;
+    if (status == MUSTER_WRITE_FAILED && game_file_is_stale(table->file)) {
         muster_problems_clear(table->call->problems);
-        table->locked = game_file_lock(table->file);
-        status = table->locked ? attempt(table, line) : MUSTER_FAULT;
-        table->locked = false;
+        status = game_file_lock(table->file) && catch_up(table) ? attempt(table, line) : MUSTER_FAULT;
         game_file_unlock(table->file);
     }
-    if (table->asked || table->must_ask) {
+    return status;
+}
+
+/* No lock is held while an answer is waited for. */
+static muster_status get_answer(session *table) {
+    bool may_wait = muster_conversation_prompt(table->conversation).complaint || !line_is_ready(table->reader);
+    if (may_wait && !session_settle(table)) {
+        return MUSTER_FAULT;
+    }
+    table->asked = true;
+    table->lines++;
+    return put_prompt(table->call, table->conversation, table->reader, table->attended);
+}
+
+/* Answers are to the game as it stood, so a command that has had any is never tried on another's changes. */
+static muster_status play_in_turn(session *table, const char *line) {
+    muster_status status = first_attempt(table, line);
+    while (status == MUSTER_ASKING && (status = get_answer(table)) == MUSTER_OK) {
+        status = attempt(table, line);
+    }
+    if (table->asked && status == MUSTER_WRITE_FAILED && game_file_is_stale(table->file)) {
         complain("someone else played in this game during that command, so nothing was done");
         advise("\"log\" to see what they did, and then give the command again");
         return MUSTER_FAULT;
@@ -255,7 +216,9 @@ static muster_status play_in_turn(session *table, const char *line) {
 exit_status session_play(session *table, const char *line) {
     /* The line belongs to the reader, which a question would use again. */
     char *copy = strdup(line);
-    muster_status status = copy ? play_in_turn(table, copy) : MUSTER_NO_MEMORY;
+    table->conversation = muster_conversation_new(table->attended ? MUSTER_ASK_CHOICES | MUSTER_ASK_FACTS : 0);
+    muster_status status = copy && table->conversation ? play_in_turn(table, copy) : MUSTER_NO_MEMORY;
+    muster_conversation_free(table->conversation);
     free(copy);
     table->asked = false;
     if (status != MUSTER_OK && !session_settle(table)) {
@@ -263,10 +226,8 @@ exit_status session_play(session *table, const char *line) {
     }
     if (status == MUSTER_CANCELLED || (status != MUSTER_OK && interrupted())) {
         muster_problems_clear(table->call->problems);
-        if (!table->unanswered) {
-            remark("Stopped. Nothing has changed.");
-        }
-        return table->unanswered ? EXIT_FAULT : EXIT_INTERRUPTED;
+        remark("Stopped. Nothing has changed.");
+        return EXIT_INTERRUPTED;
     }
     return conclude(table->call, status);
 }
@@ -274,7 +235,7 @@ exit_status session_play(session *table, const char *line) {
 /* A batch never stays open while the script's next line is waited for. */
 exit_status session_play_scripted(session *table, const char *line) {
     table->line = ++table->lines;
-    if (!table->gathered.open && table->lines > SHORT_SCRIPT_LINES) {
+    if (!table->gathered.open && !table->attended && table->lines > SHORT_SCRIPT_LINES) {
         open_batch(table);
     }
     exit_status status = session_play(table, line);

@@ -21,16 +21,15 @@ typedef struct {
     game_file *file;
     muster_game *game;
     line_reader *reader;
-    bool attended; /* Standard input and output are a terminal. */
+    bool at_terminal; /* Standard input and output are one. */
+    bool attended;    /* Somebody is there to answer questions. */
     const char *overview;
     size_t lines; /* Read so far. */
     size_t line;  /* The one that the latest command came from. */
     batch gathered;
-    bool behind;     /* The file has changed, and could not be loaded again. */
-    bool asked;      /* The player has answered a question about this command. */
-    bool locked;     /* So no question may be put. */
-    bool must_ask;   /* One was wanted while it was locked. */
-    bool unanswered; /* A script did not answer one, and has been told. */
+    bool behind;                       /* The file has changed, and could not be loaded again. */
+    bool asked;                        /* The player has answered a question about this command. */
+    muster_conversation *conversation; /* Of this command. */
 } session;
 
 const char *game_overview(const muster_saved *saved); /* The command that shows a game without flooding the screen. */

@@ -1,5 +1,8 @@
 #include "interp/game/army.h"
 
+#include "interp/game/conversation/input_view.h"
+#include "interp/game/rehearsal.h"
+
 status list_due_of(arena *memory, const position *now, word unit, due_list *out) {
     const saved_form *form = form_of(now, unit);
     PASS(allocated(form));
@@ -63,30 +66,54 @@ bool is_for_players(const model *rules, const model_rule *check, const model_kin
     return check->family->before.count || check->family->after.count;
 }
 
+static status try_function(machine *vm, int32_t entry, word unit, word *out) {
+    rehearsal trial;
+    rehearsal_begin(&trial, vm);
+    run_status result = machine_call(vm, entry, &unit, out);
+    rehearsal_end(&trial);
+    return result == RUN_DONE || result == RUN_NO_MEMORY ? run_as_status(result) : STATUS_FAULT;
+}
+
 status field_now(position *now, word unit, const model_field *field, word *out) {
     if (field_is_stored(field)) {
         *out = stored_value(now, unit, field);
         return STATUS_DONE;
     }
-    machine *vm = now->vm;
-    problems unheard = {0};
-    problems *found = vm->found;
-    trace *kept = vm->record;
-    vm->found = &unheard;
-    vm->record = NULL;
-    status result = run_as_status(machine_call(vm, entries_of(now, field)->get, &unit, out));
-    vm->found = found;
-    vm->record = kept;
-    problems_free(&unheard);
-    return result == STATUS_DONE || result == STATUS_NO_MEMORY ? result : STATUS_FAULT;
+    return try_function(now->vm, entries_of(now, field)->get, unit, out);
+}
+
+status list_broken(arena *memory, machine *vm, word unit, text_list *out) {
+    const rule_list *requirements = &vm->code->rules->requirements;
+    for (size_t i = 0; i < requirements->count; i++) {
+        const model_rule *rule = requirements->items[i];
+        word holds = true;
+        if (unit ? rule->owner && kind_takes_on(unit_kind(vm, unit), rule->owner) : !rule->owner) {
+            status result = try_function(vm, vm->code->entries.rules[rule->index].call, unit, &holds);
+            PASS(allocated(result != STATUS_NO_MEMORY));
+            PASS(allocated((result == STATUS_DONE && holds) || ARENA_PUSH(memory, out, rule->label)));
+        }
+    }
+    return STATUS_DONE;
+}
+
+const char *side_of(const position *now, word unit) {
+    for (; unit && !is_removed(now, unit); unit = value_in(now, unit, UNIT_PARENT)) {
+        const saved_form *form = form_of(now, unit);
+        if (form && form->side) {
+            return form->side->type.scale->values.items[stored_value(now, unit, form->side)].label;
+        }
+    }
+    return "";
+}
+
+bool unit_is_under(const machine *vm, word unit, word top) {
+    while (unit && (unit = vm->state.cells.items[world_cell(&vm->state, unit, UNIT_PARENT)]) != top) {
+    }
+    return unit;
 }
 
 void put_field_value(const position *now, model_type type, word value, buffer *out) {
-    if (type.tag != TYPE_UNIT) {
-        value_write(&now->vm->values, type, value, out);
-    } else {
-        buffer_put(out, value ? unit_name(now->vm, value) : "none");
-    }
+    put_value_as(now->vm, type, value, AS_TYPED, out);
 }
 
 word next_in_army(const position *now, word unit, size_t *depth) {

@@ -23,6 +23,20 @@ bool is_for_players(const model *rules, const model_rule *check, const model_kin
 /* The value of any field but `subordinates`. STATUS_FAULT, with no problem added, if it cannot be worked out. */
 status field_now(position *now, word unit, const model_field *field, word *out);
 
+typedef LIST(const char *) text_list;
+
+/* Adds the label of each `require` of the unit, or of the game with 0, that does not hold or cannot be worked out. */
+status list_broken(arena *memory, machine *vm, word unit, text_list *out);
+
+/* The label of the value in its field called `side`, or in that of the nearest unit above it; or "". */
+const char *side_of(const position *now, word unit);
+
+bool unit_is_under(const machine *vm, word unit, word top); /* At any remove. */
+
+static inline const field_list *fields_of(const position *now, word unit) {
+    return unit ? &kind_of(now, unit)->fields : &now->book->rules->game_fields;
+}
+
 void put_field_value(const position *now, model_type type, word value, buffer *out); /* As a player would type it. */
 
 /* Walks the army from the top, each unit before its subordinates: start from 0, and 0 is the end. */

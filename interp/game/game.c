@@ -18,16 +18,18 @@ static status read_options(position *now, const muster_setup *setup, problems *f
     return STATUS_DONE;
 }
 
-static status set_up(position *now, const muster_setup *setup, problems *found) {
+static status set_up(position *now, const muster_setup *setup, const position *saved, problems *found) {
     given_input *given = calloc(setup->input_count + 1, sizeof *given);
     status result = given ? read_options(now, setup, found, given) : STATUS_NO_MEMORY;
-    result = result == STATUS_DONE ? run_as_status(setup_game(now->vm, given, setup->input_count)) : result;
+    if (result == STATUS_DONE) {
+        result = saved ? carry_over(saved, now, given, setup->input_count, true)
+                       : run_as_status(setup_game(now->vm, given, setup->input_count));
+    }
     free(given);
     PASS(result);
     now->vm->dice.generator = setup->seed;
-    if (setup->roster) {
-        PASS(read_roster(now, setup->roster_name ? setup->roster_name : "roster", setup->roster, setup->roster_length,
-                         found));
+    if (setup->roster && !saved) {
+        PASS(read_roster(now, setup->roster_name, setup->roster, setup->roster_length, found));
     }
     return position_save(now);
 }
@@ -40,7 +42,8 @@ static void begin_at(game *played, position *now, uint64_t done) {
     played->settled_bytes = intern_memory(&now->vm->values.kept);
 }
 
-status game_start(game *played, const program *code, const muster_setup *setup, problems *found) {
+status game_start(game *played, const program *code, const muster_setup *setup, const position *saved,
+                  problems *found) {
     rulebook *book;
     position *now;
     buffer_put(&played->name, "in memory");
@@ -48,7 +51,7 @@ status game_start(game *played, const program *code, const muster_setup *setup, 
     status result = position_new(book, found, &now);
     rulebook_release(book);
     PASS(result);
-    result = set_up(now, setup, found);
+    result = set_up(now, setup, saved, found);
     if (result == STATUS_DONE) {
         begin_at(played, now, 0);
     } else {

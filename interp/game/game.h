@@ -3,23 +3,26 @@
 #define MUSTER_GAME_GAME_H
 
 #include "interp/game/commands/command_line.h"
+#include "interp/game/conversation/interview.h"
+#include "interp/game/ledger/story.h"
 #include "interp/game/position.h"
 #include "interp/game/saved/journal.h"
+#include "interp/question/cases.h"
 
-typedef struct game {
+typedef struct {
     position *now;
     uint64_t done; /* The steps of the journal that are in force. */
     journal steps; /* Unless the host keeps them. */
     muster_host host;
     const bundled_file *bundled;
-    void (*before_asking)(struct game *played);
     bool script_throws;   /* "dice ask", when no player is there. */
     size_t settled_bytes; /* What the machine's values took when the position was made. */
     buffer name;
 } game;
 
-/* These take a game that is zeroed, or for game_restore one that is open. Clear it however they end. */
-status game_start(game *played, const program *code, const muster_setup *setup, problems *found);
+/* These take a game that is zeroed, or for game_restore one that is open. Clear it however they end.
+ * A new game takes the units of the roster, or those of `saved` as they stand if that is not NULL. */
+status game_start(game *played, const program *code, const muster_setup *setup, const position *saved, problems *found);
 status game_restore(game *played, record_store *records, uint64_t done, const char *name,
                     problems *found); /* Takes them. */
 void game_clear(game *played);
@@ -33,6 +36,8 @@ typedef enum {
     SHOW_DUE,
     SHOW_STATUS,
     SHOW_ODDS,
+    SHOW_EVENT_ODDS,
+    SHOW_REPORT,
     SHOW_LOG,
     SHOW_ROSTER,
     SHOW_HELP
@@ -61,6 +66,11 @@ struct play {
     problems *found;
     arena memory;
     command_line line;
+    interview asking;
+    unit_list units; /* That it names. */
+    bool is_all;
+    bool running;     /* The inputs for move->unit have been read, and the rules have begun. */
+    bool game_is_set; /* Its fields have been, from the inputs. */
 
     /* What there is to report. */
     showing shows;
@@ -73,23 +83,29 @@ struct play {
     const char *remark_text;
     LIST(field_change) changes;
     LIST(muster_step) steps;
-    odds_answer odds;
-    const char *dice; /* That were thrown. */
+    case_table *odds;    /* Of an event, it has a part for each field that can change. */
+    const char *dice;    /* That were thrown. */
+    const char *answers; /* As in a step. */
+    campaign story;
+    bool called_for_check;
 
     /* What there is to save. */
     bool changes_game, journalled, kept, host_failed;
     position *next; /* It replaces the game's, if it is not NULL. */
     uint64_t done;
-    unit_list touched;
-    field_reset resets; /* What goes back to its default is not news. */
-    interner answered;  /* The cells that the player has spoken for. */
-    word battle, turn;
+    unit_list touched;   /* Whose records may have changed. */
+    const char **orders; /* By unit, NULL where they stand; or NULL. */
+    buffer ledger;
+    size_t said_in_battle; /* Of `end battle`: how many things were said before the fighting was over. */
+    field_reset resets;    /* What goes back to its default is not news. */
+    word battle, turn, units_before;
     uint64_t generator;
     bool was_under_way;
 };
 
-/* Carries out a command, which has no lasting effect until it is kept. Whatever these give, end with play_finish. */
-status carry_out_line(play *move, game *played, const char *typed, problems *found);
+/* Carries out a command, which has no lasting effect until it is kept. Whatever these give, end with play_finish.
+ * `talk` is NULL if there is nobody to ask. */
+status carry_out_line(play *move, game *played, const char *typed, dialogue *talk, problems *found);
 status play_keep(play *move, const char *said);
 void play_finish(play *move);
 

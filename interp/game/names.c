@@ -40,6 +40,58 @@ status unit_called(const position *now, const char *name, word *out) {
     return allocated(!failed);
 }
 
+const char *own_name(const position *now, word unit) {
+    const char *name = unit_name(now->vm, unit);
+    word parent = value_in(now, unit, UNIT_PARENT);
+    for (const char *above = parent && strchr(name, '/') ? unit_name(now->vm, parent) : NULL; above;) {
+        size_t length = strlen(above);
+        if (!strncmp(name, above, length) && name[length] == '/' && name[length + 1]) {
+            return name + length + 1;
+        }
+        above = strchr(above, '/') ? strchr(above, '/') + 1 : NULL;
+    }
+    return name;
+}
+
+/* Whether `step`, which is folded, is all or else the start of the name's last part. */
+static bool fits_step(const position *now, word unit, const char *step, size_t length, bool wholly) {
+    const char *name = unit_name(now->vm, unit);
+    buffer folded = SHORT_BUFFER;
+    name = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
+    unicode_fold_typed(&folded, name, strlen(name));
+    bool fits = length && (wholly ? folded.length == length : folded.length >= length) &&
+                !memcmp(buffer_text(&folded), step, length);
+    buffer_free(&folded);
+    return fits;
+}
+
+/* The last step is the unit, and each before it is some unit further up. */
+static bool fits_path(const position *now, word unit, const char *path, bool wholly) {
+    bool is_last = true;
+    for (const char *end = path + strlen(path); unit; unit = value_in(now, unit, UNIT_PARENT), is_last = false) {
+        const char *step = end;
+        while (step > path && step[-1] != '/') {
+            step--;
+        }
+        bool fits = fits_step(now, unit, step, (size_t)(end - step), wholly);
+        if (fits ? step == path : is_last) {
+            return fits;
+        }
+        end = fits ? step - 1 : end;
+    }
+    return false;
+}
+
+static size_t units_on_path(const position *now, const char *path, bool wholly, word *matches, size_t most) {
+    size_t count = 0;
+    for (word unit = 1; count < most && unit <= unit_count(now); unit++) {
+        matches[count] = unit;
+        count += !is_removed(now, unit) && (strchr(path, '/') || strchr(unit_name(now->vm, unit), '/')) &&
+                 fits_path(now, unit, path, wholly);
+    }
+    return count;
+}
+
 status units_starting(const position *now, const char *start, word *matches, size_t most, size_t *count) {
     PASS(unit_called(now, start, matches));
     *count = *matches != 0;
@@ -52,8 +104,10 @@ status units_starting(const position *now, const char *start, word *matches, siz
     for (int32_t name = 0; *count < most && (size_t)name < now->holders.count; name++) {
         word unit = strncmp(intern_key(&now->names, name), wanted, folded.length) ? 0 : holder_of(now, name);
         matches[*count] = unit;
-        *count += unit != 0;
+        *count += unit && (strchr(start, '/') || own_name(now, unit) == unit_name(now->vm, unit));
     }
+    *count = *count ? *count : units_on_path(now, wanted, true, matches, most);
+    *count = *count ? *count : units_on_path(now, wanted, false, matches, most);
     bool failed = folded.failed;
     buffer_free(&folded);
     return allocated(!failed);
@@ -70,7 +124,7 @@ suggestion nearest_unit(const position *now, const char *typed) {
 }
 
 void put_typed(buffer *out, const char *name) {
-    bool quoted = strpbrk(name, " \"'=#");
+    bool quoted = strpbrk(name, " \"'=#,");
     buffer_add(out, "\"", quoted);
     for (; *name; name++) {
         buffer_add(out, "\\", *name == '"');

@@ -1,6 +1,8 @@
 /* The life of one command: it runs with every write logged, and is then either kept or rolled back. */
 #include "interp/game/commands/commands.h"
 
+#include "interp/game/ledger/ledger.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -10,119 +12,6 @@ void begin_change(play *move) {
     move->shows = SHOW_ACTION;
     move->changes_game = move->journalled = true;
     move->done = move->played->done + 1;
-}
-
-/* ---- What it changed ---- */
-
-static word unit_of_cell(const world *state, size_t cell) {
-    return cell < state->game_size ? 0 : (word)((cell - state->game_size) / state->unit_size) + 1;
-}
-
-static int compare_units(const void *a, const void *b) {
-    return (*(const word *)a > *(const word *)b) - (*(const word *)a < *(const word *)b);
-}
-
-typedef struct {
-    interner cells;
-    LIST(word) values; /* What each held before the command. */
-} old_cells;
-
-static status find_touched(play *move, old_cells *old) {
-    const world *state = &move->now->vm->state;
-    unit_list *touched = &move->touched;
-    PASS(allocated(ARENA_PUSH(&move->memory, touched, 0))); /* The dice have moved on, if nothing else has. */
-    for (size_t i = 0; i < state->log.count; i++) {
-        world_change change = state->log.items[i];
-        word unit = unit_of_cell(state, change.cell);
-        bool added;
-        PASS(allocated(intern(&old->cells, &change.cell, sizeof change.cell, &added) != NOT_INTERNED));
-        PASS(allocated(!added || LIST_PUSH(&old->values, change.before)));
-        bool differs = added && change.before != state->cells.items[change.cell];
-        PASS(allocated(!differs || ARENA_PUSH(&move->memory, touched, unit)));
-    }
-    qsort(touched->items, touched->count, sizeof *touched->items, compare_units);
-    size_t distinct = 1;
-    for (size_t i = 1; i < touched->count; i++) {
-        touched->items[distinct] = touched->items[i];
-        distinct += touched->items[i] != touched->items[distinct - 1];
-    }
-    touched->count = distinct;
-    return STATUS_DONE;
-}
-
-static word value_before(const play *move, const old_cells *old, word unit, int32_t slot_index) {
-    size_t cell = cell_of(move->now, unit, slot_index);
-    int32_t place = intern_find(&old->cells, &cell, sizeof cell);
-    return place == NOT_INTERNED || !old->values.items ? value_in(move->now, unit, slot_index)
-                                                       : old->values.items[place];
-}
-
-static status find_changes_of(play *move, const old_cells *old, word unit) {
-    if (is_removed(move->now, unit) || (unit && !value_before(move, old, unit, UNIT_KIND))) {
-        return STATUS_DONE;
-    }
-    const saved_form *form = form_of(move->now, unit);
-    PASS(allocated(form));
-    for (size_t i = 0; i < form->field_count; i++) {
-        const model_field *field = form->slots.items[i].field;
-        int32_t slot_index = form->slots.items[i].slot;
-        field_change change = {unit, field, value_before(move, old, unit, slot_index),
-                               value_in(move->now, unit, slot_index)};
-        bool routine = (field->reset != RESET_NEVER && field->reset <= move->resets) || field->role == FIELD_TURN ||
-                       field->role == FIELD_BATTLE;
-        PASS(allocated(change.before == change.after || routine || ARENA_PUSH(&move->memory, &move->changes, change)));
-    }
-    return STATUS_DONE;
-}
-
-/* Business between battles, such as replacements, takes no check and changes nothing that a battle's end resets. */
-static bool begins_battle(const play *move) {
-    bool begins = false;
-    for (size_t i = 0; move->rule && i < move->changes.count; i++) {
-        begins |= move->changes.items[i].field->reset != RESET_NEVER;
-    }
-    for (size_t i = 0; i < move->record.entries.count; i++) {
-        const trace_entry *entry = &move->record.entries.items[i];
-        begins |= entry->tag == TRACE_NOTE && entry->noted->tag == NOTE_REASON;
-    }
-    return begins;
-}
-
-static status find_changes(play *move) {
-    old_cells old = {0};
-    status result = find_touched(move, &old);
-    for (size_t i = 0; result == STATUS_DONE && i < move->touched.count; i++) {
-        result = find_changes_of(move, &old, move->touched.items[i]);
-    }
-    intern_free(&old.cells);
-    LIST_FREE(&old.values);
-    position *now = move->now;
-    now->under_way = move->resets == RESET_EACH_BATTLE ? false : now->under_way || begins_battle(move);
-    return result;
-}
-
-static status list_dice(play *move) {
-    const trace *story = &move->record;
-    buffer dice = {0};
-    size_t face = 0;
-    for (size_t i = 0; i < story->entries.count; i++) {
-        const trace_entry *entry = &story->entries.items[i];
-        if (entry->tag == TRACE_THROW && !entry->face_count && entry->b) {
-            buffer_format(&dice, ",=%" PRId64, entry->a);
-        }
-        for (; entry->tag == TRACE_THROW && entry->scale && face < entry->first_face + entry->face_count; face++) {
-            buffer_format(&dice, ",%s", entry->scale->values.items[story->faces.items[face]].name);
-        }
-        for (; entry->tag == TRACE_THROW && face < entry->first_face + entry->face_count; face++) {
-            buffer_format(&dice, ",%" PRId64, story->faces.items[face]);
-        }
-    }
-    for (; face < story->faces.count; face++) {
-        buffer_format(&dice, ",%" PRId64, story->faces.items[face]);
-    }
-    move->dice = dice.failed ? NULL : arena_format(&move->memory, "%s", buffer_text(&dice) + (dice.length > 0));
-    buffer_free(&dice);
-    return allocated(move->dice);
 }
 
 /* ---- Running it ---- */
@@ -145,7 +34,48 @@ static status shed_old_values(game *played, problems *found) {
     return STATUS_DONE;
 }
 
-status carry_out_line(play *move, game *played, const char *typed, problems *found) {
+/* An event may have asked for the turn to end. */
+static status run_to_the_end(play *move) {
+    const position *now = move->now;
+    PASS(run_command(move));
+    if (!move->journalled || move->next) {
+        return STATUS_DONE;
+    }
+    PASS(run_entry(move->now, now->book->code->entries.finish, NULL));
+    PASS(welcome_newcomers(move));
+    word turn = stored_value(now, 0, now->book->rules->turn);
+    if (move->resets == RESET_NEVER && turn != move->turn) {
+        move->resets = RESET_EACH_TURN;
+        buffer_format(&move->remark, "Turn %" PRId64 " begins.\n", turn);
+    }
+    return STATUS_DONE;
+}
+
+static status take_stock(play *move) {
+    PASS(find_changes(move));
+    PASS(find_orders(move));
+    PASS(list_dice(move));
+    PASS(write_ledger(move));
+    if (move->rule && move->rule->tag == RULE_EVENT) {
+        explain_no_effect(move);
+    }
+    return move->resets == RESET_EACH_BATTLE ? read_story(move, move->battle) : STATUS_DONE;
+}
+
+static bool choose_is_free(const play *move) {
+    const model *rules = move->now->book->rules;
+    word match;
+    size_t units = 0;
+    for (size_t i = 1; i < move->line.words.count; i++) {
+        if (word_is(&move->line.words.items[i], "choose")) {
+            return !means_something(rules, "choose") &&
+                   units_starting(move->now, "choose", &match, 1, &units) == STATUS_DONE && !units;
+        }
+    }
+    return false;
+}
+
+status carry_out_line(play *move, game *played, const char *typed, dialogue *talk, problems *found) {
     status shed = shed_old_values(played, found);
     position *now = played->now;
     *move = (play){
@@ -153,9 +83,11 @@ status carry_out_line(play *move, game *played, const char *typed, problems *fou
         .now = now,
         .found = found,
         .dice = "",
+        .answers = "",
         .done = played->done,
         .battle = stored_value(now, 0, now->book->rules->battle),
         .turn = stored_value(now, 0, now->book->rules->turn),
+        .units_before = unit_count(now),
         .generator = now->vm->dice.generator,
         .was_under_way = now->under_way,
     };
@@ -164,19 +96,19 @@ status carry_out_line(play *move, game *played, const char *typed, problems *fou
     now->vm->state.logging = true;
     PASS(shed);
     PASS(split_command(&move->memory, typed, found, &move->line));
-    PASS(attach_player(move));
-    status ran = move->line.words.count ? run_command(move) : STATUS_DONE;
+    PASS(split_off_endings(&move->memory, &move->line, choose_is_free(move)));
+    PASS(attach_player(move, talk));
+    status ran = move->line.words.count ? run_to_the_end(move) : STATUS_DONE;
     if (ran == STATUS_FAULT) {
         explain_wrong_dice(move);
     }
-    PASS(ran);
-    PASS(move->line.dice ? dice_finish(&now->vm->dice, found) : STATUS_DONE);
-    if (move->journalled && !move->next) {
-        PASS(find_changes(move));
-        PASS(list_dice(move));
-    }
+    PASS(ran == STATUS_CANCELLED ? find_changes(move)
+                                 : STATUS_DONE); /* So the steps so far read as they will at the end. */
+    PASS(interview_finish(&move->asking, ran));
+    PASS(move->journalled && !move->next ? take_stock(move) : STATUS_DONE);
     move->remark_text = buffer_text(&move->remark);
-    return allocated(!move->remark.failed && !move->memory.failed);
+    move->answers = buffer_text(&move->asking.answers);
+    return allocated(!move->remark.failed && !move->ledger.failed && !move->memory.failed);
 }
 
 /* ---- Keeping it ---- */
@@ -188,6 +120,8 @@ static status keep_step(play *move, const char *said, const record_list *changes
         .command = move->journalled ? move->line.text : NULL,
         .dice = move->dice,
         .said = said,
+        .answers = *move->answers ? move->answers : NULL,
+        .ledger = buffer_text(&move->ledger),
         .battle = move->battle,
         .turn = move->turn,
         .changes = changes->items,
@@ -215,9 +149,13 @@ static status keep_next_position(play *move, const char *said) {
 static status rewrite_record(play *move, word unit, record_list *changes) {
     position *now = move->now;
     buffer text = {0};
-    write_record(now, unit, &text);
     const char *name = arena_format(&move->memory, "%s", record_of(unit).text);
     char **place = name ? records_place(&now->records, name) : NULL;
+    write_record(now, unit, &text);
+    if (place && !is_removed(now, unit)) {
+        const char *said = move->orders ? move->orders[unit] : NULL;
+        write_orders(*place, said ? &(unit_orders){move->battle, move->turn, said} : NULL, &text);
+    }
     bool written = place && !text.failed && (!unit || is_removed(now, unit) || index_name(now, unit));
     bool changed = written && !same_text(*place, buffer_text(&text));
     if (changed && ARENA_PUSH(&move->memory, changes, (muster_record){name, text.bytes, *place})) {
@@ -230,6 +168,7 @@ static status rewrite_record(play *move, word unit, record_list *changes) {
 static status keep_touched(play *move, const char *said) {
     record_list changes = {0};
     status result = STATUS_DONE;
+    sort_units(&move->touched);
     for (size_t i = 0; result == STATUS_DONE && i < move->touched.count; i++) {
         result = rewrite_record(move, move->touched.items[i], &changes);
     }
@@ -263,10 +202,11 @@ void play_finish(play *move) {
     vm->state.log.count = 0;
     vm->record = NULL;
     vm->found = NULL;
-    dice_forget(&vm->dice);
+    interview_free(&move->asking);
     position_free(move->next);
+    cases_free(move->odds);
     trace_free(&move->record);
-    intern_free(&move->answered);
+    buffer_free(&move->ledger);
     buffer_free(&move->remark);
     arena_free(&move->memory);
 }

@@ -17,14 +17,18 @@ status position_new(rulebook *book, problems *found, position **out) {
     return STATUS_DONE;
 }
 
+void position_release(position *now) {
+    rulebook_release(now->book);
+    records_free(&now->records);
+    intern_free(&now->names);
+    LIST_FREE(&now->holders);
+}
+
 void position_free(position *now) {
     if (now) {
         odds_engine_free(now->odds);
         machine_free(now->vm);
-        rulebook_release(now->book);
-        records_free(&now->records);
-        intern_free(&now->names);
-        LIST_FREE(&now->holders);
+        position_release(now);
         free(now);
     }
 }

@@ -5,6 +5,7 @@
 #include "interp/game/saved/rulebook.h"
 #include "interp/odds/odds.h"
 #include "interp/vm/setup.h"
+#include "lang/base/roll.h"
 #include "lang/base/suggest.h"
 
 typedef LIST(word) unit_list;
@@ -22,6 +23,7 @@ typedef struct {
 
 status position_new(rulebook *book, problems *found, position **out); /* Its world is all zeros. It shares the book. */
 void position_free(position *now);                                    /* Accepts NULL. */
+void position_release(position *now);                                 /* Frees all but its machine and its engine. */
 
 static inline word unit_count(const position *now) {
     return now->vm->state.cells.items[GAME_UNIT_COUNT];
@@ -69,6 +71,17 @@ status link_army(position *now, unit_list *rising, word *looped);
 
 void write_record(const position *now, word unit, buffer *out);
 record_name record_of(word unit);
+
+/* What a unit's latest result said. It is the last line of its record. */
+typedef struct {
+    word battle, turn;
+    const char *said;
+} unit_orders;
+
+void write_orders(const char *old_record, const unit_orders *latest, buffer *out); /* With NULL, the old ones. */
+unit_orders orders_of(arena *memory, const position *now,
+                      word unit); /* `said` is NULL if it has none in this battle. */
+
 status position_save(position *now); /* Writes every record afresh. */
 
 /* ---- load.c ---- */
@@ -76,13 +89,23 @@ status position_save(position *now); /* Writes every record afresh. */
 /* Takes the records, whatever happens. `known` is their rules if those are already compiled, or NULL. */
 status position_open(record_store *records, rulebook *known, const char *game_name, problems *found, position **out);
 
+/* ---- carry_over.c ---- */
+
+/* Empties the world of `to`, which may have other rules, and carries each stored value into it by name. It is a fault
+ * if one would be lost. The game's fields in `given` override. `mid_battle` also carries what is due, what has fired,
+ * and timers; otherwise what only waits to be used in the next battle takes the new rules' default. */
+status carry_over(const position *from, position *to, const given_input *given, size_t count, bool mid_battle);
+
 /* ---- names.c ---- */
 
 bool index_name(position *now, word unit); /* After it is named. False when memory runs out. */
 status unit_called(const position *now, const char *name, word *out); /* 0 if none has just this name. */
 
-/* The units whose names start so, up to `most` of them. One that has just this name is the only match. */
+/* The units whose names start so, up to `most` of them. One that has just this name is the only match. Failing any, it
+ * is a path, each step of which is the start of a name: "A Co/1 Pl". */
 status units_starting(const position *now, const char *start, word *matches, size_t most, size_t *count);
+
+const char *own_name(const position *now, word unit); /* "1 Platoon" for "A Company/1 Platoon" under A Company. */
 
 status find_unit(const position *now, const char *start, problems *found, word *out);
 suggestion nearest_unit(const position *now, const char *typed);

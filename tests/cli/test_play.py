@@ -37,10 +37,15 @@ class Commands(GameTest):
         self.play("Red hit")
         answer = self.json("play", GAME, "take", "Red", "nerve", "--dice", "1,2,5")
         self.assertEqual(answer["dice"], "1,2,5")
-        self.assertEqual(answer["checks"], [{"unit": "Red Troop", "check": "nerve", "outcome": "runs"}])
+        self.assertEqual(answer["checks"],
+                         [{"unit": "Red Troop", "check": "nerve", "outcome": "runs", "label": "Runs"}])
+        self.assertEqual([(throw["dice"], throw["faces"]) for throw in answer["throws"]],
+                         [("2d6", ["1", "2"]), ("d6", ["5"])])
         self.assertEqual(answer["said"], ["Red Troop runs 5 inches."])
-        self.assertEqual(answer["changes"], [{"unit": "Red Troop", "field": "state", "from": "steady", "to": "runs"}])
-        self.assertEqual(answer["due"], [{"unit": "Hussars", "check": "nerve", "reasons": ["A troop runs"]}])
+        self.assertEqual(answer["changes"], [{"unit": "Red Troop", "field": "state", "from": "steady", "to": "runs",
+                                              "label": "State", "from_text": "Steady", "to_text": "Runs"}])
+        self.assertEqual(answer["due"], [{"unit": "Hussars", "check": "nerve", "label": "Nerve",
+                                          "reasons": ["A troop runs"]}])
 
     def test_every_command_answers_in_json(self):
         lines = ["add Troop Greys", "set night", "Greys hit", "due", "odds Greys", "drop Greys", "take Greys",
@@ -124,8 +129,9 @@ class Commands(GameTest):
         self.play("Red hit", "set Blue fed=no", "dusk")
         self.assertEqual([line.split() for line in self.play("status").splitlines()][1:], [
             "Battle 1, turn 1 night".split(), [],
+            "Unit Kind Fields Due".split(),
             "Hussars Squadron riders=4 ammo=8".split(),
-            "Red Troop Troop riders=8 lost=1 ammo=16 [nerve is due]".split(),
+            "Red Troop Troop riders=8 lost=1 ammo=16 nerve".split(),
             "Blue Troop Troop ammo=20 fed=no".split(),
             "Scouts Troop ammo=20".split()])
         self.assertShows(self.play("status Red"), "under Hussars", "losses 1/8", "in_wood no In a wood", "First loss")
@@ -190,8 +196,10 @@ class Commands(GameTest):
         self.refused("resolve dice 6,6", "d6", "Blue Troop was taking Nerve")
 
     def test_a_bare_number_for_an_event_with_several(self):
-        self.muster("new", "other.muster", "ww2")
-        self.assertShows(self.error("play", "other.muster", stdin="add Platoon A\nA hit 2"), "suppressed=2")
+        self.start(game="other.muster", roster="name\nA\n", rules="unit U { }\n"
+                   'event hit for U (pins: 0..9 = 0, kills: 0..9 = 0) { say "{pins} and {kills}." }')
+        self.assertShows(self.out("play", "other.muster", stdin="A hit 2"), "2 and 0.", "taken as pins=2")
+        self.assertShows(self.error("play", "other.muster", stdin="A hit 2 3"), "say what the 3 is")
 
     def test_a_bare_value_is_for_the_one_parameter_without_a_default(self):
         self.muster("new", "other.muster", "situational")
@@ -301,7 +309,7 @@ class Rules(GameTest):
         after = self.state()
         self.assertEqual([unit["fields"].pop("horses") for unit in after["units"]], ["9", "11", "11"])
         self.assertEqual(after["game"].pop("kind_umpire"), "yes")
-        self.assertEqual(after, before)
+        self.assertEqual((after["units"], after["game"]), (before["units"], before["game"]))
         self.assertShows(self.play("Blue charged dice 3,4"), "Wavering")
         self.assertShows(self.play("undo 2", "Blue charged dice 3,4"), "Steady")
 
@@ -371,7 +379,7 @@ class Prompt(GameTest):
                       ("13\r", "Ctrl-C", "? "),
                       ("3\r", 'Red Troop, on a result of "Runs": throw d6.', "? "),
                       ("5\r", "runs 5 inches", "> "), ("undo\r", "> "),
-                      ("Red charged\r", "? "), ("\r", "Nerve"))
+                      ("Red charged\r", "? "), ("\r", "2d6 rolled"))
         self.assertShows(self.play("take Scouts"), "Scouts: Nerve")
 
     def test_each_check_is_told_before_the_next_is_asked_for(self):
@@ -430,10 +438,11 @@ class Prompt(GameTest):
 
 class Replacements(GameTest):
     def test_each_question_says_whose_die_it_is(self):
-        self.muster("new", GAME, "crossfire")
-        self.play("add Battalion Rifles", "add Company First parent=Rifles")
-        self.refused("dice ask\nRifles roll_replacements", "First: throw d6 for Replacement.")
-        self.refused("dice ask\nRifles roll_replacements\n5", "Rifles: throw d6 for Replacement.")
+        self.start(rules=RULES + "check recruit for Troop = d6 > 4\n"
+                   "event drafts for Squadron { for troop in subordinates { troop.fed = troop.recruit }\n"
+                   " fed = recruit }")
+        self.refused("dice ask\nHussars drafts", "Red Troop: throw d6 for Recruit.")
+        self.refused("dice ask\nHussars drafts\n5\n5", "Hussars: throw d6 for Recruit.")
 
 
 class LongWorking(GameTest):

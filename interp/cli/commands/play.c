@@ -63,23 +63,27 @@ static exit_status play_one(session *table) {
     invocation *call = table->call;
     muster_output line = output_to_memory(&call->joined, MUSTER_TEXT);
     const char *dice = option_value(call, "--dice");
+    const char *choices = option_value(call, "--choose");
     bool joined = true;
     for (size_t i = 1; joined && i < call->word_count; i++) {
         joined = add_word(&line, call->words[i], call->word_count == 2);
     }
     joined = joined && (!dice || (add_word(&line, "dice", true) && add_word(&line, dice, true)));
+    joined = joined && (!choices || (add_word(&line, "--choose", true) && add_word(&line, choices, true)));
     return joined ? session_play(table, call->joined.text) : conclude(call, MUSTER_NO_MEMORY);
 }
 
 static exit_status run_play(invocation *call) {
-    if (call->word_count == 1 && option_value(call, "--dice")) {
-        return usage_error(call, "--dice goes with one command; at the prompt, end a command with: dice 3,5");
+    if (call->word_count == 1 && (option_value(call, "--dice") || option_value(call, "--choose"))) {
+        return usage_error(
+            call, "--dice and --choose go with one command; at the prompt, end a command with: dice 3,5 choose yes");
     }
+    call->output.form = option_value(call, "--html") ? MUSTER_HTML : call->output.form;
     session table;
     exit_status status = session_open(&table, call);
     if (status == EXIT_DONE) {
         status = call->word_count > 1 ? play_one(&table)
-                 : table.attended     ? play_at_prompt(&table)
+                 : table.at_terminal  ? play_at_prompt(&table)
                                       : play_script(&table);
     }
     session_close(&table);
@@ -98,7 +102,10 @@ const command play_command = {
                "muster play tuesday.muster export > army.csv",
     .least_words = 1,
     .most_words = ANY_NUMBER,
-    .forms = OFFERS_JSON | OFFERS_CSV,
-    .options = {{"--dice", "FACES", "the same as ending the command with: dice 3,5"}},
+    .forms = OFFERS_JSON | OFFERS_CSV | OFFERS_MARKDOWN,
+    .options = {{"--dice", "FACES", "the same as ending the command with: dice 3,5"},
+                {"--choose", "ANSWERS", "the same as ending it with: choose yes,evade"},
+                {"--ask", NULL, "ask for choices and facts even away from a terminal"},
+                {"--html", NULL, "answer \"report\" with a page to print"}},
     .run = run_play,
 };

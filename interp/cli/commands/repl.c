@@ -15,21 +15,22 @@ typedef struct {
     line_reader *reader;
     muster_ruleset *rules;
     file_text declared; /* The `use` of the ruleset, and every declaration that has been accepted. */
+    file_text warned;   /* A line for each warning that has been shown. */
     uint64_t seed;
 } session;
 
 static const char help[] = "  2d6 >= 7                 the odds of an expression\n"
                            "  morale stands=1..5       the odds of a check, with its inputs\n"
                            "  3d6 given outcome > 9    only the throws where a condition holds\n"
-                           "  roll 4d6kh3              one roll; end with \"dice 3,5\" to use your own\n"
+                           "  roll 4d6kh3              one roll; it may end \"dice 3,5\" or \"choose yes\"\n"
                            "  check hits = d6 >= 4     adds a rule; so do chart, table, scale, use, amend...\n"
                            "  show [NAME]              the checks that there are, or one of them\n"
                            "  rules                    what you have added, to copy into a file\n"
                            "  quit                     or Ctrl-D\n";
 
-static const char *const declaration_words[] = {"amend",  "chart",   "check",  "die",      "event", "game", "modifiers",
-                                                "option", "replace", "scale",  "scenario", "table", "unit", "use",
-                                                "after",  "before",  "result", "triggers", NULL};
+static const char *const declaration_words[] = {
+    "amend",    "chart", "check", "die", "event", "game",   "modifiers", "option",   "replace", "scale",
+    "scenario", "table", "unit",  "use", "after", "before", "result",    "triggers", "choice",  NULL};
 static const char *const joining_words[] = {"and", "or", "not", "is", "in", "if", "else", "to", NULL};
 
 /* What follows the first word, if that is `word`; or NULL. */
@@ -57,18 +58,40 @@ static bool add_text(file_text *text, const char *more) {
     return output.write(output.user, more, strlen(more));
 }
 
+/* Everything is compiled again for each declaration, but each warning is shown once. */
+static void show_new_warnings(session *state) {
+    muster_problems *found = state->call->problems;
+    for (size_t i = 0; i < muster_problem_count(found); i++) {
+        muster_problem warning = muster_problem_at(found, i);
+        file_text key = {0};
+        muster_output output = output_to_memory(&key, MUSTER_TEXT);
+        print_to(&output, "\n%s:%d: warning: %s\n", warning.file ? warning.file : "", warning.line, warning.message);
+        if (key.text && !(state->warned.text && strstr(state->warned.text, key.text)) &&
+            add_text(&state->warned, key.text)) {
+            remark("%.*s", (int)key.length - 2, key.text + 1);
+            if (warning.advice) {
+                advise("%s", warning.advice);
+            }
+        }
+        free(key.text);
+    }
+    muster_problems_clear(found);
+}
+
 /* Adopts the declarations as they now stand, or else goes back to the first `length` bytes. */
 static exit_status recompile(session *state, size_t length) {
     muster_source source = {.name = "typed",
                             .text = state->declared.text,
                             .length = state->declared.length,
                             .load = load_file,
-                            .user = &state->call->loaded};
+                            .user = &state->call->loaded,
+                            .warnings = true};
     muster_ruleset *rules;
     muster_status status = muster_compile(&source, state->call->problems, &rules);
     if (status == MUSTER_OK) {
         muster_ruleset_free(state->rules);
         state->rules = rules;
+        show_new_warnings(state);
     } else {
         state->declared.text[state->declared.length = length] = '\0';
     }
@@ -107,7 +130,7 @@ static exit_status declare(session *state, const char *line) {
 }
 
 /* Cuts the line at a word such as "given", and gives what followed it. */
-static const char *cut_at(char *line, const char *word) {
+static char *cut_at(char *line, const char *word) {
     bool quoted = false;
     for (char *at = line; *at; at++) {
         quoted ^= *at == '"';
@@ -153,8 +176,13 @@ static exit_status ask(session *state, char *line, bool rolling) {
     const char *inputs[MOST_INPUTS];
     muster_question question = {.check = line, .inputs = inputs, .seed = state->seed++};
     const char *dashed = rolling ? "--dice" : "--given";
-    const char *value = cut_at(line, dashed);
-    *(rolling ? &question.dice : &question.given) = value ? value : cut_at(line, dashed + strlen("--"));
+    char *value = cut_at(line, dashed);
+    value = value ? value : cut_at(line, dashed + strlen("--"));
+    char *choices = !rolling                             ? NULL
+                    : value && strstr(value, " choose ") ? cut_at(value, "choose")
+                                                         : cut_at(line, "choose");
+    *(rolling ? &question.dice : &question.given) = value;
+    question.choices = choices;
     question.input_count = cut_inputs(line, inputs);
     progress_bar bar;
     muster_answer *answer;
@@ -241,7 +269,11 @@ static exit_status run_repl(invocation *call) {
     if (!option_seed(call, &state.seed)) {
         return EXIT_USAGE;
     }
-    exit_status status = conclude(call, load_rules(call, name, &state.rules));
+    muster_status loaded = load_rules(call, name, &state.rules);
+    if (loaded == MUSTER_OK) {
+        show_new_warnings(&state);
+    }
+    exit_status status = conclude(call, loaded);
     if (status == EXIT_DONE) {
         state.reader = line_reader_open(complete, &state);
         bool ready = state.reader && add_text(&state.declared, name ? "use \"" : "") &&
@@ -251,6 +283,7 @@ static exit_status run_repl(invocation *call) {
     line_reader_close(state.reader);
     muster_ruleset_free(state.rules);
     free(state.declared.text);
+    free(state.warned.text);
     return status;
 }
 

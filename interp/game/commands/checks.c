@@ -1,6 +1,8 @@
 /* The commands that run the rules: events, take, odds, resolve and end. */
 #include "interp/game/commands/commands.h"
 
+#include "interp/game/ledger/ledger.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -15,7 +17,9 @@ static status prepare_call(play *move, word **out) {
     word *arguments = arena_array(&move->memory, rule->parameter_count + 1, sizeof *arguments);
     PASS(allocated(arguments));
     PASS(read_inputs(move, rule, kind_of(move->now, move->unit), &given));
-    PASS(set_given(move, move->unit, given.items, given.count));
+    bool any = false;
+    PASS(set_given(move, move->unit, given.items, given.count, &any));
+    PASS(any && move->changes_game ? let_triggers_look(move) : STATUS_DONE);
     *out = arguments;
     arguments[0] = move->unit;
     return run_as_status(
@@ -29,6 +33,8 @@ static bool points_at(const problem *fault, const char *name) {
 
 /* A unit may be left out of a command, since the rule may do without. If it cannot, the slip is the player's. */
 static status run_rule(play *move, int32_t entry, const word *arguments) {
+    move->running = true;
+    move->asking.subject = move->unit;
     status result = run_entry(move->now, entry, arguments);
     problems *found = move->found;
     for (size_t i = 0; result == STATUS_FAULT && found->found.count && i < move->rule->parameter_count; i++) {
@@ -48,35 +54,60 @@ static bool starts_with_game_event(play *move) {
            (move->line.words.count == 1 || !names_unit(move));
 }
 
-status raise_event(play *move) {
+static bool has_event(play *move) {
+    const command_word *name = peek_word(&move->line);
+    const model_rule *event =
+        name ? rule_called(move->now->book->rules, kind_of(move->now, move->unit), name->text, true) : NULL;
+    return event && (event->owner || !move->unit);
+}
+
+static status raise_for_one(play *move) {
     word *arguments;
-    PASS(starts_with_game_event(move) ? STATUS_DONE : read_unit(move, &move->unit));
     PASS(read_rule(move, move->unit, true, &move->rule));
-    begin_change(move);
     PASS(prepare_call(move, &arguments));
     return run_rule(move, entries_for(move)->raise, arguments);
 }
 
-status take_check(play *move) {
+status raise_event(play *move) {
+    PASS(starts_with_game_event(move) ? STATUS_DONE : read_units(move));
+    begin_change(move);
+    return for_each_unit(move, raise_for_one, has_event);
+}
+
+static status take_for_one(play *move) {
     word *arguments;
-    PASS(read_check(move, &move->unit, &move->rule));
+    PASS(read_check(move));
     if (entries_for(move)->take == NO_FUNCTION) {
         problem_error(move->found, NOWHERE, "\"%s\" is not a check that can be taken", move->rule->name);
         problem_advice(move->found, "help, which lists those that can");
         return STATUS_FAULT;
     }
-    begin_change(move);
     PASS(prepare_call(move, &arguments));
     return run_rule(move, entries_for(move)->take, arguments);
+}
+
+status take_check(play *move) {
+    PASS(read_takers(move));
+    begin_change(move);
+    return for_each_unit(move, take_for_one, has_check);
 }
 
 /* Any fields that it sets are rolled back, so that `odds Alpha morale in_cover` asks "what if?". */
 status show_odds(play *move) {
     word *arguments;
     move->shows = SHOW_ODDS;
-    PASS(read_check(move, &move->unit, &move->rule));
+    interview_stop(&move->asking);
+    PASS(read_takers(move));
+    PASS(move->units.count > 1 ? refuse_usage(move, "odds are for one unit at a time") : STATUS_DONE);
+    if (has_event(move)) {
+        move->shows = SHOW_EVENT_ODDS;
+        PASS(read_rule(move, move->unit, true, &move->rule));
+        PASS(prepare_call(move, &arguments));
+        return work_out_event(move, arguments);
+    }
+    PASS(read_check(move));
     PASS(prepare_call(move, &arguments));
-    return odds_of(move->now->odds, entries_for(move)->call, arguments + !move->rule->owner, NO_FUNCTION, &move->odds);
+    return work_out_check(move, arguments);
 }
 
 status resolve_checks(play *move) {
@@ -91,6 +122,14 @@ status resolve_checks(play *move) {
     return STATUS_DONE;
 }
 
+static size_t count_said(const trace *record) {
+    size_t count = 0;
+    for (size_t i = 0; i < record->entries.count; i++) {
+        count += record->entries.items[i].tag == TRACE_SAY;
+    }
+    return count;
+}
+
 status end_period(play *move) {
     const entry_points *entries = &move->now->book->code->entries;
     const command_word *period = next_word(&move->line);
@@ -100,13 +139,15 @@ status end_period(play *move) {
     }
     PASS(expect_end(move));
     begin_change(move);
-    move->resets = battle ? RESET_EACH_BATTLE : RESET_EACH_TURN;
-    PASS(run_entry(move->now, battle ? entries->end_battle : entries->end_turn, NULL));
-    if (battle) {
-        buffer_format(&move->remark, "Battle %" PRId64 " is over. Next is battle %" PRId64 ".\n", move->battle,
-                      move->battle + 1);
-    } else {
-        buffer_format(&move->remark, "Turn %" PRId64 " begins.\n", move->turn + 1);
+    if (!battle) {
+        return run_entry(move->now, entries->end_turn, NULL);
     }
+    move->resets = RESET_EACH_BATTLE;
+    PASS(run_entry(move->now, entries->resolve, NULL));
+    PASS(write_standing(move->now, &move->ledger));
+    move->said_in_battle = count_said(&move->record);
+    PASS(run_entry(move->now, entries->end_battle, NULL));
+    buffer_format(&move->remark, "Battle %" PRId64 " is over. Next is battle %" PRId64 ".\n", move->battle,
+                  move->battle + 1);
     return STATUS_DONE;
 }

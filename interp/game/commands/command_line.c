@@ -70,26 +70,29 @@ static status read_double_quoted(scanner *scan, problems *found) {
     return STATUS_FAULT;
 }
 
-/* Quotes count at the start of a word, or of the value after its `=`. */
+/* Quotes count at the start of a word, of a name in a list, or of the value after its `=`. */
 static status read_word(scanner *scan, problems *found, bool *quoted) {
     const char *start = scan->at;
     const char *value = start; /* Where it starts, once there has been an `=`. */
     *quoted = false;
     for (;;) {
-        bool may_quote = scan->at == value;
+        bool may_quote = scan->at == value || (value == start && scan->at[-1] == ',');
         const char *next = after_spaces(scan, scan->at);
         const char *before = scan->at;
-        if (value == start && !*quoted && scan->at > start && *next == '=' &&
-            (next == scan->at || ends_word(scan, next + 1))) {
+        if (value == start && !*quoted && scan->at > start && *next && strchr("+-", *next) && next[1] == '=') {
+            buffer_add(&scan->word, next, 2);
+            value = scan->at = after_spaces(scan, next + 2);
+        } else if (value == start && !*quoted && scan->at > start && *next == '=' &&
+                   (next == scan->at || ends_word(scan, next + 1))) {
             buffer_put(&scan->word, "=");
             value = scan->at = next == scan->at ? next + 1 : after_spaces(scan, next + 1);
         } else if (ends_word(scan, scan->at)) {
             return STATUS_DONE;
         } else if (may_quote && double_quote_at(scan->at)) {
             PASS(read_double_quoted(scan, found));
-            *quoted = before == start;
+            *quoted |= before == start;
         } else if (may_quote && read_single_quoted(scan)) {
-            *quoted = before == start;
+            *quoted |= before == start;
         } else {
             buffer_add(&scan->word, scan->at++, 1);
         }
@@ -97,34 +100,48 @@ static status read_word(scanner *scan, problems *found, bool *quoted) {
 }
 
 static status add_word(arena *memory, scanner *scan, problems *found, command_line *out) {
-    command_word next;
+    static const char *const forms[] = {
+        [MUSTER_JSON] = "--json", [MUSTER_CSV] = "--csv", [MUSTER_HTML] = "--html", [MUSTER_MARKDOWN] = "--markdown"};
+    command_word next = {.start = scan->at};
     scan->word.length = 0;
     PASS(read_word(scan, found, &next.quoted));
     next.text = scan->word.failed ? NULL : arena_text(memory, buffer_text(&scan->word), scan->word.length);
+    next.length = (size_t)(scan->at - next.start);
     PASS(allocated(next.text));
-    bool json = word_is(&next, "--json");
-    bool csv = word_is(&next, "--csv");
-    out->wants_json |= json;
-    out->wants_csv |= csv;
-    return allocated(json || csv || ARENA_PUSH(memory, &out->words, next));
+    for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
+        if (forms[i] && *next.text == '-' && word_is(&next, forms[i])) {
+            out->form = (muster_form)i;
+            return STATUS_DONE;
+        }
+    }
+    return allocated(ARENA_PUSH(memory, &out->words, next));
 }
 
-static status split_off_dice(arena *memory, command_line *line) {
-    size_t at = line->words.count ? line->words.count - 1 : 0;
-    while (at > 1 && !word_is(&line->words.items[at - 1], "dice") && !word_is(&line->words.items[at - 1], "--dice")) {
-        at--;
+/* A list of choices keeps its quotes, which may be around a unit's name. */
+static const char *take_ending(arena *memory, command_line *line, size_t keyword, bool as_typed) {
+    buffer text = {0};
+    for (const command_word *each = line->words.items + keyword + 1; each < line->words.items + line->words.count;
+         each++) {
+        buffer_put(&text, text.length ? " " : "");
+        buffer_add(&text, as_typed ? each->start : each->text, as_typed ? each->length : strlen(each->text));
     }
-    if (at <= 1) {
-        return STATUS_DONE;
+    line->words.count = keyword;
+    return buffer_keep(&text, memory);
+}
+
+status split_off_endings(arena *memory, command_line *line, bool choose_is_free) {
+    for (size_t at = line->words.count; at-- > 1;) {
+        const command_word *keyword = &line->words.items[at];
+        if (at + 1 == line->words.count) {
+            continue;
+        }
+        if (!line->dice && (word_is(keyword, "dice") || word_is(keyword, "--dice"))) {
+            line->dice = take_ending(memory, line, at, false);
+        } else if (!line->choices && ((choose_is_free && word_is(keyword, "choose")) || word_is(keyword, "--choose"))) {
+            line->choices = take_ending(memory, line, at, true);
+        }
     }
-    buffer faces = {0};
-    for (size_t i = at; i < line->words.count; i++) {
-        buffer_format(&faces, "%s%s", i > at ? " " : "", line->words.items[i].text);
-    }
-    line->dice = faces.failed ? NULL : arena_text(memory, buffer_text(&faces), faces.length);
-    line->words.count = at - 1;
-    buffer_free(&faces);
-    return allocated(line->dice);
+    return allocated(!memory->failed);
 }
 
 status split_command(arena *memory, const char *typed, problems *found, command_line *out) {
@@ -152,7 +169,7 @@ status split_command(arena *memory, const char *typed, problems *found, command_
     buffer_free(&scan.word);
     PASS(result);
     out->text = arena_text(memory, start, (size_t)(end - start));
-    return out->text ? split_off_dice(memory, out) : STATUS_NO_MEMORY;
+    return allocated(out->text);
 }
 
 const command_word *peek_word(const command_line *line) {

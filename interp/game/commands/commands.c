@@ -8,7 +8,7 @@ static status show_due(play *move) {
 
 static status show_status(play *move) {
     move->shows = SHOW_STATUS;
-    PASS(peek_word(&move->line) ? read_unit(move, &move->unit) : STATUS_DONE);
+    PASS(peek_word(&move->line) ? read_units(move) : STATUS_DONE);
     return expect_end(move);
 }
 
@@ -50,28 +50,39 @@ static status show_help(play *move) {
     if (!topic || move->topic || move->rule || move->kind) {
         return STATUS_DONE;
     }
-    suggestion guess = {.typed = topic->text};
+    word match;
+    size_t count;
+    move->line.next--;
+    PASS(split_at_comma(move, ""));
+    PASS(units_starting(move->now, peek_word(&move->line)->text, &match, 1, &count));
+    if (count) {
+        return read_units(move);
+    }
+    topic = peek_word(&move->line);
+    suggestion guess = nearest_unit(move->now, topic->text);
     offer_commands(&guess);
     for (size_t i = 0; i < rules->families.count; i++) {
         if (any_version(rules, rules->families.items[i]->name)) {
             suggest_offer(&guess, rules->families.items[i]->name);
         }
     }
-    problem_error(move->found, NOWHERE, "there is no command, event, check or kind of unit called \"%s\"", topic->text);
+    problem_error(move->found, NOWHERE, "there is no command, event, check, unit or kind of unit called \"%s\"",
+                  topic->text);
     problem_advice(move->found, "help %s", guess.best ? guess.best : "alone, which lists them");
     return STATUS_FAULT;
 }
 
 const game_command game_commands[] = {
     {"add", "add KIND NAME [FIELD=VALUE...]", "a new unit; parent=NAME places it in the army", "KNI", add_unit},
-    {"set", "set [UNIT] FIELD=VALUE...", "change fields; a flag's name alone sets it", "UI", set_fields},
+    {"set", "set [UNIT] FIELD=VALUE...", "change fields: night, lost=2, lost+=1", "UI", set_fields},
     {"due", "due", "the checks that are waiting, and why", "", show_due},
-    {"odds", "odds UNIT CHECK", "its chances as things stand", "UCI", show_odds},
+    {"odds", "odds UNIT CHECK", "its chances as things stand; or an event's", "UCI", show_odds},
     {"take", "take UNIT CHECK", "take one check, whether or not it is due", "UCI", take_check},
     {"resolve", "resolve", "take every check that is due", "", resolve_checks},
     {"end", "end turn, end battle", "resolve what is due, and move on", "=turn battle", end_period},
-    {"status", "status [UNIT]", "the army, or all about one unit", "U", show_status},
+    {"status", "status [UNIT]", "the battle board, or all about one unit", "U", show_status},
     {"log", "log [N]", "what has happened, or the last N commands", "", show_log},
+    {"report", "report [BATTLE]", "the story of the campaign, or of one battle", "", show_report},
     {"export", "export", "the roster, as CSV", "", show_roster},
     {"drop", "drop UNIT CHECK", "overrule a check that is due", "UC", drop_check},
     {"remove", "remove UNIT", "take a unit out of the game", "U", remove_unit},
@@ -79,7 +90,7 @@ const game_command game_commands[] = {
     {"undo", "undo [N]", "take back the last command, or N of them", "=all", undo_steps},
     {"redo", "redo [N]", "put back what was undone", "=all", redo_steps},
     {"dice", "dice ask, dice auto", "throw your own dice, or let Muster", "=ask auto", choose_dice},
-    {"help", "help [NAME]", "more about an event, a check or a kind", "E", show_help},
+    {"help", "help [NAME]", "more about an event, a check, a unit or a kind", "E", show_help},
     {0},
 };
 
@@ -119,15 +130,17 @@ static status refuse_start(play *move, const char *typed) {
 }
 
 status run_command(play *move) {
+    PASS(split_at_comma(move, ""));
     const command_word *first = peek_word(&move->line);
     const game_command *named = find_command(first);
-    if (named) {
+    bool is_event = rule_called(move->now->book->rules, NULL, first->text, true);
+    /* Rules and rosters that are older than the command may have their own use for the word. */
+    if (named && !(named->run == show_report && (is_event || (move->line.words.count > 1 && names_unit(move))))) {
         next_word(&move->line);
         return named->run(move);
     }
     word match;
     size_t count;
     PASS(units_starting(move->now, first->text, &match, 1, &count));
-    bool known = count || rule_called(move->now->book->rules, NULL, first->text, true);
-    return known ? raise_event(move) : refuse_start(move, first->text);
+    return count || is_event || names_all(move) ? raise_event(move) : refuse_start(move, first->text);
 }

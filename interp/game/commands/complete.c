@@ -53,7 +53,7 @@ static void offer_inputs(completion *next, const char *unfinished) {
         ((unfinished || !event) && !inputs_add_fields(memory, next->rules, next->kind, &inputs))) {
         return;
     }
-    const input *named = unfinished ? input_find(&inputs, unfinished, strlen(unfinished) - 1, "", NULL) : NULL;
+    const input *named = unfinished ? input_find(&inputs, unfinished, name_length(unfinished), "", NULL) : NULL;
     if (named) {
         offer_values(next, named->type);
     }
@@ -92,6 +92,9 @@ static void offer_part(completion *next, char part, const game_command *named) {
     } else if (part == 'C' || part == 'E') {
         offer_rules(next, next->kind, part == 'E');
     }
+    if (part == 'C' && named && named->run == show_odds) {
+        offer_rules(next, next->kind, true);
+    }
     if (part == 'U' && named && named->run == set_fields) {
         offer_inputs(next, NULL);
     }
@@ -103,7 +106,8 @@ static bool read_part(completion *next, char part) {
     size_t start = move->line.next;
     bool read = true;
     if (part == 'U') {
-        read = read_unit(move, &move->unit) == STATUS_DONE;
+        read = read_units(move) == STATUS_DONE;
+        move->unit = read ? move->unit : 0;
         next->kind = read ? kind_of(move->now, move->unit) : NULL;
     } else if (part == 'C' || part == 'E') {
         read = read_rule(move, move->unit, part == 'E', &next->rule) == STATUS_DONE;
@@ -149,8 +153,14 @@ void complete_command(const game *played, const char *before, word_offer *offer,
     completion next = {
         {.now = played->now, .found = &unheard}, .rules = played->now->book->rules, .offer = offer, .user = user};
     command_line *line = &next.move.line;
-    if (split_command(&next.move.memory, before, &unheard, line) == STATUS_DONE && !line->dice) {
-        offer_next(&next, line->words.count && before[strlen(before) - 1] == '=');
+    if (split_command(&next.move.memory, before, &unheard, line) == STATUS_DONE &&
+        split_off_endings(&next.move.memory, line, false) == STATUS_DONE && !line->dice) {
+        char last = (char)(line->words.count ? before[strlen(before) - 1] : 0);
+        if (last == ',') {
+            offer_units(&next, NULL);
+        } else {
+            offer_next(&next, last == '=');
+        }
     }
     arena_free(&next.move.memory);
     problems_free(&unheard);

@@ -7,7 +7,7 @@
 
 enum { MOST_NAMED = 5, MOST_DIGITS = 15, DECIMAL = 10 };
 
-static status recall(play *move, uint64_t number, bool with_changes, muster_step *out) {
+status recall_step(play *move, uint64_t number, bool with_changes, muster_step *out) {
     const game *played = move->played;
     if (!played->host.recall) {
         *out = journal_at(&played->steps, number);
@@ -20,8 +20,7 @@ static status recall(play *move, uint64_t number, bool with_changes, muster_step
     return move->host_failed ? STATUS_FAULT : STATUS_DONE;
 }
 
-/* The steps before this cannot be undone: the game was opened without them. */
-static uint64_t unknown_steps(const game *played) {
+uint64_t unknown_steps(const game *played) {
     return played->host.recall ? 0 : played->steps.earlier;
 }
 
@@ -71,7 +70,7 @@ static status walk(play *move, bool forwards, uint64_t wanted, record_store *rec
     uint64_t taken = 0;
     for (; taken < wanted && (forwards || move->done > unknown_steps(move->played)); taken++) {
         muster_step step;
-        PASS(recall(move, move->done + forwards, true, &step));
+        PASS(recall_step(move, move->done + forwards, true, &step));
         if (!step.command && forwards) {
             break;
         }
@@ -122,13 +121,14 @@ status show_log(play *move) {
     move->shows = SHOW_LOG;
     for (uint64_t number = move->done - (wanted < known ? wanted : known) + 1; number <= move->done; number++) {
         muster_step step;
-        PASS(recall(move, number, false, &step));
+        PASS(recall_step(move, number, false, &step));
         if (!step.command) {
             return refuse_journal(move, number);
         }
         step.command = arena_text(&move->memory, step.command, strlen(step.command));
         step.dice = arena_text(&move->memory, step.dice, strlen(step.dice));
         step.said = arena_text(&move->memory, step.said, strlen(step.said));
+        step.answers = arena_format(&move->memory, "%s", step.answers ? step.answers : "");
         PASS(allocated(!move->memory.failed && ARENA_PUSH(&move->memory, &move->steps, step)));
     }
     return STATUS_DONE;

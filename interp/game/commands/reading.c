@@ -26,58 +26,6 @@ status expect_end(play *move) {
     return STATUS_FAULT;
 }
 
-/* ---- Units ---- */
-
-bool names_unit(play *move) {
-    const command_word *next = peek_word(&move->line);
-    word unit = 0;
-    move->memory.failed |= next && unit_called(move->now, next->text, &unit) != STATUS_DONE;
-    return unit;
-}
-
-static bool means_something(const model *rules, const char *typed) {
-    bool known = model_find_family(rules, typed) || model_find_field(rules, NULL, typed);
-    for (size_t i = 0; !known && i < rules->kinds.count; i++) {
-        known = model_find_field(rules, rules->kinds.items[i], typed);
-    }
-    return known;
-}
-
-/* Quotes can be left off a name with spaces, wherever the next word can only be more of it. */
-static status name_goes_on(play *move, const char *name, const char **longer) {
-    const command_word *next = peek_word(&move->line);
-    *longer = NULL;
-    if (!next || next->quoted || strchr(next->text, '=')) {
-        return STATUS_DONE;
-    }
-    const char *joined = arena_format(&move->memory, "%s %s", name, next->text);
-    word whole;
-    word whole_before;
-    size_t count;
-    PASS(allocated(joined));
-    PASS(unit_called(move->now, joined, &whole));
-    PASS(unit_called(move->now, name, &whole_before));
-    if ((whole && !whole_before) || !means_something(move->now->book->rules, next->text)) {
-        PASS(units_starting(move->now, joined, &whole, 1, &count));
-        *longer = count ? joined : NULL;
-    }
-    return STATUS_DONE;
-}
-
-static status read_name(play *move, const char *name, bool quoted, word *out) {
-    for (const char *longer = name; longer && !quoted;) {
-        PASS(name_goes_on(move, name, &longer));
-        name = longer ? longer : name;
-        move->line.next += longer != NULL;
-    }
-    return find_unit(move->now, name, move->found, out);
-}
-
-status read_unit(play *move, word *out) {
-    const command_word *first = next_word(&move->line);
-    return first ? read_name(move, first->text, first->quoted, out) : refuse_usage(move, "which unit?");
-}
-
 /* ---- Events and checks ---- */
 
 const model_rule *rule_called(const model *rules, const model_kind *kind, const char *name, bool event) {
@@ -102,7 +50,7 @@ static status refuse_rule(play *move, word unit, bool event, const char *typed) 
     put_typed(&name, unit ? unit_name(move->now->vm, unit) : "");
     problem_error(move->found, NOWHERE, "%s has no %s called \"%s\"", unit ? buffer_text(&name) : "the game",
                   event ? "event" : "check", typed);
-    const char *field = arena_text(&move->memory, typed, strcspn(typed, "="));
+    const char *field = arena_text(&move->memory, typed, name_length(typed));
     if (event && rule_called(rules, kind, typed, false)) {
         problem_advice(move->found, "take %s %s", buffer_text(&name), typed);
     } else if (event && rule_called(rules, NULL, typed, true)) {
@@ -148,26 +96,44 @@ static status obvious_check(play *move, word unit, const model_rule **out) {
     return *out ? STATUS_DONE : refuse_usage(move, "which check?");
 }
 
-status read_check(play *move, word *unit, const model_rule **check) {
-    const model *rules = move->now->book->rules;
+status read_takers(play *move) {
     const command_word *next = peek_word(&move->line);
-    *unit = 0;
     due_list due = {0};
     PASS(next ? STATUS_DONE : list_due(&move->memory, move->now, &due));
     if (due.count == 1) {
-        *unit = due.items[0].unit;
-        *check = due.items[0].check;
-        return STATUS_DONE;
+        move->unit = due.items[0].unit;
+        return allocated(!move->unit || ARENA_PUSH(&move->memory, &move->units, move->unit));
     }
-    if (next && !names_unit(move) && model_find_family(rules, next->text)) {
-        *check = rule_called(rules, NULL, next_word(&move->line)->text, false);
-        return *check ? STATUS_DONE : refuse_usage(move, "which unit? Its name goes before the check");
+    bool is_rule =
+        next && !names_unit(move) && !names_all(move) && model_find_family(move->now->book->rules, next->text);
+    return is_rule ? STATUS_DONE : read_units(move);
+}
+
+static bool names_check(play *move) {
+    const model *rules = move->now->book->rules;
+    const command_word *next = peek_word(&move->line);
+    return next && !strchr(next->text, '=') &&
+           (model_find_family(rules, next->text) || !means_something(rules, next->text));
+}
+
+bool has_check(play *move) {
+    due_list due = {0};
+    if (names_check(move)) {
+        return rule_called(move->now->book->rules, kind_of(move->now, move->unit), peek_word(&move->line)->text, false);
     }
-    PASS(read_unit(move, unit));
-    next = peek_word(&move->line);
-    bool is_input = next && (strchr(next->text, '=') ||
-                             (!model_find_family(rules, next->text) && means_something(rules, next->text)));
-    return next && !is_input ? read_rule(move, *unit, false, check) : obvious_check(move, *unit, check);
+    move->memory.failed |= list_due_of(&move->memory, move->now, move->unit, &due) != STATUS_DONE;
+    return due.count;
+}
+
+status read_check(play *move) {
+    if (!names_check(move)) {
+        return obvious_check(move, move->unit, &move->rule);
+    }
+    if (move->unit) {
+        return read_rule(move, move->unit, false, &move->rule);
+    }
+    move->rule = rule_called(move->now->book->rules, NULL, next_word(&move->line)->text, false);
+    return move->rule ? STATUS_DONE : refuse_usage(move, "which unit? Its name goes before the check");
 }
 
 /* ---- Inputs ---- */
@@ -175,7 +141,7 @@ status read_check(play *move, word *unit, const model_rule **check) {
 static word find_for_input(void *user, const char *typed, const model_kind *kind, problems *found) {
     play *move = user;
     word unit = 0;
-    status result = read_name(move, typed, false, &unit);
+    status result = read_name(move, typed, false, false, &unit);
     if (result == STATUS_DONE && kind) {
         result = check_kind(unit_name(move->now->vm, unit), kind_of(move->now, unit), kind, found);
     }
@@ -192,16 +158,7 @@ static bool add_inputs(play *move, const model_kind *kind, input_list *offered) 
     return added;
 }
 
-static bool has_main_parameter(const model_rule *rule) {
-    const model_local *all = rule->locals.items;
-    size_t rivals = 0;
-    for (size_t i = 1; i < rule->parameter_count; i++) {
-        rivals += all[i].type.tag != TYPE_FLAG && (all[0].initial.exists || !all[i].initial.exists);
-    }
-    return rule->parameter_count && !rivals;
-}
-
-/* In `Alpha hit 3`, the 3 is the event's first parameter if any others are flags, or it alone has no default. */
+/* In `Alpha hit 3`, the 3 is the event's first parameter. */
 static bool is_lone_value(const model_rule *rule, const input_list *offered, const char *typed,
                           const given_list *given) {
     for (size_t i = 0; i < given->count; i++) {
@@ -209,7 +166,7 @@ static bool is_lone_value(const model_rule *rule, const input_list *offered, con
             return false;
         }
     }
-    if (!has_main_parameter(rule) || strchr(typed, '=') || input_find(offered, typed, strlen(typed), "", NULL)) {
+    if (!rule->parameter_count || strchr(typed, '=') || input_find(offered, typed, strlen(typed), "", NULL)) {
         return false;
     }
     type_tag tag = rule->locals.items[0].type.tag;
@@ -227,10 +184,23 @@ static const char *numeric_parameter(const model_rule *rule) {
     return NULL;
 }
 
+/* Where a bare value could have been for another parameter, the answer says which it was taken for. */
+static void say_which_was_meant(play *move, const model_rule *rule, const char *typed) {
+    const model_local *all = rule->locals.items;
+    bool has_rival = false;
+    for (size_t i = 1; all[0].initial.exists && i < rule->parameter_count; i++) {
+        has_rival |= type_same(all[0].type, all[i].type);
+    }
+    if (has_rival && !move->game_is_set) {
+        buffer_format(&move->remark, "That was taken as %s=%s.\n", all[0].name, typed);
+    }
+}
+
 static status refuse_twice(play *move, const given_list *given, const given_input *next) {
     for (size_t i = 0; i < given->count; i++) {
         const input *earlier = &given->items[i].what;
-        if (earlier->field == next->what.field && (earlier->field || earlier->parameter == next->what.parameter)) {
+        if (earlier->field == next->what.field && earlier->holder == next->what.holder &&
+            (earlier->field || earlier->parameter == next->what.parameter)) {
             problem_error(move->found, NOWHERE, "\"%s\" is given twice", earlier->name);
             return STATUS_FAULT;
         }
@@ -253,9 +223,39 @@ static void advise_joining(play *move, const input_list *offered, const char *ty
     }
 }
 
+/* `hand=3 of blue, red` needs no quotes. */
+static const char *with_rest_of_pile(play *move, const input_list *offered, const char *typed) {
+    const input *what = strchr(typed, '=') ? input_find(offered, typed, name_length(typed), "", NULL) : NULL;
+    bool after_of = false;
+    for (const command_word *next; typed && what && what->type.tag == TYPE_PILE && (next = peek_word(&move->line));) {
+        if (!after_of && !word_is(next, "of") && typed[strlen(typed) - 1] != ',') {
+            break;
+        }
+        after_of = word_is(next, "of");
+        typed = arena_format(&move->memory, "%s %s", typed, next_word(&move->line)->text);
+    }
+    return typed;
+}
+
+static status read_named_input(play *move, const value_reader *reader, const input_list *offered, const char *typed,
+                               const char *whose, given_input *out) {
+    PASS(allocated((typed = with_rest_of_pile(move, offered, typed))));
+    if (adjustment_in(typed)) {
+        return read_adjustment(move, offered, typed, whose, out);
+    }
+    status read = input_parse_word(reader, offered, typed, whose, out);
+    if (read == STATUS_FAULT) {
+        advise_joining(move, offered, typed);
+    }
+    if (strstr(typed, "=+") || strstr(typed, "=-")) {
+        explain_signed_value(move, typed, input_find(offered, typed, strcspn(typed, "="), "", NULL), read);
+    }
+    return read;
+}
+
 status read_inputs(play *move, const model_rule *rule, const model_kind *kind, given_list *out) {
     input_list offered = {0};
-    value_reader reader = {&move->now->vm->values, move->found, find_for_input, move};
+    const value_reader reader = {&move->now->vm->values, move->found, find_for_input, move};
     if (!peek_word(&move->line)) {
         return STATUS_DONE;
     }
@@ -264,11 +264,13 @@ status read_inputs(play *move, const model_rule *rule, const model_kind *kind, g
                                : "for the game";
     PASS(allocated(whose && (!rule || inputs_add_parameters(&move->memory, rule, &offered)) &&
                    (!kind || add_inputs(move, kind, &offered)) && add_inputs(move, NULL, &offered)));
+    PASS(allocated(!strchr(move->line.text, '.') || inputs_add_held(&move->memory, &offered)));
     for (const command_word *typed; (typed = next_word(&move->line));) {
         given_input next;
         if (rule && offered.items && is_lone_value(rule, &offered, typed->text, out)) {
             next.what = offered.items[0];
             PASS(input_parse(&reader, &next.what, typed->text, &next.value));
+            say_which_was_meant(move, rule, typed->text);
         } else if (rule && numeric_parameter(rule) && !typed->text[strspn(typed->text, "0123456789")]) {
             problem_error(move->found, NOWHERE, "\"%s\" can be told several things, so say what the %s is", rule->name,
                           typed->text);
@@ -276,11 +278,7 @@ status read_inputs(play *move, const model_rule *rule, const model_kind *kind, g
                            rule->name);
             return STATUS_FAULT;
         } else {
-            status read = input_parse_word(&reader, &offered, typed->text, whose, &next);
-            if (read == STATUS_FAULT) {
-                advise_joining(move, &offered, typed->text);
-            }
-            PASS(read);
+            PASS(read_named_input(move, &reader, &offered, typed->text, whose, &next));
         }
         PASS(next.what.field ? check_settable(next.what.field, move->found) : STATUS_DONE);
         PASS(refuse_twice(move, out, &next));

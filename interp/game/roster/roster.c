@@ -336,7 +336,7 @@ static status read_sheet(roster *sheet, const source_file *file) {
 status read_roster(position *now, const char *name, const char *bytes, size_t length, problems *found) {
     roster sheet = {.now = now, .rules = now->book->rules, .found = found};
     source_file *file;
-    status result = decode_table(&sheet.memory, name, bytes, length, found, &file);
+    status result = decode_table(&sheet.memory, name ? name : "roster", bytes, length, found, &file);
     result = result == STATUS_DONE ? read_sheet(&sheet, file) : result;
     result = sheet.memory.failed ? STATUS_NO_MEMORY : result;
     intern_free(&sheet.names);

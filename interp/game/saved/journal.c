@@ -14,7 +14,8 @@ static const char *move_text(char **room, const char *text) {
 
 /* The step, its changes and all their texts make one block. */
 static muster_step *copy_step(const muster_step *step) {
-    size_t size = sizeof *step + size_of(step->command) + size_of(step->dice) + size_of(step->said);
+    size_t size = sizeof *step + size_of(step->command) + size_of(step->dice) + size_of(step->said) +
+                  size_of(step->answers) + size_of(step->ledger);
     for (size_t i = 0; i < step->change_count; i++) {
         const muster_record *change = &step->changes[i];
         size += sizeof *change + size_of(change->name) + size_of(change->text) + size_of(change->before);
@@ -29,6 +30,8 @@ static muster_step *copy_step(const muster_step *step) {
     copy->command = move_text(&room, step->command);
     copy->dice = move_text(&room, step->dice);
     copy->said = move_text(&room, step->said);
+    copy->answers = move_text(&room, step->answers);
+    copy->ledger = move_text(&room, step->ledger);
     copy->changes = changes;
     for (size_t i = 0; i < step->change_count; i++) {
         changes[i].name = move_text(&room, step->changes[i].name);

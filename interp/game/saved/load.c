@@ -45,6 +45,10 @@ static status read_lines(loader *from) {
         size_t length = strcspn(from->at, "\t\n");
         const char *end = from->at[length] == '\t' ? strchr(from->at + length, '\n') : NULL;
         int32_t place = end ? intern_find(&form->keys, from->at, length) : NOT_INTERNED;
+        if (end && !strncmp(from->at, ORDERS_KEY, strlen(ORDERS_KEY))) {
+            from->at = end + 1;
+            continue;
+        }
         if (place == NOT_INTERNED) {
             return bad_line(from);
         }
@@ -109,6 +113,9 @@ static bool is_possible(const position *now, const saved_slot *saved, word value
         return !value || (value > 0 && value <= unit_count(now) && !is_removed(now, value) &&
                           kind_takes_on(kind_of(now, value), type->kind));
     }
+    if (!saved->field) {
+        return value >= 0;
+    }
     if (saved->field->role == FIELD_TURN || saved->field->role == FIELD_BATTLE) {
         return value > 0;
     }
@@ -117,7 +124,7 @@ static bool is_possible(const position *now, const saved_slot *saved, word value
 
 static status check_fields(const loader *from) {
     const saved_form *form = form_of(from->now, from->unit);
-    for (size_t i = 0; !is_removed(from->now, from->unit) && i < form->field_count; i++) {
+    for (size_t i = 0; !is_removed(from->now, from->unit) && i < form->slots.count; i++) {
         const saved_slot *saved = &form->slots.items[i];
         if (!is_possible(from->now, saved, value_in(from->now, from->unit, saved->slot))) {
             return damaged(from, "has a value that the rules do not allow for ", saved->key);

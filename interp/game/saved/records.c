@@ -2,8 +2,10 @@
 #include "interp/game/saved/records.h"
 
 #include "interp/game/position.h"
+#include "interp/vm/faces.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 record_name record_of(word unit) {
     return unit ? name_record("unit", (uint64_t)unit) : (record_name){"game"};
@@ -32,6 +34,31 @@ void write_record(const position *now, word unit, buffer *out) {
             buffer_put(out, "\n");
         }
     }
+}
+
+static const char *orders_in(const char *record) {
+    const char *line = record ? strstr(record, "\n" ORDERS_KEY) : NULL;
+    return line ? line + 1 : "";
+}
+
+void write_orders(const char *old_record, const unit_orders *latest, buffer *out) {
+    if (!latest) {
+        buffer_put(out, orders_in(old_record));
+    } else if (*latest->said) {
+        buffer_format(out, ORDERS_KEY "%" PRId64 "\t%" PRId64 "\t", latest->battle, latest->turn);
+        put_tabbed(out, (const char *[]){latest->said, NULL});
+    }
+}
+
+unit_orders orders_of(arena *memory, const position *now, word unit) {
+    const char *line = orders_in(records_get(&now->records, record_of(unit).text));
+    const char *texts[4];
+    unit_orders orders = {0};
+    if (next_tabbed(memory, &line, texts, 4) && whole_number_read(texts[1], &orders.battle) &&
+        whole_number_read(texts[2], &orders.turn) && orders.battle == stored_value(now, 0, now->book->rules->battle)) {
+        orders.said = texts[3];
+    }
+    return orders;
 }
 
 status position_save(position *now) {

@@ -6,6 +6,7 @@
 #define DICE_KEY "dice state\t"
 #define UNDER_WAY_KEY "under way\t"
 #define KIND_KEY "unit kind\t"
+#define ORDERS_KEY "latest orders\t" /* The battle, the turn and the words. Only the record holds them. */
 #define REMOVED_RECORD "was removed\tyes\n"
 
 #endif

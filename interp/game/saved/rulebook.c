@@ -7,31 +7,6 @@
 static const char FILE_KEY[] = "file\t";
 static const char BUNDLED_KEY[] = "bundled file\t";
 
-void put_escaped(buffer *out, const char *text) {
-    while (*text) {
-        size_t plain = strcspn(text, "\t\n\\");
-        buffer_add(out, text, plain);
-        text += plain;
-        if (*text) {
-            buffer_put(out, *text == '\t' ? "\\t" : *text == '\n' ? "\\n" : "\\\\");
-            text++;
-        }
-    }
-}
-
-bool put_unescaped(buffer *out, const char *text, size_t length) {
-    const char *end = text + length;
-    for (const char *escape; (escape = memchr(text, '\\', (size_t)(end - text))); text = escape + 2) {
-        if (escape + 1 == end || !strchr("tn\\", escape[1])) {
-            return false;
-        }
-        buffer_add(out, text, (size_t)(escape - text));
-        buffer_put(out, escape[1] == 't' ? "\t" : escape[1] == 'n' ? "\n" : "\\");
-    }
-    buffer_add(out, text, (size_t)(end - text));
-    return true;
-}
-
 /* ---- Making one ---- */
 
 status rulebook_borrow(const program *code, rulebook **out) {
@@ -164,6 +139,8 @@ static bool add_fields(rulebook *book, const model_kind *kind, saved_form *form)
             return false;
         }
     }
+    const model_field *side = kind ? model_find_field(book->rules, kind, "side") : NULL;
+    form->side = side && side->type.tag == TYPE_SCALE && field_is_stored(side) ? side : NULL;
     form->field_count = form->slots.count;
     return true;
 }
@@ -176,11 +153,16 @@ static bool add_trigger_slots(rulebook *book, const model_kind *kind, saved_form
         bool waits = role == SLOT_DUE || role == SLOT_REASON;
         saved_slot saved = {
             .slot = (int32_t)i,
-            .type = {.tag = TYPE_FLAG},
+            .type = {.tag = role == SLOT_TIMER ? TYPE_NUMBER : TYPE_FLAG},
+            .is_watch = role == SLOT_WHEN,
+            .timed = role == SLOT_TIMER ? slots[i].field : NULL,
             .check = waits ? family_version(slots[i].check->family, kind) : NULL,
             .reason = role == SLOT_REASON ? slots[i].label : NULL,
         };
-        if ((saved.check || role == SLOT_ONCE || role == SLOT_WHEN) && !add_slot(book, form, slots[i].key, saved)) {
+        const model_field *own = saved.timed ? model_find_field(book->rules, kind, saved.timed->name) : NULL;
+        saved.timed = own && own->first == saved.timed->first ? own : NULL;
+        if ((saved.check || role == SLOT_ONCE || role == SLOT_WHEN || saved.timed) &&
+            !add_slot(book, form, slots[i].key, saved)) {
             return false;
         }
     }

@@ -3,6 +3,7 @@
 #define MUSTER_GAME_RULEBOOK_H
 
 #include "interp/game/saved/record_store.h"
+#include "interp/game/saved/tabbed_lines.h"
 #include "interp/vm/inputs.h"
 #include "lang/analysis/analyse.h"
 
@@ -28,14 +29,17 @@ typedef struct {
     const model_field *field; /* NULL for what triggers remember. */
     const model_rule *check;  /* The check that is due, or that has this reason. */
     const char *reason;
+    bool is_watch;            /* What a `when` last saw. */
+    const model_field *timed; /* The field whose timer it is. */
 } saved_slot;
 
 /* What is saved of the game, or of one kind of unit. */
 typedef struct {
     LIST(saved_slot) slots; /* Fields, and then the rest. */
     size_t field_count;
-    interner keys;     /* In the same order. */
-    input_list inputs; /* Its fields, as a player names them. */
+    interner keys;           /* In the same order. */
+    input_list inputs;       /* Its fields, as a player names them. */
+    const model_field *side; /* A stored scale that is called so, or NULL. */
 } saved_form;
 
 typedef struct {
@@ -58,8 +62,5 @@ status rulebook_open(const record_store *records, problems *found, rulebook **ou
 bool same_rules(const record_store *a, const record_store *b);
 
 const saved_form *rulebook_form(rulebook *book, const model_kind *kind); /* NULL: the game. NULL without memory. */
-
-void put_escaped(buffer *out, const char *text); /* With \t, \n and \\, so that it fits in a line of a record. */
-bool put_unescaped(buffer *out, const char *text, size_t length); /* False if put_escaped did not write it. */
 
 #endif

@@ -161,9 +161,10 @@ static void write_overview(const model *rules, report *out) {
     for (const game_command *each = game_commands; each->name; each++) {
         write_row(each->usage, USAGE_COLUMNS, each->about, out);
     }
-    report_wrapped(
-        out, "The start of a unit's name is enough. To use your own dice, end a command with them: resolve dice 3,5",
-        2);
+    report_wrapped(out,
+                   "The start of a unit's name is enough. For several, write Iowa,Ohio or all, or all of UNIT. "
+                   "To use your own dice or make a choice, end a command with: dice 3,5 choose yes",
+                   2);
     report_end_line(out);
     write_kinds(rules, out);
     write_fields(rules, NULL, out);
@@ -197,11 +198,31 @@ static void write_rule(const model *rules, const model_rule *rule, report *out) 
     }
 }
 
+static void write_events_of_units(const play *move, report *out) {
+    arena memory = {0};
+    write_title("Events for ", move->units.count == 1 ? unit_name(move->now->vm, move->unit) : "those units", out);
+    for (size_t i = 0; i < move->now->book->rules->families.count; i++) {
+        const model_rule *event = rule_for_all(move, i, true);
+        const char *refusal =
+            event && move->units.count == 1 ? usual_refusal(&memory, move->now, move->unit, event) : NULL;
+        if (refusal) {
+            refusal = arena_format(&memory, "not now: %s", refusal);
+            write_row(event->name, NAME_COLUMNS, refusal ? refusal : "", out);
+        } else if (event) {
+            write_event(event, out);
+        }
+    }
+    out->text.failed |= memory.failed;
+    arena_free(&memory);
+}
+
 static void write_text(const play *move, report *out) {
     if (move->topic) {
         write_row(move->topic->usage, USAGE_COLUMNS, move->topic->about, out);
     } else if (move->kind) {
         write_fields(move->now->book->rules, move->kind, out);
+    } else if (move->unit) {
+        write_events_of_units(move, out);
     } else if (move->rule) {
         write_rule(move->now->book->rules, move->rule, out);
     } else {
@@ -218,6 +239,9 @@ void report_play_help(const play *move, report *out) {
     write_text(move, &text);
     json_begin(out);
     json_text(out, "help", buffer_text(&text.text));
+    if (!move->topic && !move->rule) {
+        json_controls(move, out);
+    }
     json_end(out);
     buffer_free_scratch(&text.text, &out->text);
 }

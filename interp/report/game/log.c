@@ -8,6 +8,32 @@
 
 enum { LOG_INDENT = 8 };
 
+/* The working already shows the choices. */
+static void write_facts(const char *answers, report *out) {
+    enum { SORT, UNIT, NAME, VALUE, COUNT };
+    const char *texts[COUNT];
+    const char *unit = NULL;
+    arena memory = {0};
+    buffer line = {0};
+    while (next_tabbed(&memory, &answers, texts, COUNT)) {
+        if (!strcmp(texts[SORT], "fact")) {
+            bool same_unit = same_text(unit, texts[UNIT]);
+            buffer_format(&line, "%s%s %s=%s",
+                          !unit       ? "Answered: "
+                          : same_unit ? ""
+                                      : "; ",
+                          same_unit ? "" : texts[UNIT], texts[NAME], texts[VALUE]);
+            unit = texts[UNIT];
+        }
+    }
+    if (line.length) {
+        report_wrapped(out, buffer_text(&line), LOG_INDENT);
+    }
+    out->text.failed |= memory.failed;
+    buffer_free_scratch(&line, &out->text);
+    arena_free(&memory);
+}
+
 static void write_step(const muster_step *taken, const muster_step *previous, report *out) {
     if (!previous || previous->battle != taken->battle || previous->turn != taken->turn) {
         report_style(out, STYLE_BOLD);
@@ -19,6 +45,7 @@ static void write_step(const muster_step *taken, const muster_step *previous, re
     buffer_format(&out->text, "%4" PRIu64 "  ", taken->number);
     report_styled(out, STYLE_BOLD, taken->command);
     report_end_line(out);
+    write_facts(taken->answers, out);
     for (const char *line = taken->said; *line;) {
         size_t length = strcspn(line, "\n");
         buffer_repeat(&out->text, ' ', length ? LOG_INDENT : 0);
@@ -39,6 +66,7 @@ static void write_json(const play *move, report *out) {
         json_whole(out, "turn", taken->turn);
         json_text(out, "command", taken->command);
         json_text(out, "dice", taken->dice);
+        json_answers(out, taken->answers);
         json_text(out, "text", taken->said);
         json_close(out);
     }

@@ -1,17 +1,26 @@
 #include "interp/report/game/play.h"
 
 #include "interp/report/odds/cases.h"
+#include "lang/base/roll.h"
 
 #include <string.h>
 
 enum { MOST_UNITS_CHANGED = 20, MOST_DUE_AFTER_ACTION = 10, WIDEST_NAME = 24, HANGING_INDENT = 2 };
 
-void json_value(report *out, const char *key, const position *now, model_type type, word value) {
+static void json_styled(report *out, const char *key, const position *now, model_type type, word value,
+                        value_style style) {
     buffer text = SHORT_BUFFER;
-    type.percent = false;
-    put_field_value(now, type, value, &text);
+    put_value_as(now->vm, type, value, style, &text);
     json_text(out, key, buffer_text(&text));
     buffer_free_scratch(&text, &out->text);
+}
+
+void json_value(report *out, const char *key, const position *now, model_type type, word value) {
+    json_styled(out, key, now, type, value, AS_PLAIN);
+}
+
+static void json_label(report *out, const char *key, const position *now, model_type type, word value) {
+    json_styled(out, key, now, type, value, AS_LABEL);
 }
 
 void json_unit(report *out, const char *key, const position *now, word unit) {
@@ -48,28 +57,51 @@ static void write_due_line(const position *now, due_check due, size_t columns, r
     wrap_end(&line, out);
 }
 
-static void write_due_json(const position *now, const due_list *due, report *out) {
-    json_open_array(out, "due");
-    for (size_t i = 0; i < due->count; i++) {
-        const char *reason;
+static void write_checklist_json(position *now, due_check due, report *out) {
+    arena memory = {0};
+    fact_list facts = {0};
+    out->text.failed |= list_checklist(&memory, now->vm, due.check, due.unit, &facts) == STATUS_NO_MEMORY;
+    json_open_array(out, "checklist");
+    for (size_t i = 0; i < facts.count; i++) {
+        input what = input_of_field(facts.items[i].field);
+        input_view view =
+            view_input(&memory, now->vm, &what, &(word){stored_value(now, facts.items[i].unit, what.field)});
         json_open_object(out, NULL);
-        json_unit(out, "unit", now, due->items[i].unit);
-        json_text(out, "check", due->items[i].check->name);
-        json_open_array(out, "reasons");
-        for (size_t place = 0; (reason = next_reason(now, due->items[i], &place));) {
-            json_text(out, NULL, reason);
-        }
-        json_close(out);
+        json_unit(out, "unit", now, facts.items[i].unit);
+        json_input(out, &view);
         json_close(out);
     }
     json_close(out);
+    out->text.failed |= memory.failed;
+    arena_free(&memory);
+}
+
+static void write_due_json(position *now, bool in_full, report *out) {
+    arena memory = {0};
+    due_list due = {0};
+    out->text.failed |= list_due(&memory, now, &due) != STATUS_DONE;
+    json_open_array(out, "due");
+    for (size_t i = 0; i < due.count; i++) {
+        const char *reason;
+        json_open_object(out, NULL);
+        json_unit(out, "unit", now, due.items[i].unit);
+        json_text(out, "check", due.items[i].check->name);
+        json_text(out, "label", due.items[i].check->label);
+        json_open_array(out, "reasons");
+        for (size_t place = 0; (reason = next_reason(now, due.items[i], &place));) {
+            json_text(out, NULL, reason);
+        }
+        json_close(out);
+        if (in_full) {
+            write_checklist_json(now, due.items[i], out);
+        }
+        json_close(out);
+    }
+    json_close(out);
+    arena_free(&memory);
 }
 
 void report_due(const position *now, const due_list *due, size_t most, report *out) {
-    if (out->form == MUSTER_JSON) {
-        write_due_json(now, due, out);
-        return;
-    }
     size_t shown = due->count < most ? due->count : most;
     size_t columns = 0;
     for (size_t i = 0; i < shown; i++) {
@@ -107,6 +139,13 @@ static void write_changes_of(const position *now, const field_change *first, con
     wrap_item(&line, STYLE_PLAIN, out);
     for (const field_change *change = first; change < end; change++) {
         buffer_format(&line.item, "%s ", change->field->name);
+        if (change->field->type.tag == TYPE_PILE) {
+            size_t cards = roll_size(&now->vm->values, change->after);
+            buffer_format(&line.item, "%zu → %zu %s%s", roll_size(&now->vm->values, change->before), cards,
+                          cards == 1 ? "card" : "cards", change + 1 < end ? "," : "");
+            wrap_item(&line, STYLE_PLAIN, out);
+            continue;
+        }
         if (is_worth_recalling(now, change)) {
             put_field_value(now, change->field->type, change->before, &line.item);
             buffer_put(&line.item, " ");
@@ -135,8 +174,12 @@ static void write_changes(const play *move, report *out) {
     }
 }
 
+static void write_remark(report *out, const char *lines) {
+    report_wrapped(out, lines, 0);
+}
+
 void report_action(const play *move, const explanation *told, report *out) {
-    bool any = told->steps.count;
+    bool any = told->steps.count > told->shown;
     report_steps(told, out);
     if (move->changes.count) {
         begin_paragraph(&any, out);
@@ -144,7 +187,7 @@ void report_action(const play *move, const explanation *told, report *out) {
     }
     if (move->remark.length) {
         begin_paragraph(&any, out);
-        report_text(out, move->remark_text);
+        (move->next ? report_text : write_remark)(out, move->remark_text);
     }
 }
 
@@ -158,10 +201,34 @@ static void write_checks_json(const play *move, report *out) {
             json_unit(out, "unit", move->now, entry->a);
             json_text(out, "check", (entry->noted->rule ? entry->noted->rule : check)->name);
             json_value(out, "outcome", move->now, entry->noted->type, entry->b);
+            json_label(out, "label", move->now, entry->noted->type, entry->b);
             json_close(out);
         } else if (entry->tag == TRACE_NOTE && entry->noted->tag == NOTE_TAKING) {
             check = entry->noted->rule;
         }
+    }
+    json_close(out);
+}
+
+static void write_throws_json(const play *move, report *out) {
+    json_open_array(out, "throws");
+    for (size_t i = 0; i < move->record.entries.count; i++) {
+        const trace_entry *entry = &move->record.entries.items[i];
+        if (entry->tag != TRACE_THROW) {
+            continue;
+        }
+        json_open_object(out, NULL);
+        json_unit(out, "unit", move->now, entry->unit);
+        json_text(out, "dice", entry->text);
+        json_open_array(out, "faces");
+        for (size_t face = entry->first_face; face < entry->first_face + entry->face_count; face++) {
+            json_label(out, NULL, move->now, entry->face_type, move->record.faces.items[face]);
+        }
+        json_close(out);
+        if (entry->face_type.tag == TYPE_NUMBER) {
+            json_whole(out, "total", entry->a);
+        }
+        json_close(out);
     }
     json_close(out);
 }
@@ -175,6 +242,9 @@ static void write_changes_json(const play *move, report *out) {
         json_text(out, "field", change->field->name);
         json_value(out, "from", move->now, change->field->type, change->before);
         json_value(out, "to", move->now, change->field->type, change->after);
+        json_text(out, "label", change->field->label);
+        json_label(out, "from_text", move->now, change->field->type, change->before);
+        json_label(out, "to_text", move->now, change->field->type, change->after);
         json_close(out);
     }
     json_close(out);
@@ -184,39 +254,39 @@ static void write_action_json(const play *move, const explanation *told, report 
     json_begin(out);
     json_text(out, "command", move->line.text);
     json_text(out, "dice", move->dice);
+    json_answers(out, move->answers);
+    write_throws_json(move, out);
     write_checks_json(move, out);
     report_steps(told, out);
     write_changes_json(move, out);
     json_text(out, "remark", move->remark_text);
-    write_all_due(move->now, SIZE_MAX, out);
+    write_due_json(move->now, false, out);
+    if (move->story.count) {
+        json_battles(&move->story, out);
+    }
     json_end(out);
 }
 
 /* ---- Odds ---- */
 
-static void write_odds(const play *move, report *out) {
-    case_table *table = calloc(1, sizeof *table);
-    if (table) {
-        table->name = move->rule->name;
-        table->label =
-            move->unit ? arena_format(&table->memory, "%s: %s", unit_name(move->now->vm, move->unit), move->rule->label)
-                       : move->rule->label;
-        table->type = type_as_outcome(move->rule->result);
-    }
-    if (table && table->label && cases_add_exact(table, move->now->odds, &move->now->vm->values, &move->odds) &&
-        cases_finish(table)) {
+static void write_event_odds(const case_table *table, report *out) {
+    if (out->form == MUSTER_JSON) {
         report_cases(table, out);
-    } else {
-        out->text.failed = true;
+        return;
     }
-    cases_free(table);
+    buffer_put(&out->text, table->parts.count ? "" : "As things stand, that would change nothing.\n");
+    for (size_t i = 0; i < table->parts.count; i++) {
+        buffer_put(&out->text, i ? "\n" : "");
+        report_cases(table->parts.items[i], out);
+    }
 }
 
 /* ---- Choosing among them ---- */
 
 unsigned play_forms(const play *move) {
     bool has_csv = move->shows == SHOW_ODDS || move->shows == SHOW_ROSTER || !move->line.words.count;
-    return FORM_BIT(MUSTER_TEXT) | FORM_BIT(MUSTER_JSON) | (has_csv ? FORM_BIT(MUSTER_CSV) : 0);
+    unsigned markup = move->shows == SHOW_REPORT ? FORM_BIT(MUSTER_MARKDOWN) | FORM_BIT(MUSTER_HTML) : 0;
+    return FORM_BIT(MUSTER_TEXT) | FORM_BIT(MUSTER_JSON) | (has_csv ? FORM_BIT(MUSTER_CSV) : 0) | markup;
 }
 
 static void write_action(const play *move, const explanation *told, report *out) {
@@ -225,8 +295,11 @@ static void write_action(const play *move, const explanation *told, report *out)
         return;
     }
     report_action(move, told, out);
+    if (move->story.count) {
+        report_summary_of_battle(&move->story.items[0], out);
+    }
     if (move->shows == SHOW_ACTION) {
-        buffer_put(&out->text, told->steps.count ? "\n" : "");
+        buffer_put(&out->text, told->steps.count || move->story.count ? "\n" : "");
         write_all_due(move->now, MOST_DUE_AFTER_ACTION, out);
     }
 }
@@ -243,24 +316,30 @@ void report_play(const play *move, const explanation *told, report *out) {
     case SHOW_DUE:
         if (json) {
             json_begin(out);
-        }
-        write_all_due(move->now, SIZE_MAX, out);
-        if (json) {
+            write_due_json(move->now, true, out);
             json_end(out);
+        } else {
+            write_all_due(move->now, SIZE_MAX, out);
         }
         break;
     case SHOW_STATUS:
-        report_status(move->now, move->unit, out);
+        report_status(move, out);
         break;
     case SHOW_ODDS:
-        write_odds(move, out);
+        report_cases(move->odds, out);
+        break;
+    case SHOW_EVENT_ODDS:
+        write_event_odds(move->odds, out);
+        break;
+    case SHOW_REPORT:
+        report_story(move, out);
         break;
     case SHOW_LOG:
         report_log(move, out);
         break;
     case SHOW_ROSTER:
         if (json) {
-            report_status(move->now, 0, out);
+            report_status(move, out);
         } else {
             report_roster(move->now, out);
         }

@@ -5,7 +5,7 @@
 #include "interp/game/army.h"
 #include "interp/game/game.h"
 #include "interp/report/json.h"
-#include "interp/report/roll/explanation.h"
+#include "interp/report/roll/prompt.h"
 
 unsigned play_forms(const play *move);                                    /* FORM_BITs */
 void report_play(const play *move, const explanation *told, report *out); /* `told` explains its trace. */
@@ -15,11 +15,27 @@ void report_action(const play *move, const explanation *told, report *out);
 
 /* ---- What the parts share ---- */
 
-void report_status(position *now, word unit, report *out); /* Of one unit, or with 0 of all. Text, JSON. */
+void report_status(const play *move, report *out); /* Text, JSON */
+void report_broken(const text_list *broken, report *out);
+void report_story(const play *move, report *out); /* Text, JSON, Markdown, HTML */
+void report_summary_of_battle(const battle_story *battle, report *out);
+void json_battles(const campaign *story, report *out);
 void report_roster(const position *now, report *out);
 void report_log(const play *move, report *out);
 void report_play_help(const play *move, report *out);
 void report_due(const position *now, const due_list *due, size_t most, report *out); /* Text */
+
+/* ---- controls.c ---- */
+
+void json_controls(const play *move, report *out);
+
+/* The event or check of this family that all the command's units have; or its kind, or the game. NULL if none. */
+const model_rule *rule_for_all(const play *move, size_t family, bool event);
+
+/* What the rules would say if the event were reported now with no inputs, and they refused it. Otherwise NULL. */
+const char *usual_refusal(arena *memory, position *now, word unit, const model_rule *event);
+
+/* ---- play.c ---- */
 
 void json_value(report *out, const char *key, const position *now, model_type type, word value);
 void json_unit(report *out, const char *key, const position *now, word unit); /* Its name, or null. */

@@ -91,6 +91,27 @@ static void follow_terms(call_tree *tree) {
     }
 }
 
+static bool gives_call(const model_expr *expr, const model_family *family) {
+    if (expr->tag == EXPR_IF) {
+        return gives_call(expr->operands[1], family) || gives_call(expr->operands[2], family);
+    }
+    if (expr->tag == EXPR_LET || expr->tag == EXPR_KEEP || expr_is(expr->tag, TRAIT_CONVERTS)) {
+        return gives_call(expr->operands[expr->count - 1], family);
+    }
+    return expr->tag == EXPR_CALL && expr->rule->family == family;
+}
+
+bool returns_call(const model_block *body, const model_family *family) {
+    for (size_t i = 0; i < body->count; i++) {
+        const model_statement *next = body->items[i];
+        if ((next->tag == STATEMENT_RETURN && next->value && gives_call(next->value, family)) ||
+            returns_call(&next->body, family) || returns_call(&next->otherwise, family)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool link_calls(const trace_entry *entries, size_t count, call_tree *out) {
     call_links *links = calloc(count + 1, sizeof *links);
     *out = (call_tree){entries, count, links};
@@ -106,6 +127,7 @@ bool link_calls(const trace_entry *entries, size_t count, call_tree *out) {
         links[at + 1].throws_before = links[at].throws_before + (entry->tag == TRACE_THROW);
         links[at + 1].modifiers_before = links[at].modifiers_before + is_note(entry, NOTE_MODIFIER);
         links[at + 1].news_before = links[at].news_before + (entry->tag == TRACE_SAY || is_note(entry, NOTE_TAKING));
+        links[at + 1].choices_before = links[at].choices_before + (entry->tag == TRACE_CHOICE);
         if (entry->tag == TRACE_CALL) {
             open = at;
         } else if (entry->tag == TRACE_RETURN && open != NO_ENTRY) {

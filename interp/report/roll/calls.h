@@ -1,4 +1,4 @@
-/* A stretch of a trace, seen as calls within calls. Places count from the start of the stretch. */
+/* A trace, seen as calls within calls. */
 #ifndef MUSTER_REPORT_ROLL_CALLS_H
 #define MUSTER_REPORT_ROLL_CALLS_H
 
@@ -11,6 +11,7 @@ typedef struct {
     size_t next;   /* The entry after it; for a CALL, after all that is within it and its RETURN. */
     bool returned;
     size_t throws_before, modifiers_before, news_before; /* News is what is said, and each check that is taken. */
+    size_t choices_before;
     size_t source; /* Of a term that was thrown for earlier and kept in a variable: that throw or call. */
     bool is_source;
 } call_links;
@@ -30,6 +31,9 @@ static inline const model_rule *rule_at(const call_tree *tree, size_t at) {
 static inline bool is_note(const trace_entry *entry, note_tag tag) {
     return entry->tag == TRACE_NOTE && entry->noted->tag == tag;
 }
+
+/* Whether the code can return what such a call gives, as it is. A sum that only equals its last term does not. */
+bool returns_call(const model_block *body, const model_family *family);
 
 /* What a call gave, or a throw came to. False if the trace does not say. */
 bool value_at(const call_tree *tree, size_t at, word *out);

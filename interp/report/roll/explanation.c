@@ -33,6 +33,10 @@ static bool has_news(const explainer *story, size_t at) {
     return story->tree.links[after(story, at)].news_before > story->tree.links[at].news_before;
 }
 
+static bool has_choices(const explainer *story, size_t at) {
+    return story->tree.links[after(story, at)].choices_before > story->tree.links[at].choices_before;
+}
+
 static bool is_answering_call(const explainer *story, size_t at) {
     const model_rule *rule = story->tree.entries[at].tag == TRACE_CALL ? rule_at(&story->tree, at) : NULL;
     return rule && rule_is(rule->tag, SORT_ANSWERS);
@@ -41,8 +45,8 @@ static bool is_answering_call(const explainer *story, size_t at) {
 static bool worth_telling(const explainer *story, size_t at) {
     size_t end = after(story, at);
     bool told_elsewhere = story->tree.links[at].is_source;
-    return !told_elsewhere &&
-           (throws_in(story, at, end) || (is_answering_call(story, at) && has_modifiers(story, at, end)));
+    return !told_elsewhere && (throws_in(story, at, end) || has_choices(story, at) ||
+                               (is_answering_call(story, at) && has_modifiers(story, at, end)));
 }
 
 /* NO_ENTRY unless there is exactly one. */
@@ -79,6 +83,11 @@ static void word_result(explainer *story, size_t call) {
 static size_t tell_aside(explainer *story, size_t at, size_t to, level within) {
     const model_rule *rule = is_answering_call(story, at) ? rule_at(&story->tree, at) : NULL;
     size_t end = after(story, at);
+    bool is_choice = story->tree.entries[at].tag == TRACE_CHOICE || (rule && rule->tag == RULE_CHOICE);
+    tell_choices(story, is_choice ? end : at, within.depth);
+    if (is_choice) {
+        return end;
+    }
     if (story->tree.entries[at].tag == TRACE_THROW) {
         while (end < to && story->tree.entries[end].tag == TRACE_THROW && worth_telling(story, end) &&
                story->tree.entries[end].where.start == story->tree.entries[at].where.start) {
@@ -89,14 +98,14 @@ static size_t tell_aside(explainer *story, size_t at, size_t to, level within) {
         tell(story, STEP_THROW, within.depth, NULL);
     } else if (!rule) {
         tell_events(story, at + 1, end, within);
-    } else if (has_modifiers(story, at, end) || has_news(story, at)) {
+    } else if (has_modifiers(story, at, end) || has_news(story, at) || has_choices(story, at)) {
         buffer_put(&story->label, rule->label);
         tell(story, STEP_HEADING, within.depth, rule->ref);
         tell_rule(story, at, deeper(within));
     } else {
         buffer_format(&story->label, "%s: ", rule->label);
         word_throws(story, at, end);
-        buffer_put(&story->label, ", giving ");
+        buffer_put(&story->label, story->tree.links[at].returned ? ", giving " : "");
         word_result(story, at);
         tell(story, STEP_THROW, within.depth, rule->ref);
     }
@@ -117,6 +126,7 @@ static void tell_modifiers(explainer *story, size_t call, const trace_entry *ter
         if (!is_note(entry, NOTE_MODIFIER)) {
             continue;
         }
+        tell_choices(story, at, within.depth);
         word_amount(story, (term ? term : entry)->noted->type, (term ? term : entry)->a, true);
         buffer_put(&story->label, entry->noted->label);
         if (entry->noted->type.tag == TYPE_NUMBER && entry->b > 1 && entry->b != entry->a) {
@@ -164,6 +174,7 @@ static void tell_term(explainer *story, size_t term, size_t from, size_t to, lev
         tell_modifiers(story, last, value == entry->a ? NULL : entry, within);
         return;
     }
+    tell_choices(story, to, within.depth);
     bool nested = has_modifiers(story, from, to);
     bool thrown = !nested && throws_in(story, from, to);
     bool bare = thrown && whole && (value == entry->a || value == -entry->a) && (!rule || rule->tag == RULE_CHART);
@@ -183,6 +194,15 @@ static void tell_term(explainer *story, size_t term, size_t from, size_t to, lev
     story->in_sum = true;
 }
 
+/* How many calls in a stretch are of the same rule as the one at `like`. */
+static size_t calls_in(const explainer *story, size_t from, size_t to, size_t like) {
+    size_t count = 0;
+    for (size_t at = from; at < to; at = after(story, at)) {
+        count += is_answering_call(story, at) && rule_at(&story->tree, at) == rule_at(&story->tree, like);
+    }
+    return count;
+}
+
 /* The call whose answer a rule passes on as its own, or NO_ENTRY. */
 static size_t handed_to(const explainer *story, size_t call, size_t from) {
     size_t end = after(story, call) - story->tree.links[call].returned;
@@ -196,7 +216,12 @@ static size_t handed_to(const explainer *story, size_t call, size_t from) {
     bool same = last < end && is_answering_call(story, last) && value_at(&story->tree, call, &own) &&
                 value_at(&story->tree, last, &its) && (own == its || takes_total(story, call)) &&
                 type_same(rule_at(&story->tree, call)->result, rule_at(&story->tree, last)->result);
-    bool shows_working = same && (rule_at(&story->tree, last)->table || worth_telling(story, last));
+    const model_rule *rule = rule_at(&story->tree, call);
+    bool unfinished = last < end && is_answering_call(story, last) && !story->tree.links[last].returned;
+    bool passes_on = (same || unfinished) && rule_at(&story->tree, last)->tag != RULE_CHOICE &&
+                     (rule->table ? calls_in(story, from, end, last) == 1
+                                  : returns_call(&rule->body, rule_at(&story->tree, last)->family));
+    bool shows_working = passes_on && (rule_at(&story->tree, last)->table || worth_telling(story, last));
     return shows_working ? last : NO_ENTRY;
 }
 
@@ -212,6 +237,9 @@ static void tell_cell(explainer *story, size_t call, const trace_entry *key, siz
     bool goes_on = next != NO_ENTRY && only_one_worth_telling(story, from, end) == next;
     if (!goes_on) {
         tell_asides(story, from, end, within);
+    }
+    if (!goes_on && !story->tree.links[call].returned && !story->record->full) {
+        return;
     }
     if (key) {
         word_amount(story, key->noted->type, key->a, false);
@@ -294,8 +322,10 @@ static void tell_rule(explainer *story, size_t call, level within) {
     story->in_sum = false;
     if (rule->tag == RULE_SCENARIO) {
         tell_events(story, call + 1, after(story, call), within);
-        buffer_put(&story->label, "In the end");
-        tell(story, STEP_CHECK, within.depth, NULL);
+        if (story->tree.links[call].returned || story->record->full) {
+            buffer_put(&story->label, "In the end");
+            tell(story, STEP_CHECK, within.depth, NULL);
+        }
         tell_result(story, call, within);
     } else if (++within.nesting > DEEPEST_TOLD) {
         word_throws(story, call, after(story, call));
@@ -349,10 +379,14 @@ static void tell_events(explainer *story, size_t from, size_t to, level within) 
             tell_rule(story, at, within);
         } else if (rule && has_news(story, at)) {
             next = at + 1;
-        } else if ((rule || entry->tag == TRACE_THROW) && throws_in(story, at, next)) {
+        } else if ((rule || entry->tag != TRACE_CALL) && (throws_in(story, at, next) || has_choices(story, at))) {
             next = tell_aside(story, at, to, within);
         } else if (entry->tag == TRACE_SAY) {
             buffer_put(&story->label, entry->text);
+            tell(story, STEP_SAID, within.depth, NULL);
+        } else if (entry->tag == TRACE_REMOVE) {
+            unit_write_name(story->vm, entry->a, &story->label);
+            buffer_put(&story->label, " leaves the game.");
             tell(story, STEP_SAID, within.depth, NULL);
         } else if (entry->tag == TRACE_NOTE) {
             tell_note(story, entry, within.depth);
@@ -361,10 +395,9 @@ static void tell_events(explainer *story, size_t from, size_t to, level within) 
     }
 }
 
-bool explain(const machine *vm, const trace *record, size_t from, size_t to, const model_rule *asked,
-             explanation *out) {
+bool explain(const machine *vm, const trace *record, const model_rule *asked, explanation *out) {
     explainer story = {.vm = vm, .record = record, .asked = asked, .out = out, .is_question = asked};
-    bool linked = from >= to || link_calls(record->entries.items + from, to - from, &story.tree);
+    bool linked = !record->entries.count || link_calls(record->entries.items, record->entries.count, &story.tree);
     if (linked) {
         tell_events(&story, 0, story.tree.count, (level){0});
     }

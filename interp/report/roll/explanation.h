@@ -14,6 +14,7 @@ typedef enum {
     STEP_THROW,
     STEP_RESULT, /* Its amount is what was looked up, if anything was. */
     STEP_REMARK,
+    STEP_CHOICE,
     STEP_SAID
 } step_kind;
 
@@ -27,11 +28,12 @@ typedef struct {
 typedef struct {
     arena memory;
     LIST(explained_step) steps;
+    size_t shown; /* The first steps, which text leaves out because the player has seen them. */
 } explanation;
 
-/* Adds the steps of entries `from` up to `to`, while the machine still holds their values. `asked` is the rule of a
+/* Adds the steps of a run, finished or not, while the machine still holds their values. `asked` is the rule of a
  * question, whose heading is the caller's to write; in a game it is NULL. False when memory runs out. */
-bool explain(const machine *vm, const trace *record, size_t from, size_t to, const model_rule *asked, explanation *out);
+bool explain(const machine *vm, const trace *record, const model_rule *asked, explanation *out);
 
 void report_steps(const explanation *told, report *out); /* Text, rows of CSV, or "steps" and "said" in JSON. */
 

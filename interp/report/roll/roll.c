@@ -2,14 +2,22 @@
 
 #include "interp/report/json.h"
 #include "interp/report/odds/cases.h"
+#include "interp/report/roll/prompt.h"
 
 #include <string.h>
 
 static void write_text(const roll_report *rolled, report *out) {
     const explanation *told = &rolled->told;
-    report_styled(out, STYLE_BOLD, rolled->question->label);
-    report_end_line(out);
-    if (told->steps.count && (told->steps.items[0].kind == STEP_CHECK || told->steps.items[0].kind == STEP_SAID)) {
+    for (size_t i = 0; i < rolled->excused.count; i++) {
+        report_styled(out, STYLE_WARNING, "In a game this would not be taken: ");
+        report_wrapped_from(out, rolled->excused.items[i], 2, strlen("In a game this would not be taken: "));
+    }
+    if (!told->shown) {
+        report_styled(out, STYLE_BOLD, rolled->question->label);
+        report_end_line(out);
+    }
+    if (!told->shown && told->steps.count &&
+        (told->steps.items[0].kind == STEP_CHECK || told->steps.items[0].kind == STEP_SAID)) {
         report_end_line(out);
     }
     report_steps(told, out);
@@ -29,7 +37,7 @@ static void write_text(const roll_report *rolled, report *out) {
 static void write_dice(const roll_report *rolled, report *out) {
     json_open_array(out, "dice");
     for (size_t i = 0; i < rolled->dice.count; i++) {
-        (rolled->dice.items[i].is_number ? buffer_put : put_json)(json_raw(out, NULL), rolled->dice.items[i].face.name);
+        (rolled->dice.items[i].is_number ? buffer_put : put_json)(json_raw(out, NULL), rolled->dice.items[i].face);
     }
     json_close(out);
     json_open_array(out, "thrown");
@@ -51,6 +59,11 @@ static void write_json(const roll_report *rolled, report *out) {
     buffer_format(json_raw(out, "seed"), "\"%llu\"", (unsigned long long)rolled->seed);
     write_dice(rolled, out);
     report_steps(&rolled->told, out);
+    json_answers(out, rolled->answers);
+    json_open_array(out, "excused");
+    for (size_t i = 0; i < rolled->excused.count; i++) {
+        json_text(out, NULL, rolled->excused.items[i]);
+    }
     json_end(out);
 }
 

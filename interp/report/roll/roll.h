@@ -6,7 +6,7 @@
 #include "interp/report/roll/explanation.h"
 
 typedef struct {
-    named_value face;
+    const char *face;
     bool is_number;
     const char *thrown; /* "2d6" */
 } rolled_die;
@@ -18,7 +18,9 @@ typedef struct {
     explanation told;
     LIST(rolled_die) dice;
     LIST(const char *) said;
-    const char *exact_chance; /* NULL if it would be costly to work out. */
+    LIST(const char *) excused; /* Why the unit would not be tested at all in a game. */
+    const char *answers;        /* As in a step of the journal. */
+    const char *exact_chance;   /* NULL if it would be costly to work out. */
     double chance;
     uint64_t seed;
 } roll_report;

@@ -1,5 +1,6 @@
 #include "interp/report/roll/step_text.h"
 
+#include "interp/game/conversation/input_view.h"
 #include "lang/base/roll.h"
 
 #include <string.h>
@@ -61,8 +62,30 @@ void tell_outcome(explainer *story, const trace_entry *outcome, int depth) {
     tell(story, STEP_RESULT, depth, NULL);
 }
 
+void tell_choices(explainer *story, size_t before, int depth) {
+    for (; story->choices_told < before; story->choices_told++) {
+        const trace_entry *entry = &story->tree.entries[story->choices_told];
+        if (entry->tag == TRACE_CHOICE) {
+            const model_rule *choice = entry->body->rule;
+            bool in_sum = story->in_sum;
+            size_t length = strlen(choice->label);
+            buffer_format(&story->label, "%s%s ", choice->label,
+                          length && strchr("?:.!", choice->label[length - 1]) ? "" : ":");
+            word_value(story, choice->result, entry->a);
+            buffer_put(&story->label, entry->b == CHOSEN_AS_USUAL   ? " (the usual choice)"
+                                      : entry->b == CHOSEN_BY_FORCE ? " (the only choice)"
+                                                                    : "");
+            tell(story, STEP_CHOICE, depth, choice->ref);
+            story->in_sum = in_sum;
+        }
+    }
+}
+
 static word as_outcome(const value_store *store, model_type *type, word value) {
     if (type->tag != TYPE_ROLL) {
+        return value;
+    }
+    if (type->shape) {
         return value;
     }
     uint64_t total = 0;
@@ -84,9 +107,7 @@ void word_amount(explainer *story, model_type type, word value, bool with_sign) 
 
 void word_value(explainer *story, model_type type, word value) {
     value = as_outcome(&story->vm->values, &type, value);
-    if (type.tag != TYPE_UNIT) {
-        value_write_as(&story->vm->values, type, value, AS_LABEL, &story->label);
-    }
+    put_value_as(story->vm, type, value, AS_LABEL, &story->label);
 }
 
 void word_purpose(explainer *story, size_t thrown) {
@@ -109,7 +130,10 @@ void word_purpose(explainer *story, size_t thrown) {
 }
 
 static void word_face(explainer *story, const trace_entry *thrown, word face) {
-    word_value(story, (model_type){.tag = thrown->scale ? TYPE_SCALE : TYPE_NUMBER, .scale = thrown->scale}, face);
+    bool has_parts = thrown->face_type.tag == TYPE_PARTS;
+    buffer_put(&story->label, has_parts ? "(" : "");
+    word_value(story, thrown->face_type, face);
+    buffer_put(&story->label, has_parts ? ")" : "");
 }
 
 /* The same die thrown again and again reads as one throw. */
@@ -124,7 +148,8 @@ void word_throws(explainer *story, size_t from, size_t to) {
         if (faces < MOST_FACES_TOLD && last && last->face_count == 1 && !strcmp(last->text, thrown->text)) {
             buffer_put(&story->label, ", then ");
         } else if (faces < MOST_FACES_TOLD) {
-            buffer_format(&story->label, "%s%s rolled ", last ? "; " : "", thrown->text);
+            buffer_format(&story->label, "%s%s%s ", last ? "; " : "", thrown->text,
+                          thrown->form->style == THROW_DRAWN ? " gave" : " rolled");
         }
         for (size_t i = 0; i < count && faces + i < MOST_FACES_TOLD; i++) {
             buffer_put(&story->label, i ? ", " : "");

@@ -15,11 +15,13 @@ typedef struct {
     buffer amount, label; /* Of the step that is being worded. */
     bool in_sum;          /* The last step was a term, so the next has a sign. */
     size_t first_step;    /* From which the working is measured: in play, each check has room of its own. */
+    size_t choices_told;  /* The entries before this have no choice that is yet to be told. */
     bool is_question, cut_short;
 } explainer;
 
 void tell(explainer *story, step_kind kind, int depth, const char *ref);    /* Adds the step that has been worded. */
 void tell_outcome(explainer *story, const trace_entry *outcome, int depth); /* If the working stopped short of it. */
+void tell_choices(explainer *story, size_t before, int depth);              /* Those not yet told, up to an entry. */
 
 void word_amount(explainer *story, model_type type, word value, bool with_sign);
 void word_value(explainer *story, model_type type, word value); /* These add to the label. */

@@ -9,8 +9,9 @@ enum { LEAST_AMOUNT_COLUMNS = 2, INDENT = 4, REF_GAP = 4 };
 
 static const char *kind_name(step_kind kind) {
     static const char *const names[] = {
-        [STEP_CHECK] = "check", [STEP_REASON] = "reason", [STEP_HEADING] = "heading", [STEP_AMOUNT] = "amount",
-        [STEP_THROW] = "throw", [STEP_RESULT] = "result", [STEP_REMARK] = "remark",   [STEP_SAID] = "said",
+        [STEP_CHECK] = "check",   [STEP_REASON] = "reason", [STEP_HEADING] = "heading",
+        [STEP_AMOUNT] = "amount", [STEP_THROW] = "throw",   [STEP_RESULT] = "result",
+        [STEP_REMARK] = "remark", [STEP_SAID] = "said",     [STEP_CHOICE] = "choice",
     };
     return names[kind];
 }
@@ -134,5 +135,6 @@ static void write_csv(const explained_step *first, const explained_step *end, re
 void report_steps(const explanation *told, report *out) {
     const explained_step *first = told->steps.items;
     const explained_step *end = first ? first + told->steps.count : NULL;
+    first = first && out->form == MUSTER_TEXT ? first + told->shown : first;
     (out->form == MUSTER_TEXT ? write_text : out->form == MUSTER_JSON ? write_json : write_csv)(first, end, out);
 }

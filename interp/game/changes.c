@@ -1,0 +1,240 @@
+/* What a command has done, worked out from the world's log of writes and from the trace. */
+#include "interp/game/commands/commands.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { LONGEST_ORDERS = 2000 };
+
+static word unit_of_cell(const world *state, size_t cell) {
+    return cell < state->game_size ? 0 : (word)((cell - state->game_size) / state->unit_size) + 1;
+}
+
+static int compare_units(const void *a, const void *b) {
+    return (*(const word *)a > *(const word *)b) - (*(const word *)a < *(const word *)b);
+}
+
+void sort_units(unit_list *units) {
+    size_t distinct = units->count > 0;
+    if (units->count > 1) {
+        qsort(units->items, units->count, sizeof *units->items, compare_units);
+    }
+    for (size_t i = 1; i < units->count; i++) {
+        units->items[distinct] = units->items[i];
+        distinct += units->items[i] != units->items[distinct - 1];
+    }
+    units->count = distinct;
+}
+
+typedef struct {
+    interner cells;
+    LIST(word) values; /* What each held before the command. */
+} old_cells;
+
+static status find_touched(play *move, old_cells *old) {
+    const world *state = &move->now->vm->state;
+    unit_list *touched = &move->touched;
+    PASS(allocated(ARENA_PUSH(&move->memory, touched, 0))); /* The dice have moved on, if nothing else has. */
+    for (size_t i = 0; i < state->log.count; i++) {
+        world_change change = state->log.items[i];
+        word unit = unit_of_cell(state, change.cell);
+        bool added;
+        PASS(allocated(intern(&old->cells, &change.cell, sizeof change.cell, &added) != NOT_INTERNED));
+        PASS(allocated(!added || LIST_PUSH(&old->values, change.before)));
+        bool differs = added && change.before != state->cells.items[change.cell] && unit <= unit_count(move->now);
+        PASS(allocated(!differs || ARENA_PUSH(&move->memory, touched, unit)));
+    }
+    sort_units(touched);
+    return STATUS_DONE;
+}
+
+static word value_before(const play *move, const old_cells *old, word unit, int32_t slot_index) {
+    size_t cell = cell_of(move->now, unit, slot_index);
+    int32_t place = intern_find(&old->cells, &cell, sizeof cell);
+    return place == NOT_INTERNED || !old->values.items ? value_in(move->now, unit, slot_index)
+                                                       : old->values.items[place];
+}
+
+static status find_changes_of(play *move, const old_cells *old, word unit) {
+    if (is_removed(move->now, unit) || unit > move->units_before) {
+        return STATUS_DONE;
+    }
+    const saved_form *form = form_of(move->now, unit);
+    PASS(allocated(form));
+    for (size_t i = 0; i < form->field_count; i++) {
+        const model_field *field = form->slots.items[i].field;
+        int32_t slot_index = form->slots.items[i].slot;
+        field_change change = {unit, field, value_before(move, old, unit, slot_index),
+                               value_in(move->now, unit, slot_index)};
+        bool routine = (field->reset != RESET_NEVER && field->reset <= move->resets) || field->role == FIELD_TURN ||
+                       field->role == FIELD_BATTLE;
+        PASS(allocated(change.before == change.after || routine || ARENA_PUSH(&move->memory, &move->changes, change)));
+    }
+    for (size_t i = form->field_count; i < form->slots.count; i++) {
+        const saved_slot *saved = &form->slots.items[i];
+        move->called_for_check |=
+            saved->check && value_in(move->now, unit, saved->slot) && !value_before(move, old, unit, saved->slot);
+    }
+    return STATUS_DONE;
+}
+
+/* Business between battles, such as replacements, takes no check and changes nothing that a battle's end resets. */
+static bool begins_battle(const play *move) {
+    bool begins = false;
+    for (size_t i = 0; move->rule && i < move->changes.count; i++) {
+        begins |= move->changes.items[i].field->reset != RESET_NEVER;
+    }
+    for (size_t i = 0; i < move->record.entries.count; i++) {
+        const trace_entry *entry = &move->record.entries.items[i];
+        begins |= entry->tag == TRACE_NOTE && entry->noted->tag == NOTE_REASON;
+    }
+    return begins;
+}
+
+/* ---- Checks that are called off ---- */
+
+static bool was_expected(const play *move, const old_cells *old, const trace_entry *taking) {
+    const saved_form *form = form_of(move->now, taking->a);
+    bool expected = move->rule && move->rule->family == taking->noted->rule->family;
+    for (size_t i = 0; form && !is_removed(move->now, taking->a) && i < form->slots.count; i++) {
+        const saved_slot *saved = &form->slots.items[i];
+        expected |= saved->check && saved->check->family == taking->noted->rule->family &&
+                    value_before(move, old, taking->a, saved->slot);
+    }
+    return expected;
+}
+
+static bool announces_check(const trace_entry *entry) {
+    return entry->tag == TRACE_NOTE && (entry->noted->tag == NOTE_TAKING || entry->noted->tag == NOTE_REASON);
+}
+
+/* A check that a `before` block cancels is news only if the player was waiting for it. */
+static void forget_cancelled(play *move, const old_cells *old) {
+    trace_entry *entries = move->record.entries.items;
+    size_t kept = 0;
+    size_t taking = SIZE_MAX;
+    for (size_t i = 0; i < move->record.entries.count; i++) {
+        bool is_note = entries[i].tag == TRACE_NOTE;
+        if (is_note && entries[i].noted->tag == NOTE_CANCELLED && taking != SIZE_MAX &&
+            !was_expected(move, old, &entries[taking])) {
+            size_t end = kept;
+            for (size_t at = kept = taking; at < end; at++) {
+                entries[kept] = entries[at];
+                kept += !announces_check(&entries[at]);
+            }
+            taking = SIZE_MAX;
+            continue;
+        }
+        if (is_note && (entries[i].noted->tag == NOTE_TAKING || entries[i].noted->tag == NOTE_OUTCOME)) {
+            taking = entries[i].noted->tag == NOTE_TAKING ? kept : SIZE_MAX;
+        }
+        entries[kept++] = entries[i];
+    }
+    move->record.entries.count = kept;
+}
+
+status find_changes(play *move) {
+    old_cells old = {0};
+    status result = find_touched(move, &old);
+    for (size_t i = 0; result == STATUS_DONE && i < move->touched.count; i++) {
+        result = find_changes_of(move, &old, move->touched.items[i]);
+    }
+    if (result == STATUS_DONE) {
+        forget_cancelled(move, &old);
+    }
+    intern_free(&old.cells);
+    LIST_FREE(&old.values);
+    position *now = move->now;
+    now->under_way = move->resets == RESET_EACH_BATTLE ? false : now->under_way || begins_battle(move);
+    return result;
+}
+
+/* ---- Units that come and go ---- */
+
+/* The rules may make a unit with no name, or with one that is taken. It is then numbered: "Squad 2". */
+static status name_newcomer(play *move, word unit) {
+    position *now = move->now;
+    const char *given = unit_name(now->vm, unit);
+    const char *stem = arena_format(&move->memory, "%s", *given ? given : kind_of(now, unit)->label);
+    const char *name = stem;
+    word holder = *given ? 0 : unit + 1;
+    PASS(!stem ? STATUS_NO_MEMORY : *given ? unit_called(now, name, &holder) : STATUS_DONE);
+    for (word number = *given ? 2 : 1; holder && holder != unit; number++) {
+        name = arena_format(&move->memory, "%s %" PRId64, stem, number);
+        PASS(name ? unit_called(now, name, &holder) : STATUS_NO_MEMORY);
+    }
+    word text;
+    PASS(allocated(store_keep(&now->vm->values, name, strlen(name), &text) == VALUE_OK));
+    PASS(put_value(now, unit, entries_of(now, now->book->rules->name_field)->slot, text));
+    return allocated(index_name(now, unit));
+}
+
+status welcome_newcomers(play *move) {
+    position *now = move->now;
+    for (word unit = move->units_before + 1; unit <= unit_count(now); unit++) {
+        if (is_removed(now, unit)) {
+            PASS(allocated(ARENA_PUSH(&move->memory, &move->touched, unit)));
+            continue;
+        }
+        PASS(name_newcomer(move, unit));
+        word parent = value_in(now, unit, UNIT_PARENT);
+        buffer_format(&move->remark, "%s (%s) joins %s.\n", unit_name(now->vm, unit), kind_of(now, unit)->name,
+                      parent ? unit_name(now->vm, parent) : "the game");
+    }
+    return STATUS_DONE;
+}
+
+/* ---- Orders: what a unit's latest result said ---- */
+
+static status note_order(play *move, word unit, const char *said) {
+    if (!move->orders) {
+        move->orders = arena_array(&move->memory, (size_t)unit_count(move->now) + 1, sizeof *move->orders);
+    }
+    PASS(allocated(move->orders && (move->orders[unit] || ARENA_PUSH(&move->memory, &move->touched, unit))));
+    const char *earlier = said && move->orders[unit] ? move->orders[unit] : "";
+    bool is_long = strlen(earlier) > LONGEST_ORDERS;
+    move->orders[unit] =
+        is_long ? earlier : arena_format(&move->memory, "%s%s%s", earlier, *earlier ? " " : "", said ? said : "");
+    return allocated(move->orders[unit]);
+}
+
+status find_orders(play *move) {
+    int result_depth = -1; /* Of the outermost result block that is running. */
+    for (size_t i = 0; i < move->record.entries.count; i++) {
+        const trace_entry *entry = &move->record.entries.items[i];
+        if (entry->tag == TRACE_CALL && result_depth < 0 && entry->body->rule &&
+            entry->body->rule->tag == RULE_RESULT) {
+            result_depth = entry->depth;
+            PASS(entry->unit ? note_order(move, entry->unit, NULL) : STATUS_DONE);
+        } else if (entry->tag == TRACE_RETURN && entry->depth <= result_depth) {
+            result_depth = -1;
+        } else if (entry->tag == TRACE_SAY && result_depth >= 0 && entry->unit && !move->record.full) {
+            PASS(note_order(move, entry->unit, entry->text));
+        }
+    }
+    return STATUS_DONE;
+}
+
+/* ---- Dice ---- */
+
+status list_dice(play *move) {
+    const trace *story = &move->record;
+    buffer dice = SHORT_BUFFER;
+    size_t face = 0;
+    for (size_t i = 0; i < story->entries.count; i++) {
+        const trace_entry *entry = &story->entries.items[i];
+        if (entry->tag == TRACE_THROW && !entry->face_count && entry->b) {
+            buffer_format(&dice, ",=%" PRId64, entry->a);
+        }
+        for (; entry->tag == TRACE_THROW && face < entry->first_face + entry->face_count; face++) {
+            buffer_put(&dice, ",");
+            face_write(&move->now->vm->values, entry->face_type, story->faces.items[face], &dice);
+        }
+    }
+    for (; face < story->faces.count; face++) {
+        buffer_format(&dice, ",%" PRId64, story->faces.items[face]);
+    }
+    move->dice = buffer_keep(&dice, &move->memory);
+    move->dice += *move->dice == ',';
+    return allocated(!move->memory.failed);
+}

@@ -1,0 +1,287 @@
+/* Asking for `asked` fields: one alone, a check's checklist, or one field for a whole formation. */
+#include "interp/game/conversation/interview.h"
+
+#include "interp/game/army.h"
+#include "interp/game/commands/command_line.h"
+#include "interp/vm/faces.h"
+
+#include <string.h>
+
+typedef struct {
+    interview *asking;
+    arena memory;
+    word unit;               /* Whose question it is. */
+    const model_rule *check; /* Of a checklist. */
+    fact_list facts;
+    word *values;
+    problems complaints;
+} fact_question;
+
+static word value_of(const machine *vm, asked_fact fact) {
+    return vm->state.cells.items[cell_of_fact(vm, fact)];
+}
+
+status settle_fact(interview *asking, word unit, const model_field *field) {
+    size_t cell = cell_of_fact(asking->vm, (asked_fact){unit, field});
+    return allocated(intern(&asking->settled, &cell, sizeof cell, NULL) != NOT_INTERNED);
+}
+
+/* Nobody is asked for what this command has set. What lasts a turn is settled once it has left its default. */
+static bool is_settled(const interview *asking, asked_fact fact) {
+    const world *state = &asking->vm->state;
+    const model_default *initial = &fact.field->initial;
+    size_t cell = cell_of_fact(asking->vm, fact);
+    bool settled =
+        intern_find(&asking->settled, &cell, sizeof cell) != NOT_INTERNED ||
+        (fact.field->reset == RESET_EACH_TURN && !initial->rule && state->cells.items[cell] != initial->value);
+    for (size_t i = 0; !settled && fact.field->reset != RESET_EACH_TURN && i < state->log.count; i++) {
+        settled = state->log.items[i].cell == cell;
+    }
+    return settled;
+}
+
+/* Adds the unit's own version of the field, if it has one that is still to be asked. */
+static status add_fact(fact_question *question, word unit, const model_field *field) {
+    const machine *vm = question->asking->vm;
+    asked_fact fact = {unit, model_find_field(vm->code->rules, unit ? unit_kind(vm, unit) : NULL, field->name)};
+    bool open =
+        fact.field && fact.field->first == field->first && fact.field->asked && !is_settled(question->asking, fact);
+    return allocated(!open || ARENA_PUSH(&question->memory, &question->facts, fact));
+}
+
+/* ---- Reading an answer ---- */
+
+static status read_value(fact_question *question, size_t place, const char *typed) {
+    const model_field *field = question->facts.items[place].field;
+    value_reader reader = {.values = &question->asking->vm->values, .found = &question->complaints};
+    return value_parse(&reader, field->label, field->type, typed, &question->values[place]);
+}
+
+/* An item goes by its number, its field's name or, in a formation, its unit's. */
+static status find_item(fact_question *question, const char *typed, size_t length, size_t *out) {
+    const char *name = arena_text(&question->memory, typed, length);
+    word number = 0;
+    PASS(allocated(name));
+    for (*out = 0; *out < question->facts.count; ++*out) {
+        asked_fact fact = question->facts.items[*out];
+        if (whole_number_read(name, &number)
+                ? number == (word)*out + 1
+                : typed_same(name, length,
+                             question->check ? fact.field->name : unit_name(question->asking->vm, fact.unit))) {
+            return STATUS_DONE;
+        }
+    }
+    problem_error(&question->complaints, NOWHERE, "\"%s\" is not in the list, which goes from 1 to %zu", name,
+                  question->facts.count);
+    return STATUS_FAULT;
+}
+
+static void tick_all(fact_question *question, bool ticked) {
+    for (size_t i = 0; i < question->facts.count; i++) {
+        question->values[i] = question->facts.items[i].field->type.tag == TYPE_FLAG ? ticked : question->values[i];
+    }
+}
+
+/* Reads "2", "+2", "-2" or "2=VALUE", and moves past it. The first bare number unticks all the others. */
+static status read_item(fact_question *question, const char **typed, bool *listing) {
+    char sign = (char)(**typed == '+' || **typed == '-' ? *(*typed)++ : 0);
+    size_t length = strcspn(*typed, ",=");
+    size_t place;
+    PASS(find_item(question, *typed, length, &place));
+    *typed += length;
+    if (**typed == '=') {
+        length = strcspn(++*typed, question->facts.items[place].field->type.tag == TYPE_TEXT ? "" : ",");
+        const char *value = arena_text(&question->memory, *typed, length);
+        *typed += length;
+        return value ? read_value(question, place, value) : STATUS_NO_MEMORY;
+    }
+    if (question->facts.items[place].field->type.tag != TYPE_FLAG) {
+        problem_error(&question->complaints, NOWHERE, "number %zu needs a value, as in %zu=VALUE", place + 1,
+                      place + 1);
+        return STATUS_FAULT;
+    }
+    if (!sign && !*listing) {
+        tick_all(question, false);
+        *listing = true;
+    }
+    question->values[place] = sign != '-';
+    return STATUS_DONE;
+}
+
+static status read_answer(fact_question *question, const char *answer) {
+    command_line line;
+    bool listing = false;
+    if (question->facts.count == 1) {
+        return answer[strspn(answer, " \t")] ? read_value(question, 0, answer) : STATUS_DONE;
+    }
+    PASS(split_command(&question->memory, answer, &question->complaints, &line));
+    for (const command_word *next; (next = next_word(&line));) {
+        bool all = word_is(next, "all");
+        if (all || word_is(next, "none") || word_is(next, "no") || word_is(next, "n")) {
+            tick_all(question, all);
+            listing = true;
+            continue;
+        }
+        for (const char *at = next->text; *(at += strspn(at, ","));) {
+            PASS(read_item(question, &at, &listing));
+        }
+    }
+    return STATUS_DONE;
+}
+
+/* ---- Wording the prompt ---- */
+
+static void put_range(const input_view *view, buffer *out) {
+    if (view->low) {
+        buffer_format(out, "%s to %s", view->low, view->high);
+    } else {
+        buffer_put(out, type_name(view->type));
+    }
+}
+
+static void word_one(prompt *made, buffer *text) {
+    const input_view *view = &made->facts.items[0];
+    made->allowed = view->allowed;
+    made->told.usual = view->value.name;
+    buffer_format(text, "%s?", view->label);
+    made->title = arena_format(&made->memory, "%s", buffer_text(text));
+    buffer_put(text, " (");
+    if (view->allowed.count) {
+        put_alternatives(made, text);
+    } else {
+        put_range(view, text);
+    }
+    buffer_format(text, "; Enter for %s)", *view->value.name ? view->value.name : "nothing");
+}
+
+static void word_list(const fact_question *question, prompt *made, buffer *text) {
+    bool any_flag = false;
+    bool any_other = false;
+    if (question->check) {
+        buffer_format(text, "%shich of these apply to %s?", text->length ? "w" : "W", question->check->label);
+    } else {
+        buffer_format(text, "%s, for which of these?", made->facts.items[0].label);
+    }
+    made->title = arena_format(&made->memory, "%s", buffer_text(text));
+    made->told.usual = "";
+    for (size_t i = 0; i < made->facts.count; i++) {
+        const input_view *view = &made->facts.items[i];
+        bool is_flag = view->type == TYPE_FLAG;
+        bool is_anothers = view->unit && question->facts.items[i].unit != question->unit;
+        bool ticked = value_of(question->asking->vm, question->facts.items[i]);
+        buffer_format(text, "\n%4zu %s %s%s%s%s%s", i + 1,
+                      !is_flag ? "   "
+                      : ticked ? "[x]"
+                               : "[ ]",
+                      is_anothers ? view->unit : "", is_anothers && question->check ? ": " : "",
+                      question->check ? view->label : "", is_flag ? "" : " = ", is_flag ? "" : view->value.name);
+        any_flag |= is_flag;
+        any_other |= !is_flag;
+    }
+    buffer_format(text, "\n%s%sEnter if this is right.",
+                  any_flag ? "List all that apply (1 2, or none), or change one (+2, -2). " : "",
+                  any_other ? "Give a value as NUMBER=VALUE. " : "");
+}
+
+static void word_prompt(const fact_question *question, const char *complaint) {
+    const machine *vm = question->asking->vm;
+    bool alone = question->facts.count == 1;
+    buffer text = {0};
+    prompt *made = open_prompt(question->asking, alone ? MUSTER_FACT : MUSTER_CHECKLIST,
+                               alone ? question->facts.items[0].unit : question->unit, question->check, &text);
+    for (size_t i = 0; i < question->facts.count; i++) {
+        asked_fact fact = question->facts.items[i];
+        input what = input_of_field(fact.field);
+        input_view view = view_input(&made->memory, vm, &what, &(word){value_of(vm, fact)});
+        view.unit = view_unit(&made->memory, vm, fact.unit);
+        made->memory.failed |= !ARENA_PUSH(&made->memory, &made->facts, view);
+    }
+    if (!made->memory.failed && alone) {
+        word_one(made, &text);
+    } else if (!made->memory.failed) {
+        word_list(question, made, &text);
+    }
+    close_prompt(made, &text, complaint);
+}
+
+/* ---- Putting it ---- */
+
+static status set_fact(interview *asking, asked_fact fact, word value) {
+    machine *vm = asking->vm;
+    trace *record = vm->record;
+    buffer text = SHORT_BUFFER;
+    value_write(&vm->values, fact.field->type, value, &text);
+    journal_answer(asking, "fact", fact.unit, fact.field->name, buffer_text(&text));
+    buffer_free_scratch(&text, &asking->answers);
+    PASS(settle_fact(asking, fact.unit, fact.field));
+    if (value == value_of(vm, fact)) {
+        return STATUS_DONE;
+    }
+    asking->changed_a_fact = true;
+    vm->record = NULL;
+    run_status result =
+        machine_call(vm, vm->code->entries.fields[fact.field->index].set, (word[]){fact.unit, value}, NULL);
+    vm->record = record;
+    return run_as_status(result);
+}
+
+static status put_question(fact_question *question) {
+    interview *asking = question->asking;
+    PASS(allocated((question->values = arena_array(&question->memory, question->facts.count, sizeof(word)))));
+    for (size_t i = 0; i < question->facts.count; i++) {
+        question->values[i] = value_of(asking->vm, question->facts.items[i]);
+    }
+    const char *answer = next_answer(asking, NULL);
+    status read = answer ? read_answer(question, answer) : STATUS_FAULT;
+    if (read == STATUS_FAULT) {
+        PASS(allocated(!answer || question->complaints.found.count));
+        const char *complaint = answer ? question->complaints.found.items[0].message : NULL;
+        next_answer(asking, complaint);
+        word_prompt(question, complaint);
+        return STATUS_CANCELLED;
+    }
+    for (size_t i = 0; read == STATUS_DONE && i < question->facts.count; i++) {
+        read = set_fact(asking, question->facts.items[i], question->values[i]);
+    }
+    return read;
+}
+
+static run_status ask_and_free(fact_question *question, status gathered) {
+    status result = gathered == STATUS_DONE && question->facts.count ? put_question(question) : gathered;
+    problems_free(&question->complaints);
+    arena_free(&question->memory);
+    return status_as_run(result);
+}
+
+static word current_subject(const interview *asking) {
+    const trace_entry *taking = latest_note(asking->vm->record, NOTE_TAKING);
+    return taking ? taking->a : asking->subject;
+}
+
+/* What is asked of one of a formation's units is asked of all of them at once. */
+run_status ask_for_fact(void *user, word unit, const model_field *field) {
+    fact_question question = {.asking = user};
+    const machine *vm = question.asking->vm;
+    status result = add_fact(&question, unit, field);
+    question.unit = question.facts.count ? current_subject(user) : 0;
+    if (question.unit && unit && unit_is_under(vm, unit, question.unit)) {
+        question.facts.count = 0;
+        for (word other = 1; result == STATUS_DONE && other <= vm->state.cells.items[GAME_UNIT_COUNT]; other++) {
+            result = unit_is_under(vm, other, question.unit) ? add_fact(&question, other, field) : STATUS_DONE;
+        }
+    }
+    return ask_and_free(&question, result);
+}
+
+run_status ask_checklist(void *user, const model_rule *check, const asked_fact *facts, size_t count) {
+    fact_question question = {.asking = user, .unit = current_subject(user), .check = check};
+    fact_list relevant = {0};
+    status result = list_checklist(&question.memory, question.asking->vm, check, question.unit, &relevant);
+    facts = result == STATUS_DONE ? relevant.items : facts;
+    count = result == STATUS_DONE ? relevant.count : count;
+    result = result == STATUS_FAULT ? STATUS_DONE : result;
+    for (size_t i = 0; result == STATUS_DONE && i < count; i++) {
+        result = add_fact(&question, facts[i].unit, facts[i].field);
+    }
+    return ask_and_free(&question, result);
+}
