@@ -1,0 +1,244 @@
+/* Finds a roster's header, and what each of its columns is. */
+#include "interp/game/roster/roster.h"
+
+#include "interp/game/typed.h"
+
+#include <string.h>
+
+enum { MOST_TITLE_ROWS = 50, MOST_MISTAKES = 10, PLAIN_HEADING = 1000 };
+
+static const char *const NAME_HEADINGS[] = {"unit", "unit name", NULL};
+static const char *const LEVEL_HEADINGS[] = {
+    "army",    "fleet", "corps",   "wing",    "division", "brigade", "regiment", "battalion", "squadron", "flotilla",
+    "company", "troop", "battery", "platoon", "section",  "squad",   "command",  "formation", "group",    NULL};
+
+static bool is_one_of(const char *heading, const char *const *words) {
+    while (*words && !typed_same(heading, strlen(heading), *words)) {
+        words++;
+    }
+    return *words;
+}
+
+static size_t column_called(const delimited_row *row, const char *name) {
+    for (size_t i = 0; i < row->cells.count; i++) {
+        if (typed_same(row->cells.items[i].text, strlen(row->cells.items[i].text), name)) {
+            return i;
+        }
+    }
+    return NO_SUCH_COLUMN;
+}
+
+static const model_kind *kind_called(const roster *sheet, const char *text) {
+    const model_kind *kind = NULL;
+    problems unheard = {0};
+    if (*text) {
+        find_kind(sheet->rules, text, &unheard, &kind);
+    }
+    problems_free(&unheard);
+    return kind;
+}
+
+static const input *field_called(roster *sheet, const model_kind *kind, const char *heading) {
+    const saved_form *form = rulebook_form(sheet->now->book, kind);
+    sheet->memory.failed |= !form;
+    return form && *heading ? input_find(&form->inputs, heading, strlen(heading), "", NULL) : NULL;
+}
+
+const input *field_headed(roster *sheet, const model_kind *kind, size_t column) {
+    return field_called(sheet, kind, delimited_at(sheet->header, column).text);
+}
+
+/* A stored one, if any kind has such. */
+static const input *any_field_called(roster *sheet, const char *heading) {
+    const input *known = NULL;
+    for (size_t i = 0; i < sheet->rules->kinds.count && !(known && field_is_stored(known->field)); i++) {
+        const input *field = field_called(sheet, sheet->rules->kinds.items[i], heading);
+        known = field ? field : known;
+    }
+    return known;
+}
+
+/* ---- Which row is the header ---- */
+
+/* "Name"; or "Unit"; or the last that is headed by a kind, or by a word such as "Brigade". A kind with another beneath
+ * it is no heading: it is in a column of kinds. */
+static size_t name_column_of(roster *sheet, const delimited_row *row) {
+    size_t best = column_called(row, "name");
+    bool is_plain = best != NO_SUCH_COLUMN;
+    for (size_t i = 0; !is_plain && row + 1 < sheet->end && i < row->cells.count; i++) {
+        const char *heading = row->cells.items[i].text;
+        bool is_level = (kind_called(sheet, heading) || (row->cells.count > 1 && is_one_of(heading, LEVEL_HEADINGS))) &&
+                        !kind_called(sheet, delimited_at(row + 1, i).text);
+        if ((is_level || is_one_of(heading, NAME_HEADINGS)) && !any_field_called(sheet, heading)) {
+            best = i;
+            is_plain = is_one_of(heading, NAME_HEADINGS);
+        }
+    }
+    return best;
+}
+
+/* The first of the rows that has a column of names, and the most headings that mean something. */
+static const delimited_row *find_header(roster *sheet, const delimited_rows *rows) {
+    const delimited_row *header = NULL;
+    size_t best = 0;
+    for (size_t i = 0; i < rows->count && i < MOST_TITLE_ROWS && best < (size_t)2 * PLAIN_HEADING; i++) {
+        const delimited_row *row = &rows->items[i];
+        bool has_name = column_called(row, "name") != NO_SUCH_COLUMN;
+        size_t score = has_name ? (size_t)PLAIN_HEADING * (1 + (column_called(row, "kind") != NO_SUCH_COLUMN)) : 0;
+        for (size_t c = 0; !has_name && best < PLAIN_HEADING && c < row->cells.count && c < MOST_TITLE_ROWS; c++) {
+            const char *heading = row->cells.items[c].text;
+            score += is_one_of(heading, NAME_HEADINGS) || is_one_of(heading, LEVEL_HEADINGS) ||
+                     kind_called(sheet, heading) || any_field_called(sheet, heading) || c == column_called(row, "kind");
+        }
+        if (score > best && name_column_of(sheet, row) != NO_SUCH_COLUMN) {
+            header = row;
+            best = score;
+        }
+    }
+    return header;
+}
+
+bool repeats_header(const roster *sheet, const delimited_row *row) {
+    bool same = row->cells.count == sheet->header->cells.count;
+    for (size_t i = 0; same && i < row->cells.count; i++) {
+        const char *text = row->cells.items[i].text;
+        same = typed_same(text, strlen(text), sheet->header->cells.items[i].text);
+    }
+    return same;
+}
+
+/* ---- What each column is ---- */
+
+static bool can_command(const roster *sheet, const model_kind *kind) {
+    for (size_t i = 0; i < sheet->rules->kinds.count; i++) {
+        const model_field *link = sheet->rules->kinds.items[i]->parent;
+        if (link && (!kind || kind_takes_on(kind, link->type.kind))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_level(roster *sheet, size_t column) {
+    const char *heading = sheet->header->cells.items[column].text;
+    const model_kind *kind = kind_called(sheet, heading);
+    return sheet->parent_column == NO_SUCH_COLUMN && (kind || is_one_of(heading, LEVEL_HEADINGS)) &&
+           can_command(sheet, kind) && !any_field_called(sheet, heading);
+}
+
+static status add_level(roster *sheet, size_t column) {
+    roster_level level = {.column = column, .kind = kind_called(sheet, sheet->header->cells.items[column].text)};
+    for (const delimited_row *row = sheet->header + 2; row < sheet->end && !level.repeats; row++) {
+        level.repeats = *text_at(row, column) && !strcmp(text_at(row, column), text_at(row - 1, column));
+    }
+    return allocated(ARENA_PUSH(&sheet->memory, &sheet->levels, level));
+}
+
+/* A field that has a column of its own is not what another column was a slip for. */
+static const char *meant_by(roster *sheet, const char *heading) {
+    suggestion guess = {.typed = heading};
+    if (sheet->kind_column == NO_SUCH_COLUMN) {
+        suggest_offer(&guess, "kind");
+    }
+    for (size_t i = 0; i < sheet->rules->fields.count; i++) {
+        const model_field *field = sheet->rules->fields.items[i];
+        if (field->owner && field_is_stored(field) && column_called(sheet->header, field->name) == NO_SUCH_COLUMN &&
+            column_called(sheet->header, field->label) == NO_SUCH_COLUMN) {
+            suggest_offer(&guess, field->name);
+        }
+    }
+    return guess.best && guess.distance <= (strlen(heading) + 1) / 3 ? guess.best : NULL;
+}
+
+static status leave_out(roster *sheet, size_t column) {
+    delimited_cell cell = sheet->header->cells.items[column];
+    const input *games = field_headed(sheet, NULL, column);
+    const char *meant = meant_by(sheet, cell.text);
+    if (!games && !meant) {
+        problem_warning(sheet->found, cell.where,
+                        "the column \"%s\" is left out, because these rules have no such field", cell.text);
+        return STATUS_DONE;
+    }
+    problem_error(&sheet->cause, NOWHERE, "the column \"%s\" is not a field of any unit", cell.text);
+    if (games) {
+        problem_advice(&sheet->cause, "it belongs to the whole game, so give it as: muster new GAME RULES %s=VALUE",
+                       games->name);
+    } else {
+        problem_detail(&sheet->cause, "If it is not a slip, give it quite another heading, and it will be left out.");
+        problem_advice(&sheet->cause, "%s", meant);
+    }
+    return STATUS_FAULT;
+}
+
+static status check_column(roster *sheet, size_t column) {
+    const input *known = any_field_called(sheet, sheet->header->cells.items[column].text);
+    if (!known) {
+        return leave_out(sheet, column);
+    }
+    sheet->holds_field[column] = true;
+    PASS(check_settable(known->field, &sheet->cause));
+    for (size_t earlier = 0; earlier < column; earlier++) {
+        const model_kind *owner = known->field->owner ? known->field->owner : sheet->rules->kinds.items[0];
+        const input *other = earlier == sheet->kind_column ? NULL : field_headed(sheet, owner, earlier);
+        if (other && other->field->first == known->field->first) {
+            problem_error(&sheet->cause, NOWHERE, "there are two columns for \"%s\"", known->name);
+            return STATUS_FAULT;
+        }
+    }
+    return STATUS_DONE;
+}
+
+static size_t find_kind_column(roster *sheet) {
+    size_t kind = column_called(sheet->header, "kind");
+    size_t type = column_called(sheet->header, "type");
+    bool has_kinds = false;
+    for (const delimited_row *row = sheet->header + 1;
+         kind == NO_SUCH_COLUMN && type != NO_SUCH_COLUMN && !has_kinds && row < sheet->end; row++) {
+        has_kinds = kind_called(sheet, text_at(row, type));
+    }
+    return has_kinds && sheet->rules->kinds.count > 1 && !any_field_called(sheet, "type") ? type : kind;
+}
+
+static void warn_of_guessed_levels(const roster *sheet) {
+    for (size_t i = 0; i + 1 < sheet->levels.count; i++) {
+        delimited_cell cell = sheet->header->cells.items[sheet->levels.items[i].column];
+        if (!sheet->levels.items[i].kind) {
+            problem_warning(sheet->found, cell.where,
+                            "the column \"%s\" is read as a level of command, so each name in it becomes a unit",
+                            cell.text);
+        }
+    }
+}
+
+status read_header(roster *sheet, const source_file *file, const delimited_rows *rows) {
+    sheet->end = rows->count ? rows->items + rows->count : NULL;
+    sheet->header = find_header(sheet, rows);
+    if (!sheet->header) {
+        problem_error(sheet->found, (span){file, 0, 0}, "the roster has no column headed \"name\"");
+        problem_advice(sheet->found, "a first row of: name,kind,parent and then any fields");
+        return STATUS_FAULT;
+    }
+    size_t errors = sheet->found->errors;
+    size_t name_column = name_column_of(sheet, sheet->header);
+    sheet->kind_column = find_kind_column(sheet);
+    sheet->parent_column = column_called(sheet->header, "parent");
+    sheet->side_column = column_called(sheet->header, "side");
+    PASS(allocated((sheet->holds_field = arena_array(&sheet->memory, sheet->header->cells.count, sizeof(bool)))));
+    for (size_t i = 0; i < sheet->header->cells.count && sheet->found->errors < errors + MOST_MISTAKES; i++) {
+        /* Any roster may have a column for parents, even under rules that have none. */
+        if (*sheet->header->cells.items[i].text && i != name_column && i != sheet->kind_column &&
+            i != sheet->parent_column) {
+            PASS(is_level(sheet, i) ? add_level(sheet, i)
+                                    : blame_cell(sheet, check_column(sheet, i), sheet->header, i));
+        }
+    }
+    PASS(add_level(sheet, name_column));
+    warn_of_guessed_levels(sheet);
+    if (sheet->kind_column == NO_SUCH_COLUMN && sheet->rules->kinds.count != 1 &&
+        !sheet->levels.items[sheet->levels.count - 1].kind) {
+        problem_error(sheet->found, sheet->header->cells.items[0].where,
+                      "in row %zu, there is no column headed \"kind\", to say what each unit is",
+                      sheet->header->number);
+    }
+    return sheet->found->errors > errors ? STATUS_FAULT : STATUS_DONE;
+}
