@@ -440,6 +440,10 @@ muster_status muster_format(const char *name, const char *text, size_t length, c
 /* Writes text with whatever could steer a terminal, or is not UTF-8, replaced by U+FFFD. */
 muster_status muster_write_printable(const char *text, const muster_output *output);
 
+/* Writes a file's bytes as UTF-8, reading them as the library reads rules and rosters. */
+muster_status muster_decode(const char *name, const char *bytes, size_t length, const muster_output *output,
+                            muster_problems *problems);
+
 /* The one of `names` that `typed` is probably a slip for, or NULL. */
 const char *muster_nearest(const char *typed, const char *const *names, size_t count);
 

@@ -87,7 +87,7 @@ struct play {
     const char *dice;    /* That were thrown. */
     const char *answers; /* As in a step. */
     campaign story;
-    bool called_for_check;
+    bool called_for_check, can_redo;
 
     /* What there is to save. */
     bool changes_game, journalled, kept, host_failed;

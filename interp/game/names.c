@@ -127,7 +127,7 @@ void put_typed(buffer *out, const char *name) {
     bool quoted = strpbrk(name, " \"'=#,");
     buffer_add(out, "\"", quoted);
     for (; *name; name++) {
-        buffer_add(out, "\\", *name == '"');
+        buffer_add(out, "\\", quoted && (*name == '"' || *name == '\\'));
         buffer_add(out, name, 1);
     }
     buffer_add(out, "\"", quoted);

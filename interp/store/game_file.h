@@ -15,9 +15,11 @@ typedef struct {
     void *user;
 } game_file_owner;
 
-/* `name` is what messages call the file. It and `owner` must outlive it. The first two are in memory. */
+/* Damage is found in whatever is read. If `thorough`, a file is also checked from end to end when it is opened.
+ * `name` is what messages call the file. It and `owner` must outlive it. The first two are in memory. */
 game_file *game_file_new(const char *name, const muster_saved *saved, const game_file_owner *owner);
-game_file *game_file_from_bytes(const char *name, const void *bytes, size_t length, const game_file_owner *owner);
+game_file *game_file_from_bytes(const char *name, const void *bytes, size_t length, bool thorough,
+                                const game_file_owner *owner);
 const void *game_file_bytes(game_file *file, size_t *length); /* All of it. They last until this is called again. */
 
 /* SQLite may write to a database just by opening it, so look at its first bytes before connecting to it. */
@@ -26,7 +28,6 @@ bool is_sqlite_header(const unsigned char header[GAME_HEADER_BYTES]);
 bool game_file_check_header(const char *name, const unsigned char header[GAME_HEADER_BYTES],
                             const game_file_owner *owner);
 
-/* Damage is found in whatever is read. If `thorough`, the file is also checked from end to end. */
 game_file *game_file_connect(const char *path, bool thorough, const game_file_owner *owner);
 
 void game_file_close(game_file *file); /* Accepts NULL. */

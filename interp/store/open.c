@@ -122,7 +122,8 @@ static int take_bytes(game_file *file, const void *bytes, size_t length) {
                                SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE);
 }
 
-game_file *game_file_from_bytes(const char *name, const void *bytes, size_t length, const game_file_owner *owner) {
+game_file *game_file_from_bytes(const char *name, const void *bytes, size_t length, bool thorough,
+                                const game_file_owner *owner) {
     static const unsigned char blank[GAME_HEADER_BYTES];
     if (!game_file_check_header(name, length < GAME_HEADER_BYTES ? blank : bytes, owner)) {
         return NULL;
@@ -131,7 +132,7 @@ game_file *game_file_from_bytes(const char *name, const void *bytes, size_t leng
     int result = file ? sqlite3_open(":memory:", &file->database) : SQLITE_NOMEM;
     result = result ? result : take_bytes(file, bytes, length);
     result = result ? result : distrust(file);
-    return hand_over(file, result ? result : examine(file, true));
+    return hand_over(file, result ? result : examine(file, thorough));
 }
 
 game_file *game_file_new(const char *name, const muster_saved *saved, const game_file_owner *owner) {

@@ -54,7 +54,7 @@ static bool add_word(const muster_output *line, const char *word, bool alone) {
     bool quoted = !alone && (!*word || strpbrk(word, " \t#\"")) && *word != '"' && !strstr(word, "=\"");
     bool added = line->write(line->user, "\"", quoted);
     for (const char *at = word; added && *at; at++) {
-        added = line->write(line->user, "\\", quoted && *at == '"') && line->write(line->user, at, 1);
+        added = line->write(line->user, "\\", quoted && (*at == '"' || *at == '\\')) && line->write(line->user, at, 1);
     }
     return added && line->write(line->user, quoted ? "\" " : " ", quoted ? 2 : 1);
 }

@@ -56,13 +56,15 @@ static bool read_single_quoted(scanner *scan) {
 
 static status read_double_quoted(scanner *scan, problems *found) {
     const char *start = scan->at;
+    bool is_plain = *start == '"' && strchr(start + 1, '"'); /* Then a curled quote is only part of the name. */
     for (scan->at += double_quote_at(start); scan->at < scan->end; scan->at++) {
         size_t quote = double_quote_at(scan->at);
-        if (quote && (ends_word(scan, scan->at + quote) || *scan->at == '"')) {
+        if (quote &&
+            (*scan->at == '"' || (!is_plain && (ends_word(scan, scan->at + quote) || scan->at[quote] == ',')))) {
             scan->at += quote;
             return STATUS_DONE;
         }
-        scan->at += *scan->at == '\\' && scan->at[1] == '"';
+        scan->at += *scan->at == '\\' && (scan->at[1] == '"' || scan->at[1] == '\\');
         buffer_add(&scan->word, scan->at, 1);
     }
     problem_error(found, NOWHERE, "a quote is never closed: %.*s", (int)(scan->end - start), start);
@@ -70,13 +72,13 @@ static status read_double_quoted(scanner *scan, problems *found) {
     return STATUS_FAULT;
 }
 
-/* Quotes count at the start of a word, of a name in a list, or of the value after its `=`. */
+/* Quotes count at the start of a word, or of the value after its `=`. A comma beside a quoted name is a word. */
 static status read_word(scanner *scan, problems *found, bool *quoted) {
     const char *start = scan->at;
     const char *value = start; /* Where it starts, once there has been an `=`. */
     *quoted = false;
     for (;;) {
-        bool may_quote = scan->at == value || (value == start && scan->at[-1] == ',');
+        bool may_quote = scan->at == value;
         const char *next = after_spaces(scan, scan->at);
         const char *before = scan->at;
         if (value == start && !*quoted && scan->at > start && *next && strchr("+-", *next) && next[1] == '=') {
@@ -86,7 +88,9 @@ static status read_word(scanner *scan, problems *found, bool *quoted) {
                    (next == scan->at || ends_word(scan, next + 1))) {
             buffer_put(&scan->word, "=");
             value = scan->at = next == scan->at ? next + 1 : after_spaces(scan, next + 1);
-        } else if (ends_word(scan, scan->at)) {
+        } else if (ends_word(scan, scan->at) ||
+                   (value == start && scan->at > start &&
+                    (*quoted ? *scan->at == ',' : scan->at[-1] == ',' && double_quote_at(scan->at)))) {
             return STATUS_DONE;
         } else if (may_quote && double_quote_at(scan->at)) {
             PASS(read_double_quoted(scan, found));
@@ -108,6 +112,10 @@ static status add_word(arena *memory, scanner *scan, problems *found, command_li
     next.text = scan->word.failed ? NULL : arena_text(memory, buffer_text(&scan->word), scan->word.length);
     next.length = (size_t)(scan->at - next.start);
     PASS(allocated(next.text));
+    if (word_is(&next, "--brief")) {
+        out->brief = true;
+        return STATUS_DONE;
+    }
     for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
         if (forms[i] && *next.text == '-' && word_is(&next, forms[i])) {
             out->form = (muster_form)i;

@@ -18,6 +18,7 @@ typedef struct {
     size_t next;
     const char *dice, *choices; /* What follows `dice` and `choose` at its end, or NULL. */
     muster_form form;           /* As `--json` and the like ask. */
+    bool brief;                 /* `--brief` */
 } command_line;
 
 status split_command(arena *memory, const char *typed, problems *found, command_line *out);

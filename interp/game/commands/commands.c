@@ -7,6 +7,9 @@ static status show_due(play *move) {
 }
 
 static status show_status(play *move) {
+    muster_step next;
+    PASS(recall_step(move, move->done + 1, false, &next));
+    move->can_redo = next.command;
     move->shows = SHOW_STATUS;
     PASS(peek_word(&move->line) ? read_units(move) : STATUS_DONE);
     return expect_end(move);

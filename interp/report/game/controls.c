@@ -34,18 +34,33 @@ static void write_fields(const position *now, const model_kind *kind, word unit,
     json_close(out);
 }
 
-const char *usual_refusal(arena *memory, position *now, word unit, const model_rule *event) {
+/* With its usual inputs; or else with each flag the other way, each number one higher, and each scale one value on. */
+static const char *refusal_of(arena *memory, position *now, word unit, const model_rule *event, bool varied) {
     word *arguments = arena_array(memory, event->parameter_count + 1, sizeof *arguments);
     const char *words = NULL;
     rehearsal trial;
     rehearsal_begin(&trial, now->vm);
-    if (arguments && setup_arguments(now->vm, event, unit, NULL, 0, arguments + !event->owner) == RUN_DONE &&
-        run_entry(now, now->book->code->entries.rules[event->index].raise, arguments) == STATUS_FAULT &&
+    bool ready = arguments && setup_arguments(now->vm, event, unit, NULL, 0, arguments + !event->owner) == RUN_DONE;
+    for (size_t i = 0; ready && varied && i < event->parameter_count; i++) {
+        const model_type *type = &event->locals.items[i].type;
+        word *value = &arguments[1 + i];
+        *value = type->tag == TYPE_FLAG ? !*value
+                 : type->tag == TYPE_SCALE
+                     ? (*value + 1) % (word)type->scale->values.count
+                     : *value + (type->tag == TYPE_NUMBER && *value < (type->ranged ? type->high : LARGEST_NUMBER));
+    }
+    if (ready && run_entry(now, now->book->code->entries.rules[event->index].raise, arguments) == STATUS_FAULT &&
         refusal_in(&trial.found)) {
         words = arena_format(memory, "%s", refusal_in(&trial.found));
     }
     rehearsal_end(&trial);
     return words;
+}
+
+const char *usual_refusal(arena *memory, position *now, word unit, const model_rule *event) {
+    const char *words = refusal_of(memory, now, unit, event, false);
+    return words && (!event->parameter_count || same_text(words, refusal_of(memory, now, unit, event, true))) ? words
+                                                                                                              : NULL;
 }
 
 static void write_rule(const position *now, const model_rule *rule, const char *refusal, report *out) {

@@ -76,11 +76,11 @@ static void write_checklist_json(position *now, due_check due, report *out) {
     arena_free(&memory);
 }
 
-static void write_due_json(position *now, bool in_full, report *out) {
+void json_due(position *now, const char *key, bool in_full, report *out) {
     arena memory = {0};
     due_list due = {0};
     out->text.failed |= list_due(&memory, now, &due) != STATUS_DONE;
-    json_open_array(out, "due");
+    json_open_array(out, key);
     for (size_t i = 0; i < due.count; i++) {
         const char *reason;
         json_open_object(out, NULL);
@@ -260,7 +260,7 @@ static void write_action_json(const play *move, const explanation *told, report 
     report_steps(told, out);
     write_changes_json(move, out);
     json_text(out, "remark", move->remark_text);
-    write_due_json(move->now, false, out);
+    json_due(move->now, "due", false, out);
     if (move->story.count) {
         json_battles(&move->story, out);
     }
@@ -316,7 +316,7 @@ void report_play(const play *move, const explanation *told, report *out) {
     case SHOW_DUE:
         if (json) {
             json_begin(out);
-            write_due_json(move->now, true, out);
+            json_due(move->now, "due", true, out);
             json_end(out);
         } else {
             write_all_due(move->now, SIZE_MAX, out);

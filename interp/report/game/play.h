@@ -32,11 +32,12 @@ void json_controls(const play *move, report *out);
 /* The event or check of this family that all the command's units have; or its kind, or the game. NULL if none. */
 const model_rule *rule_for_all(const play *move, size_t family, bool event);
 
-/* What the rules would say if the event were reported now with no inputs, and they refused it. Otherwise NULL. */
+/* What the rules would say if the event were reported now, and they refused it whatever its inputs. Or NULL. */
 const char *usual_refusal(arena *memory, position *now, word unit, const model_rule *event);
 
 /* ---- play.c ---- */
 
+void json_due(position *now, const char *key, bool in_full, report *out); /* In full, each has its checklist. */
 void json_value(report *out, const char *key, const position *now, model_type type, word value);
 void json_unit(report *out, const char *key, const position *now, word unit); /* Its name, or null. */
 

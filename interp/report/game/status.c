@@ -52,12 +52,16 @@ static void write_shown_json(position *now, word unit, report *out) {
     for (size_t i = 0; i < fields->count; i++) {
         const model_field *field = fields->items[i];
         word value;
-        if (field->shown && read_field(now, unit, field, &value, out)) {
+        if (field->shown && (!unit || !form_of(now, unit) || field != form_of(now, unit)->side) &&
+            read_field(now, unit, field, &value, out)) {
             json_open_object(out, NULL);
             json_text(out, "name", field->name);
             json_text(out, "label", field->label);
             json_text(out, "type", type_name(field->type.tag));
             json_text(out, "text", view_value(&memory, now->vm, field->type, value).label);
+            json_flag(out, "usual",
+                      field_is_stored(field) ? !has_left_default(now, unit, field)
+                                             : !value && field->type.tag != TYPE_UNIT);
             json_close(out);
         }
     }
@@ -89,7 +93,7 @@ static void write_alerts_json(position *now, word unit, report *out) {
     arena_free(&memory);
 }
 
-static void write_state_json(position *now, word unit, const char *key, report *out) {
+static void write_fields_json(position *now, word unit, const char *key, report *out) {
     const field_list *fields = fields_of(now, unit);
     json_open_object(out, key);
     for (size_t i = 0; i < fields->count; i++) {
@@ -107,18 +111,21 @@ static void write_state_json(position *now, word unit, const char *key, report *
         }
     }
     json_close(out);
-    write_shown_json(now, unit, out);
-    write_alerts_json(now, unit, out);
 }
 
-static void write_unit_json(position *now, word unit, report *out) {
+static void write_unit_json(position *now, word unit, bool brief, report *out) {
     json_open_object(out, NULL);
     json_unit(out, "name", now, unit);
     json_text(out, "label", own_name(now, unit));
     json_text(out, "kind", kind_of(now, unit)->name);
+    json_text(out, "kind_label", kind_of(now, unit)->label);
     json_unit(out, "parent", now, value_in(now, unit, UNIT_PARENT));
     json_text(out, "side", *side_of(now, unit) ? side_of(now, unit) : NULL);
-    write_state_json(now, unit, "fields", out);
+    if (!brief) {
+        write_fields_json(now, unit, "fields", out);
+    }
+    write_shown_json(now, unit, out);
+    write_alerts_json(now, unit, out);
     json_close(out);
 }
 
@@ -131,13 +138,17 @@ static void write_json(const play *move, report *out) {
     json_whole(out, "battle", stored_value(now, 0, rules->battle));
     json_flag(out, "under_way", now->under_way || move->turn > 1);
     json_whole(out, "done", (long long)move->done);
+    json_flag(out, "undone", move->can_redo);
     json_flag(out, "own_dice", player_throws(move->played));
-    write_state_json(now, 0, "game", out);
+    write_fields_json(now, 0, "game", out);
+    write_shown_json(now, 0, out);
+    write_alerts_json(now, 0, out);
+    json_due(now, "queue", false, out);
     json_open_rows(out, "units");
     for (size_t i = 0; i < (move->units.count ? move->units.count : (size_t)unit_count(now)); i++) {
         word unit = move->units.count ? move->units.items[i] : (word)i + 1;
         if (!is_removed(now, unit)) {
-            write_unit_json(now, unit, out);
+            write_unit_json(now, unit, move->line.brief, out);
         }
     }
     json_end(out);
