@@ -125,3 +125,62 @@ class SheetTest(MusterTest):
             text = self.out("sheet", ruleset["name"], "--markdown")
             for code in ("{", ">=", "return ", "self."):
                 self.assertNotIn(code, text, ruleset["name"])
+
+
+class CardTest(MusterTest):
+    RULES = """
+    scale Nerve { steady, shaken }
+    scale Ladder { short, long }
+    option ladder: Ladder
+    unit Squad {
+      parent: Company
+      skill:  2..6 = 4
+      radio:  flag
+      lost:   0..3 shown
+      nerve:  Nerve shown
+      shots:  number
+      left is 100 - lost shown
+    }
+    unit Company { subordinates: Squad, orders: number }
+    table short_rise(skill: 2..6) { any | 1 }
+    table long_rise(skill: 2..6) { any | 2 }
+    event hit for Squad {
+      lost += 1
+      nerve = shaken
+      shots += if ladder is short { short_rise(skill) } else { long_rise(skill) }
+    }
+    event signals for Company { orders += 1 }
+    check holds for Squad = d6 >= skill
+    triggers holds for Squad { "First loss" once on hit }
+    """
+
+    def setUp(self):
+        super().setUp()
+        self.write("club.rules", self.RULES)
+        self.write("army.csv", "name,kind,parent,skill,radio\nA Coy,Company,,,\n<b>Able,Squad,A Coy,3,yes\n")
+
+    def test_each_unit_of_a_roster_has_a_card(self):
+        text = self.out("sheet", "club.rules", "--roster", "army.csv", "--markdown")
+        company, squad = text.split("### **")[1:]
+        self.assertShows(company, "A Coy:** Company", "| Orders | 0 |")
+        self.assertShows(squad, "Able:** Squad, of A Coy", "| Skill | 3 |", "| Radio | Yes |", "| Lost | *0* 1 2 3 |",
+                         "| Nerve | *Steady* · Shaken |", "| Left | 100 |", "| First loss | ☐ |")
+        self.assertNotIn("Shots", squad)
+        page = self.out("sheet", "club.rules", "--roster", "army.csv")
+        self.assertEqual(page.count('<section class="card">'), 2)
+        self.assertIn("<b>Able", Elements(page).text)
+
+    def test_a_card_shows_a_saved_game_as_it_stands(self):
+        self.muster("new", "club.game", "club.rules", "ladder=long", "--roster", "army.csv")
+        self.muster("play", "club.game", stdin='"<b>Able" hit\n')
+        before = (self.folder / "club.game").read_bytes()
+        text = self.out("sheet", "club.rules", "--game", "club.game", "--markdown")
+        self.assertShows(text, "| Lost | 0 *1* 2 3 |", "| Left | 99 |", "| First loss | ☒ |", "- Ladder: Long\n")
+        self.assertEqual((self.folder / "club.game").read_bytes(), before)
+
+    def test_options_choose_the_charts(self):
+        self.write("noted.rules", self.RULES.replace("event hit", "## It rises.\nevent hit"))
+        text = self.out("sheet", "noted.rules", "ladder=long", "--markdown")
+        self.assertIn("### Long rise", text)
+        self.assertNotIn("Short rise", text)
+        self.assertIn("tall", self.error("sheet", "club.rules", "ladder=tall"))

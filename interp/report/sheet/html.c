@@ -20,7 +20,7 @@ static const char style[] =
     "p{margin:0;overflow-wrap:break-word}p.lead{margin-top:.3em}p.note{color:#444;font-size:.92em;break-before:avoid}"
     ".in1,.in2,.in3,.in4,.in5{text-indent:-.6em}.in1{padding-left:1.2em}.in2{padding-left:2em}.in3{padding-left:2.8em}"
     ".in4{padding-left:3.6em}.in5{padding-left:4.4em}"
-    "ul{margin:0;padding-left:1.5em}"
+    "ul{margin:0;padding-left:1.5em}ul+p.in1{padding-left:0;text-indent:0}"
     "table{width:100%;border-collapse:collapse;margin:.2em "
     "0}table.short,tr{break-inside:avoid}.wide{column-span:all}table.wide{margin-bottom:.8em}abbr{text-decoration:none}"
     "th,td{padding:.08em .35em;text-align:left;vertical-align:top;border-bottom:1px solid #ddd}"
@@ -126,6 +126,7 @@ static size_t narrowest_width(const sheet_cell *cell) {
 /* A table that cannot be wrapped to fit a column runs across the page, and so does what introduces it. */
 static bool is_wide(const rules_sheet *sheet, size_t at) {
     const sheet_part *parts = sheet->parts.items;
+    at += parts[at].tag == SHEET_CHAPTER; /* No chapter is empty. */
     at += parts[at].tag == SHEET_HEADING;
     for (int steps = 0; steps < 2 && at < sheet->parts.count && parts[at].tag == SHEET_STEP; steps++) {
         at++;
