@@ -64,23 +64,51 @@ static status open_both(const muster_ruleset *const rules[SIDES], const muster_q
                                           : ended[!lacking];
 }
 
+/* A simulation is too slow to search with, so it is made at the defaults. `label` may be NULL. */
 static status diff_one_check(const muster_ruleset *const rules[SIDES], const muster_question *question,
-                             muster_problems *found, difference *out) {
-    odds_options options = {.budget = question->budget, .progress = question->progress, .user = question->user};
+                             const solving *how, const char *label, muster_problems *found, difference *out) {
     open_question asked[SIDES];
     sweep *const cases[SIDES] = {&asked[BEFORE].cases, &asked[AFTER].cases};
     status ended = open_both(rules, question, asked);
     if (ended == STATUS_DONE) {
+        cases[AFTER]->name = label ? question->check : cases[AFTER]->name;
+        cases[AFTER]->label = label ? label : cases[AFTER]->label;
         out->given = question->given ? diff_text(out, question->given) : NULL;
-        ended = (question->input_count ? diff_sweeps : diff_search)(cases, options, out);
+        ended =
+            question->input_count || how->trials ? diff_sweeps(cases, how, out) : diff_search(cases, how->odds, out);
     }
     question_close(&asked[BEFORE], found);
     question_close(&asked[AFTER], found);
     return ended;
 }
 
+/* One check that cannot be answered does not hide the others. */
+static status diff_every_check(const muster_ruleset *const rules[SIDES], muster_question question, const solving *how,
+                               const changed_parts parts[SIDES], difference *out) {
+    setting_list reached = {0};
+    const program *const code[SIDES] = {rules[BEFORE]->code, rules[AFTER]->code};
+    status ended = diff_reach(code, parts, &out->memory, &reached) ? STATUS_DONE : STATUS_NO_MEMORY;
+    for (size_t i = 0; ended == STATUS_DONE && i < reached.count; i++) {
+        muster_problems own = {0};
+        question.check = reached.items[i].name;
+        ended = diff_one_check(rules, &question, how, reached.items[i].value, &own, out);
+        if (ended == STATUS_FAULT || ended == STATUS_OVER_BUDGET) {
+            comparison made = {.name = question.check, .label = reached.items[i].value, .chosen = INPUTS_USUAL};
+            made.ranking = -1;
+            made.too_large = ended == STATUS_OVER_BUDGET;
+            for (size_t at = own.list.found.count; at--;) {
+                const problem *said = &own.list.found.items[at];
+                made.obstacle = said->level == SEVERITY_ERROR ? diff_text(out, said->message) : made.obstacle;
+            }
+            ended = made.obstacle && diff_add(out, made) ? STATUS_DONE : STATUS_NO_MEMORY;
+        }
+        problems_free(&own.list);
+    }
+    return ended;
+}
+
 static status find_difference(const muster_ruleset *const rules[SIDES], const muster_question *question,
-                              muster_problems *found, difference *out) {
+                              const solving *how, muster_problems *found, difference *out) {
     const model *const models[SIDES] = {rules[BEFORE]->rules, rules[AFTER]->rules};
     changed_parts parts[SIDES];
     bool same_title = !strcmp(model_title(models[BEFORE]), model_title(models[AFTER]));
@@ -93,27 +121,32 @@ static status find_difference(const muster_ruleset *const rules[SIDES], const mu
         return STATUS_NO_MEMORY;
     }
     if (question->check && *question->check) {
-        return diff_one_check(rules, question, found, out);
+        return diff_one_check(rules, question, how, NULL, found, out);
     }
     if (question->input_count || (question->given && *question->given)) {
         problem_error(&found->list, (span){0}, "inputs and a condition belong to one check, and none is named");
         problem_advice(&found->list, "put the check's name after the two rulesets");
         return STATUS_FAULT;
     }
-    const program *const code[SIDES] = {rules[BEFORE]->code, rules[AFTER]->code};
-    return diff_every_check(
-        code, parts, (odds_options){.budget = question->budget, .progress = question->progress, .user = question->user},
-        out);
+    return diff_every_check(rules, *question, how, parts, out);
 }
 
-muster_status muster_diff(const muster_ruleset *base, const muster_ruleset *changed, const muster_question *question,
-                          muster_problems *found, muster_answer **out) {
+muster_status muster_diff_trials(const muster_ruleset *base, const muster_ruleset *changed,
+                                 const muster_question *question, const muster_simulation *simulation,
+                                 muster_problems *found, muster_answer **out) {
+    const muster_ruleset *const rules[SIDES] = {base, changed};
+    solving how = question_solving(question, simulation);
     difference *made = calloc(1, sizeof *made);
-    status ended = made ? find_difference((const muster_ruleset *const[]){base, changed}, question, found, made)
-                        : STATUS_NO_MEMORY;
+    status ended = made ? find_difference(rules, question, &how, found, made) : STATUS_NO_MEMORY;
     if (ended == STATUS_DONE) {
+        made->seed = how.seed;
         diff_finish(made);
         ended = made->memory.failed ? STATUS_NO_MEMORY : ended;
     }
     return api_answer(&diff_answer, made, ended, found, out);
+}
+
+muster_status muster_diff(const muster_ruleset *base, const muster_ruleset *changed, const muster_question *question,
+                          muster_problems *found, muster_answer **out) {
+    return muster_diff_trials(base, changed, question, NULL, found, out);
 }

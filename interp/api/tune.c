@@ -2,6 +2,10 @@
 #include "interp/report/design/diff.h"
 #include "lang/base/suggest.h"
 
+#include <string.h>
+
+enum { MOST_SEARCHES = 100 };
+
 static void write_tune(const void *found, report *out) {
     report_tuned(found, out);
 }
@@ -33,24 +37,6 @@ static const model_rule *find_chart(const model *rules, const model_kind *taker,
     return NULL;
 }
 
-/* The search changes its model, and a ruleset never changes. So the question is opened again on a copy. */
-static status reopen_on_a_copy(const muster_ruleset *rules, const muster_question *question, open_question *asked) {
-    if (asked->extended.code) {
-        return STATUS_DONE;
-    }
-    status ended =
-        api_compile(&(analysis_request){.earlier = rules->rules}, WITHOUT_EXAMPLES, &asked->found, &asked->extended);
-    if (ended != STATUS_DONE) {
-        return ended;
-    }
-    const model *copy = asked->extended.rules;
-    sweep again = {.rule = copy->rules.items[asked->cases.rule->index],
-                   .kind = asked->cases.kind ? copy->kinds.items[asked->cases.kind->index] : NULL};
-    sweep_close(&asked->cases);
-    asked->cases = again;
-    return sweep_open(&asked->cases, asked->extended.code, question->inputs, question->input_count, &asked->found);
-}
-
 /* Only an analysis with warnings works out all that a key can come to. */
 static status find_reach(const muster_ruleset *rules, const model_rule *chart, key_range *out) {
     problems ignored = {0};
@@ -64,31 +50,107 @@ static status find_reach(const muster_ruleset *rules, const model_rule *chart, k
     return ended;
 }
 
-static status run_search(const muster_ruleset *rules, const muster_question *question, const char *chart_name,
-                         open_question *asked, tuned *out) {
-    odds_options options = {.budget = question->budget, .progress = question->progress, .user = question->user};
-    if (!chart_name) {
-        return tune_inputs(&asked->cases, options, out);
+/* The search changes its model, and a ruleset never changes. So the question is asked of a copy. */
+static status search_chart(const muster_ruleset *rules, const muster_question *question, const char *chart_name,
+                           const solving *how, problems *found, tuned *out) {
+    muster_ruleset copy = {0};
+    open_question asked = {0};
+    status ended = api_compile(&(analysis_request){.earlier = rules->rules}, WITHOUT_EXAMPLES, found, &copy);
+    ended = ended == STATUS_DONE ? question_open(&copy, question, &asked) : ended;
+    if (ended == STATUS_DONE) {
+        problems_free(&asked.found); /* Its warnings were given when it was first opened. */
+        model *own = asked.extended.code ? asked.extended.rules : copy.rules;
+        const model_rule *chart = find_chart(own, asked.cases.kind, chart_name, &asked.found);
+        ended = chart ? find_reach(rules, chart, &chart->table->reach) : STATUS_FAULT;
+        ended = ended == STATUS_DONE ? tune_chart(own, &asked.cases, question->inputs, chart, how, out) : ended;
     }
-    status ended = reopen_on_a_copy(rules, question, asked);
-    if (ended != STATUS_DONE) {
-        return ended;
+    question_release(&asked, found);
+    api_ruleset_release(&copy);
+    return ended;
+}
+
+static status search_once(const muster_ruleset *rules, const muster_question *question, const muster_tuning *goal,
+                          problems *found, tuned *out) {
+    solving how = question_solving(question, goal->simulation);
+    out->trials = how.trials;
+    out->seed = how.seed;
+    open_question asked;
+    status ended = question_open(rules, question, &asked);
+    ended = ended == STATUS_DONE ? tune_read_wants(&asked.cases, goal->want ? goal->want : "", out) : ended;
+    if (ended == STATUS_DONE) {
+        ended = goal->chart ? search_chart(rules, question, goal->chart, &how, &asked.found, out)
+                            : tune_inputs(&asked.cases, &how, out);
     }
-    const model_rule *chart = find_chart(asked->extended.rules, asked->cases.kind, chart_name, &asked->found);
-    ended = chart ? find_reach(rules, chart, &chart->table->reach) : STATUS_FAULT;
-    return ended == STATUS_DONE
-               ? tune_chart(asked->extended.rules, &asked->cases, question->inputs, chart, options, out)
-               : ended;
+    question_release(&asked, found);
+    return ended;
+}
+
+/* Puts the input called `each` last among the words. Unless it was given values, it has all that it can. */
+static bool move_to_end(arena *memory, muster_question *question, const char *each) {
+    size_t count = 0;
+    const char **words = join_ranges(memory, question->inputs, question->input_count, &count);
+    const char **moved = arena_array(memory, count + 1, sizeof *moved);
+    const char *own = strchr(each, '=') ? each : arena_format(memory, "%s=all", each);
+    question->input_count = 0;
+    for (size_t i = 0; words && moved && i < count; i++) {
+        if (typed_same(words[i], strcspn(words[i], "="), each)) {
+            own = words[i];
+        } else {
+            moved[question->input_count++] = words[i];
+        }
+    }
+    if (moved) {
+        moved[question->input_count++] = own;
+    }
+    question->inputs = moved;
+    return words && !memory->failed;
+}
+
+/* `first` holds the first search, and the others follow it. */
+static status search_each(const muster_ruleset *rules, muster_question question, const muster_tuning *goal,
+                          problems *found, tuned *first) {
+    open_question all = {0};
+    status ended =
+        move_to_end(&first->memory, &question, goal->each) ? question_open(rules, &question, &all) : STATUS_NO_MEMORY;
+    const sweep_input *each = ended == STATUS_DONE ? &all.cases.inputs.items[all.cases.inputs.count - 1] : NULL;
+    if (each && each->values.count > MOST_SEARCHES) {
+        problem_error(&all.found, (span){0}, "\"%s\" has %zu values, and there can be a search for at most %d",
+                      each->what.name, each->values.count, MOST_SEARCHES);
+        problem_advice(&all.found, "give it fewer, with commas between them: %s=A,B", each->what.name);
+        ended = STATUS_FAULT;
+    }
+    tuned *out = first;
+    for (size_t i = 0; each && out && ended == STATUS_DONE && i < each->values.count; i++) {
+        arena *memory = &out->memory;
+        out->each = (setting){arena_format(memory, "%s", each->what.name),
+                              name_value(memory, &all.cases.vm->values, each->what.type, each->values.items[i]).name};
+        const char *word_for_it =
+            memory->failed ? NULL : arena_format(memory, "%s=%s", out->each.name, out->each.value);
+        ((const char **)question.inputs)[question.input_count - 1] = word_for_it;
+        problems own = {0};
+        ended = word_for_it && out->each.value ? search_once(rules, &question, goal, &own, out) : STATUS_NO_MEMORY;
+        if (ended != STATUS_DONE) {
+            problems_move(&all.found, &own);
+        }
+        problems_free(&own);
+        if (i + 1 < each->values.count && !(out = out->next = calloc(1, sizeof *out))) {
+            ended = STATUS_NO_MEMORY;
+        }
+    }
+    question_release(&all, found);
+    return ended;
+}
+
+muster_status muster_tune_with(const muster_ruleset *rules, const muster_question *question, const muster_tuning *goal,
+                               muster_problems *found, muster_answer **out) {
+    tuned *made = calloc(1, sizeof *made);
+    status ended = !made        ? STATUS_NO_MEMORY
+                   : goal->each ? search_each(rules, *question, goal, &found->list, made)
+                                : search_once(rules, question, goal, &found->list, made);
+    return api_answer(&tune_answer, made, ended, found, out);
 }
 
 muster_status muster_tune(const muster_ruleset *rules, const muster_question *question, const char *wanted,
                           const char *chart, muster_problems *found, muster_answer **out) {
-    open_question asked;
-    tuned *made = calloc(1, sizeof *made);
-    status ended = question_open(rules, question, &asked);
-    ended = made ? ended : STATUS_NO_MEMORY;
-    ended = ended == STATUS_DONE ? tune_read_wants(&asked.cases, wanted ? wanted : "", made) : ended;
-    ended = ended == STATUS_DONE ? run_search(rules, question, chart, &asked, made) : ended;
-    question_close(&asked, found);
-    return api_answer(&tune_answer, made, ended, found, out);
+    return muster_tune_with(rules, question, &(muster_tuning){.want = wanted, .chart = chart}, found, out);
 }

@@ -145,7 +145,8 @@ static char take_keeping(const char **from, int64_t count, int64_t *kept) {
 
 /* d66 and d666 are six-sided dice that are read as digits. */
 static void list_digit_dice(formula_reader *r, int64_t faces, term *out) {
-    *out = (term){.is = {faces == 66 ? "d66" : "d6 * 100 + d66", {faces / 6, faces}}, .is_sum = faces != 66};
+    *out = (term){.is = {.text = faces == 66 ? "d66" : "d6 * 100 + d66", .range = {faces / 6, faces}},
+                  .is_sum = faces != 66};
     list_values(r, &out->is);
     for (int64_t roll = faces / 6; out->is.possible && roll <= faces; roll++) {
         out->is.possible[roll - faces / 6] = (roll + 9) % 10 < 6 && (roll / 10 + 9) % 10 < 6;
@@ -255,7 +256,7 @@ static bool read_operand(formula_reader *r, term *out) {
     } else {
         (void)(is_digit(**at) && take_number(at, &number));
         buffer_format(&r->im->scratch, "%" PRId64, number);
-        *out = (term){.is = {import_keep(r->im), {number, number}}};
+        *out = (term){.is = {.text = import_keep(r->im), .range = {number, number}}};
         *at += start == r->start && **at == ' ' && find_die(*at) == *at + 1;
     }
     if (**at != 'd' && **at != 'w') {

@@ -16,10 +16,19 @@ typedef struct {
 
 typedef LIST(foundry_result) foundry_results;
 
+/* A name is plain text, and the rest is HTML. */
 static const char *words_of(importer *im, const json_t *object, const char *field) {
     const char *text = json_string_value(json_object_get(object, field));
     char *copy = text ? arena_text(&im->memory, text, strlen(text)) : NULL;
-    return copy ? html_words(im, copy, drop_terminal_codes(copy, strlen(copy)), false) : "";
+    size_t length = copy ? drop_terminal_codes(copy, strlen(copy)) : 0;
+    if (length && !strcmp(field, "name")) {
+        const char *start = copy;
+        const char *end = copy + length;
+        delimited_trim(&start, &end);
+        copy[end - copy] = 0;
+        return start;
+    }
+    return length ? html_words(im, copy, length, false) : "";
 }
 
 static const char *text_of(const json_t *object, const char *field) {

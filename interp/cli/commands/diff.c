@@ -9,7 +9,7 @@ static bool looks_like_an_input(const char *word) {
 }
 
 static exit_status compare_rulesets(invocation *call, const muster_ruleset *base, const muster_ruleset *changed,
-                                    muster_question question) {
+                                    muster_question question, const muster_simulation *simulation) {
     size_t first_input = 2;
     if (call->word_count > 2 && !looks_like_an_input(call->words[2])) {
         question.check = call->words[first_input++];
@@ -20,20 +20,23 @@ static exit_status compare_rulesets(invocation *call, const muster_ruleset *base
     progress_bar bar;
     muster_answer *answer;
     progress_begin(&bar, "Comparing", &question);
-    muster_status status = muster_diff(base, changed, &question, call->problems, &answer);
+    muster_status status =
+        muster_diff_trials(base, changed, &question, simulation->trials ? simulation : NULL, call->problems, &answer);
     progress_end(&bar);
     exit_status ended = conclude_with_answer(call, status, answer);
     if (ended == EXIT_OVER_BUDGET) {
-        advise("muster sim on each ruleset");
+        advise("--trials 100000, to compare them by simulation");
         offer_larger_budget(question.budget);
     }
     return ended;
 }
 
 static exit_status run_diff(invocation *call) {
-    muster_question question = {.given = option_value(call, "--given")};
-    if (!option_budget(call, &question.budget)) {
-        return EXIT_USAGE;
+    muster_question question = {0};
+    muster_simulation simulation;
+    exit_status read = option_simulation(call, &simulation) ? read_question_options(call, &question) : EXIT_USAGE;
+    if (read != EXIT_DONE) {
+        return read;
     }
     muster_ruleset *base;
     muster_ruleset *changed = NULL;
@@ -41,7 +44,8 @@ static exit_status run_diff(invocation *call) {
     if (status == MUSTER_OK) {
         status = load_rules(call, call->words[1], &changed);
     }
-    exit_status ended = status == MUSTER_OK ? compare_rulesets(call, base, changed, question) : conclude(call, status);
+    exit_status ended =
+        status == MUSTER_OK ? compare_rulesets(call, base, changed, question, &simulation) : conclude(call, status);
     muster_ruleset_free(base);
     muster_ruleset_free(changed);
     return ended;
@@ -60,7 +64,11 @@ const command diff_command = {
     .least_words = 2,
     .most_words = ANY_NUMBER,
     .forms = OFFERS_JSON | OFFERS_CSV | OFFERS_SVG,
-    .options = {{"--given", "CONDITION", "only the throws where it holds: 'outcome is not pass'"},
-                {"--budget", "N", "allow N times the usual work and memory"}},
+    .options = {GIVEN_OPTION,
+                {"--trials", "N", "simulate each N times, for what is too large to work out"},
+                {"--seed", "N", "with --trials, the same number gives the same counts"},
+                START_OPTIONS,
+                BOUNDS_OPTIONS,
+                BUDGET_OPTION},
     .run = run_diff,
 };

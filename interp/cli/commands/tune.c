@@ -6,6 +6,14 @@ static exit_status run_tune(invocation *call) {
     if (!want) {
         return usage_error(call, "say what is wanted, as in --want 'rout=10%%'");
     }
+    muster_simulation simulation;
+    if (!option_simulation(call, &simulation)) {
+        return EXIT_USAGE;
+    }
+    muster_tuning goal = {.want = want,
+                          .chart = option_value(call, "--chart"),
+                          .each = option_value(call, "--each"),
+                          .simulation = simulation.trials ? &simulation : NULL};
     muster_ruleset *rules;
     muster_question question;
     exit_status ended = read_question(call, &rules, &question);
@@ -13,13 +21,12 @@ static exit_status run_tune(invocation *call) {
         progress_bar bar;
         muster_answer *answer;
         progress_begin(&bar, "Searching", &question);
-        muster_status status =
-            muster_tune(rules, &question, want, option_value(call, "--chart"), call->problems, &answer);
+        muster_status status = muster_tune_with(rules, &question, &goal, call->problems, &answer);
         progress_end(&bar);
         ended = conclude_with_answer(call, status, answer);
     }
     if (ended == EXIT_OVER_BUDGET) {
-        advise("a smaller question");
+        advise("a smaller question, or --trials 10000 to simulate each case");
         offer_larger_budget(question.budget);
     }
     muster_ruleset_free(rules);
@@ -33,7 +40,7 @@ const command tune_command = {
     .about = "It searches the inputs that have several values, such as stands=1..8. With\n"
              "--chart it moves that chart's row boundaries, and prints the amend to paste.\n"
              "A GOAL is 'rout=10%', 'hold or rout=1 in 3', '3+=50%' or 'mean=2.5'. Put\n"
-             "commas between several.",
+             "commas between several. For a part of the answer, name it: 'hits 3+=50%'.",
     .example = "muster tune stand_count morale stands=1..6 quality=all --want 'rout=10%'\n"
                "muster tune stand_count morale stands=3 --chart failure --want 'rout=15%'",
     .least_words = 1,
@@ -41,7 +48,12 @@ const command tune_command = {
     .forms = OFFERS_JSON | OFFERS_CSV,
     .options = {{"--want", "GOAL", "an outcome, and how often it should happen"},
                 {"--chart", "NAME", "move the boundaries between this chart's rows"},
-                {"--given", "CONDITION", "only the throws where it holds: 'outcome is not pass'"},
-                {"--budget", "N", "allow N times the usual work and memory"}},
+                {"--each", "INPUT", "search once for each value of this input"},
+                {"--trials", "N", "simulate each case N times, if it is too large to work out"},
+                {"--seed", "N", "with --trials, the same number gives the same counts"},
+                GIVEN_OPTION,
+                START_OPTIONS,
+                BOUNDS_OPTIONS,
+                BUDGET_OPTION},
     .run = run_tune,
 };

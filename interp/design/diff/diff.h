@@ -13,8 +13,8 @@ typedef struct {
 } changed_row;
 
 typedef struct {
-    const char *exact[SIDES], *change; /* In lowest terms. */
-    double decimal[SIDES], shift;
+    estimate side[SIDES], change;
+    bool moved; /* The change is surely not 0; or, after a simulation, is too large to be chance. */
 } figure_shift;
 
 typedef struct {
@@ -26,15 +26,20 @@ typedef struct {
 typedef enum { INPUTS_GIVEN, INPUTS_NONE, INPUTS_USUAL, INPUTS_LARGEST } inputs_choice;
 
 /* The odds of one check, with one set of inputs, under both rulesets. */
-typedef struct {
-    const char *name, *label;
+typedef struct comparison {
+    const char *name, *label; /* Of the check, or of the part. */
     setting_list inputs;
     inputs_choice chosen;
-    size_t tried;                 /* The sets of inputs that were searched. */
-    bool tried_all;               /* They were all that there are. */
-    const char *obstacle;         /* Why there are no odds, or NULL. */
-    LIST(outcome_shift) outcomes; /* The largest shift first. */
-    bool has_mean;
+    size_t tried;                  /* The sets of inputs that were searched. */
+    bool tried_all;                /* They were all that there are. */
+    const char *obstacle;          /* Why there are no odds, or NULL. */
+    bool too_large;                /* The obstacle is the budget. */
+    LIST(outcome_shift) outcomes;  /* The largest shift first. */
+    LIST(struct comparison) parts; /* Each that both answers have, alone. */
+    uint64_t trials;               /* Of each simulation, or 0. */
+    double within; /* The most by which a change that is not exact can be out, unless it was simulated. */
+    bool differs;  /* Some figure has moved. */
+    bool has_mean; /* Both means are known. */
     figure_shift mean;
     double shift;   /* The share of all results that has moved from one outcome to another. */
     double ranking; /* The largest shift of its check's, so that those stay together. */
@@ -44,6 +49,7 @@ typedef struct {
 typedef struct {
     arena memory;
     const char *titles[SIDES], *given;
+    uint64_t seed; /* Of the simulations. */
     LIST(changed_row) rows;
     LIST(comparison) comparisons; /* The largest shift first. */
 } difference;
@@ -59,14 +65,13 @@ typedef struct {
 bool diff_rows(const model *const rules[SIDES], difference *out, changed_parts parts[SIDES]);
 
 /* Both sweeps are open. One of them has every input that the other has. */
-status diff_sweeps(sweep *const cases[SIDES], odds_options options, difference *out);
+status diff_sweeps(sweep *const cases[SIDES], const solving *how, difference *out);
 
 /* Both sweeps are open, with no inputs. Compares them at their defaults, and where the shift is largest. */
 status diff_search(sweep *const cases[SIDES], odds_options options, difference *out);
 
-/* The same for each check and scenario that a change can reach. */
-status diff_every_check(const program *const code[SIDES], const changed_parts parts[SIDES], odds_options options,
-                        difference *out);
+/* Adds, by the name that asks for it and by its label, each check and scenario that a change can reach. */
+bool diff_reach(const program *const code[SIDES], const changed_parts parts[SIDES], arena *memory, setting_list *out);
 
 void diff_finish(difference *found); /* Puts the comparisons in order. */
 void diff_free(difference *found);   /* Accepts NULL. */

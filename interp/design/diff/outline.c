@@ -34,11 +34,13 @@ static void outline_scale(outliner *o, const model_scale *scale) {
 }
 
 static void outline_die(outliner *o, const model_die *die) {
+    if (!die->where.file) {
+        return;
+    }
     open_section(o, "die", die->name, NULL, die->where);
     for (size_t i = 0; i < die->faces.count; i++) {
-        model_type face = {.tag = die->scale ? TYPE_SCALE : TYPE_NUMBER, .scale = die->scale};
         buffer_format(&o->text, "%" PRId64 " of ", die->faces.items[i].copies);
-        value_write(&o->made->rules->values, face, die->faces.items[i].value, &o->text);
+        face_write(&o->made->rules->values, type_of_face(die), die->faces.items[i].value, &o->text);
         end_row(o, o->made->changed_values);
     }
 }
@@ -55,16 +57,23 @@ static void write_declared(outliner *o, const char *name, model_type type, const
     }
 }
 
+static void open_holder(outliner *o, const model_kind *owner, const char *otherwise, span where) {
+    open_section(o, owner ? "unit" : otherwise, owner ? owner->name : "", NULL, where);
+}
+
 static void outline_field(outliner *o, const model_field *field) {
     static const char *const resets[] = {
         [RESET_NEVER] = "", [RESET_EACH_TURN] = " each turn", [RESET_EACH_BATTLE] = " each battle"};
-    const char *sort = field->owner ? "unit" : field->role == FIELD_OPTION ? "options" : "game";
-    open_section(o, sort, field->owner ? field->owner->name : "", NULL, field->where);
+    open_holder(o, field->owner, field->role == FIELD_OPTION ? "options" : "game", field->where);
+    if (field->rule && field->position) {
+        return; /* The first of a field by scale has the formula of them all. */
+    }
     if (field->rule) {
         quote_source(field->rule->whole, QUOTE_ONE_LINE, &o->text);
     } else {
         write_declared(o, field->name, field->type, &field->initial);
-        buffer_format(&o->text, " \"%s\"%s%s", field->label, resets[field->reset], field->asked ? " asked" : "");
+        buffer_format(&o->text, " \"%s\"%s%s%s", field->label, resets[field->reset], field->asked ? " asked" : "",
+                      field->shown ? " shown" : "");
     }
     end_row(o, &o->made->changed_fields[field->first->index]);
 }
@@ -140,6 +149,11 @@ static void outline_modifiers(outliner *o, const model_rule *rule, const modifie
 
 static void outline_rule(outliner *o, const model_rule *rule) {
     bool is_an_answer = rule->table && rule->table->answers.count && rule->column != NO_COLUMN;
+    if (rule->tag == RULE_REQUIREMENT) {
+        open_holder(o, rule->owner, "game", rule->whole);
+        quote_source(rule->whole, QUOTE_ONE_LINE, &o->text);
+        end_row(o, &o->made->changed_rules[rule->index]);
+    }
     if (!rule_keyword(rule) || rule->tag == RULE_DERIVED || !rule->where.file || is_an_answer) {
         return;
     }

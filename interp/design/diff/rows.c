@@ -104,7 +104,18 @@ static bool number_side(row_match *m, const model *rules, diff_side side, differ
     return done;
 }
 
-static void mark_answers(const model *rules, bool *changed) {
+/* A row stands for each column of its table, and for each field of a field by scale. */
+static void spread_changes(const model *rules, const changed_parts *parts) {
+    bool *changed = parts->rules;
+    for (size_t i = 0; i < rules->fields.count; i++) {
+        const model_field *field = rules->fields.items[i];
+        if (field->group && field->rule) {
+            parts->fields[field->first->index] |= parts->fields[field->group->fields.items[0]->first->index];
+        }
+        if (field->rule) {
+            changed[field->rule->index] |= parts->fields[field->first->index];
+        }
+    }
     for (size_t i = 0; i < rules->rules.count; i++) {
         const model_table *table = rules->rules.items[i]->table;
         for (size_t answer = 0; table && changed[i] && answer < table->answers.count; answer++) {
@@ -120,8 +131,8 @@ bool diff_rows(const model *const rules[SIDES], difference *out, changed_parts p
     if (done) {
         find_reordering(&m);
         done = find_differing(&m);
-        mark_answers(rules[BEFORE], parts[BEFORE].rules);
-        mark_answers(rules[AFTER], parts[AFTER].rules);
+        spread_changes(rules[BEFORE], &parts[BEFORE]);
+        spread_changes(rules[AFTER], &parts[AFTER]);
     }
     if (m.differing.count) {
         qsort(m.differing.items, m.differing.count, sizeof *m.differing.items, by_section);

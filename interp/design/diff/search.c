@@ -24,6 +24,7 @@ typedef struct {
     varying_inputs inputs;
     interner outcome_names, visited;
     LIST(double) gains; /* By outcome. */
+    double unknown;     /* What the two answers have left over. */
     buffer name;
     size_t tried;
     double spent;
@@ -45,15 +46,14 @@ static const candidate *chosen(const search *s, const position *at, size_t i) {
 
 static status odds_at(search *s, diff_side side, const position *at, odds_answer *answer) {
     sweep *cases = s->cases[side];
-    given_input given[MOST_VARYING_INPUTS];
-    size_t count = 0;
+    cases->chosen_count = 0;
     for (size_t i = 0; i < s->inputs.count; i++) {
         const input *what = s->inputs.items[i].what[side];
         if (what && chosen(s, at, i)->typed) {
-            given[count++] = (given_input){*what, chosen(s, at, i)->value[side]};
+            cases->chosen[cases->chosen_count++] = (given_input){*what, chosen(s, at, i)->value[side]};
         }
     }
-    status ended = run_as_status(setup_question(cases->vm, cases->rule, cases->kind, given, count, cases->arguments));
+    status ended = sweep_set_up(cases);
     if (ended == STATUS_DONE) {
         ended = odds_of(s->engines[side], sweep_function(cases), cases->arguments, sweep_given_function(cases), answer);
         s->spent += odds_spent(s->engines[side]);
@@ -67,14 +67,20 @@ static status add_gains(search *s, diff_side side, const odds_answer *answer) {
     mpq_t chance;
     mpq_init(chance);
     mpz_set(mpq_denref(chance), answer->denominator);
-    for (size_t i = 0; done && i < answer->count; i++) {
+    mpz_set(mpq_numref(chance), answer->left_over);
+    s->unknown += mpq_get_d(chance);
+    for (size_t i = 0; done && i <= answer->count; i++) {
         bool added;
         s->name.length = 0;
-        value_write(&cases->vm->values, type_as_outcome(cases->rule->result), answer->values[i], &s->name);
+        if (i < answer->count) {
+            value_write(&cases->vm->values, type_as_outcome(cases->rule->result), answer->values[i], &s->name);
+        } else {
+            buffer_put(&s->name, "\nnever ends");
+        }
         int32_t place = intern(&s->outcome_names, buffer_text(&s->name), s->name.length, &added);
         done = !s->name.failed && place != NOT_INTERNED && (!added || LIST_PUSH(&s->gains, 0));
         if (done) {
-            mpz_set(mpq_numref(chance), answer->weights[i]);
+            mpz_set(mpq_numref(chance), i < answer->count ? answer->weights[i] : answer->never_ends);
             s->gains.items[place] += side == AFTER ? mpq_get_d(chance) : -mpq_get_d(chance);
         }
     }
@@ -82,10 +88,12 @@ static status add_gains(search *s, diff_side side, const odds_answer *answer) {
     return done ? STATUS_DONE : STATUS_NO_MEMORY;
 }
 
-/* Below 0 if either ruleset cannot answer: inputs that were tried blindly may make no sense. */
+/* The least that the shift can be. Below 0 if either ruleset cannot answer: inputs that were tried blindly may make no
+ * sense. */
 static double shift_at(search *s, const position *at) {
     intern_clear(&s->outcome_names);
     s->gains.count = 0;
+    s->unknown = 0;
     for (diff_side side = BEFORE; side < SIDES; side++) {
         odds_answer answer;
         status ended = odds_at(s, side, at, &answer);
@@ -100,7 +108,7 @@ static double shift_at(search *s, const position *at) {
     for (size_t i = 0; i < s->gains.count; i++) {
         shift += fabs(s->gains.items[i]) / 2;
     }
-    return shift;
+    return fmax(0, shift - s->unknown);
 }
 
 /* To say that nothing changes is worth the whole budget, if that can settle it. */
@@ -278,9 +286,11 @@ static status run_search(search *s, difference *out) {
 
 status diff_search(sweep *const cases[SIDES], odds_options options, difference *out) {
     search s = {.cases = cases, .asked = options, .best_shift = -1};
+    options.progress = show_progress;
+    options.user = &s;
     for (diff_side side = BEFORE; side < SIDES; side++) {
-        s.engines[side] = odds_engine_new(
-            cases[side]->vm, &(odds_options){.budget = options.budget, .progress = show_progress, .user = &s});
+        cases[side]->chosen = arena_array(&cases[side]->memory, MOST_VARYING_INPUTS, sizeof *cases[side]->chosen);
+        s.engines[side] = cases[side]->chosen ? odds_engine_new(cases[side]->vm, &options) : NULL;
     }
     status ended = run_search(&s, out);
     odds_engine_free(s.engines[BEFORE]);

@@ -2,6 +2,7 @@
 #include "interp/design/diff/varying_inputs.h"
 
 #include "interp/design/diff/landmarks.h"
+#include "lang/bytecode/reads.h"
 
 #include <math.h>
 #include <string.h>
@@ -196,7 +197,7 @@ static void offer_default(chooser *c) {
             const char *name = initial->exists && !initial->rule && can_be_varied(what)
                                    ? name_value(c->memory, &c->cases[side]->vm->values, what->type, initial->value).name
                                    : NULL;
-            alike &= name && (!shared || !strcmp(shared, name));
+            alike &= name && !what->holder && (!shared || !strcmp(shared, name));
             shared = name;
         }
     }
@@ -243,6 +244,24 @@ static bool is_listed(const varying_inputs *list, const char *name) {
     return false;
 }
 
+/* Adds those such as `foe.skill`. */
+static bool add_held_inputs(arena *memory, const sweep *cases, input_list *read) {
+    size_t kept = read->count;
+    bool *is_read = arena_array(memory, cases->vm->code->rules->fields.count, sizeof *is_read);
+    input_list held = {0};
+    if (!is_read || !program_fields_read(cases->vm->code, sweep_function(cases), false, is_read) ||
+        !inputs_of_question(memory, cases->vm->code->rules, cases->rule, cases->kind, &held)) {
+        return false;
+    }
+    for (const input *what = held.items; what && what < held.items + held.count; what++) {
+        input_list own = {read->items, kept, kept};
+        (void)(what->holder && is_read[what->field->first->index] &&
+               input_find(&own, what->holder->name, strlen(what->holder->name), "", NULL) &&
+               ARENA_PUSH(memory, read, *what));
+    }
+    return !memory->failed;
+}
+
 static bool list_inputs(arena *memory, sweep *const cases[SIDES], varying_inputs *out) {
     for (int side = AFTER; side >= BEFORE; side--) {
         const sweep *other = cases[!side];
@@ -250,6 +269,7 @@ static bool list_inputs(arena *memory, sweep *const cases[SIDES], varying_inputs
         input_list read = {0};
         input_list offered = {0};
         if (!inputs_read(memory, cases[side]->vm->code, cases[side]->rule, cases[side]->kind, &read) ||
+            !add_held_inputs(memory, cases[side], &read) ||
             !inputs_of_question(memory, other->vm->code->rules, other->rule, other->kind, &offered)) {
             return false;
         }

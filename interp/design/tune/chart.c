@@ -75,10 +75,14 @@ static void write_amendment(const chart_search *s, const word *starts, tuning *k
     }
 }
 
+static bool is_same(estimate a, estimate b) {
+    return a.exact && b.exact ? !strcmp(a.exact, b.exact) : a.decimal == b.decimal;
+}
+
 static bool is_already_offered(const tuned *out, const tuning *measured) {
     for (size_t i = 0; i < out->nearest_count; i++) {
         size_t same = 0;
-        while (same < out->want_count && !strcmp(out->nearest[i].gives[same].exact, measured->gives[same].exact)) {
+        while (same < out->want_count && is_same(out->nearest[i].gives[same], measured->gives[same])) {
             same++;
         }
         if (same == out->want_count) {
@@ -121,9 +125,9 @@ static status check_question(const chart_search *s) {
     return STATUS_FAULT;
 }
 
-status tune_chart(model *rules, sweep *cases, const char *const *words, const model_rule *chart, odds_options options,
+status tune_chart(model *rules, sweep *cases, const char *const *words, const model_rule *chart, const solving *how,
                   tuned *out) {
-    chart_search s = {.rules = rules, .cases = cases, .words = words, .chart = chart, .asked = options, .out = out};
+    chart_search s = {.rules = rules, .cases = cases, .words = words, .chart = chart, .asked = *how, .out = out};
     bool several = chart->owner && chart->family->members.count > 1;
     out->chart =
         arena_format(&out->memory, "%s%s%s", chart->name, several ? " for " : "", several ? chart->owner->name : "");

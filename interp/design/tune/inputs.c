@@ -26,7 +26,7 @@ const char *tune_inputs_text(tuned *out, const case_table *table, size_t index, 
     buffer text = {0};
     for (size_t i = 0; i < table->inputs.count; i++) {
         const case_input *axis = &table->inputs.items[i];
-        if (axis->swept == swept) {
+        if (axis->swept == swept && !(out->each.name && !strcmp(axis->name, out->each.name))) {
             buffer_format(&text, "%s%s=%s", text.length ? " " : "", axis->name, input_in_case(axis, index).name);
         }
     }
@@ -48,7 +48,7 @@ static void keep_inputs(tuned *out, const case_table *table, size_t index, tunin
     }
 }
 
-status tune_inputs(sweep *cases, odds_options options, tuned *out) {
+status tune_inputs(sweep *cases, const solving *how, tuned *out) {
     problems *found = cases->vm->found;
     bool any_swept = false;
     for (size_t i = 0; i < cases->inputs.count; i++) {
@@ -61,25 +61,26 @@ status tune_inputs(sweep *cases, odds_options options, tuned *out) {
         return STATUS_FAULT;
     }
     case_table *table;
-    status ended = sweep_odds(cases, options, &table);
+    status ended = solve_whole(cases, *how, &table);
     if (ended == STATUS_DONE) {
         out->circumstances = tune_inputs_text(out, table, 0, false);
         ended = tune_check_texts(cases, table, out);
     }
     for (size_t i = 0; ended == STATUS_DONE && i < table->cases.count; i++) {
         tuning measured;
-        ended = tune_measure(out, table, i, found, &measured);
-        tuning *kept = ended == STATUS_DONE ? tune_offer(out, &measured) : NULL;
+        tuning *kept = tune_measure(out, table, i, &measured) ? tune_offer(out, &measured) : NULL;
         if (kept) {
             keep_inputs(out, table, i, kept);
         }
     }
     cases_free(table);
+    ended = ended == STATUS_DONE && !out->tried ? tune_refuse_mean(out, found) : ended;
     return out->memory.failed ? STATUS_NO_MEMORY : ended;
 }
 
 void tuned_free(tuned *found) {
-    if (found) {
+    for (tuned *next; found; found = next) {
+        next = found->next;
         arena_free(&found->memory);
         free(found);
     }

@@ -2,7 +2,7 @@
  *
  * The search is best first. From a layout it tries each boundary and each row in each place, pushing the neighbours
  * along, and goes on from the nearest layout that it has not yet left. If that finds nothing exact and the layouts are
- * few, it tries them all. Each is compiled and answered exactly. */
+ * few, it tries them all. Each is compiled and answered afresh. */
 #include "interp/design/tune/layouts.h"
 
 #include "lang/compile/compile.h"
@@ -10,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_LAYOUTS = 6000, PATIENCE = 10, PLACES_TRIED = 100, THINNING = 10 };
+enum { MOST_LAYOUTS = 6000, MOST_SIMULATED = 200, PATIENCE = 10, PLACES_TRIED = 100, THINNING = 10 };
 
 static const double BUDGETS_IN_A_SEARCH = 2;
 
@@ -18,7 +18,7 @@ static bool count_work(void *user, double spent) {
     chart_search *s = user;
     s->spent_now = spent;
     double done = fmax((double)s->layouts.count / MOST_LAYOUTS, s->spent / BUDGETS_IN_A_SEARCH);
-    return !s->asked.progress || s->asked.progress(s->asked.user, fmin(done, 1));
+    return !s->asked.odds.progress || s->asked.odds.progress(s->asked.odds.user, fmin(done, 1));
 }
 
 static void make_arms(const chart_search *s, const word *starts, model_arm *arms) {
@@ -41,14 +41,16 @@ static status odds_with(chart_search *s, model_arm *arms, size_t count, problems
                    .given = like->given,
                    .name = like->name,
                    .label = like->label,
-                   .given_text = like->given_text};
+                   .given_text = like->given_text,
+                   .start = like->start,
+                   .start_user = like->start_user};
     ended = ended == STATUS_DONE ? sweep_open(&cases, code, s->words, like->inputs.count, found) : ended;
+    solving how = s->asked;
+    how.odds.progress = count_work;
+    how.odds.user = s;
     s->spent_now = 0;
-    ended =
-        ended == STATUS_DONE
-            ? sweep_odds(&cases, (odds_options){.budget = s->asked.budget, .progress = count_work, .user = s}, table)
-            : ended;
-    s->spent += s->spent_now;
+    ended = ended == STATUS_DONE ? solve_whole(&cases, how, table) : ended;
+    s->spent += how.trials ? BUDGETS_IN_A_SEARCH / MOST_SIMULATED : s->spent_now;
     sweep_close(&cases);
     program_free(code);
     return ended == STATUS_DONE && !count_work(s, 0) ? STATUS_CANCELLED : ended;
@@ -71,7 +73,9 @@ static status try_layout(chart_search *s, const word *starts) {
     model_arm arms[MOST_BANDS];
     make_arms(s, starts, arms);
     status ended = odds_with(s, arms, s->count, found, &table);
-    ended = ended == STATUS_DONE ? tune_measure(s->out, table, 0, found, &made.measured) : ended;
+    if (ended == STATUS_DONE && !tune_measure(s->out, table, 0, &made.measured)) {
+        ended = tune_refuse_mean(s->out, found);
+    }
     if (ended == STATUS_DONE && !made.number) {
         s->out->circumstances = tune_inputs_text(s->out, table, 0, false);
         memcpy(s->out->now, made.measured.gives, sizeof s->out->now);

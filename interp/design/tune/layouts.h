@@ -26,7 +26,7 @@ typedef struct {
     sweep *cases;
     const char *const *words;
     const model_rule *chart;
-    odds_options asked;
+    solving asked;
     tuned *out;
     row_band bands[MOST_BANDS];
     size_t count;

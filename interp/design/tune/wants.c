@@ -74,7 +74,7 @@ static char *split_texts(const value_store *constants, char *typed) {
 }
 
 static status read_names(const sweep *cases, char *typed, tuned *out, want *made) {
-    model_type type = type_as_outcome(cases->rule->result);
+    model_type type = made->type;
     type.ranged = false;
     while (typed) {
         char *rest = type.tag == TYPE_TEXT ? split_texts(cases->vm->values.base, typed) : split_at(typed, " or ");
@@ -101,7 +101,7 @@ static status read_target(const sweep *cases, char *typed, tuned *out, want *mad
     mpq_t target;
     mpq_init(target);
     fraction_to_big(&cases->vm->values, ended == STATUS_DONE ? value : 0, target);
-    made->target = (tuned_figure){fraction_text(&out->memory, target), mpq_get_d(target)};
+    made->target = exact_estimate(&out->memory, target);
     mpq_clear(target);
     if (!made->is_mean && (made->target.decimal < 0 || made->target.decimal > 1)) {
         problem_error(cases->vm->found, (span){0}, "a chance is from 0%% to 100%%, and %s is not", trimmed(written));
@@ -113,14 +113,36 @@ static status read_target(const sweep *cases, char *typed, tuned *out, want *mad
 
 static status refuse_want(const sweep *cases, const char *typed) {
     model_type type = type_as_outcome(cases->rule->result);
+    const model_part *part = type.tag == TYPE_PARTS ? type.shape->parts.items : NULL;
+    type = part ? part->type : type;
     const char *example = type.scale ? type.scale->values.items[0].name : type.tag == TYPE_FLAG ? "yes" : "3";
-    problem_error(cases->vm->found, (span){0}, "\"%s\" does not say which outcome is wanted, and how often", typed);
-    problem_advice(cases->vm->found, "--want '%s=10%%'", example);
+    problem_error(cases->vm->found, (span){0}, "\"%s\" does not say which %soutcome is wanted, and how often", typed,
+                  part ? "part and which " : "");
+    problem_advice(cases->vm->found, "--want '%s%s%s=10%%'", part ? part->name : "", part ? " " : "", example);
     return STATUS_FAULT;
 }
 
+/* "hits 3+", "hits.mean", "mean hits", or for a flag just "won". Gives what is said of the part, or NULL. */
+static char *take_part(const model_shape *shape, char *typed, tuned *out, want *made) {
+    bool of_mean = !strncmp(typed, "mean ", strlen("mean "));
+    typed += of_mean ? strlen(!strncmp(typed, "mean of ", strlen("mean of ")) ? "mean of " : "mean ") : 0;
+    size_t length = strcspn(typed, " .:=");
+    for (const model_part *part = shape->parts.items; part < shape->parts.items + shape->parts.count; part++) {
+        if (typed_same(typed, length, part->name)) {
+            const char *rest = typed + length + strspn(typed + length, " .:=");
+            made->part = arena_format(&out->memory, "%s", part->name);
+            made->type = part->type;
+            return *rest || of_mean || part->type.tag == TYPE_FLAG ? arena_format(&out->memory, "%s",
+                                                                                  *rest     ? rest
+                                                                                  : of_mean ? "mean"
+                                                                                            : "yes")
+                                                                   : NULL;
+        }
+    }
+    return NULL;
+}
+
 static status read_want(const sweep *cases, char *typed, tuned *out, want *made) {
-    type_tag type = type_as_outcome(cases->rule->result).tag;
     char *sign = strrchr(typed, '=');
     if (!sign || sign == typed || !sign[1]) {
         return refuse_want(cases, typed);
@@ -128,8 +150,13 @@ static status read_want(const sweep *cases, char *typed, tuned *out, want *made)
     *sign = '\0';
     typed = trimmed(typed);
     made->typed = arena_text(&out->memory, typed, strlen(typed));
-    made->is_mean = (type == TYPE_NUMBER || type == TYPE_FRACTION) && typed_same(typed, strlen(typed), "mean");
-    status ended = !made->typed          ? STATUS_NO_MEMORY
+    made->type = type_as_outcome(cases->rule->result);
+    if (made->type.tag == TYPE_PARTS && !(typed = take_part(made->type.shape, typed, out, made))) {
+        return out->memory.failed ? STATUS_NO_MEMORY : refuse_want(cases, made->typed);
+    }
+    type_tag type = made->type.tag;
+    made->is_mean = tag_is_numeric(type) && typed_same(typed, strlen(typed), "mean");
+    status ended = out->memory.failed    ? STATUS_NO_MEMORY
                    : made->is_mean       ? STATUS_DONE
                    : type == TYPE_NUMBER ? read_numbers(cases, typed, made)
                                          : read_names(cases, typed, out, made);
@@ -176,9 +203,14 @@ static status refuse_text(const sweep *cases, const case_table *table, const cha
     return ended;
 }
 
-status tune_check_texts(const sweep *cases, const case_table *table, const tuned *out) {
-    for (size_t i = 0; table->type.tag == TYPE_TEXT && i < out->want_count; i++) {
-        for (size_t at = 0; at < out->wants[i].names.count; at++) {
+static const case_table *table_for(const want *wanted, const case_table *whole) {
+    return wanted->part ? find_part(whole, wanted->part) : whole;
+}
+
+status tune_check_texts(const sweep *cases, const case_table *whole, const tuned *out) {
+    for (size_t i = 0; i < out->want_count; i++) {
+        const case_table *table = table_for(&out->wants[i], whole);
+        for (size_t at = 0; table->type.tag == TYPE_TEXT && at < out->wants[i].names.count; at++) {
             const char *name = out->wants[i].names.items[at];
             if (!is_outcome(table, name) && !is_written(cases->vm->values.base, name, strlen(name))) {
                 return refuse_text(cases, table, name);
@@ -197,47 +229,55 @@ static bool includes_outcome(const want *wanted, const case_column *column) {
     return !wanted->names.count && column->value >= wanted->low && column->value <= wanted->high;
 }
 
-static tuned_figure figure_for(tuned *out, const want *wanted, const case_table *table, size_t index) {
-    const case_odds *odds = &table->cases.items[index];
+static estimate chance_for(tuned *out, const want *wanted, const case_table *table, size_t index) {
     mpq_t sum;
     mpq_t term;
     mpq_init(sum);
     mpq_init(term);
-    if (wanted->is_mean) {
-        cases_fraction(table, odds->mean, sum);
-    }
-    for (size_t i = 0; !wanted->is_mean && i < odds->count; i++) {
+    for (size_t i = 0; i < table->cases.items[index].count; i++) {
         const case_outcome *outcome = &outcomes_of(table, index)[i];
         if (includes_outcome(wanted, &table->columns.items[outcome->column])) {
             cases_fraction(table, outcome->chance, term);
             mpq_add(sum, sum, term);
         }
     }
-    /* What is left over is the largest totals, which were cut off. */
-    if (odds->has_left_over && !wanted->names.count && wanted->high == LARGEST_NUMBER) {
-        cases_fraction(table, odds->left_over, term);
-        mpq_add(sum, sum, term);
-    }
-    tuned_figure figure = {fraction_text(&out->memory, sum), mpq_get_d(sum)};
+    double low = wanted->names.count ? NAN : wanted->low == -LARGEST_NUMBER ? -HUGE_VAL : (double)wanted->low;
+    double high = wanted->names.count ? NAN : wanted->high == LARGEST_NUMBER ? HUGE_VAL : (double)wanted->high;
+    estimate figure = chance_estimate(&out->memory, table, index, sum, low, high);
     mpq_clear(sum);
     mpq_clear(term);
     return figure;
 }
 
-status tune_measure(tuned *out, const case_table *table, size_t index, problems *found, tuning *measured) {
-    *measured = (tuning){.on_target = true};
+bool tune_measure(tuned *out, const case_table *table, size_t index, tuning *measured) {
+    *measured = (tuning){.on_target = true, .may_be_on_target = true};
+    for (size_t i = 0; i < out->want_count; i++) {
+        if (out->wants[i].is_mean && !table_for(&out->wants[i], table)->cases.items[index].has_mean) {
+            out->without_mean++;
+            return false;
+        }
+    }
     for (size_t i = 0; i < out->want_count; i++) {
         want *wanted = &out->wants[i];
-        if (wanted->is_mean && !table->cases.items[index].has_mean) {
-            problem_error(found, (span){0}, "\"%s\" may never end, so it has no mean", out->name);
-            return STATUS_FAULT;
-        }
-        tuned_figure figure = measured->gives[i] = figure_for(out, wanted, table, index);
-        measured->distance += fabs(figure.decimal - wanted->target.decimal);
-        measured->on_target &= !strcmp(figure.exact, wanted->target.exact);
-        wanted->least = !out->tried || figure.decimal < wanted->least.decimal ? figure : wanted->least;
-        wanted->most = !out->tried || figure.decimal > wanted->most.decimal ? figure : wanted->most;
+        const case_table *own = table_for(wanted, table);
+        estimate figure =
+            wanted->is_mean ? mean_estimate(&out->memory, own, index) : chance_for(out, wanted, own, index);
+        bool exactly = figure.exact && !strcmp(figure.exact, wanted->target.exact);
+        double target = wanted->target.decimal;
+        measured->gives[i] = figure;
+        measured->distance += fabs(figure.decimal - target);
+        measured->on_target &= exactly;
+        measured->may_be_on_target &= exactly || (!figure.exact && figure.low <= target && target <= figure.high);
+        wanted->least = !out->tried || figure.low < wanted->least.low ? figure : wanted->least;
+        wanted->most = !out->tried || figure.high > wanted->most.high ? figure : wanted->most;
     }
     out->tried++;
-    return out->memory.failed ? STATUS_NO_MEMORY : STATUS_DONE;
+    return true;
+}
+
+status tune_refuse_mean(const tuned *out, problems *found) {
+    problem_error(found, (span){0}, "\"%s\" has no mean that is known: it may never end, or its mean may be infinite",
+                  out->name);
+    problem_advice(found, "ask for a chance, as in --want '3+=50%%'");
+    return STATUS_FAULT;
 }

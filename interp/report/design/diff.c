@@ -30,27 +30,23 @@ void put_comparison_title(buffer *out, const comparison *compared) {
     put_settings(out, &compared->inputs);
 }
 
+const comparison *first_moving_part(const comparison *compared) {
+    for (size_t i = 0; i < compared->parts.count; i++) {
+        if (compared->parts.items[i].differs) {
+            return &compared->parts.items[i];
+        }
+    }
+    return NULL;
+}
+
 void put_points(buffer *out, double shift) {
     long long tenths = llround(fabs(shift) * 1000);
     buffer_put(out, shift < 0 ? "-" : "+");
-    if (tenths) {
+    if (tenths || shift == 0) {
         buffer_format(out, "%lld.%lld", tenths / 10, tenths % 10);
     } else {
         buffer_put(out, "<0.1");
     }
-}
-
-static bool has_moved(const figure_shift *figure) {
-    return strcmp(figure->change, "0") != 0;
-}
-
-bool comparison_differs(const comparison *compared) {
-    for (size_t i = 0; i < compared->outcomes.count; i++) {
-        if (has_moved(&compared->outcomes.items[i].chance)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 /* The bytes before a row's first bar, or 0 if it is not such a row. */
@@ -107,7 +103,8 @@ static shift_columns columns_for(const comparison *compared, size_t shown) {
         const outcome_shift *outcome = &compared->outcomes.items[i];
         columns.name = columns_to_fit(columns.name, outcome->name);
         for (diff_side side = BEFORE; side < SIDES; side++) {
-            columns.exact[side] = columns_to_fit(columns.exact[side], outcome->chance.exact[side]);
+            const char *fraction = outcome->chance.side[side].exact;
+            columns.exact[side] = fraction ? columns_to_fit(columns.exact[side], fraction) : SIZE_MAX;
         }
     }
     if (columns.exact[BEFORE] > LONGEST_FRACTION_SHOWN || columns.exact[AFTER] > LONGEST_FRACTION_SHOWN) {
@@ -116,33 +113,51 @@ static shift_columns columns_for(const comparison *compared, size_t shown) {
     return columns;
 }
 
-static void write_outcome(const outcome_shift *outcome, shift_columns columns, buffer *scratch, report *out) {
+static void write_outcome(const outcome_shift *outcome, shift_columns columns, bool simulated, buffer *scratch,
+                          report *out) {
     char percent[PERCENT_BYTES];
-    report_style(out, has_moved(&outcome->chance) ? STYLE_PLAIN : STYLE_DIM);
+    const figure_shift *chance = &outcome->chance;
+    report_style(out, chance->moved ? STYLE_PLAIN : STYLE_DIM);
     report_text(out, "  ");
     report_left(out, outcome->name, columns.name);
     for (diff_side side = BEFORE; side < SIDES; side++) {
-        report_right(out, columns.exact[side] ? outcome->chance.exact[side] : "", columns.exact[side] + 3);
-        report_right(out, percent_text(percent, outcome->chance.decimal[side], 1), PERCENT_COLUMNS);
+        report_right(out, columns.exact[side] ? chance->side[side].exact : "", columns.exact[side] + 3);
+        report_right(out, percent_text(percent, chance->side[side].decimal, 1), PERCENT_COLUMNS);
     }
     scratch->length = 0;
-    if (has_moved(&outcome->chance)) {
-        put_points(scratch, outcome->chance.shift);
+    if (chance->moved || simulated) {
+        put_points(scratch, chance->change.decimal);
         report_right(out, buffer_text(scratch), PERCENT_COLUMNS + 1);
+    }
+    if (simulated) {
+        buffer_put(&out->text, "   ");
+        put_points(&out->text, chance->change.low);
+        buffer_put(&out->text, " to ");
+        put_points(&out->text, chance->change.high);
+        buffer_put(&out->text, chance->moved ? "" : ", may be chance");
     }
     report_style(out, STYLE_PLAIN);
     report_end_line(out);
 }
 
-static void write_mean(const figure_shift *mean, report *out) {
-    int places = has_moved(mean) ? (int)fmin(fmax(3, ceil(-log10(fabs(mean->shift)))), MOST_PLACES) : 3;
-    buffer_put(&out->text, has_moved(mean) ? "  The mean goes from " : "  The mean stays at ");
-    put_fixed(&out->text, mean->decimal[BEFORE], places);
-    if (has_moved(mean)) {
-        buffer_put(&out->text, " to ");
-        put_fixed(&out->text, mean->decimal[AFTER], places);
+static void write_mean(const figure_shift *mean, buffer *line, report *out) {
+    bool stays = mean->change.exact && !mean->moved;
+    int places = mean->moved ? (int)fmin(fmax(3, ceil(-log10(fabs(mean->change.decimal)))), MOST_PLACES) : 3;
+    line->length = 0;
+    buffer_put(line, stays ? "The mean stays at " : "The mean goes from ");
+    put_fixed(line, mean->side[BEFORE].decimal, places);
+    if (!stays) {
+        buffer_put(line, " to ");
+        put_fixed(line, mean->side[AFTER].decimal, places);
     }
-    buffer_put(&out->text, ".\n");
+    if (!mean->change.exact && isfinite(mean->change.low)) {
+        buffer_put(line, ": a change of ");
+        put_fixed(line, mean->change.low, places);
+        buffer_put(line, " to ");
+        put_fixed(line, mean->change.high, places);
+    }
+    buffer_put(line, stays || mean->moved ? "." : ", which may be chance.");
+    report_wrapped(out, buffer_text(line), 2);
 }
 
 static void write_outcomes(const comparison *compared, buffer *scratch, report *out) {
@@ -152,34 +167,78 @@ static void write_outcomes(const comparison *compared, buffer *scratch, report *
     report_right(out, "before", 2 + columns.name + 3 + columns.exact[BEFORE] + PERCENT_COLUMNS);
     report_right(out, "after", 3 + columns.exact[AFTER] + PERCENT_COLUMNS);
     report_right(out, "points", PERCENT_COLUMNS + 1);
+    report_text(out, compared->trials ? "   95 times in 100" : "");
     report_style(out, STYLE_PLAIN);
     report_end_line(out);
     for (size_t i = 0; i < shown; i++) {
-        write_outcome(&compared->outcomes.items[i], columns, scratch, out);
+        write_outcome(&compared->outcomes.items[i], columns, compared->trials, scratch, out);
     }
     if (shown < compared->outcomes.count) {
         buffer_format(&out->text, "  ... and %zu more that move no further.\n", compared->outcomes.count - shown);
     }
     if (compared->has_mean) {
-        write_mean(&compared->mean, out);
+        write_mean(&compared->mean, scratch, out);
+    }
+}
+
+/* Parts are shown one by one, unless all that changes is how they go together. */
+static void write_parts(const comparison *compared, buffer *scratch, report *out) {
+    for (const comparison *part = compared->parts.items; part && part < compared->parts.items + compared->parts.count;
+         part++) {
+        report_text(out, "  ");
+        report_styled(out, STYLE_BOLD, part->label);
+        report_text(out, part->differs || part->trials ? "" : ": no change");
+        report_end_line(out);
+        if (part->differs || part->trials) {
+            write_outcomes(part, scratch, out);
+        }
+    }
+    if (!first_moving_part(compared) && !(compared->parts.count && !compared->differs)) {
+        buffer_put(&out->text, compared->parts.count ? "  Together\n" : "");
+        write_outcomes(compared, scratch, out);
     }
 }
 
 static void put_search(buffer *out, const comparison *compared) {
     if (compared->tried_all) {
-        buffer_put(out, "with any inputs");
-    } else {
-        buffer_put(out, "in the ");
+        buffer_put(out, " with any inputs");
+    } else if (compared->chosen == INPUTS_LARGEST) {
+        buffer_put(out, " in the ");
         put_grouped(out, compared->tried);
         buffer_put(out, " sets of inputs that were tried");
     }
 }
 
-static void write_comparison(const comparison *compared, buffer *scratch, report *out) {
+static void put_finding(buffer *out, const comparison *compared, uint64_t seed) {
     bool searched = compared->chosen == INPUTS_LARGEST;
-    bool differs = comparison_differs(compared);
+    if (compared->obstacle) {
+        buffer_format(out, "Not compared: %s.%s", compared->obstacle,
+                      compared->too_large ? " Try --trials 100000." : "");
+    } else if (compared->trials) {
+        buffer_put(out, "From ");
+        put_grouped(out, compared->trials);
+        buffer_format(out, " trials of each, with seed %llu. %s", (unsigned long long)seed,
+                      compared->differs ? "The difference is too large to be chance."
+                                        : "Any difference may be chance.");
+    } else if (searched || !compared->differs) {
+        buffer_put(out, compared->differs      ? "This is the largest shift"
+                        : compared->within > 0 ? "No difference shows"
+                                               : "The odds are the same");
+        if (searched) {
+            put_search(out, compared);
+        }
+        buffer_put(out, ".");
+    }
+    if (compared->within > 0) {
+        buffer_put(out, out->length ? " Each change is known to within " : "Each change is known to within ");
+        put_bound(out, compared->within, 1, true);
+        buffer_put(out, ".");
+    }
+}
+
+static void write_comparison(const comparison *compared, uint64_t seed, buffer *scratch, report *out) {
     scratch->length = 0;
-    if (compared->obstacle || (searched && !differs)) {
+    if (compared->obstacle || (compared->chosen == INPUTS_LARGEST && !compared->differs)) {
         buffer_put(scratch, compared->label);
     } else {
         put_comparison_title(scratch, compared);
@@ -189,35 +248,28 @@ static void write_comparison(const comparison *compared, buffer *scratch, report
     report_wrapped(out, buffer_text(scratch), 0);
     report_style(out, STYLE_PLAIN);
     scratch->length = 0;
-    if (compared->obstacle) {
-        buffer_format(scratch, "Not compared: %s.", compared->obstacle);
-    } else if (searched) {
-        buffer_put(scratch, differs ? "This is the largest shift " : "The odds are the same ");
-        put_search(scratch, compared);
-        buffer_put(scratch, ".");
-    } else if (!differs) {
-        buffer_put(scratch, "The odds are the same.");
-    }
+    put_finding(scratch, compared, seed);
     if (scratch->length) {
         report_wrapped(out, buffer_text(scratch), 2);
     }
-    if (differs || (!searched && !compared->obstacle && compared->chosen == INPUTS_GIVEN)) {
-        write_outcomes(compared, scratch, out);
+    if (compared->differs || compared->trials || compared->chosen == INPUTS_GIVEN) {
+        write_parts(compared, scratch, out);
     }
 }
 
 static void write_comparisons(const difference *found, buffer *scratch, report *out) {
     size_t shown = 0;
     size_t differing = 0;
+    bool unsure = false;
     for (size_t i = 0; i < found->comparisons.count; i++) {
         const comparison *compared = &found->comparisons.items[i];
-        bool differs = comparison_differs(compared);
-        if (compared->chosen != INPUTS_GIVEN || (shown < MOST_COMPARISONS && differs) ||
+        unsure |= compared->trials || compared->within > 0;
+        if (compared->chosen != INPUTS_GIVEN || (shown < MOST_COMPARISONS && compared->differs) ||
             found->comparisons.count == 1) {
-            write_comparison(compared, scratch, out);
+            write_comparison(compared, found->seed, scratch, out);
             shown++;
         } else {
-            differing += differs;
+            differing += compared->differs;
         }
     }
     size_t same = found->comparisons.count - shown - differing;
@@ -226,8 +278,8 @@ static void write_comparisons(const difference *found, buffer *scratch, report *
                       differing == 1 ? "case shifts" : "cases shift");
     }
     if (same) {
-        buffer_format(&out->text, "\nThe odds are the same in %s%zu %s%s.", shown ? "" : "all ", same,
-                      shown ? "other " : "", same == 1 ? "case" : "cases");
+        buffer_format(&out->text, "\n%s in %s%zu %s%s.", unsure ? "No sure difference shows" : "The odds are the same",
+                      shown ? "" : "all ", same, shown ? "other " : "", same == 1 ? "case" : "cases");
     }
     buffer_put(&out->text, differing || same ? "\n" : "");
 }

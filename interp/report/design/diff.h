@@ -20,7 +20,9 @@ void draw_difference(const difference *found, report *out);
 void put_settings(buffer *out, const setting_list *inputs); /* "stands=3 quality=green" */
 void json_settings(report *out, const char *key, const setting_list *inputs);
 void put_comparison_title(buffer *out, const comparison *compared);
-void put_points(buffer *out, double shift); /* "+6.9" */
-bool comparison_differs(const comparison *compared);
+const comparison *first_moving_part(const comparison *compared); /* Or NULL. */
+void put_points(buffer *out, double shift);                      /* "+6.9" */
+void json_bounds(report *out, estimate figure);    /* "low" and "high", rounded outwards, unless it is exact. */
+void put_csv_bounds(buffer *out, estimate figure); /* The same, each after a comma. */
 
 #endif

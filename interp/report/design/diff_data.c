@@ -2,15 +2,49 @@
 #include "interp/report/design/diff.h"
 #include "interp/report/json.h"
 
+#include <math.h>
+
+/* Ten figures are written, so a margin of one part in a billion survives the rounding. */
+static double outwards(double bound, double direction) {
+    return bound == 1 && direction > 0 ? 1 : bound + fabs(bound) * 1e-9 * direction;
+}
+
+void json_bounds(report *out, estimate figure) {
+    if (!figure.exact) {
+        json_decimal(out, "low", outwards(figure.low, -1));
+        json_decimal(out, "high", outwards(figure.high, 1));
+    }
+}
+
+void put_csv_bounds(buffer *out, estimate figure) {
+    for (int direction = -1; direction <= 1; direction += 2) {
+        double bound = direction < 0 ? figure.low : figure.high;
+        buffer_put(out, ",");
+        if (isfinite(bound)) {
+            put_decimal(out, figure.exact ? bound : outwards(bound, direction));
+        }
+    }
+}
+
 static void write_shift(report *out, const figure_shift *figure) {
-    json_text(out, "before", figure->exact[BEFORE]);
-    json_text(out, "after", figure->exact[AFTER]);
-    json_text(out, "change", figure->change);
-    json_decimal(out, "decimal", figure->shift);
+    json_text(out, "before", figure->side[BEFORE].exact);
+    json_text(out, "after", figure->side[AFTER].exact);
+    json_text(out, "change", figure->change.exact);
+    json_decimal(out, "decimal", figure->change.decimal);
+    if (!figure->change.exact) {
+        json_bounds(out, figure->change);
+        json_decimal(out, "before_decimal", figure->side[BEFORE].decimal);
+        json_decimal(out, "after_decimal", figure->side[AFTER].decimal);
+        json_flag(out, "sure", figure->moved);
+    }
 }
 
 static void write_odds(report *out, const comparison *compared) {
     json_decimal(out, "shift", compared->shift);
+    json_flag(out, "differs", compared->differs);
+    if (compared->within > 0) {
+        json_decimal(out, "within", outwards(compared->within, 1));
+    }
     if (compared->has_mean) {
         json_open_object(out, "mean");
         write_shift(out, &compared->mean);
@@ -36,7 +70,7 @@ void json_settings(report *out, const char *key, const setting_list *inputs) {
     json_close(out);
 }
 
-static void write_comparison(report *out, const comparison *compared) {
+static void write_comparison(report *out, const comparison *compared, uint64_t seed) {
     static const char *const choices[] = {[INPUTS_GIVEN] = "given",
                                           [INPUTS_NONE] = "defaults",
                                           [INPUTS_USUAL] = "defaults",
@@ -54,6 +88,19 @@ static void write_comparison(report *out, const comparison *compared) {
         json_text(out, "problem", compared->obstacle);
     } else {
         write_odds(out, compared);
+    }
+    if (compared->trials) {
+        json_whole(out, "trials", (long long)compared->trials);
+        buffer_format(json_raw(out, "seed"), "\"%llu\"", (unsigned long long)seed);
+    }
+    if (compared->parts.count) {
+        json_open_object(out, "parts");
+        for (size_t i = 0; i < compared->parts.count; i++) {
+            json_open_object(out, compared->parts.items[i].name);
+            write_odds(out, &compared->parts.items[i]);
+            json_close(out);
+        }
+        json_close(out);
     }
     json_close(out);
 }
@@ -73,34 +120,44 @@ void report_difference_json(const difference *found, report *out) {
     json_close(out);
     json_open_rows(out, "cases");
     for (size_t i = 0; i < found->comparisons.count; i++) {
-        write_comparison(out, &found->comparisons.items[i]);
+        write_comparison(out, &found->comparisons.items[i], found->seed);
     }
     json_end(out);
 }
 
-static void put_csv_row(buffer *out, const comparison *compared, const char *inputs, const outcome_shift *outcome) {
-    const figure_shift *chance = &outcome->chance;
-    const char *cells[] = {compared->name, inputs, outcome->name, chance->exact[BEFORE], chance->exact[AFTER]};
-    const double decimals[] = {chance->decimal[BEFORE], chance->decimal[AFTER], chance->shift};
+static void put_csv_row(buffer *out, const comparison *compared, const char *inputs, const outcome_shift *outcome,
+                        bool with_bounds) {
+    const estimate *side = outcome->chance.side;
+    const char *cells[] = {compared->name, inputs, outcome->name, side[BEFORE].exact, side[AFTER].exact};
+    const double decimals[] = {side[BEFORE].decimal, side[AFTER].decimal, outcome->chance.change.decimal};
     for (size_t i = 0; i < COUNT_OF(cells); i++) {
-        put_csv(out, cells[i]);
+        put_csv(out, cells[i] ? cells[i] : "");
         buffer_put(out, ",");
     }
     for (size_t i = 0; i < COUNT_OF(decimals); i++) {
+        buffer_put(out, i ? "," : "");
         put_decimal(out, decimals[i]);
-        buffer_put(out, i + 1 < COUNT_OF(decimals) ? "," : "\n");
     }
+    if (with_bounds) {
+        put_csv_bounds(out, outcome->chance.change);
+    }
+    buffer_put(out, "\n");
 }
 
 void report_difference_csv(const difference *found, report *out) {
     buffer inputs = {0};
-    buffer_put(&out->text, "check,inputs,outcome,before,after,before_decimal,after_decimal,change\n");
+    bool with_bounds = false;
+    for (size_t i = 0; i < found->comparisons.count; i++) {
+        with_bounds |= found->comparisons.items[i].trials || found->comparisons.items[i].within > 0;
+    }
+    buffer_format(&out->text, "check,inputs,outcome,before,after,before_decimal,after_decimal,change%s\n",
+                  with_bounds ? ",low,high" : "");
     for (size_t i = 0; i < found->comparisons.count && report_flush(out); i++) {
         const comparison *compared = &found->comparisons.items[i];
         inputs.length = 0;
         put_settings(&inputs, &compared->inputs);
         for (size_t outcome = 0; outcome < compared->outcomes.count; outcome++) {
-            put_csv_row(&out->text, compared, buffer_text(&inputs), &compared->outcomes.items[outcome]);
+            put_csv_row(&out->text, compared, buffer_text(&inputs), &compared->outcomes.items[outcome], with_bounds);
         }
     }
     buffer_free_scratch(&inputs, &out->text);

@@ -20,7 +20,7 @@ enum {
 };
 
 typedef struct {
-    const comparison *compared;
+    const comparison *compared, *whole;     /* They differ for a part. */
     const outcome_shift *pairs[MOST_PAIRS]; /* Those that move most, in their natural order. */
     size_t count;
 } panel;
@@ -31,17 +31,26 @@ static int in_natural_order(const void *first, const void *second) {
     return a->order != b->order ? (a->order > b->order) - (a->order < b->order) : (a > b) - (a < b);
 }
 
+static panel panel_for(const comparison *compared, const comparison *whole) {
+    panel made = {.compared = compared, .whole = whole};
+    for (; made.count < compared->outcomes.count && made.count < MOST_PAIRS; made.count++) {
+        made.pairs[made.count] = &compared->outcomes.items[made.count];
+    }
+    qsort(made.pairs, made.count, sizeof *made.pairs, in_natural_order);
+    return made;
+}
+
 static size_t choose_panels(const difference *found, panel *panels) {
     size_t count = 0;
     for (size_t i = 0; i < found->comparisons.count && count < MOST_PANELS; i++) {
         const comparison *compared = &found->comparisons.items[i];
-        if (comparison_differs(compared) || (!i && compared->outcomes.count)) {
-            panel *made = &panels[count++];
-            *made = (panel){.compared = compared};
-            for (; made->count < compared->outcomes.count && made->count < MOST_PAIRS; made->count++) {
-                made->pairs[made->count] = &compared->outcomes.items[made->count];
+        if (!first_moving_part(compared) && (compared->differs || (!i && compared->outcomes.count))) {
+            panels[count++] = panel_for(compared, compared);
+        }
+        for (size_t part = 0; part < compared->parts.count && count < MOST_PANELS; part++) {
+            if (compared->parts.items[part].differs) {
+                panels[count++] = panel_for(&compared->parts.items[part], compared);
             }
-            qsort(made->pairs, made->count, sizeof *made->pairs, in_natural_order);
         }
     }
     return count;
@@ -51,22 +60,24 @@ static double plot_height(const panel *shown) {
     return fmax(2, (double)shown->count) * PAIR_HEIGHT;
 }
 
-static void draw_pair(const outcome_shift *outcome, svg_box row, double stretch, buffer *text, report *out) {
+static void draw_pair(const outcome_shift *outcome, svg_box row, double stretch, bool simulated, buffer *text,
+                      report *out) {
     for (diff_side side = BEFORE; side < SIDES; side++) {
         char percent[PERCENT_BYTES];
-        double chance = outcome->chance.decimal[side];
+        double chance = outcome->chance.side[side].decimal;
         svg_box bar = {row.x, row.y + row.height / 2 - (side == BEFORE ? BAR_HEIGHT : 0), chance * stretch, BAR_HEIGHT};
         text->length = 0;
         buffer_put(text, percent_text(percent, chance, 1));
-        if (side == AFTER && outcome->chance.shift != 0) {
+        if (side == AFTER && outcome->chance.moved) {
             buffer_put(text, " (");
-            put_points(text, outcome->chance.shift);
+            put_points(text, outcome->chance.change.decimal);
             buffer_put(text, " points)");
         }
+        buffer_put(text, side == AFTER && simulated && !outcome->chance.moved ? " (may be chance)" : "");
         svg_series_rect(out, bar, side == BEFORE ? SERIES_BEFORE : SERIES_AFTER, buffer_text(text));
         svg_lettering style = {.size = SVG_SMALL_FONT,
                                .colour = side == BEFORE ? SVG_FAINT_INK : NULL,
-                               .bold = side == AFTER && outcome->chance.shift != 0};
+                               .bold = side == AFTER && outcome->chance.moved};
         svg_text(out, bar.x + bar.width + 6, bar.y + BAR_HEIGHT / 2.0, style, buffer_text(text));
     }
 }
@@ -76,11 +87,20 @@ static void draw_panel(const panel *shown, double top, double labels, buffer *te
     svg_box plot = {left, top + PANEL_HEADING, PICTURE_WIDTH - left - SVG_MARGIN - VALUE_ROOM, plot_height(shown)};
     double largest = 0;
     for (size_t i = 0; i < shown->count; i++) {
-        largest = fmax(largest, fmax(shown->pairs[i]->chance.decimal[BEFORE], shown->pairs[i]->chance.decimal[AFTER]));
+        largest = fmax(largest,
+                       fmax(shown->pairs[i]->chance.side[BEFORE].decimal, shown->pairs[i]->chance.side[AFTER].decimal));
     }
     svg_scale scale = svg_chance_scale(largest);
     text->length = 0;
-    put_comparison_title(text, shown->compared);
+    put_comparison_title(text, shown->whole);
+    if (shown->compared != shown->whole) {
+        buffer_format(text, ": %s", shown->compared->label);
+    }
+    if (shown->whole->trials) {
+        buffer_put(text, ", from ");
+        put_grouped(text, shown->whole->trials);
+        buffer_put(text, " trials");
+    }
     buffer_put(text, shown->count < shown->compared->outcomes.count ? ": the outcomes that move most" : "");
     svg_text(out, SVG_MARGIN, top + 14, (svg_lettering){.bold = true, .most_width = PICTURE_WIDTH - 2 * SVG_MARGIN},
              buffer_text(text));
@@ -92,7 +112,7 @@ static void draw_panel(const panel *shown, double top, double labels, buffer *te
         svg_box row = {plot.x, plot.y + (double)i * height, plot.width, height};
         svg_text(out, plot.x - SVG_LABEL_GAP, row.y + height / 2,
                  (svg_lettering){.anchor = SVG_END, .most_width = labels}, shown->pairs[i]->label);
-        draw_pair(shown->pairs[i], row, plot.width / svg_scale_top(scale), text, out);
+        draw_pair(shown->pairs[i], row, plot.width / svg_scale_top(scale), shown->whole->trials, text, out);
     }
 }
 
@@ -120,9 +140,12 @@ void draw_difference(const difference *found, report *out) {
         }
     }
     buffer text = {0};
-    bool moves = count && comparison_differs(panels[0].compared);
+    bool moves = count && panels[0].compared->differs;
+    bool unsure = count && (panels[0].whole->trials || panels[0].whole->within > 0);
     svg_open(out, PICTURE_WIDTH, height, "How the odds change",
-             moves ? "The largest shift comes first" : "No odds change");
+             moves    ? "The largest shift comes first"
+             : unsure ? "No sure difference shows"
+                      : "No odds change");
     draw_legend(found, &text, out);
     double top = SVG_HEADING + LEGEND_HEIGHT;
     for (size_t i = 0; i < count; i++) {

@@ -1,28 +1,41 @@
 /* What tuning found, as text, JSON and CSV. */
 #include "interp/report/design/diff.h"
 #include "interp/report/json.h"
+#include "interp/report/table.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { CHARTS_SHOWN = 3 };
 
-static void put_rounded(buffer *out, const want *wanted, tuned_figure figure) {
+static void put_rounded(buffer *out, const want *wanted, double figure) {
     char percent[PERCENT_BYTES];
     if (wanted->is_mean) {
-        put_fixed(out, figure.decimal, 3);
+        put_fixed(out, figure, 3);
     } else {
-        buffer_put(out, percent_text(percent, figure.decimal, 1));
+        buffer_put(out, percent_text(percent, figure, 1));
     }
 }
 
-/* "rout 1/9 (11.1%), hold 1/4 (25.0%)" */
-static void put_figures(buffer *out, const tuned *found, const tuned_figure *figures) {
+/* "rout 11.1% (1/9), hold 25.0% (1/4)", or after a simulation "rout 11.2% (10.6% to 11.8%)" */
+static void put_figures(buffer *out, const tuned *found, const estimate *figures) {
     for (size_t i = 0; i < found->want_count; i++) {
-        bool short_enough = strlen(figures[i].exact) <= LONGEST_FRACTION_SHOWN && strchr(figures[i].exact, '/');
-        buffer_format(out, "%s%s ", i ? ", " : "", found->wants[i].typed);
-        put_rounded(out, &found->wants[i], figures[i]);
-        if (short_enough) {
-            buffer_format(out, " (%s)", figures[i].exact);
+        const want *wanted = &found->wants[i];
+        const char *fraction = figures[i].exact;
+        buffer_format(out, "%s%s ", i ? ", " : "", wanted->typed);
+        put_rounded(out, wanted, figures[i].decimal);
+        if (fraction && strlen(fraction) <= LONGEST_FRACTION_SHOWN && strchr(fraction, '/')) {
+            buffer_format(out, " (%s)", fraction);
+        } else if (found->trials && isfinite(figures[i].low)) {
+            buffer_put(out, " (");
+            put_rounded(out, wanted, figures[i].low);
+            buffer_put(out, " to ");
+            put_rounded(out, wanted, figures[i].high);
+            buffer_put(out, ")");
+        } else if (!fraction && !found->trials) {
+            buffer_put(out, " (to within ");
+            put_bound(out, figures[i].high - figures[i].low, 1, true);
+            buffer_put(out, ")");
         }
     }
 }
@@ -42,25 +55,34 @@ static void put_amend(buffer *out, const tuned *found, const tuning *option) {
 }
 
 static bool is_in_reach(const want *wanted) {
-    return wanted->target.decimal >= wanted->least.decimal && wanted->target.decimal <= wanted->most.decimal;
+    return wanted->target.decimal >= wanted->least.low && wanted->target.decimal <= wanted->most.high;
+}
+
+static bool all_in_reach(const tuned *found) {
+    bool in_reach = true;
+    for (size_t i = 0; i < found->want_count; i++) {
+        in_reach &= is_in_reach(&found->wants[i]);
+    }
+    return in_reach;
 }
 
 static void put_verdict(buffer *out, const tuned *found) {
-    bool in_reach = true;
-    for (size_t i = 0; i < found->want_count; i++) {
-        const want *wanted = &found->wants[i];
-        if (!is_in_reach(wanted)) {
+    for (const want *wanted = found->wants; wanted < found->wants + found->want_count; wanted++) {
+        if (!is_in_reach(wanted) && !found->without_mean) {
             bool too_high = wanted->target.decimal > wanted->most.decimal;
-            in_reach = false;
-            put_rounded(out, wanted, wanted->target);
+            put_rounded(out, wanted, wanted->target.decimal);
             buffer_format(out, " is out of reach: %s goes no %s than ", wanted->typed, too_high ? "higher" : "lower");
-            put_rounded(out, wanted, too_high ? wanted->most : wanted->least);
+            put_rounded(out, wanted, too_high ? wanted->most.decimal : wanted->least.decimal);
             buffer_put(out, ". ");
         }
     }
-    buffer_put(out, found->nearest[0].on_target ? "It can be had exactly. "
-                    : in_reach                  ? "Nothing gives exactly that. "
-                                                : "");
+    if (found->without_mean) {
+        buffer_format(out, "The mean is not known in %zu of the cases, which are passed over. ", found->without_mean);
+    }
+    buffer_put(out, found->nearest[0].on_target          ? "It can be had exactly. "
+                    : found->nearest[0].may_be_on_target ? "The first is too near for any miss to show. "
+                    : all_in_reach(found) && !found->without_mean && !found->trials ? "Nothing gives exactly that. "
+                                                                                    : "");
     buffer_put(out, "The nearest of the ");
     put_grouped(out, found->tried);
     buffer_format(out, " %s that were tried:", found->chart ? "layouts" : "cases");
@@ -102,14 +124,29 @@ static void write_charts_found(const tuned *found, buffer *line, report *out) {
     }
 }
 
-static void write_tuned(const tuned *found, buffer *line, report *out) {
+static void write_heading(const tuned *found, buffer *line, report *out) {
     buffer_format(line, "%s%s%s", found->label, *found->circumstances ? ", with " : "", found->circumstances);
     write_line(line, STYLE_BOLD, out);
     for (size_t i = 0; i < found->want_count; i++) {
         buffer_format(line, "%s%s ", i ? ", " : "Wanted: ", found->wants[i].typed);
-        put_rounded(line, &found->wants[i], found->wants[i].target);
+        put_rounded(line, &found->wants[i], found->wants[i].target.decimal);
     }
     write_line(line, STYLE_PLAIN, out);
+    if (found->trials) {
+        buffer_put(line, "From ");
+        put_grouped(line, found->trials);
+        buffer_format(line, " trials of each, with seed %llu. Each range holds the true figure 95 times in 100.",
+                      (unsigned long long)found->seed);
+        write_line(line, STYLE_DIM, out);
+    }
+}
+
+static void write_search(const tuned *found, buffer *line, report *out) {
+    if (found->each.name) {
+        report_end_line(out);
+        buffer_format(line, "With %s=%s", found->each.name, found->each.value);
+        write_line(line, STYLE_BOLD, out);
+    }
     if (found->chart) {
         buffer_put(line, "Now:    ");
         put_figures(line, found, found->now);
@@ -121,14 +158,43 @@ static void write_tuned(const tuned *found, buffer *line, report *out) {
     put_verdict(line, found);
     write_line(line, STYLE_PLAIN, out);
     (found->chart ? write_charts_found : write_cases_found)(found, line, out);
+    line->length = 0;
 }
 
-static void json_figures(report *out, const char *key, const tuned *found, const tuned_figure *figures) {
+static void write_nearest_for_each(const tuned *first, report *out) {
+    text_table table = {.keys = 1};
+    table_left(&table, first->each.name);
+    table_left(&table, "nearest");
+    table_left(&table, "gives");
+    for (const tuned *found = first; found; found = found->next) {
+        table_text(&table, found->each.value);
+        table_text(&table, found->nearest[0].inputs);
+        buffer *cell = table_cell(&table);
+        put_figures(cell, found, found->nearest[0].gives);
+        buffer_put(cell, found->without_mean ? ", of those with a mean" : all_in_reach(found) ? "" : ", out of reach");
+    }
+    report_end_line(out);
+    report_table(&table, out);
+}
+
+static void write_tuned(const tuned *first, buffer *line, report *out) {
+    write_heading(first, line, out);
+    if (first->each.name && !first->chart) {
+        write_nearest_for_each(first, out);
+        return;
+    }
+    for (const tuned *found = first; found; found = found->next) {
+        write_search(found, line, out);
+    }
+}
+
+static void json_figures(report *out, const char *key, const tuned *found, const estimate *figures) {
     json_open_array(out, key);
     for (size_t i = 0; i < found->want_count; i++) {
         json_open_object(out, NULL);
         json_text(out, "exact", figures[i].exact);
         json_decimal(out, "decimal", figures[i].decimal);
+        json_bounds(out, figures[i]);
         json_close(out);
     }
     json_close(out);
@@ -140,10 +206,11 @@ static const char *change_text(buffer *line, const tuned *found, const tuning *o
     return found->chart ? buffer_text(line) : option->inputs;
 }
 
-static void write_tuned_json(const tuned *found, buffer *line, report *out) {
-    json_begin(out);
-    json_text(out, "check", found->name);
+static void json_search(const tuned *found, buffer *line, report *out) {
     json_whole(out, "tried", (long long)found->tried);
+    if (found->without_mean) {
+        json_whole(out, "without_mean", (long long)found->without_mean);
+    }
     json_open_array(out, "wants");
     for (const want *wanted = found->wants; wanted < found->wants + found->want_count; wanted++) {
         json_open_object(out, NULL);
@@ -151,6 +218,7 @@ static void write_tuned_json(const tuned *found, buffer *line, report *out) {
         json_text(out, "target", wanted->target.exact);
         json_text(out, "least", wanted->least.exact);
         json_text(out, "most", wanted->most.exact);
+        json_flag(out, "in_reach", is_in_reach(wanted));
         json_close(out);
     }
     json_close(out);
@@ -169,19 +237,60 @@ static void write_tuned_json(const tuned *found, buffer *line, report *out) {
         json_figures(out, "gives", found, option->gives);
         json_close(out);
     }
+    json_close(out);
+}
+
+static void write_tuned_json(const tuned *first, buffer *line, report *out) {
+    json_begin(out);
+    json_text(out, "check", first->name);
+    if (first->trials) {
+        json_whole(out, "trials", (long long)first->trials);
+        buffer_format(json_raw(out, "seed"), "\"%llu\"", (unsigned long long)first->seed);
+    }
+    if (first->each.name) {
+        json_text(out, "each", first->each.name);
+        json_open_rows(out, "searches");
+        for (const tuned *found = first; found; found = found->next) {
+            json_open_object(out, NULL);
+            json_text(out, "value", found->each.value);
+            json_search(found, line, out);
+            json_close(out);
+        }
+    } else {
+        json_search(first, line, out);
+    }
     json_end(out);
 }
 
-static void write_tuned_csv(const tuned *found, buffer *line, buffer *out) {
-    buffer_format(out, "%s,of,exact,decimal\n", found->chart ? "amend" : "inputs");
-    for (size_t i = 0; i < found->nearest_count; i++) {
-        for (size_t wanted = 0; wanted < found->want_count; wanted++) {
-            put_csv(out, change_text(line, found, &found->nearest[i]));
+static void put_csv_figures(const tuned *found, const tuning *option, bool with_bounds, buffer *line, buffer *out) {
+    for (size_t i = 0; i < found->want_count; i++) {
+        const char *cells[] = {found->each.value, change_text(line, found, option), found->wants[i].typed,
+                               option->gives[i].exact ? option->gives[i].exact : ""};
+        for (size_t cell = !found->each.name; cell + 1 < COUNT_OF(cells); cell++) {
+            put_csv(out, cells[cell]);
             buffer_put(out, ",");
-            put_csv(out, found->wants[wanted].typed);
-            buffer_format(out, ",%s,", found->nearest[i].gives[wanted].exact);
-            put_decimal(out, found->nearest[i].gives[wanted].decimal);
-            buffer_put(out, "\n");
+        }
+        buffer_format(out, "%s,", cells[COUNT_OF(cells) - 1]);
+        put_decimal(out, option->gives[i].decimal);
+        if (with_bounds) {
+            put_csv_bounds(out, option->gives[i]);
+        }
+        buffer_put(out, "\n");
+    }
+}
+
+static void write_tuned_csv(const tuned *first, buffer *line, buffer *out) {
+    bool with_bounds = false;
+    for (const tuned *found = first; found; found = found->next) {
+        for (size_t i = 0; i < found->nearest_count * found->want_count; i++) {
+            with_bounds |= !found->nearest[i / found->want_count].gives[i % found->want_count].exact;
+        }
+    }
+    buffer_format(out, "%s%s%s,of,exact,decimal%s\n", first->each.name ? first->each.name : "",
+                  first->each.name ? "," : "", first->chart ? "amend" : "inputs", with_bounds ? ",low,high" : "");
+    for (const tuned *found = first; found; found = found->next) {
+        for (size_t i = 0; i < found->nearest_count; i++) {
+            put_csv_figures(found, &found->nearest[i], with_bounds, line, out);
         }
     }
 }
