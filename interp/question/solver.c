@@ -121,6 +121,14 @@ static void blame_case(const solver *run, const sweep *cases) {
     buffer_free(&values);
 }
 
+static const char *first_error(const problems *found) {
+    size_t at = 0;
+    while (found->found.items[at].level != SEVERITY_ERROR) {
+        at++;
+    }
+    return found->found.items[at].message;
+}
+
 static status before_case(solver *run, const sweep *cases) {
     size_t index = run->table->cases.count;
     double times = run->how->odds.budget > 1 ? run->how->odds.budget : 1;
@@ -155,8 +163,8 @@ status solver_add(solver *run, size_t side) {
         blame_case(run, cases);
     }
     cases->vm->found = heard;
-    if (ended == STATUS_FAULT && run->how->keep_going && own.found.count && !own.memory.failed) {
-        ended = cases_add_failure(run->table, own.found.items[0].message) ? STATUS_DONE : STATUS_NO_MEMORY;
+    if (ended == STATUS_FAULT && run->how->keep_going && own.errors && !own.memory.failed) {
+        ended = cases_add_failure(run->table, first_error(&own)) ? STATUS_DONE : STATUS_NO_MEMORY;
         if (run->failures++ || run->table->series == BY_CHANGE) {
             problems_free(&own);
         }

@@ -32,14 +32,17 @@ void put_json(buffer *out, const char *text) {
     while (text[plain] >= ' ' && text[plain] <= '~' && text[plain] != '"' && text[plain] != '\\') {
         plain++;
     }
-    char *room = buffer_room(out, plain + 1);
+    /* Nearly every text is plain, and then this is the only call that it costs. */
+    char *room = buffer_room(out, plain + 2);
     if (room) {
-        *room = '"';
+        room[0] = room[plain + 1] = '"';
         memcpy(room + 1, text, plain);
-        out->length += plain + 1;
+        out->length += plain + 1 + !text[plain];
     }
-    put_replaced(out, text + plain, "\"\\\n\r\t", in_json);
-    buffer_add(out, "\"", 1);
+    if (text[plain]) {
+        put_replaced(out, text + plain, "\"\\\n\r\t", in_json);
+        buffer_add(out, "\"", 1);
+    }
 }
 
 static const char *in_csv(char byte) {

@@ -164,18 +164,17 @@ static void write_json_parts(const case_table *table, size_t index, report *out)
 static void write_json_case(exact_writer *writer, size_t index, report *out) {
     const case_table *table = writer->table;
     const case_odds *odds = &table->cases.items[index];
-    const case_input *series = series_input(table);
     json_open_object(out, NULL);
     json_open_object(out, "inputs");
-    for (size_t i = 0; i < table->inputs.count - (series != NULL); i++) {
+    for (size_t i = 0; i < table->inputs.count - (table->series != BY_INPUTS); i++) {
         json_text(out, table->inputs.items[i].name, input_in_case(&table->inputs.items[i], index).name);
     }
     json_close(out);
     if (table->series == BY_TURN) {
         json_whole(out, "turn", (long long)index + 1);
         json_decimal(out, "playing", odds->playing);
-    } else if (series) {
-        json_text(out, series->name, input_in_case(series, index).name);
+    } else if (table->series == BY_QUESTION || table->series == BY_CHANGE) {
+        json_text(out, series_input(table)->name, input_in_case(series_input(table), index).name);
     }
     if (odds->failure) {
         json_text(out, "failure", odds->failure);
