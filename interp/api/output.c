@@ -1,6 +1,7 @@
 /* Joins the caller's writer to a report. */
 #include "interp/api/api.h"
 
+#include "lang/base/decode.h"
 #include "lang/base/suggest.h"
 
 enum { USUAL_WIDTH = 80, LEAST_WIDTH = 40 };
@@ -34,6 +35,23 @@ muster_status muster_write_printable(const char *text, const muster_output *outp
     }
     report_text(&out, text);
     return api_report_close(&out);
+}
+
+muster_status muster_decode(const char *name, const char *bytes, size_t length, const muster_output *output,
+                            muster_problems *found) {
+    report out;
+    if (!api_report_open(output, FORM_BIT(MUSTER_TEXT), &out)) {
+        return MUSTER_FAULT;
+    }
+    arena memory = {0};
+    source_file *file;
+    muster_status ended = api_status(decode_file(&memory, name, bytes, length, &found->list, &file), found);
+    if (ended == MUSTER_OK) {
+        buffer_add(&out.text, file->text, file->length);
+        ended = api_report_close(&out);
+    }
+    arena_free(&memory);
+    return ended;
 }
 
 const char *muster_nearest(const char *typed, const char *const *names, size_t count) {

@@ -1,5 +1,6 @@
 #include "interp/api/question.h"
 
+#include "interp/api/game.h"
 #include "lang/base/suggest.h"
 
 #include <string.h>
@@ -194,6 +195,11 @@ status question_find(const muster_ruleset *compiled, const muster_question *ques
     status ended = find_subject(compiled, question, out);
     out->cases.given = ended == STATUS_DONE && question->given ? out->extended.rules->given : NULL;
     out->cases.given_text = question->given;
+    if (ended == STATUS_DONE && question->start) {
+        ended = api_start_open(question->start, &out->found, &out->start);
+        out->cases.start = api_start_position;
+        out->cases.start_user = out->start;
+    }
     return ended;
 }
 
@@ -206,6 +212,7 @@ status question_open(const muster_ruleset *compiled, const muster_question *ques
 
 void question_release(open_question *asked, problems *found) {
     sweep_close(&asked->cases);
+    api_start_close(asked->start);
     api_ruleset_release(&asked->extended);
     problems_move(found, &asked->found);
 }

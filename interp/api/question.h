@@ -8,7 +8,8 @@
 typedef struct {
     sweep cases;
     muster_ruleset extended; /* The rules again, with an expression or a condition, if the question has one. */
-    problems found;          /* The machine's. */
+    struct starting_position *start;
+    problems found; /* The machine's. */
 } open_question;
 
 /* Finds the check or reads the expression, then `given` and the inputs. Close it however this ends. */

@@ -1,5 +1,6 @@
-/* The figures of a case that a program can read without parsing JSON. */
+/* What a program can read without parsing JSON: a case's figures, and a file's text. */
 #include "interp/muster.h"
+#include "lang/base/buffer.h"
 #include "tests/support/suite.h"
 
 #include <math.h>
@@ -73,5 +74,15 @@ static void methods_that_conflict_are_refused(void) {
     }
 }
 
-SUITE(TEST(exact_figures), TEST(simulated_intervals), TEST(a_sweep_goes_on_past_a_failure_only_if_asked),
-      TEST(methods_that_conflict_are_refused))
+static void bytes_are_decoded_as_a_file_is(void) {
+    buffer text = {0};
+    muster_problems *found = muster_problems_new();
+    muster_output output = {.write = write_to_buffer, .user = &text};
+    CU_ASSERT_EQUAL(muster_decode("a", "\xC9lite\r\n", 7, &output, found), MUSTER_OK);
+    CU_ASSERT_STRING_EQUAL(buffer_text(&text), "Élite\n");
+    buffer_free(&text);
+    muster_problems_free(found);
+}
+
+SUITE(TEST(bytes_are_decoded_as_a_file_is), TEST(exact_figures), TEST(simulated_intervals),
+      TEST(a_sweep_goes_on_past_a_failure_only_if_asked), TEST(methods_that_conflict_are_refused))

@@ -83,6 +83,7 @@ const command odds_command = {
     .forms = OFFERS_JSON | OFFERS_CSV | OFFERS_SVG,
     .options = {GIVEN_OPTION,
                 SERIES_OPTIONS,
+                START_OPTIONS,
                 BOUNDS_OPTIONS,
                 BUDGET_OPTION,
                 {"--watch", NULL, "answer again each time the rules are saved"}},

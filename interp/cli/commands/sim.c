@@ -39,6 +39,7 @@ const command sim_command = {
                 {"--plain", NULL, "throw every die, and take no shortcut"},
                 {"--given", "CONDITION", "count only the trials where it holds"},
                 SERIES_OPTIONS,
+                START_OPTIONS,
                 {"--budget", "N", "allow chance() and mean() N times the usual work"}},
     .run = run_sim,
 };

@@ -75,7 +75,7 @@ static void copy_lines(section_search *search, span where) {
     buffer_put(&search->passage, search->passage.length && start > search->copied ? "  ...\n" : "");
     for (size_t at = search->passage.length && start < search->copied ? search->copied : start; at < end;) {
         size_t length = strcspn(text + at, "\n");
-        buffer_add(&search->passage, text + at, length - (length && text[at + length - 1] == '\r'));
+        buffer_add(&search->passage, text + at, length);
         buffer_put(&search->passage, "\n");
         search->copied = at += length + 1;
     }
