@@ -137,7 +137,6 @@ static status run_check(const rolling *roll, interview *asking, word *outcome) {
                                                              : DICE_UNTIL_OUTCOME;
     PASS(question->dice ? dice_fix(&vm->dice, question->dice, ending, vm->found) : STATUS_DONE);
     PASS(question->choices ? choices_fix(&vm->choices, question->choices, vm->found) : STATUS_DONE);
-    asking->subject = roll->unit;
     for (size_t i = 0; i < cases->chosen_count; i++) {
         const input *what = &cases->chosen[i].what;
         bool is_fact = what->field && what->field->asked && !what->holder;

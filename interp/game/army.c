@@ -66,7 +66,7 @@ bool is_for_players(const model *rules, const model_rule *check, const model_kin
     return check->family->before.count || check->family->after.count;
 }
 
-static status try_function(machine *vm, int32_t entry, word unit, word *out) {
+status try_function(machine *vm, int32_t entry, word unit, word *out) {
     rehearsal trial;
     rehearsal_begin(&trial, vm);
     run_status result = machine_call(vm, entry, &unit, out);

@@ -20,6 +20,8 @@ const char *next_reason(const position *now, due_check due, size_t *place);
 /* Whether a unit of `kind` takes this check, and does not only consult it: it has triggers, or results that act. */
 bool is_for_players(const model *rules, const model_rule *check, const model_kind *kind);
 
+status try_function(machine *vm, int32_t entry, word unit, word *out); /* Of a unit. It ends as field_now does. */
+
 /* The value of any field but `subordinates`. STATUS_FAULT, with no problem added, if it cannot be worked out. */
 status field_now(position *now, word unit, const model_field *field, word *out);
 

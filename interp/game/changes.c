@@ -108,29 +108,46 @@ static bool announces_check(const trace_entry *entry) {
     return entry->tag == TRACE_NOTE && (entry->noted->tag == NOTE_TAKING || entry->noted->tag == NOTE_REASON);
 }
 
-/* A check that a `before` block cancels is news only if the player was waiting for it. */
-static void forget_cancelled(play *move, const old_cells *old) {
+/* Takes out the heading and reasons of the check that `end` belongs to, unless the player was waiting for it. `end` is
+ * the note that it is cancelled, or the call of its `before` block; all three are at one depth. */
+static bool drop_announcement(play *move, const old_cells *old, const trace_entry *end, size_t *count) {
     trace_entry *entries = move->record.entries.items;
-    size_t kept = 0;
-    size_t taking = SIZE_MAX;
-    for (size_t i = 0; i < move->record.entries.count; i++) {
-        bool is_note = entries[i].tag == TRACE_NOTE;
-        if (is_note && entries[i].noted->tag == NOTE_CANCELLED && taking != SIZE_MAX &&
-            !was_expected(move, old, &entries[taking])) {
-            size_t end = kept;
-            for (size_t at = kept = taking; at < end; at++) {
-                entries[kept] = entries[at];
-                kept += !announces_check(&entries[at]);
-            }
-            taking = SIZE_MAX;
-            continue;
-        }
-        if (is_note && (entries[i].noted->tag == NOTE_TAKING || entries[i].noted->tag == NOTE_OUTCOME)) {
-            taking = entries[i].noted->tag == NOTE_TAKING ? kept : SIZE_MAX;
-        }
-        entries[kept++] = entries[i];
+    size_t taking = *count;
+    while (taking && !(entries[taking - 1].depth == end->depth && entries[taking - 1].tag == TRACE_NOTE &&
+                       entries[taking - 1].noted->tag == NOTE_TAKING && &entries[taking - 1] < end)) {
+        taking--;
     }
-    move->record.entries.count = kept;
+    if (!taking-- || was_expected(move, old, &entries[taking])) {
+        return false;
+    }
+    int depth = end->depth;
+    size_t kept = taking;
+    for (size_t at = taking; at < *count; at++) {
+        entries[kept] = entries[at];
+        kept += entries[at].depth != depth || !announces_check(&entries[at]);
+    }
+    *count = kept;
+    return true;
+}
+
+/* A check that a `before` block cancels is no news. Nor, yet, is one whose `before` block has stopped to ask. */
+static void forget_cancelled(play *move, const old_cells *old) {
+    trace *record = &move->record;
+    size_t kept = 0;
+    for (size_t i = 0; i < record->entries.count; i++) {
+        const trace_entry *entry = &record->entries.items[i];
+        if (entry->tag != TRACE_NOTE || entry->noted->tag != NOTE_CANCELLED ||
+            !drop_announcement(move, old, entry, &kept)) {
+            record->entries.items[kept++] = *entry;
+        }
+    }
+    record->entries.count = kept;
+    for (const trace_entry *call = NULL; (call = open_call(record, call));) {
+        if (call->body->rule && call->body->rule->tag == RULE_BEFORE &&
+            drop_announcement(move, old, call, &record->entries.count)) {
+            return;
+        }
+    }
 }
 
 status find_changes(play *move) {

@@ -34,7 +34,6 @@ static bool points_at(const problem *fault, const char *name) {
 /* A unit may be left out of a command, since the rule may do without. If it cannot, the slip is the player's. */
 static status run_rule(play *move, int32_t entry, const word *arguments) {
     move->running = true;
-    move->asking.subject = move->unit;
     status result = run_entry(move->now, entry, arguments);
     problems *found = move->found;
     for (size_t i = 0; result == STATUS_FAULT && found->found.count && i < move->rule->parameter_count; i++) {

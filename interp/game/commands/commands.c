@@ -45,8 +45,11 @@ static const model_rule *any_version(const model *rules, const char *name) {
 
 static status show_help(play *move) {
     const model *rules = move->now->book->rules;
-    const command_word *topic = next_word(&move->line);
     move->shows = SHOW_HELP;
+    if (names_unit(move) && peek_word(&move->line)->quoted) {
+        return read_units(move);
+    }
+    const command_word *topic = next_word(&move->line);
     move->topic = find_command(topic);
     move->rule = topic && !move->topic ? any_version(rules, topic->text) : NULL;
     move->kind = topic && !move->topic && !move->rule ? model_find_kind(rules, topic->text) : NULL;

@@ -1,8 +1,8 @@
 /* Asking for `asked` fields: one alone, a check's checklist, or one field for a whole formation. */
 #include "interp/game/conversation/interview.h"
 
-#include "interp/game/army.h"
 #include "interp/game/commands/command_line.h"
+#include "interp/game/saved/rulebook.h"
 #include "interp/vm/faces.h"
 
 #include <string.h>
@@ -12,6 +12,7 @@ typedef struct {
     arena memory;
     word unit;               /* Whose question it is. */
     const model_rule *check; /* Of a checklist. */
+    bool by_unit;            /* It is one field, for several units. */
     fact_list facts;
     word *values;
     problems complaints;
@@ -67,7 +68,7 @@ static status find_item(fact_question *question, const char *typed, size_t lengt
         if (whole_number_read(name, &number)
                 ? number == (word)*out + 1
                 : typed_same(name, length,
-                             question->check ? fact.field->name : unit_name(question->asking->vm, fact.unit))) {
+                             question->by_unit ? unit_name(question->asking->vm, fact.unit) : fact.field->name)) {
             return STATUS_DONE;
         }
     }
@@ -157,10 +158,11 @@ static void word_one(prompt *made, buffer *text) {
 static void word_list(const fact_question *question, prompt *made, buffer *text) {
     bool any_flag = false;
     bool any_other = false;
-    if (question->check) {
-        buffer_format(text, "%shich of these apply to %s?", text->length ? "w" : "W", question->check->label);
-    } else {
+    if (question->by_unit) {
         buffer_format(text, "%s, for which of these?", made->facts.items[0].label);
+    } else {
+        buffer_format(text, "%shich of these apply%s%s?", text->length ? "w" : "W", question->check ? " to " : "",
+                      question->check ? question->check->label : "");
     }
     made->title = arena_format(&made->memory, "%s", buffer_text(text));
     made->told.usual = "";
@@ -173,13 +175,13 @@ static void word_list(const fact_question *question, prompt *made, buffer *text)
                       !is_flag ? "   "
                       : ticked ? "[x]"
                                : "[ ]",
-                      is_anothers ? view->unit : "", is_anothers && question->check ? ": " : "",
-                      question->check ? view->label : "", is_flag ? "" : " = ", is_flag ? "" : view->value.name);
+                      is_anothers ? view->unit : "", is_anothers && !question->by_unit ? ": " : "",
+                      question->by_unit ? "" : view->label, is_flag ? "" : " = ", is_flag ? "" : view->value.name);
         any_flag |= is_flag;
         any_other |= !is_flag;
     }
-    buffer_format(text, "\n%s%sEnter if this is right.",
-                  any_flag ? "List all that apply (1 2, or none), or change one (+2, -2). " : "",
+    buffer_format(text, "\n%s%sEnter keeps them.",
+                  any_flag ? "List all that do (1 2, or none), or change one (+2, -2). " : "",
                   any_other ? "Give a value as NUMBER=VALUE. " : "");
 }
 
@@ -253,35 +255,45 @@ static run_status ask_and_free(fact_question *question, status gathered) {
     return status_as_run(result);
 }
 
-static word current_subject(const interview *asking) {
-    const trace_entry *taking = latest_note(asking->vm->record, NOTE_TAKING);
-    return taking ? taking->a : asking->subject;
+static status add_facts(fact_question *question, const asked_fact *facts, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        PASS(add_fact(question, facts[i].unit, facts[i].field));
+    }
+    return STATUS_DONE;
 }
 
-/* What is asked of one of a formation's units is asked of all of them at once. */
+static status gather_with(fact_question *question, asked_fact read) {
+    const machine *vm = question->asking->vm;
+    fact_list group = {0};
+    PASS(add_fact(question, read.unit, read.field));
+    if (!question->facts.count) {
+        return STATUS_DONE;
+    }
+    question->facts.count = 0;
+    PASS(group_by_unit(&question->memory, vm, read, &question->unit, &group));
+    PASS(add_facts(question, group.items, group.count));
+    question->by_unit = question->facts.count > 1;
+    if (question->by_unit) {
+        return STATUS_DONE;
+    }
+    question->unit = read.unit;
+    question->facts.count = group.count = 0;
+    PASS(group_by_condition(&question->memory, vm, read, &group));
+    return add_facts(question, group.items, group.count);
+}
+
 run_status ask_for_fact(void *user, word unit, const model_field *field) {
     fact_question question = {.asking = user};
-    const machine *vm = question.asking->vm;
-    status result = add_fact(&question, unit, field);
-    question.unit = question.facts.count ? current_subject(user) : 0;
-    if (question.unit && unit && unit_is_under(vm, unit, question.unit)) {
-        question.facts.count = 0;
-        for (word other = 1; result == STATUS_DONE && other <= vm->state.cells.items[GAME_UNIT_COUNT]; other++) {
-            result = unit_is_under(vm, other, question.unit) ? add_fact(&question, other, field) : STATUS_DONE;
-        }
-    }
-    return ask_and_free(&question, result);
+    return ask_and_free(&question, gather_with(&question, (asked_fact){unit, field}));
 }
 
 run_status ask_checklist(void *user, const model_rule *check, const asked_fact *facts, size_t count) {
-    fact_question question = {.asking = user, .unit = current_subject(user), .check = check};
+    fact_question question = {.asking = user, .check = check};
+    const trace_entry *taking = latest_note(question.asking->vm->record, NOTE_TAKING);
     fact_list relevant = {0};
-    status result = list_checklist(&question.memory, question.asking->vm, check, question.unit, &relevant);
-    facts = result == STATUS_DONE ? relevant.items : facts;
-    count = result == STATUS_DONE ? relevant.count : count;
-    result = result == STATUS_FAULT ? STATUS_DONE : result;
-    for (size_t i = 0; result == STATUS_DONE && i < count; i++) {
-        result = add_fact(&question, facts[i].unit, facts[i].field);
-    }
-    return ask_and_free(&question, result);
+    question.unit = taking && taking->noted->rule->family == check->family ? taking->a : facts[0].unit;
+    status found = list_checklist(&question.memory, question.asking->vm, check, question.unit, &relevant);
+    return ask_and_free(&question, found == STATUS_DONE    ? add_facts(&question, relevant.items, relevant.count)
+                                   : found == STATUS_FAULT ? add_facts(&question, facts, count)
+                                                           : found);
 }

@@ -26,6 +26,20 @@ const trace_entry *latest_note(const trace *record, note_tag tag) {
     return NULL;
 }
 
+const trace_entry *open_call(const trace *record, const trace_entry *inner) {
+    if (!record->entries.count || record->full) {
+        return NULL;
+    }
+    const trace_entry *at = inner ? inner : &record->entries.items[record->entries.count - 1];
+    int depth = at->depth + (!inner && at->tag == TRACE_CALL);
+    for (at += !inner; at > record->entries.items;) {
+        if ((--at)->tag == TRACE_CALL && at->depth < depth) {
+            return at;
+        }
+    }
+    return NULL;
+}
+
 void journal_answer(interview *asking, const char *sort, word unit, const char *name, const char *value) {
     buffer whose = SHORT_BUFFER;
     if (unit) {
@@ -41,23 +55,43 @@ static const char *keep(prompt *made, const char *text) {
     return text ? arena_text(&made->memory, text, strlen(text)) : NULL;
 }
 
+/* The outcome that a `result` or `after` block is acting on, if it has a label. */
 static const trace_entry *latest_result(const trace *record) {
-    const trace_entry *result = latest_note(record, NOTE_BECOME);
-    result = result ? result : latest_note(record, NOTE_OUTCOME);
-    return result && result->noted->type.tag == TYPE_SCALE ? result : NULL;
+    const trace_entry *call = open_call(record, NULL);
+    while (call &&
+           !(call->body->rule && (call->body->rule->tag == RULE_RESULT || call->body->rule->tag == RULE_AFTER))) {
+        call = open_call(record, call);
+    }
+    const model_rule *block = call ? call->body->rule : NULL;
+    if (!block || (block->tag == RULE_AFTER && block->subject->tag == RULE_EVENT)) {
+        return NULL;
+    }
+    while (call > record->entries.items &&
+           !(call->tag == TRACE_NOTE && (call->noted->tag == NOTE_OUTCOME || call->noted->tag == NOTE_BECOME))) {
+        call--;
+    }
+    return call->tag == TRACE_NOTE && call->noted->type.tag == TYPE_SCALE ? call : NULL;
+}
+
+/* The check that has been announced, and has neither been rolled nor called off. */
+static const model_rule *check_in_hand(const trace *record) {
+    const trace_entry *taking = latest_note(record, NOTE_TAKING);
+    return taking && !latest_note(record, NOTE_OUTCOME) && !latest_note(record, NOTE_CANCELLED) ? taking->noted->rule
+                                                                                                : NULL;
 }
 
 prompt *open_prompt(interview *asking, muster_prompt_kind kind, word unit, const model_rule *rule, buffer *title) {
     prompt *made = &asking->talk->latest;
-    const trace_entry *taking = latest_note(asking->vm->record, NOTE_TAKING);
+    const model_rule *check = check_in_hand(asking->vm->record);
     const trace_entry *result = kind == MUSTER_CHECKLIST && rule ? NULL : latest_result(asking->vm->record);
     made->told = (muster_prompt){
         .kind = kind, .unit = view_unit(&made->memory, asking->vm, unit), .rule = keep(made, rule ? rule->name : NULL)};
     made->label = keep(made, rule ? rule->label : NULL);
-    made->check = keep(made, taking ? taking->noted->rule->name : NULL);
+    made->check = keep(made, check ? check->name : NULL);
     buffer_put(title, unit ? made->told.unit : "");
     if (result) {
-        buffer_format(title, "%s a result of \"%s\"", unit ? ", on" : "On",
+        const char *whose = result->a && result->a != unit ? view_unit(&made->memory, asking->vm, result->a) : NULL;
+        buffer_format(title, "%s %s%s result of \"%s\"", unit ? ", on" : "On", whose ? whose : "a", whose ? "'s" : "",
                       result->noted->type.scale->values.items[result->b].label);
     }
     buffer_put(title, title->length ? ": " : "");
@@ -126,9 +160,7 @@ static void offer_faces(prompt *made, const machine *vm, const dice_request *req
 
 static void word_throw(interview *asking, const dice_request *request) {
     const model_rule *part = request->rule && request->rule->family ? request->rule : NULL;
-    const model_rule *purpose = latest_result(asking->vm->record) ? part
-                                : request->check                  ? request->check
-                                                                  : request->rule;
+    const model_rule *purpose = check_in_hand(asking->vm->record) ? check_in_hand(asking->vm->record) : part;
     bool is_card = request->form->style == THROW_DRAWN;
     buffer text = {0};
     prompt *made = open_prompt(asking, MUSTER_THROW, request->unit_number, purpose, &text);

@@ -35,7 +35,6 @@ typedef struct {
     machine *vm;
     dialogue *talk;
     size_t used;      /* Of its answers. */
-    word subject;     /* The unit of the command. */
     interner settled; /* The cells of the facts that are not to be asked. */
     bool changed_a_fact;
     buffer answers; /* For the journal. Each line is "fact" or "choice", a unit, a name and a value, between tabs. */
@@ -59,6 +58,11 @@ typedef LIST(asked_fact) fact_list;
  * that cannot be worked out. */
 status list_checklist(arena *memory, machine *vm, const model_rule *check, word unit, fact_list *out);
 
+/* ---- grouping.c: each list has the fact that was read, or the first is empty. Some may not be `asked`. ---- */
+
+status group_by_unit(arena *memory, const machine *vm, asked_fact read, word *top, fact_list *out); /* *top may be 0. */
+status group_by_condition(arena *memory, const machine *vm, asked_fact read, fact_list *out);
+
 static inline size_t cell_of_fact(const machine *vm, asked_fact fact) {
     int32_t place = vm->code->entries.fields[fact.field->index].slot;
     return fact.unit ? world_cell(&vm->state, fact.unit, place) : (size_t)place;
@@ -75,6 +79,8 @@ void close_prompt(prompt *made, buffer *text, const char *complaint); /* Takes t
 void put_alternatives(const prompt *made, buffer *out);               /* "stand or evade" */
 
 const trace_entry *latest_note(const trace *record, note_tag tag); /* About the check that is being taken, or NULL. */
+const trace_entry *open_call(const trace *record,
+                             const trace_entry *inner); /* The call around it, or with NULL the innermost. */
 void journal_answer(interview *asking, const char *sort, word unit, const char *name, const char *value);
 
 run_status ask_for_fact(void *user, word unit, const model_field *field); /* facts.c */

@@ -94,6 +94,7 @@ static void choose_columns(board *sheet) {
             }
         }
     }
+    sheet->table.folds = sheet->has_shown;
     if (!sheet->has_shown) {
         listing_column(&sheet->table, "Kind");
         listing_column(&sheet->table, "Fields");

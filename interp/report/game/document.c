@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { GAP = 2, NARROWEST = 6 };
+enum { GAP = 2, NARROWEST = 6, WIDEST_UNBROKEN_NAME = 30, FOLDED_INDENT = 6 };
 
 static const char STYLE[] =
     "@page{margin:12mm}body{font:15px/1.35 system-ui,sans-serif;max-width:60em;margin:auto;padding:1em;color:#111;"
@@ -74,7 +74,7 @@ size_t listing_column(listing *table, const char *heading) {
 }
 
 void listing_add_row(listing *table, row_sort sort, size_t indent, const char *first_cell) {
-    listing_row row = {sort, indent, STYLE_PLAIN,
+    listing_row row = {sort, indent, STYLE_PLAIN, NULL,
                        arena_array(&table->memory, table->headings.count + 1, sizeof *row.cells)};
     table->memory.failed |= !row.cells || !ARENA_PUSH(&table->memory, &table->rows, row);
     listing_add(table, 0, "", first_cell);
@@ -102,18 +102,62 @@ static void widen(size_t *width, size_t wanted) {
     *width = wanted > *width ? wanted : *width;
 }
 
+static size_t filled_cells(const listing *table, size_t column, size_t *width) {
+    size_t count = 0;
+    *width = longest_word(table->headings.items[column]);
+    for (const listing_row *row = table->rows.items; row < table->rows.items + table->rows.count; row++) {
+        if (row->sort == LISTING_CELLS && row->cells[column]) {
+            widen(width, (column ? 0 : row->indent) + text_width(row->cells[column]));
+            count++;
+        }
+    }
+    return count;
+}
+
+static void fold_column(listing *table, size_t column) {
+    const char *heading = table->headings.items[column];
+    size_t after = (--table->headings.count - column) * sizeof heading;
+    for (listing_row *row = table->rows.items; row < table->rows.items + table->rows.count; row++) {
+        const char *cell = row->cells[column];
+        bool is_tick = cell && !strcmp(cell, "yes");
+        if (cell) {
+            row->folded = arena_format(&table->memory, "%s%s%s%s%s", row->folded ? row->folded : "",
+                                       row->folded ? "; " : "", heading, is_tick ? "" : ": ", is_tick ? "" : cell);
+        }
+        memmove(row->cells + column, row->cells + column + 1, after);
+    }
+    memmove(table->headings.items + column, table->headings.items + column + 1, after);
+}
+
+static void fold_sparse_columns(listing *table, size_t room) {
+    size_t total;
+    size_t rows = filled_cells(table, 0, &total);
+    for (size_t c = 1, width; c < table->headings.count; c++) {
+        filled_cells(table, c, &width);
+        total += GAP + width;
+    }
+    for (size_t c = 1, width; total > room && c < table->headings.count;) {
+        if (2 * filled_cells(table, c, &width) < rows) {
+            fold_column(table, c);
+        } else {
+            c++;
+        }
+    }
+}
+
 /* Headings wrap first. Then the widest column gives way, a character at a time, but never breaks a word. */
 static void fit_columns(const listing *table, size_t room, size_t *widths, size_t *least) {
     size_t count = table->headings.count;
     size_t total = 0;
     for (size_t c = 0; c < count; c++) {
-        widths[c] = least[c] = longest_word(table->headings.items[c]);
+        filled_cells(table, c, &widths[c]);
+        least[c] = longest_word(table->headings.items[c]);
         for (const listing_row *row = table->rows.items; row < table->rows.items + table->rows.count; row++) {
-            if (row->sort == LISTING_CELLS && row->cells[c]) {
-                widen(&widths[c], (c ? 0 : row->indent) + text_width(row->cells[c]));
-                widen(&least[c], (c ? 0 : row->indent) + longest_word(row->cells[c]));
-            }
+            widen(&least[c], row->sort == LISTING_CELLS && row->cells[c]
+                                 ? (c ? 0 : row->indent) + longest_word(row->cells[c])
+                                 : 0);
         }
+        least[c] = !c && widths[c] <= WIDEST_UNBROKEN_NAME ? widths[c] : least[c];
         total += widths[c] + (c ? GAP : 0);
     }
     for (size_t c = 0; c < count; c++) {
@@ -151,14 +195,19 @@ static size_t words_that_fit(const char *text, size_t width) {
 
 static void write_cells(const listing *table, listing_row row, const size_t *widths, text_style style, report *out) {
     buffer piece = {0};
+    size_t count = table->headings.count;
+    while (row.folded && count > 1 && !row.cells[count - 1]) {
+        count--;
+    }
     for (bool more = true; more;) {
+        size_t column = 0;
         more = false;
-        for (size_t c = 0; c < table->headings.count; c++) {
+        for (size_t c = 0; c < count; c++) {
             const char *text = row.cells[c] ? row.cells[c] : "";
             size_t indent = c ? 0 : row.indent;
             size_t length = words_that_fit(text, widths[c] > indent ? widths[c] - indent : 0);
             size_t used = indent + unicode_width(text, length);
-            text_style own = c + 1 == table->headings.count && row.style ? row.style : style;
+            text_style own = c + 1 == table->headings.count && row.style && !row.folded ? row.style : style;
             piece.length = 0;
             buffer_add(&piece, text, length);
             buffer_repeat(&out->text, ' ', indent);
@@ -170,13 +219,23 @@ static void write_cells(const listing *table, listing_row row, const size_t *wid
             buffer_repeat(&out->text, ' ', (widths[c] > used ? widths[c] - used : 0) + GAP);
             row.cells[c] = text + length + strspn(text + length, " \n");
             more |= *row.cells[c];
+            column += (widths[c] > used ? widths[c] : used) + GAP;
         }
-        report_end_line(out);
+        if (row.folded && !more) {
+            report_style(out, row.style);
+            report_wrapped_from(out, row.folded, row.indent + FOLDED_INDENT, column);
+            report_style(out, STYLE_PLAIN);
+        } else {
+            report_end_line(out);
+        }
     }
     buffer_free_scratch(&piece, &out->text);
 }
 
 static void write_text(listing *table, report *out) {
+    if (table->folds) {
+        fold_sparse_columns(table, out->width);
+    }
     size_t *widths = arena_array(&table->memory, 2 * table->headings.count, sizeof *widths);
     if (!widths) {
         return;

@@ -18,8 +18,9 @@ typedef enum {
 
 typedef struct {
     row_sort sort;
-    size_t indent;      /* Of its first cell, in text. */
-    text_style style;   /* Of its last. */
+    size_t indent;    /* Of its first cell, in text. */
+    text_style style; /* Of its last. */
+    const char *folded;
     const char **cells; /* One for each column, or just one. NULL is blank. */
 } listing_row;
 
@@ -28,6 +29,7 @@ typedef struct {
     arena memory;
     LIST(const char *) headings;
     LIST(listing_row) rows;
+    bool folds; /* Before any cell wraps, the columns that few rows use are run into those rows: "Points: 60". */
 } listing;
 
 size_t listing_column(listing *table, const char *heading); /* Its place. It is added if it is new. */

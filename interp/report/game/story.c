@@ -116,22 +116,19 @@ static void add_tests(listing *table, size_t column, const unit_story *story) {
     buffer text = {0};
     for (size_t i = 0; i < story->tests.count; i++) {
         const story_test *test = &story->tests.items[i];
-        bool new_turn = !i || test[-1].turn != test->turn;
-        buffer_put(&text, !i ? "" : new_turn ? "; " : ", ");
-        if (new_turn) {
-            buffer_format(&text, "turn %" PRId64 " ", test->turn);
-        }
         if (!i || strcmp(test[-1].check, test->check) != 0) {
-            buffer_format(&text, "%s: ", test->check);
+            buffer_format(&text, "%s%s: ", i ? "; " : "", test->check);
+        } else {
+            buffer_put(&text, ", ");
         }
-        buffer_put(&text, test->result);
+        buffer_format(&text, "%s (turn %" PRId64 ")", test->result, test->turn);
     }
     listing_add(table, column, "", buffer_keep(&text, &table->memory));
 }
 
 /* Each unit's `shown` fields. The game's own make a line above them. */
 static void write_standing_table(const battle_story *battle, size_t most, report *out) {
-    listing table = {0};
+    listing table = {.folds = true};
     const char *side = "";
     size_t count = battle->units.count < most ? battle->units.count : most;
     listing_column(&table, "Unit");

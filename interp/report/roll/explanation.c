@@ -99,11 +99,12 @@ static size_t tell_aside(explainer *story, size_t at, size_t to, level within) {
     } else if (!rule) {
         tell_events(story, at + 1, end, within);
     } else if (has_modifiers(story, at, end) || has_news(story, at) || has_choices(story, at)) {
-        buffer_put(&story->label, rule->label);
+        word_rule(story, at);
         tell(story, STEP_HEADING, within.depth, rule->ref);
         tell_rule(story, at, deeper(within));
     } else {
-        buffer_format(&story->label, "%s: ", rule->label);
+        word_rule(story, at);
+        buffer_put(&story->label, ": ");
         word_throws(story, at, end);
         buffer_put(&story->label, story->tree.links[at].returned ? ", giving " : "");
         word_result(story, at);

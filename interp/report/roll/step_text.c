@@ -110,6 +110,21 @@ void word_value(explainer *story, model_type type, word value) {
     put_value_as(story->vm, type, value, AS_LABEL, &story->label);
 }
 
+void word_rule(explainer *story, size_t call) {
+    word unit = story->tree.entries[call].unit;
+    size_t caller = story->tree.links[call].caller;
+    while (caller != NO_ENTRY && !story->tree.entries[caller].unit) {
+        caller = story->tree.links[caller].caller;
+    }
+    bool among_others = story->vm->state.cells.items[GAME_UNIT_COUNT] > 1;
+    if (unit && among_others && rule_at(&story->tree, call)->owner &&
+        (caller == NO_ENTRY || story->tree.entries[caller].unit != unit)) {
+        unit_write_name(story->vm, unit, &story->label);
+        buffer_put(&story->label, ", ");
+    }
+    buffer_put(&story->label, rule_at(&story->tree, call)->label);
+}
+
 void word_purpose(explainer *story, size_t thrown) {
     const model_rule *rule = rule_at(&story->tree, thrown);
     span where = story->tree.entries[thrown].where;
@@ -148,8 +163,9 @@ void word_throws(explainer *story, size_t from, size_t to) {
         if (faces < MOST_FACES_TOLD && last && last->face_count == 1 && !strcmp(last->text, thrown->text)) {
             buffer_put(&story->label, ", then ");
         } else if (faces < MOST_FACES_TOLD) {
-            buffer_format(&story->label, "%s%s%s ", last ? "; " : "", thrown->text,
-                          thrown->form->style == THROW_DRAWN ? " gave" : " rolled");
+            bool drawn = thrown->form->style == THROW_DRAWN;
+            buffer_format(&story->label, "%s%s %s ", last ? "; " : "", drawn ? thrown->form->die->name : thrown->text,
+                          drawn ? "gave" : "rolled");
         }
         for (size_t i = 0; i < count && faces + i < MOST_FACES_TOLD; i++) {
             buffer_put(&story->label, i ? ", " : "");

@@ -25,7 +25,8 @@ void tell_choices(explainer *story, size_t before, int depth);              /* T
 
 void word_amount(explainer *story, model_type type, word value, bool with_sign);
 void word_value(explainer *story, model_type type, word value); /* These add to the label. */
-void word_purpose(explainer *story, size_t thrown);             /* "Damage: ", if the rules say what a throw is for. */
-void word_throws(explainer *story, size_t from, size_t to);     /* "2d6 rolled 3, 5; d10 rolled 8" */
+void word_rule(explainer *story, size_t call);              /* Its label, after its unit if that is not the caller's. */
+void word_purpose(explainer *story, size_t thrown);         /* "Damage: ", if the rules say what a throw is for. */
+void word_throws(explainer *story, size_t from, size_t to); /* "2d6 rolled 3, 5; d10 rolled 8" */
 
 #endif
