@@ -10,7 +10,7 @@ extern const command list_command, show_command, roll_command, odds_command, sim
 extern const command new_command, play_command;
 
 /* Write rules */
-extern const command check_command, test_command, repl_command, fmt_command, import_command;
+extern const command check_command, test_command, repl_command, fmt_command, import_command, export_command;
 
 /* Design */
 extern const command diff_command, tune_command, sheet_command;
@@ -35,6 +35,7 @@ const command_group command_groups[] = {
         &repl_command,
         &fmt_command,
         &import_command,
+        &export_command,
         NULL,
     }},
     {.title = "Design", .commands = (const command *const[]){
