@@ -1,10 +1,12 @@
 #include "interp/odds/dice/fold.h"
 
+#include "interp/odds/dice/joint.h"
 #include "interp/odds/dice/order_statistics.h"
 #include "interp/odds/dice/pool_enumerate.h"
 #include "interp/odds/markov/call.h"
 #include "interp/odds/markov/tail.h"
 #include "interp/odds/weights/sum.h"
+#include "lang/base/parts.h"
 
 typedef struct {
     odds_engine *engine;
@@ -101,12 +103,82 @@ static void add_extreme(folding *work, result piece, word times) {
     work->stopped = stops && !work->so_far.spread && work->so_far.value == highest;
 }
 
+static void check_parts(odds_engine *engine, value_status made) {
+    if (made == VALUE_TOO_LARGE) {
+        fail_too_large(engine);
+    }
+    engine_fail(engine, made == VALUE_OK ? RUN_DONE : made == VALUE_NO_MEMORY ? RUN_NO_MEMORY : RUN_OVER_BUDGET);
+}
+
+/* Turns values with parts into rows of `width` numbers; or, if that is 0, such rows into values. */
+static const distribution *convert_parts(odds_engine *engine, const distribution *spread, size_t width) {
+    tally *rows = spread ? tally_take(engine) : NULL;
+    for (size_t i = 0; rows && i < spread->rows && engine_ok(engine); i++) {
+        word row[MOST_VALUE_PARTS] = {0};
+        const word *cells = spread->cells + i * spread->width;
+        if (!width) {
+            check_parts(engine, parts_make(&engine->vm->values, cells, spread->width, row));
+        } else if (is_known(cells[0])) {
+            parts_open(&engine->vm->values, cells[0], row);
+        } else {
+            engine_cut(engine, CUT_ALWAYS);
+            continue;
+        }
+        tally_add(engine, rows, row, width ? width : 1, spread->weights[i], spread->denominator);
+    }
+    tally_carry_endless(engine, rows, NULL, rows ? spread : NULL);
+    return rows ? distribution_from(engine, rows, width ? width : 1) : NULL;
+}
+
+static result sum_of_parts(odds_engine *engine, pool *pieces) {
+    size_t width = 1;
+    for (size_t i = 0; i < pieces->count; i++) {
+        const distribution *piece = faces_of(engine, pieces->parts[i]);
+        for (size_t j = 0; j < piece->rows; j++) {
+            word parts[MOST_VALUE_PARTS];
+            size_t count = is_known(piece->cells[j]) ? parts_open(&engine->vm->values, piece->cells[j], parts) : 0;
+            width = count > width ? count : width;
+        }
+    }
+    for (size_t i = 0; i < pieces->count && engine_ok(engine); i++) {
+        const distribution *rows = convert_parts(engine, faces_of(engine, pieces->parts[i]), width);
+        pieces->parts[i].faces = rows ? rows->id : 0;
+    }
+    return result_of(engine_ok(engine) ? convert_parts(engine, sum_of_rows(engine, pieces, width), 0) : NULL);
+}
+
+/* An answer that may never come cannot be left hidden, so that much is settled now. */
+static void gather(folding *work, const distribution *piece, word times) {
+    odds_engine *engine = work->engine;
+    if (!piece || piece->whole) {
+        pool_add(engine, &work->pieces, piece, times);
+        return;
+    }
+    tally *rows = tally_take(engine);
+    for (size_t i = 0; rows && i < piece->rows; i++) {
+        const distribution *face = distribution_certain(engine, piece->cells[i]);
+        word roll = face ? pool_of_part(engine, (pool_part){.faces = face->id, .count = 1}) : 0;
+        tally_add(engine, rows, &roll, 1, piece->weights[i], piece->denominator);
+    }
+    tally_carry_endless(engine, rows, NULL, rows ? piece : NULL);
+    const distribution *one = rows ? distribution_from(engine, rows, 1) : NULL;
+    for (word i = 0; i < times && engine_ok(engine); i++) {
+        work->so_far = result_of(enumerate_joined(engine, result_spread(engine, work->so_far), one, JOIN_UNORDERED));
+    }
+}
+
 static bool add_piece(folding *work, result piece, word times) {
     odds_engine *engine = work->engine;
     if (!engine_ok(engine)) {
         return false;
     }
-    if (work->kind != FOLD_SUM) {
+    if (work->kind == FOLD_GATHER) {
+        gather(work, result_spread(engine, piece), times);
+    } else if (work->kind == FOLD_PARTS && !piece.spread && is_known(piece.value) && times == 1) {
+        check_parts(engine, parts_add(&engine->vm->values, work->so_far.value, piece.value, &work->so_far.value));
+    } else if (work->kind == FOLD_PARTS) {
+        pool_add(engine, &work->pieces, result_spread(engine, piece), times);
+    } else if (work->kind != FOLD_SUM) {
         add_extreme(work, piece, times);
     } else if (piece.spread) {
         pool_add(engine, &work->pieces, piece.spread, times);
@@ -128,10 +200,17 @@ static result fold_finish(folding *work) {
                      work->kind == FOLD_HIGHEST ? "highest" : "lowest");
     }
     pool_tidy(&work->pieces);
-    for (size_t i = 0; i < work->pieces.count && engine_ok(engine); i++) {
-        pool_part alike = work->pieces.parts[i];
-        result power = result_of(sum_of_many(engine, faces_of(engine, alike), alike.count));
-        work->so_far = apply(engine, OP_ADD, work->so_far, power);
+    if (work->pieces.count && work->kind == FOLD_GATHER) {
+        if (pool_size(&work->pieces) > MOST_DICE) {
+            engine_error(engine, "a roll can have at most %d dice", MOST_DICE);
+        }
+        const distribution *hidden = distribution_certain(engine, pool_word(engine, &work->pieces));
+        work->so_far = result_of(enumerate_joined(engine, result_spread(engine, work->so_far), hidden, JOIN_UNORDERED));
+    } else if (work->pieces.count && work->kind == FOLD_PARTS) {
+        pool_add(engine, &work->pieces, result_spread(engine, work->so_far), work->so_far.value != 0);
+        work->so_far = sum_of_parts(engine, &work->pieces);
+    } else if (work->pieces.count && engine_ok(engine)) {
+        work->so_far = apply(engine, OP_ADD, work->so_far, result_of(sum_of_rows(engine, &work->pieces, 1)));
     }
     give_back(engine, work->operands);
     return work->so_far;
@@ -151,12 +230,36 @@ static void fold_range(folding *work) {
     }
 }
 
-/* The dice of one part all have the same chance to pass, so those that do are like the part, but fewer. */
-static const distribution *those_of_part(folding *work, pool_part part) {
+/* Thinning: each die of a part passes with one chance, so those that do are a binomial number of dice whose faces are
+ * weighted by their own chances to pass. Of 10d6, "those over 4" are up to 10 dice that show 5 or 6. */
+static const distribution *those_of_part(void *user, pool_part part) {
+    folding *work = user;
     odds_engine *engine = work->engine;
-    const distribution *passes = result_spread(engine, piece_for_die(work, faces_of(engine, part)));
-    pool some = {.counts = sum_of_many(engine, passes, part.count), .count = 1, .parts = &part};
-    return some.counts ? enumerate_counts(engine, &some) : NULL;
+    const distribution *faces = faces_of(engine, part);
+    const distribution *counts = sum_of_many(engine, result_spread(engine, piece_for_die(work, faces)), part.count);
+    scratch *share = counts ? borrow(engine, 0) : NULL;
+    tally *rows = share ? tally_take(engine) : NULL;
+    for (size_t i = 0; rows && faces->rows > 1 && i < faces->rows; i++) {
+        const distribution *passes = result_spread(engine, piece_for(work, faces->cells[i]));
+        if (passes && passes->rows && passes->cells[passes->rows - 1]) {
+            mpz_mul(share->share.count, faces->weights[i], passes->weights[passes->rows - 1]);
+            tally_add(engine, rows, &faces->cells[i], 1, share->share.count, passes->denominator);
+        }
+    }
+    if (!rows) {
+        return NULL;
+    }
+    if (tally_count(rows)) {
+        tally_level(engine, rows);
+        tally_mass(rows, share->share.count);
+        tally_set_denominator(rows, denominator_of(engine, share->share.count));
+        faces = distribution_from(engine, rows, 1);
+    } else {
+        tally_return(engine, rows);
+    }
+    give_back(engine, share);
+    pool_part kept = {.faces = faces ? faces->id : 0, .count = 1};
+    return faces ? enumerate_counts(engine, &(pool){.counts = counts, .count = 1, .parts = &kept}) : NULL;
 }
 
 static void fold_roll(folding *work) {
@@ -169,11 +272,7 @@ static void fold_roll(folding *work) {
         result each = piece_for_die(work, faces_of(engine, dice.parts[0]));
         work->so_far = result_of(sum_of_some(engine, result_spread(engine, each), dice.counts));
     } else if (work->kind == FOLD_THOSE) {
-        const distribution *rolls = distribution_certain(engine, 0);
-        for (size_t i = 0; rolls && i < dice.count; i++) {
-            rolls = enumerate_together(engine, rolls, those_of_part(work, dice.parts[i]));
-        }
-        work->so_far = result_of(rolls);
+        work->so_far = result_of(enumerate_parts(engine, &dice, those_of_part, work));
     } else {
         for (size_t i = 0; i < dice.count; i++) {
             if (!add_piece(work, piece_for_die(work, faces_of(engine, dice.parts[i])), dice.parts[i].count)) {

@@ -52,6 +52,26 @@ static bool at_least(odds_engine *engine, mpz_t out, word count, word least, con
     return true;
 }
 
+const distribution *faces_for_ranking(odds_engine *engine, const distribution *each) {
+    if (!distribution_has_tail(each)) {
+        return each;
+    }
+    tally *rows = tally_take(engine);
+    word highest = -LARGEST_NUMBER;
+    bool in_order = true;
+    for (size_t i = 0; rows && i < each->rows; i++) {
+        word face = each->cells[i];
+        in_order = in_order && !is_at_most(face) && !is_unbounded(face) && tail_end(face) >= highest;
+        highest = is_known(face) ? face : highest;
+        face = is_tail(face) ? face - tail_form(face) : face;
+        tally_add(engine, rows, &face, 1, each->weights[i], each->denominator);
+    }
+    const distribution *faces = rows ? distribution_from(engine, rows, 1) : NULL;
+    return in_order ? faces : NULL;
+}
+
+/* It is at least x when at least `rank` draws are, which is a binomial tail; and its chances are the differences. The
+ * higher of 2d6 is 5 or more in 36 - 4 * 4 ways and 6 in 36 - 5 * 5, so it is 5 in 9. */
 const distribution *order_statistic(odds_engine *engine, const distribution *each, word count, word rank) {
     if (count == 1 || distribution_is_certain(each)) {
         return each;
@@ -94,7 +114,8 @@ typedef struct {
     multiplier by;
 } keeping;
 
-/* Adds the rolls whose lowest kept die is `face`. Some kept dice are above it, and Horner's rule nests their number. */
+/* Adds the rolls whose lowest kept die is `face`. Some kept dice are above it, and Horner's rule nests their number:
+ * for 4d6kh3 and a 4, it is (w2 p + w1) p + w0, where p is the polynomial of a 5 or 6, and wk weighs k such dice. */
 static bool add_threshold(odds_engine *engine, keeping *roll, size_t face, const mpz_t below) {
     size_t width = roll->faces.length - face;
     roll->above.length = roll->nested.length = 0;
@@ -175,32 +196,6 @@ const distribution *total_kept(odds_engine *engine, const distribution *each, wo
     return made;
 }
 
-const distribution *any_alike(odds_engine *engine, const distribution *each, word count) {
-    if (count < 2 || count > (word)each->rows) {
-        return distribution_certain(engine, count >= 2);
-    }
-    series unlike = {0}; /* Term k is the weight of k draws that all differ. */
-    int32_t denominator = denominator_power(engine, each->denominator, count);
-    tally *rows = tally_take(engine);
-    double size = engine_ok(engine) ? (double)big_size(denominator_value(engine, denominator)) : 0;
-    if (rows && afford(engine, (double)each->rows * (double)count * 2 * product_cost(size, 1), 0) &&
-        series_resize(engine, &unlike, (size_t)count + 2)) {
-        mpz_ptr spare = coefficient(&unlike, (size_t)count + 1);
-        mpz_set_ui(coefficient(&unlike, 0), 1);
-        for (size_t face = 0; face < each->rows; face++) {
-            for (size_t k = (size_t)count; k > 0; k--) {
-                mpz_mul_ui(spare, each->weights[face], (unsigned long)k);
-                mpz_addmul(coefficient(&unlike, k), coefficient(&unlike, k - 1), spare);
-            }
-        }
-        mpz_sub(spare, denominator_value(engine, denominator), coefficient(&unlike, (size_t)count));
-        tally_add_result(engine, rows, (result){.value = 0}, coefficient(&unlike, (size_t)count), denominator);
-        tally_add_result(engine, rows, (result){.value = 1}, spare, denominator);
-    }
-    series_free(&unlike);
-    return rows && engine_ok(engine) ? distribution_from(engine, rows, 1) : NULL;
-}
-
 static void add_pairs(odds_engine *engine, tally *rows, word value, const mpz_t a, const mpz_t b, int32_t denominator) {
     scratch *both = mpz_sgn(a) && mpz_sgn(b) ? borrow(engine, 0) : NULL;
     if (both) {
@@ -211,6 +206,8 @@ static void add_pairs(odds_engine *engine, tally *rows, word value, const mpz_t 
     }
 }
 
+/* A merge of the two sorted lists, with a running sum of each: d6 > d4 is, for each face, its weight times that of the
+ * other die's faces so far. */
 const distribution *compare_two(odds_engine *engine, opcode op, const distribution *a, const distribution *b) {
     tally *rows = tally_take(engine);
     scratch *space = NULL;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { POOL_HEADER = 3, PART_WORDS = 2, FEW_PARTS = 16 };
+enum { POOL_HEADER = 2, PART_WORDS = sizeof(pool_part) / sizeof(word), FEW_PARTS = 16 };
 
 bool pool_start(odds_engine *engine, pool *out) {
     *out = (pool){.space = borrow(engine, POOL_HEADER + FEW_PARTS * PART_WORDS)};
@@ -14,60 +14,92 @@ bool pool_start(odds_engine *engine, pool *out) {
     return out->space != NULL;
 }
 
-static bool add_part(odds_engine *engine, pool *dice, pool_part part) {
-    if (dice->count && dice->parts[dice->count - 1].faces == part.faces) {
+static bool are_alike(pool_part a, pool_part b) {
+    return a.faces == b.faces && a.batch == b.batch && !a.drawn && !b.drawn;
+}
+
+bool pool_add_part(odds_engine *engine, pool *dice, pool_part part) {
+    const distribution *faces = faces_of(engine, part);
+    part.drawn = part.drawn && part.count > 1 && faces->rows > 1;
+    if (faces->width == 1 && distribution_is_certain(faces) && faces->denominator != DENOMINATOR_ONE) {
+        faces = distribution_certain(engine, faces->cells[0]);
+        part.faces = faces ? faces->id : part.faces;
+    }
+    if (part.count && dice->count && are_alike(dice->parts[dice->count - 1], part)) {
         dice->parts[dice->count - 1].count += part.count;
-        return true;
+    } else if (part.count &&
+               allocated(engine, LIST_RESERVE(&dice->space->words, POOL_HEADER + (dice->count + 1) * PART_WORDS))) {
+        dice->parts = (pool_part *)(dice->space->words.items + POOL_HEADER);
+        dice->parts[dice->count++] = part;
     }
-    if (!allocated(engine, LIST_RESERVE(&dice->space->words, POOL_HEADER + (dice->count + 1) * PART_WORDS))) {
-        return false;
-    }
-    dice->parts = (pool_part *)(dice->space->words.items + POOL_HEADER);
-    dice->parts[dice->count++] = part;
-    return true;
+    return engine_ok(engine);
 }
 
 bool pool_add(odds_engine *engine, pool *dice, const distribution *faces, word count) {
-    return faces && (count == 0 || add_part(engine, dice, (pool_part){faces->id, count}));
+    return faces && pool_add_part(engine, dice, (pool_part){.faces = faces->id, .count = count});
 }
 
-static bool pool_add_roll(odds_engine *engine, pool *dice, word roll) {
+/* If the order of its dice is `wanted`, its batches follow those that are there already. */
+static bool add_roll(odds_engine *engine, pool *dice, word roll, bool wanted) {
+    word batch = dice->count ? dice->parts[dice->count - 1].batch : 0;
     if (is_pool(roll)) {
         int32_t number = (int32_t)(FIRST_POOL - roll);
         const word *words = intern_key(&engine->pools, number);
         size_t length = intern_length(&engine->pools, number) / sizeof *words;
         dice->keep = words[0];
         dice->counts = words[1] ? engine->distributions.items[words[1] - 1] : NULL;
-        dice->deck = words[2] ? engine->code->rules->dice.items[words[2] - 1] : NULL;
         for (size_t i = POOL_HEADER; i < length; i += PART_WORDS) {
-            add_part(engine, dice, (pool_part){words[i], words[i + 1]});
+            pool_part part = *(const pool_part *)(words + i);
+            part.batch = wanted ? batch + 1 + part.batch : part.batch;
+            pool_add_part(engine, dice, part);
         }
         return spend(engine, length);
     }
     const value_store *store = &engine->vm->values;
     size_t size = roll_size(store, roll);
+    wanted = wanted || roll_is_ordered(store, roll);
     for (size_t first = 0, end = 0; first < size && engine_ok(engine); first = end) {
-        word face = roll_face(store, roll, first);
-        while (end < size && roll_face(store, roll, end) == face) {
+        word face = roll_fallen(store, roll, first);
+        while (end < size && roll_fallen(store, roll, end) == face) {
             end++;
         }
-        pool_add(engine, dice, distribution_certain(engine, face), (word)(end - first));
+        const distribution *certain = distribution_certain(engine, face);
+        if (certain) {
+            pool_add_part(engine, dice, (pool_part){certain->id, (word)(end - first), false, wanted ? ++batch : 0});
+        }
     }
     return spend(engine, 1 + size);
 }
 
 bool pool_open(odds_engine *engine, word roll, pool *out) {
-    return pool_start(engine, out) && pool_add_roll(engine, out, roll);
+    return pool_start(engine, out) && add_roll(engine, out, roll, false);
+}
+
+static int by_batch_and_faces(const void *a, const void *b) {
+    const pool_part *left = a;
+    const pool_part *right = b;
+    const word differences[] = {left->batch - right->batch, left->faces - right->faces, left->drawn - right->drawn,
+                                left->count - right->count};
+    size_t first = 0;
+    while (first + 1 < COUNT_OF(differences) && !differences[first]) {
+        first++;
+    }
+    return (differences[first] > 0) - (differences[first] < 0);
 }
 
 void pool_tidy(pool *dice) {
-    qsort(dice->parts, dice->count, sizeof *dice->parts, by_first_word);
+    qsort(dice->parts, dice->count, sizeof *dice->parts, by_batch_and_faces);
     size_t count = 0;
+    word batch = 0;
     for (size_t i = 0; i < dice->count; i++) {
-        if (count && dice->parts[count - 1].faces == dice->parts[i].faces) {
-            dice->parts[count - 1].count += dice->parts[i].count;
+        pool_part part = dice->parts[i];
+        bool follows = part.batch != batch;
+        batch = part.batch;
+        part.batch = (count ? dice->parts[count - 1].batch : 0) + follows;
+        if (count && are_alike(dice->parts[count - 1], part)) {
+            dice->parts[count - 1].count += part.count;
         } else {
-            dice->parts[count++] = dice->parts[i];
+            dice->parts[count++] = part;
         }
     }
     dice->count = count;
@@ -81,41 +113,47 @@ word pool_size(const pool *dice) {
     return size;
 }
 
-static word end_face(const distribution *faces, bool highest) {
-    return faces->cells[highest ? faces->rows - 1 : 0];
+bool pool_is_hidden(const odds_engine *engine, const pool *dice) {
+    bool hidden = dice->counts != NULL;
+    for (size_t i = 0; i < dice->count; i++) {
+        hidden = hidden || faces_of(engine, dice->parts[i])->rows > 1;
+    }
+    return hidden;
 }
 
-bool pool_stand_in(odds_engine *engine, const pool *dice, bool highest, word *out) {
+static bool make_roll(odds_engine *engine, const pool *dice, bool in_order, word *out) {
     word size = pool_size(dice);
     scratch *space = spend(engine, 6 + 2 * (uint64_t)size) ? borrow(engine, (size_t)size) : NULL;
     if (!space) {
         return false;
     }
-    word greatest = -LARGEST_NUMBER;
-    word least_tail = LARGEST_NUMBER;
+    bool known = true;
     for (size_t i = 0; i < dice->count; i++) {
-        word face = end_face(faces_of(engine, dice->parts[i]), highest);
-        if (is_known(face)) {
-            greatest = face > greatest ? face : greatest;
-        } else if (tail_end(face) < least_tail) {
-            least_tail = tail_end(face);
-        }
+        word face = faces_of(engine, dice->parts[i])->cells[0];
+        known = known && is_known(face);
         for (word copy = 0; copy < dice->parts[i].count; copy++) {
-            space->words.items[space->words.count++] = face;
+            space->words.items[space->words.count++] = tail_end(face);
         }
     }
-    value_status made = roll_make(&engine->vm->values, space->words.items, (size_t)size, out);
+    value_store *store = &engine->vm->values;
+    value_status made = in_order ? roll_make_in_order(store, space->words.items, (size_t)size, out)
+                                 : roll_make(store, space->words.items, (size_t)size, out);
     give_back(engine, space);
-    if (made != VALUE_OK) {
-        return engine_fail(engine, made == VALUE_NO_MEMORY ? RUN_NO_MEMORY : RUN_OVER_BUDGET);
-    }
-    return greatest <= least_tail;
+    return engine_fail(engine, made == VALUE_OK          ? RUN_DONE
+                               : made == VALUE_NO_MEMORY ? RUN_NO_MEMORY
+                                                         : RUN_OVER_BUDGET) &&
+           known;
+}
+
+bool pool_stand_in(odds_engine *engine, const pool *dice, word *out) {
+    return make_roll(engine, dice, false, out);
 }
 
 static bool is_plain(const odds_engine *engine, const pool *dice) {
     for (size_t i = 0; i < dice->count; i++) {
         const distribution *faces = faces_of(engine, dice->parts[i]);
-        if (faces->rows > 1 || !is_known(faces->cells[0])) {
+        bool shuffled = i && dice->parts[i].batch && dice->parts[i].batch == dice->parts[i - 1].batch;
+        if (faces->rows > 1 || !is_known(faces->cells[0]) || shuffled) {
             return false;
         }
     }
@@ -123,31 +161,48 @@ static bool is_plain(const odds_engine *engine, const pool *dice) {
 }
 
 word pool_word(odds_engine *engine, const pool *dice) {
-    word roll = 0;
-    if (!engine_ok(engine) || is_plain(engine, dice)) {
-        pool_stand_in(engine, dice, true, &roll);
-        return roll;
-    }
-    scratch *space = borrow(engine, POOL_HEADER + dice->count * PART_WORDS);
-    if (!space || !spend(engine, 10 + 4 * dice->count)) {
+    scratch *space = spend(engine, 4 + 2 * dice->count) ? borrow(engine, POOL_HEADER + dice->count * PART_WORDS) : NULL;
+    if (!space) {
         return 0;
     }
     word *words = space->words.items;
-    words[0] = dice->keep;
-    words[1] = dice->counts ? dice->counts->id + 1 : 0;
-    words[2] = dice->deck ? (word)dice->deck->index + 1 : 0;
-    pool tidy = {.count = dice->count, .parts = (pool_part *)(words + POOL_HEADER)};
-    memcpy(tidy.parts, dice->parts, dice->count * sizeof *dice->parts);
-    pool_tidy(&tidy);
-    int32_t number = intern(&engine->pools, words, (POOL_HEADER + tidy.count * PART_WORDS) * sizeof *words, NULL);
+    pool tidy = *dice;
+    tidy.parts = memcpy(words + POOL_HEADER, dice->parts, dice->count * sizeof *dice->parts);
+    bool ordered = dice->count && dice->parts[0].batch;
+    if (ordered || !is_plain(engine, dice)) {
+        pool_tidy(&tidy);
+    }
+    word roll = 0;
+    if (is_plain(engine, &tidy)) {
+        make_roll(engine, &tidy, ordered, &roll);
+    } else if (spend(engine, 6 + 2 * dice->count)) {
+        words[0] = dice->keep;
+        words[1] = dice->counts ? dice->counts->id + 1 : 0;
+        int32_t number = intern(&engine->pools, words, (POOL_HEADER + tidy.count * PART_WORDS) * sizeof *words, NULL);
+        roll = allocated(engine, number != NOT_INTERNED) ? FIRST_POOL - number : 0;
+    }
     give_back(engine, space);
-    return allocated(engine, number != NOT_INTERNED) ? FIRST_POOL - number : 0;
+    return roll;
 }
 
-word pool_together(odds_engine *engine, word roll, word other) {
+word pool_of_part(odds_engine *engine, pool_part part) {
     pool dice;
-    if (!pool_open(engine, roll, &dice) || !pool_add_roll(engine, &dice, other)) {
+    if (!pool_start(engine, &dice)) {
         return 0;
+    }
+    word roll = pool_add_part(engine, &dice, part) ? pool_word(engine, &dice) : 0;
+    give_back(engine, dice.space);
+    return roll;
+}
+
+word pool_join(odds_engine *engine, word roll, word other, joining how) {
+    pool dice;
+    if (!pool_start(engine, &dice) || !add_roll(engine, &dice, roll, how == JOIN_IN_ORDER) ||
+        !add_roll(engine, &dice, other, how == JOIN_IN_ORDER)) {
+        return 0;
+    }
+    for (size_t i = 0; how != JOIN_IN_ORDER && i < dice.count; i++) {
+        dice.parts[i].batch = how == JOIN_SHUFFLED;
     }
     if (pool_size(&dice) > MOST_DICE) {
         engine_error(engine, "a roll can have at most %d dice", MOST_DICE);
@@ -157,28 +212,22 @@ word pool_together(odds_engine *engine, word roll, word other) {
     return both;
 }
 
-word pool_from_stand_in(odds_engine *engine, word roll) {
-    return pool_together(engine, roll, 0);
-}
-
-bool pool_is_exposed(const odds_engine *engine, const pool *dice, word wanted) {
-    bool highest = wanted > 0;
-    bool hidden = false;
-    word edge = 0; /* The furthest that an unknown die can go. */
-    for (size_t i = 0; i < dice->count; i++) {
-        const distribution *faces = faces_of(engine, dice->parts[i]);
-        word face = end_face(faces, highest);
-        if (faces->rows > 1 && (!hidden || (highest ? face > edge : face < edge))) {
-            hidden = true;
-            edge = face;
-        }
+bool reads_roll(opcode op) {
+    switch (op) {
+    case OP_KEEP_HIGHEST:
+    case OP_KEEP_LOWEST:
+    case OP_TOGETHER:
+    case OP_WITHOUT:
+    case OP_TOTAL:
+    case OP_SIZE:
+    case OP_FACE:
+    case OP_HIGHEST:
+    case OP_LOWEST:
+    case OP_SORTED:
+    case OP_NEXT_DIE:
+    case OP_DOUBLES:
+        return true;
+    default:
+        return false;
     }
-    word known = 0;
-    for (size_t i = 0; i < dice->count; i++) {
-        const distribution *faces = faces_of(engine, dice->parts[i]);
-        if (faces->rows == 1 && (highest ? faces->cells[0] >= edge : faces->cells[0] <= edge)) {
-            known += dice->parts[i].count;
-        }
-    }
-    return !hidden || known >= (highest ? wanted : -wanted);
 }

@@ -2,7 +2,7 @@
  * may show those. Looking at it narrows the faces, and only as far as the rule needs.
  *
  * A pool word stands for dice that are still random, so it is never copied: whoever keeps a pool and also hands it on
- * exposes it first. A roll with a tail among its faces stays a pool even then. */
+ * reveals it first. A roll with a tail among its faces stays a pool even then. */
 #ifndef MUSTER_ODDS_DICE_POOL_H
 #define MUSTER_ODDS_DICE_POOL_H
 
@@ -11,37 +11,42 @@
 typedef struct {
     word faces; /* A distribution's id. */
     word count;
+    word drawn; /* They are cards, not put back, and a face's weight is its number of copies. */
+    word batch; /* 0 if order cannot matter. Otherwise batches fell in this order, and each is shuffled. */
 } pool_part;
 
 typedef struct {
     word keep;                  /* If not 0, only this many of the highest remain; if negative, of the lowest. */
     const distribution *counts; /* If not NULL, there is one part, whose count is drawn from this. */
-    const model_die *deck;      /* If not NULL, there is one part, drawn from this without putting back. */
     size_t count;
     pool_part *parts;
     scratch *space; /* Borrowed. */
 } pool;
 
 bool pool_start(odds_engine *engine, pool *out);
-bool pool_add(odds_engine *engine, pool *dice, const distribution *faces, word count);
+bool pool_add_part(odds_engine *engine, pool *dice, pool_part part);
+bool pool_add(odds_engine *engine, pool *dice, const distribution *faces, word count); /* Accepts NULL. */
 bool pool_open(odds_engine *engine, word roll, pool *out);
 void pool_tidy(pool *dice); /* Merges parts that are alike. */
 
 word pool_word(odds_engine *engine, const pool *dice); /* A plain roll, if that is all it is. */
-word pool_together(odds_engine *engine, word roll, word other);
+word pool_of_part(odds_engine *engine, pool_part part);
+
+/* The dice of both: in no order; all shuffled; or with those of `roll` falling first. */
+typedef enum { JOIN_UNORDERED, JOIN_SHUFFLED, JOIN_IN_ORDER } joining;
+word pool_join(odds_engine *engine, word roll, word other, joining how);
+
+/* A plain roll in no order, in which each hidden die shows its lowest face. False if that is a tail, or on failure. */
+bool pool_stand_in(odds_engine *engine, const pool *dice, word *out);
 
 static inline const distribution *faces_of(const odds_engine *engine, pool_part part) {
     return engine->distributions.items[part.faces];
 }
 
-word pool_size(const pool *dice); /* Before `keep`. */
+word pool_size(const pool *dice);                                 /* Before `keep`. */
+bool pool_is_hidden(const odds_engine *engine, const pool *dice); /* Whether the face of any die is. */
 
-/* Whether the `wanted` highest dice, or if it is negative the lowest, are known. */
-bool pool_is_exposed(const odds_engine *engine, const pool *dice, word wanted);
-
-/* A plain roll in which each unknown die shows its highest face, or its lowest. It may hold tails, so what is made
- * from it goes through pool_from_stand_in. False, and not a failure, if the order of its dice depends on a tail. */
-bool pool_stand_in(odds_engine *engine, const pool *dice, bool highest, word *out);
-word pool_from_stand_in(odds_engine *engine, word roll);
+/* Whether the instruction is one that takes its operand b as a roll, and that pools and terms have a meaning for. */
+bool reads_roll(opcode op);
 
 #endif

@@ -1,248 +1,263 @@
 #include "interp/odds/dice/pool_enumerate.h"
 
-#include "interp/odds/dice/hand.h"
-#include "lang/base/fraction.h"
-#include "lang/base/roll.h"
-
 /* Dice that show this many different faces can fall in more ways than any budget allows. */
 enum { MOST_PARTS = 200 };
 
+/* With one fewer of the face in row `less`, if there is such a row. */
+static const distribution *some_faces(odds_engine *engine, const distribution *faces, const word *classes, word first,
+                                      word last, size_t less) {
+    scratch *space = borrow(engine, 0);
+    size_t count = 0;
+    for (size_t i = 0; i < faces->rows; i++) {
+        count += !classes || (classes[i] >= first && classes[i] <= last);
+    }
+    distribution *made =
+        space && spend(engine, faces->rows / 4) ? distribution_start(engine, count, 1, DENOMINATOR_ONE) : NULL;
+    if (!made) {
+        return NULL;
+    }
+    made->rows = 0;
+    for (size_t i = 0; i < faces->rows; i++) {
+        if ((!classes || (classes[i] >= first && classes[i] <= last)) &&
+            (i != less || mpz_cmp_ui(faces->weights[i], 1))) {
+            made->cells[made->rows] = faces->cells[i];
+            made->weights[made->rows++][0] = *faces->weights[i];
+            if (i == less) {
+                mpz_sub_ui(space->share.count, faces->weights[i], 1);
+                distribution_set_weight(engine, made, made->rows - 1, space->share.count);
+            }
+        }
+    }
+    distribution_mass(made, space->share.count);
+    made->denominator = denominator_of(engine, space->share.count);
+    give_back(engine, space);
+    return distribution_finish(engine, made);
+}
+
+const distribution *faces_among(odds_engine *engine, const distribution *faces, const word *classes, word first,
+                                word last) {
+    return some_faces(engine, faces, classes, first, last, SIZE_MAX);
+}
+
+void take_one_more(mpz_t ways, mpz_srcptr faces, word left, word taken, bool drawn) {
+    if (!drawn) {
+        mpz_mul(ways, ways, faces);
+    }
+    mpz_mul_ui(ways, ways, (drawn ? mpz_get_ui(faces) : (unsigned long)left) - (unsigned long)taken);
+    mpz_divexact_ui(ways, ways, (unsigned long)taken + 1);
+}
+
+/* Lists the terms of a multinomial, or for cards a multivariate hypergeometric distribution: 2d6 by "is it a 6?" is
+ * two sixes in 1 way, one in 2 * 5, and none in 25. */
 typedef struct {
     odds_engine *engine;
-    const distribution *classes;
-    bool are_faces, from_top;
-    bool drawn; /* A class's weight is then its number of cards. */
-    word wanted;
-    word *rests; /* By class, the id plus one of the faces from there on, once it has been needed. */
+    const distribution *faces;
+    bool drawn;
+    size_t count;
+    const word *classes; /* The id of each, or NULL. */
     pool hand;
     tally *rows;
-    int32_t denominator;
-} dealer;
+} lister;
 
-static size_t row_of(const dealer *deal, size_t position) {
-    return deal->from_top ? deal->classes->rows - 1 - position : position;
-}
-
-static bool show_hand(dealer *deal, const mpz_t ways) {
-    word roll = pool_word(deal->engine, &deal->hand);
-    return tally_add(deal->engine, deal->rows, &roll, 1, ways, deal->denominator);
-}
-
-static bool leave_hidden(dealer *deal, size_t next, word left, const mpz_t ways) {
-    odds_engine *engine = deal->engine;
-    size_t rows = deal->classes->rows - next;
-    size_t first = deal->from_top ? 0 : next;
-    const distribution *rest = deal->rests[next] ? engine->distributions.items[deal->rests[next] - 1]
-                                                 : distribution_slice(engine, deal->classes, first, first + rows);
-    scratch *all = borrow(engine, 0);
-    if (!rest || !all || !pool_add(engine, &deal->hand, rest, left)) {
-        return false;
+static bool list_from(lister *list, size_t next, word left, const mpz_t ways) {
+    odds_engine *engine = list->engine;
+    if (left == 0) {
+        word roll = pool_word(engine, &list->hand);
+        return tally_add(engine, list->rows, &roll, 1, ways, DENOMINATOR_ONE);
     }
-    deal->rests[next] = rest->id + 1;
-    mpz_ptr weight_of_all = all->share.count;
-    mpz_pow_ui(weight_of_all, rows == 1 ? deal->classes->weights[first] : denominator_value(engine, rest->denominator),
-               (unsigned long)left);
-    mpz_mul(weight_of_all, weight_of_all, ways);
-    double size = (double)big_size(weight_of_all);
-    bool shown = spend(engine, (uint64_t)product_cost(size, size)) && show_hand(deal, weight_of_all);
-    deal->hand.count--;
-    give_back(engine, all);
-    return shown;
-}
-
-/* Turns the weight of `taken - 1` dice falling in a class into that of `taken`. */
-static void take_one_more(const dealer *deal, mpz_t ways, mpz_srcptr class_weight, word left, word taken) {
-    if (deal->drawn) {
-        mpz_t cards;
-        mpz_init(cards);
-        mpz_sub_ui(cards, class_weight, (unsigned long)taken - 1);
-        mpz_mul(ways, ways, cards);
-        mpz_clear(cards);
-    } else {
-        mpz_mul(ways, ways, class_weight);
-        mpz_mul_ui(ways, ways, (unsigned long)(left - taken + 1));
-    }
-    mpz_divexact_ui(ways, ways, (unsigned long)taken);
-}
-
-static bool deal_from(dealer *deal, size_t next, word left, word known, const mpz_t ways) {
-    odds_engine *engine = deal->engine;
-    if (left == 0 || known >= deal->wanted) {
-        return left == 0 ? show_hand(deal, ways) : leave_hidden(deal, next, left, ways);
-    }
-    scratch *more = deal->hand.count < MOST_PARTS ? borrow(engine, 0) : NULL;
+    scratch *more = list->hand.count < MOST_PARTS ? borrow(engine, 0) : NULL;
     if (!more) {
         return engine_fail(engine, RUN_OVER_BUDGET);
     }
-    for (size_t i = next; i < deal->classes->rows; i++) {
-        word cell = deal->classes->cells[row_of(deal, i)];
-        const distribution *faces =
-            deal->are_faces ? distribution_certain(engine, cell) : engine->distributions.items[cell];
-        if (!pool_add(engine, &deal->hand, faces, 1)) {
-            return false;
-        }
+    for (size_t i = next, parts = list->hand.count; i < list->count && engine_ok(engine); i++) {
+        const distribution *class = list->classes ? engine->distributions.items[list->classes[i]]
+                                                  : distribution_certain(engine, list->faces->cells[i]);
         mpz_set(more->share.count, ways);
-        for (word taken = 1; taken <= left; taken++) {
-            take_one_more(deal, more->share.count, deal->classes->weights[row_of(deal, i)], left, taken);
+        for (word taken = 1; class && taken <= left; taken++) {
+            take_one_more(more->share.count,
+                          list->classes ? denominator_value(engine, class->denominator) : list->faces->weights[i], left,
+                          taken - 1, list->drawn);
             if (mpz_sgn(more->share.count) == 0 || !spend(engine, 5 + big_size(more->share.count))) {
                 break;
             }
-            deal->hand.parts[deal->hand.count - 1].count = taken;
-            if ((taken == left || i + 1 < deal->classes->rows) &&
-                !deal_from(deal, i + 1, left - taken, known + taken, more->share.count)) {
-                return false;
+            if ((taken == left || i + 1 < list->count) &&
+                pool_add_part(engine, &list->hand, (pool_part){class->id, taken, list->drawn, 0})) {
+                list_from(list, i + 1, left - taken, more->share.count);
+                list->hand.count = parts;
             }
         }
-        deal->hand.count--;
     }
     give_back(engine, more);
     return engine_ok(engine);
 }
 
-static const distribution *deal_out(dealer *deal, word count) {
-    odds_engine *engine = deal->engine;
-    scratch *rests = borrow(engine, deal->classes->rows);
-    deal->rows = tally_take(engine);
-    if (!rests || !deal->rows || !pool_start(engine, &deal->hand)) {
+const distribution *enumerate_classes(odds_engine *engine, pool_part part, const word *classes, size_t count) {
+    lister list = {.engine = engine, .faces = faces_of(engine, part), .drawn = part.drawn, .rows = tally_take(engine)};
+    list.count = classes ? count : list.faces->rows;
+    scratch *ids = borrow(engine, count);
+    for (size_t i = 0; ids && i < count; i++) {
+        const distribution *class = faces_among(engine, list.faces, classes, (word)i, (word)i);
+        ids->words.items[i] = class ? class->id : 0;
+        list.classes = ids->words.items;
+    }
+    if (!ids || !list.rows || !pool_start(engine, &list.hand) ||
+        !list_from(&list, 0, part.count, denominator_value(engine, DENOMINATOR_ONE))) {
         return NULL;
     }
-    deal->rests = rests->words.items;
-    for (size_t i = 0; i < deal->classes->rows; i++) {
-        deal->rests[i] = 0;
-    }
-    if (!deal_from(deal, 0, count, 0, denominator_value(engine, DENOMINATOR_ONE))) {
-        return NULL;
-    }
-    give_back(engine, rests);
-    return distribution_from(engine, deal->rows, 1);
+    tally_mass(list.rows, ids->share.count);
+    tally_set_denominator(list.rows, denominator_of(engine, ids->share.count));
+    give_back(engine, ids);
+    return distribution_from(engine, list.rows, 1);
 }
 
-const distribution *enumerate_classes(odds_engine *engine, const distribution *classes, word count) {
-    dealer deal = {.engine = engine, .classes = classes, .wanted = EXPOSE_ALL};
-    deal.denominator = denominator_power(engine, classes->denominator, count);
-    return deal_out(&deal, count);
-}
-
-const distribution *enumerate_hands(odds_engine *engine, const pool *dice, const word *alike) {
-    const model_die *die = dice->deck;
-    scratch *cards = borrow(engine, die->faces.count);
-    if (!cards || !spend(engine, die->faces.count)) {
-        return NULL;
-    }
-    word *copies = cards->words.items;
-    size_t kinds = 0;
-    for (size_t i = 0; i < die->faces.count; i++) {
-        size_t dealt_as = alike ? (size_t)alike[i] : i;
-        copies[i] = 0;
-        copies[dealt_as] += die->faces.items[i].copies;
-        kinds += dealt_as == i;
-    }
-    distribution *deck = distribution_start(engine, kinds, 1, DENOMINATOR_ONE);
-    for (size_t i = 0, row = 0; deck && i < die->faces.count; i++) {
-        if (copies[i]) {
-            deck->cells[row] = die->faces.items[i].value;
-            big_set_word(cards->share.count, copies[i]);
-            distribution_set_weight(engine, deck, row++, cards->share.count);
-        }
-    }
-    give_back(engine, cards);
-    dealer deal = {.engine = engine, .classes = deck, .are_faces = true, .drawn = true, .wanted = EXPOSE_ALL};
-    deal.denominator = hands_in_all(engine, die, dice->parts[0].count);
-    return deck && engine_ok(engine) ? deal_out(&deal, dice->parts[0].count) : NULL;
-}
-
-const distribution *enumerate_together(odds_engine *engine, const distribution *rolls, const distribution *others) {
-    if (!rolls || !others || (distribution_is_certain(rolls) && rolls->cells[0] == 0)) {
+const distribution *enumerate_joined(odds_engine *engine, const distribution *rolls, const distribution *others,
+                                     joining how) {
+    if (!rolls || !others || (how != JOIN_SHUFFLED && distribution_is_certain(rolls) && rolls->cells[0] == 0)) {
         return rolls ? others : NULL;
     }
     tally *rows = tally_take(engine);
     scratch *both = borrow(engine, 0);
-    for (size_t i = 0; rows && both && i < rolls->rows; i++) {
-        weight first = {.count = {*rolls->weights[i]}, .denominator = rolls->denominator};
-        for (size_t j = 0; j < others->rows; j++) {
-            word roll = pool_together(engine, rolls->cells[i], others->cells[j]);
-            weight_multiply(engine, &both->share, &first, others->weights[j], others->denominator);
-            if (!tally_add(engine, rows, &roll, 1, both->share.count, both->share.denominator)) {
-                return NULL;
-            }
-        }
-    }
     if (!rows || !both) {
         return NULL;
+    }
+    tally_carry_endless(engine, rows, NULL, rolls);
+    for (size_t i = 0; i < rolls->rows && engine_ok(engine); i++) {
+        weight first = {.count = {*rolls->weights[i]}, .denominator = rolls->denominator};
+        tally_carry_endless(engine, rows, &first, others);
+        for (size_t j = 0; j < others->rows && engine_ok(engine); j++) {
+            word roll = pool_join(engine, rolls->cells[i], others->cells[j], how);
+            weight_multiply(engine, &both->share, &first, others->weights[j], others->denominator);
+            tally_add(engine, rows, &roll, 1, both->share.count, both->share.denominator);
+        }
     }
     give_back(engine, both);
     return distribution_from(engine, rows, 1);
 }
 
-const distribution *enumerate_exposed(odds_engine *engine, word roll, word wanted) {
-    const word key[] = {KEY_EXPOSED, roll, wanted};
+const distribution *enumerate_parts(odds_engine *engine, const pool *dice, part_ways *turn_out, void *user) {
+    const distribution *none = distribution_certain(engine, 0);
+    const distribution *rolls = none;
+    const distribution *batch = none;
+    for (size_t i = 0; rolls && batch && i < dice->count; i++) {
+        pool_part part = dice->parts[i];
+        batch = enumerate_joined(engine, batch, turn_out(user, part), part.batch ? JOIN_SHUFFLED : JOIN_UNORDERED);
+        if (i + 1 == dice->count || dice->parts[i + 1].batch != part.batch) {
+            rolls = enumerate_joined(engine, rolls, batch, JOIN_IN_ORDER);
+            batch = none;
+        }
+    }
+    return batch ? rolls : NULL;
+}
+
+static const distribution *every_face(void *engine, pool_part part) {
+    return enumerate_classes(engine, part, NULL, 0);
+}
+
+const distribution *enumerate_faces(odds_engine *engine, word roll) {
+    const word key[] = {KEY_EXPOSED, roll};
     const distribution *rolls = memo_find(&engine->pure_memo, key, COUNT_OF(key));
     pool dice;
     if (rolls || !pool_open(engine, roll, &dice)) {
         return rolls;
     }
-    rolls = distribution_certain(engine, 0);
-    for (size_t i = 0; rolls && i < dice.count; i++) {
-        dealer deal = {.engine = engine,
-                       .classes = faces_of(engine, dice.parts[i]),
-                       .are_faces = true,
-                       .from_top = wanted > 0,
-                       .wanted = wanted > 0 ? wanted : -wanted};
-        deal.denominator = denominator_power(engine, deal.classes->denominator, dice.parts[i].count);
-        rolls = enumerate_together(engine, rolls, deal_out(&deal, dice.parts[i].count));
-    }
+    rolls = enumerate_parts(engine, &dice, every_face, engine);
     give_back(engine, dice.space);
     return rolls ? memo_keep(engine, &engine->pure_memo, key, COUNT_OF(key), rolls) : NULL;
 }
 
 const distribution *enumerate_counts(odds_engine *engine, const pool *dice) {
     tally *rows = tally_take(engine);
-    for (size_t i = 0; rows && i < dice->counts->rows; i++) {
-        pool_part part = {dice->parts[0].faces, dice->counts->cells[i]};
-        word roll = pool_word(engine, &(pool){.count = part.count > 0, .parts = &part});
-        if (!tally_add(engine, rows, &roll, 1, dice->counts->weights[i], dice->counts->denominator)) {
-            return NULL;
-        }
+    pool_part part = dice->parts[0];
+    for (size_t i = 0; rows && i < dice->counts->rows && engine_ok(engine); i++) {
+        part.count = dice->counts->cells[i];
+        word roll = pool_of_part(engine, part);
+        tally_add(engine, rows, &roll, 1, dice->counts->weights[i], dice->counts->denominator);
     }
+    tally_carry_endless(engine, rows, NULL, rows ? dice->counts : NULL);
     return rows ? distribution_from(engine, rows, 1) : NULL;
 }
 
-static result kept_dice(odds_engine *engine, word exposed, word keep) {
+/* The pool, less a die of that part that shows the face in that row. */
+static word less_one(odds_engine *engine, const pool *dice, size_t part, size_t row) {
+    pool rest;
+    if (!pool_start(engine, &rest)) {
+        return 0;
+    }
+    for (size_t i = 0; i < dice->count; i++) {
+        pool_part left = dice->parts[i];
+        left.count -= i == part;
+        const distribution *cards =
+            i == part && left.drawn ? some_faces(engine, faces_of(engine, left), NULL, 0, 0, row) : NULL;
+        left.faces = cards ? cards->id : left.faces;
+        pool_add_part(engine, &rest, left);
+    }
+    word roll = pool_word(engine, &rest);
+    give_back(engine, rest.space);
+    return roll;
+}
+
+/* Each die of the first batch is as likely as another to be first. Where order cannot matter, any die will do. */
+const distribution *enumerate_first(odds_engine *engine, word roll) {
+    const word key[] = {KEY_EXPOSED, roll, 1};
+    const distribution *ways = memo_find(&engine->pure_memo, key, COUNT_OF(key));
     pool dice;
-    word roll = 0;
-    size_t count = (size_t)(keep > 0 ? keep : -keep);
-    scratch *faces = borrow(engine, count);
-    if (!faces || !pool_open(engine, exposed, &dice)) {
-        return (result){0};
+    tally *rows = !ways && pool_open(engine, roll, &dice) ? tally_take(engine) : NULL;
+    if (!rows) {
+        return ways;
     }
-    result kept = {0};
-    if (pool_stand_in(engine, &dice, keep > 0, &roll)) {
-        value_store *store = &engine->vm->values;
-        size_t first = keep > 0 ? 0 : roll_size(store, roll) - count;
-        for (size_t i = 0; i < count; i++) {
-            faces->words.items[i] = roll_face(store, roll, first + i);
-        }
-        if (allocated(engine, roll_from_sorted(store, faces->words.items, count, &roll) == VALUE_OK)) {
-            kept.value = pool_from_stand_in(engine, roll);
-        }
-    } else {
-        kept.spread = distribution_cut(engine, CUT_ALWAYS);
+    pool batch = {.count = 1, .parts = dice.parts};
+    while (batch.count < dice.count && dice.parts[0].batch && dice.parts[batch.count].batch == dice.parts[0].batch) {
+        batch.count++;
     }
-    give_back(engine, faces);
-    return kept;
+    mpz_ptr share = dice.space->share.count;
+    mpz_set_ui(share, (unsigned long)pool_size(&batch));
+    int32_t places = denominator_of(engine, share);
+    for (size_t i = 0; i < batch.count; i++) {
+        const distribution *faces = faces_of(engine, dice.parts[i]);
+        word row[2] = {0};
+        for (size_t j = 0; j < faces->rows && engine_ok(engine); j++) {
+            row[0] = j == 0 || dice.parts[i].drawn ? less_one(engine, &dice, i, j) : row[0];
+            row[1] = faces->cells[j];
+            mpz_mul_ui(share, faces->weights[j], (unsigned long)dice.parts[i].count);
+            tally_add(engine, rows, row, 2, share, denominator_product(engine, places, faces->denominator));
+        }
+    }
+    give_back(engine, dice.space);
+    ways = distribution_from(engine, rows, 2);
+    return ways ? memo_keep(engine, &engine->pure_memo, key, COUNT_OF(key), ways) : NULL;
 }
 
-const distribution *enumerate_kept(odds_engine *engine, const pool *dice) {
-    pool all = *dice;
-    all.keep = 0;
-    word roll = pool_word(engine, &all);
-    const distribution *exposed = engine_ok(engine) ? enumerate_exposed(engine, roll, dice->keep) : NULL;
-    tally *rows = exposed ? tally_take(engine) : NULL;
-    for (size_t i = 0; rows && i < exposed->rows; i++) {
-        result kept = kept_dice(engine, exposed->cells[i], dice->keep);
-        if (!tally_add_result(engine, rows, kept, exposed->weights[i], exposed->denominator)) {
-            return NULL;
+/* Its rows are the dice that have been laid out, and the others. */
+static tally *lay_out_one(odds_engine *engine, tally *ways) {
+    tally *next = tally_take(engine);
+    scratch *both = borrow(engine, 0);
+    for (size_t i = 0; next && both && i < tally_count(ways) && engine_ok(engine); i++) {
+        const distribution *firsts = enumerate_first(engine, tally_row(ways, i)[1]);
+        for (size_t j = 0; firsts && j < firsts->rows; j++) {
+            const distribution *face = distribution_certain(engine, firsts->cells[2 * j + 1]);
+            word die = face ? pool_of_part(engine, (pool_part){.faces = face->id, .count = 1}) : 0;
+            const word row[] = {pool_join(engine, tally_row(ways, i)[0], die, JOIN_IN_ORDER), firsts->cells[2 * j]};
+            weight_multiply(engine, &both->share, &ways->weights.items[i], firsts->weights[j], firsts->denominator);
+            tally_add(engine, next, row, 2, both->share.count, both->share.denominator);
         }
     }
-    return rows ? distribution_from(engine, rows, 1) : NULL;
+    if (!next || !both || !engine_ok(engine)) {
+        return NULL;
+    }
+    give_back(engine, both);
+    tally_return(engine, ways);
+    return next;
+}
+
+const distribution *enumerate_orders(odds_engine *engine, word roll) {
+    tally *ways = tally_take(engine);
+    if (!ways ||
+        !tally_add(engine, ways, (word[]){0, roll}, 2, denominator_value(engine, DENOMINATOR_ONE), DENOMINATOR_ONE)) {
+        return NULL;
+    }
+    while (ways && tally_row(ways, 0)[1]) {
+        ways = lay_out_one(engine, ways);
+    }
+    const distribution *laid = ways ? distribution_from(engine, ways, 2) : NULL;
+    return laid ? distribution_project(engine, laid, &(word){0}, 1) : NULL;
 }

@@ -1,10 +1,11 @@
 #include "interp/odds/dice/throw.h"
 
-#include "interp/odds/dice/hand.h"
 #include "interp/odds/dice/pool.h"
+#include "interp/odds/dice/terms/dealer.h"
 #include "interp/odds/markov/exploding.h"
 #include "interp/odds/weights/sum.h"
 #include "lang/base/fraction.h"
+#include "lang/base/roll.h"
 
 enum { D66_SIDES = 6, D66_TENS = 10 };
 
@@ -32,9 +33,27 @@ static distribution *custom_die(odds_engine *engine, const model_die *declared, 
     return die;
 }
 
+/* A pile is a sorted roll, so the copies of each card are together. */
+static distribution *pile_die(odds_engine *engine, word pile, mpz_t spare) {
+    const value_store *store = &engine->vm->values;
+    size_t size = roll_size(store, pile);
+    distribution *die = start_die(engine, size, (word)size, spare);
+    size_t rows = 0;
+    for (size_t end = size; die && end > 0; rows++) {
+        die->cells[rows] = roll_face(store, pile, end - 1);
+        size_t first = roll_dice_above(store, pile, die->cells[rows]);
+        mpz_set_ui(spare, (unsigned long)(end - first));
+        distribution_set_weight(engine, die, rows, spare);
+        die->rows = rows + 1;
+        end = first;
+    }
+    return die;
+}
+
+/* `sides` may be a pile. */
 static const distribution *die_of(odds_engine *engine, throw_form form, word sides) {
-    bool custom = form.style == THROW_CUSTOM || form.style == THROW_DRAWN;
-    const word key[] = {KEY_DIE, form.style, custom ? (word)form.die->index : sides};
+    bool custom = form.style == THROW_CUSTOM || (form.style == THROW_DRAWN && !form.from_pile);
+    const word key[] = {KEY_DIE, form.style, form.from_pile, custom ? (word)form.die->index : sides};
     const distribution *known = memo_find(&engine->pure_memo, key, COUNT_OF(key));
     scratch *spare = known ? NULL : borrow(engine, 0);
     if (!spare) {
@@ -44,7 +63,8 @@ static const distribution *die_of(odds_engine *engine, throw_form form, word sid
         known = exploding_die(engine, sides);
     } else {
         bool d66 = form.style == THROW_D66;
-        distribution *die = custom
+        distribution *die = form.from_pile ? pile_die(engine, sides, spare->share.count)
+                            : custom
                                 ? custom_die(engine, form.die, spare->share.count)
                                 : fair_die(engine, d66 ? (word)D66_SIDES * D66_SIDES : sides, d66, spare->share.count);
         known = die ? distribution_finish(engine, die) : NULL;
@@ -69,17 +89,13 @@ result throw_dice(odds_engine *engine, const cursor *now) {
     if (!can_throw(engine, now, count) || count == 0) {
         return (result){.value = 0};
     }
-    bool is_hand = form.style == THROW_DRAWN && count > 1;
-    if (is_hand && step->op == OP_THROW_TOTAL) {
-        return result_of(hand_total(engine, form.die, count));
-    }
     const distribution *die = die_of(engine, form, sides);
-    if (!die || step->op == OP_THROW_TOTAL) {
+    bool drawn = form.style == THROW_DRAWN && count > 1;
+    if (!die || (step->op == OP_THROW_TOTAL && !drawn)) {
         return result_of(sum_of_many(engine, die, count));
     }
-    pool_part part = {die->id, count};
-    pool dice = {.deck = is_hand ? form.die : NULL, .count = 1, .parts = &part};
-    return (result){.value = pool_word(engine, &dice)};
+    word roll = pool_of_part(engine, (pool_part){die->id, count, drawn, form.ordered});
+    return step->op == OP_THROW_TOTAL ? result_of(deal_pool(engine, roll, true)) : (result){.value = roll};
 }
 
 const distribution *throw_some(odds_engine *engine, const cursor *now, const distribution *counts) {
@@ -94,6 +110,6 @@ const distribution *throw_some(odds_engine *engine, const cursor *now, const dis
     if (!die || step->op == OP_THROW_TOTAL) {
         return sum_of_some(engine, die, counts);
     }
-    pool_part part = {die->id, 1};
+    pool_part part = {die->id, 1, false, form.ordered};
     return distribution_certain(engine, pool_word(engine, &(pool){.counts = counts, .count = 1, .parts = &part}));
 }

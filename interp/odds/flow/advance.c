@@ -1,5 +1,7 @@
 #include "interp/odds/flow/advance.h"
 
+#include "interp/odds/dice/mixture.h"
+#include "interp/odds/dice/pool_enumerate.h"
 #include "interp/odds/dice/pool_reveal.h"
 #include "interp/odds/flow/evaluate.h"
 
@@ -15,9 +17,9 @@ typedef struct {
     tally *rows;
 } expansion;
 
-bool advance_pays(const cursor *now) {
+bool advance_pays(const odds_engine *engine, const cursor *now) {
     const instruction_plan *about = &now->map->steps[now->at];
-    return about->misses <= MISSES_ALLOWED + about->hits;
+    return about->misses <= threshold(engine, MISSES_ALLOWED) + about->hits;
 }
 
 /* A fold's roll is listed first and looked at last, since how it is sorted depends on the rest. */
@@ -46,6 +48,19 @@ static bool add_row(void *user, const weight *share) {
     return tally_add(work->engine, work->rows, work->row, work->width, share->count, share->denominator);
 }
 
+static bool add_registers(void *user, const weight *share) {
+    expansion *work = user;
+    for (size_t i = 0; i < work->width; i++) {
+        work->row[i] = work->now->registers[work->columns[i]];
+    }
+    return add_row(work, share);
+}
+
+/* A loop takes a pool's dice out of it one by one, so that those which it has read are forgotten. */
+static bool takes_die(const odds_engine *engine, const cursor *now) {
+    return instruction_at(now)->op == OP_NEXT_DIE && is_pool(operand_at(engine, now, instruction_at(now)->b));
+}
+
 static bool expand(void *user, const weight *share) {
     expansion *work = user;
     odds_engine *engine = work->engine;
@@ -53,6 +68,11 @@ static bool expand(void *user, const weight *share) {
     const distribution *division = next_division(engine, work->now, &columns);
     if (division) {
         return each_row(engine, division, columns, work->now->registers, share, expand, work);
+    }
+    if (takes_die(engine, work->now)) {
+        const int32_t both[] = {instruction_at(work->now)->b, instruction_at(work->now)->a};
+        division = enumerate_first(engine, work->now->registers[both[0]]);
+        return division && each_row(engine, division, both, work->now->registers, share, add_registers, work);
     }
     result found = engine_ok(engine) ? evaluate(engine, work->now) : (result){0};
     size_t kept = work->width - work->written;
@@ -112,7 +132,9 @@ static const change *row_by_row(odds_engine *engine, const cursor *now) {
     weight_set_one(&row->share);
     const change *made = NULL;
     if (expand(&work, &row->share)) {
-        made = change_from(engine, distribution_from(engine, work.rows, work.width), work.columns);
+        const distribution *ways = distribution_from(engine, work.rows, work.width);
+        bool joined = instruction_at(now)->op == OP_TOGETHER && work.written;
+        made = change_from(engine, joined ? as_mixture(engine, ways) : ways, work.columns);
     }
     give_back(engine, row);
     return made;
@@ -139,7 +161,7 @@ static const change *advance_afresh(odds_engine *engine, const cursor *now) {
     const int32_t *columns = NULL;
     const int32_t *written = &now->map->steps[now->at].writes;
     const distribution *spread = NULL;
-    if (*written >= 0) {
+    if (*written >= 0 && !takes_die(engine, now)) {
         spread = next_division(engine, now, &columns) ? formula_for(engine, now)
                                                       : result_spread(engine, evaluate(engine, now));
     }

@@ -8,7 +8,7 @@
 const change *advance(odds_engine *engine, const cursor *now);
 
 /* Whether remembering this instruction's work has paid so far. If not, its groups are better divided into paths. */
-bool advance_pays(const cursor *now);
+bool advance_pays(const odds_engine *engine, const cursor *now);
 
 /* What the instruction gives, if each group that it reads is one register, used for the last time, and there is a
  * quicker way than row by row. Otherwise NULL. */

@@ -13,7 +13,7 @@ bool branch_suits(const flow *run, const group *joint, const weight *share) {
     opcode op = instruction_at(&run->now)->op;
     return (op == OP_JUMP_IF || op == OP_JUMP_UNLESS) && !outlives(&run->now, instruction_at(&run->now)->a) &&
            !is_live(&run->now.map->live, instruction_at(&run->now)->b, instruction_at(&run->now)->a) &&
-           joint->spread->width > 1 && joint->spread->rows >= ROWS_WORTH_KEEPING &&
+           joint->spread->width > 1 && joint->spread->rows >= threshold(run->engine, ROWS_WORTH_KEEPING) &&
            big_size(share->count) <= SMALL_WEIGHT;
 }
 

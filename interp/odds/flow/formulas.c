@@ -55,7 +55,7 @@ static const distribution *call_with_groups(odds_engine *engine, const cursor *n
     const instruction *step = instruction_at(now);
     unsigned effects = engine->code->functions.items[step->b].effects;
     if ((effects & EFFECT_RECURS) ||
-        rows < (effects & EFFECT_THROWS ? ROWS_WORTH_PASSING : DICELESS_ROWS_WORTH_PASSING)) {
+        rows < (double)threshold(engine, effects & EFFECT_THROWS ? ROWS_WORTH_PASSING : DICELESS_ROWS_WORTH_PASSING)) {
         return NULL;
     }
     scratch *arguments = arguments_at(engine, now, step->c);

@@ -19,7 +19,10 @@ const group *group_make(odds_engine *engine, const distribution *spread, const i
         int32_t *columns = engine_array(engine, spread->width, sizeof *columns);
         if (made && columns && allocated(engine, LIST_PUSH(&engine->groups, made))) {
             memcpy(columns, registers, spread->width * sizeof *columns);
-            *made = (group){FIRST_GROUP - (word)engine->groups.count + 1, spread, columns};
+            *made = (group){FIRST_GROUP - (word)engine->groups.count + 1, spread, columns, false};
+            for (size_t i = 0; i < spread->rows * spread->width; i++) {
+                made->has_pools = made->has_pools || is_pool(spread->cells[i]);
+            }
             known = memo_keep(engine, &engine->pure_memo, words, 2 + spread->width, made);
         }
     }

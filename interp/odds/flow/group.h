@@ -13,6 +13,7 @@ typedef struct group {
     word name;
     const distribution *spread; /* It is whole, if a register holds it. */
     const int32_t *registers;
+    bool has_pools;
 } group;
 
 /* What an instruction does to the registers. */

@@ -49,6 +49,8 @@ static bool plan_step(odds_engine *engine, plan *map, int32_t at) {
     about->writes = operands[0] == OPERAND_WRITE ? step->a : -1;
     unsigned effects = operands[1] == OPERAND_FUNCTION ? engine->code->functions.items[step->b].effects : 0;
     about->reads_world = effects & (EFFECT_READS | EFFECT_WRITES);
+    about->is_calculation =
+        !((effects | instruction_effects(step->op)) & (EFFECT_THROWS | EFFECT_ODDS | EFFECT_WRITES));
     if ((effects & EFFECT_THROWS) || step->op == OP_THROW || step->op == OP_THROW_TOTAL) {
         map->last_chancy = at;
     }

@@ -25,6 +25,7 @@ typedef struct {
     register_list reads; /* Each mention, in order. */
     register_list live;  /* Found when first wanted. */
     bool merges, in_loop, reads_world;
+    bool is_calculation;   /* Neither it nor a function that it runs throws, asks for odds or changes the world. */
     uint32_t hits, misses; /* How often its work on groups had been done before. */
 } instruction_plan;
 

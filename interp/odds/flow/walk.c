@@ -1,7 +1,9 @@
 /* Moves one state, instruction by instruction, for as long as it stays one. */
 #include "interp/odds/flow/flow.h"
 
+#include "interp/odds/dice/pool_enumerate.h"
 #include "interp/odds/dice/pool_reveal.h"
+#include "interp/odds/dice/terms/execute.h"
 #include "interp/odds/flow/advance.h"
 #include "interp/odds/flow/branch.h"
 #include "interp/odds/flow/overlay.h"
@@ -9,7 +11,7 @@
 
 #include <string.h>
 
-enum { STOPPED = -1 };
+enum { STOPPED = -1, NOT_DEALT = -2 };
 
 /* Each of these gives the next instruction, or STOPPED when the state has waited, ended, divided or failed. */
 
@@ -42,17 +44,16 @@ static int32_t end_with(flow *run, word where, const word *values, size_t count,
 
 static bool return_row(void *user, const weight *share) {
     flow *run = user;
-    end_with(run, WHERE_RETURNED, &run->now.registers[instruction_at(&run->now)->a], 1, share);
+    end_with(run, WHERE_RETURNED, &run->now.registers[0], 1, share);
     return engine_ok(run->engine);
 }
 
-static int32_t return_group(flow *run, word name, const weight *share) {
+static int32_t return_any(flow *run, const distribution *values, const weight *share) {
     odds_engine *engine = run->engine;
-    const group *joint = group_of(engine, name);
     if (run->sole && mpz_cmp(share->count, denominator_value(engine, share->denominator)) == 0) {
-        *run->sole = joint->spread;
+        *run->sole = values;
     } else {
-        each_row(engine, joint->spread, joint->registers, run->now.registers, share, return_row, run);
+        each_row(engine, values, &(int32_t){0}, run->now.registers, share, return_row, run);
     }
     return STOPPED;
 }
@@ -147,17 +148,20 @@ static int32_t call_and_change(flow *run, const weight *share) {
     return next;
 }
 
-static int32_t advance_state(flow *run, const weight *share) {
-    const change *made = advance(run->engine, &run->now);
+static int32_t move_on(flow *run, const change *made, int32_t next, const weight *share) {
     if (!made) {
         return STOPPED;
     }
     change_apply(made, run->now.registers);
     if (made->unsettled) {
-        flow_divide(run, made->unsettled->spread, made->unsettled->registers, run->now.at + 1, true, share);
+        flow_divide(run, made->unsettled->spread, made->unsettled->registers, next, true, share);
         return STOPPED;
     }
-    return run->now.at + 1;
+    return next;
+}
+
+static int32_t advance_state(flow *run, const weight *share) {
+    return move_on(run, advance(run->engine, &run->now), run->now.at + 1, share);
 }
 
 static int32_t call_or_advance(flow *run, const weight *share) {
@@ -198,7 +202,7 @@ static int32_t step_exposed(flow *run, const weight *share) {
     for (size_t i = 0; i < about->reads.count; i++) {
         const int32_t *reg = &about->reads.items[i];
         word value = run->now.registers[*reg];
-        const distribution *rolls = is_pool(value) && op != OP_RETURN ? pool_reveal(engine, &run->now, *reg) : NULL;
+        const distribution *rolls = is_pool(value) ? pool_reveal(engine, &run->now, *reg) : NULL;
         if (rolls) {
             flow_divide(run, rolls, reg, run->now.at, false, share);
             return STOPPED;
@@ -211,6 +215,66 @@ static int32_t step_exposed(flow *run, const weight *share) {
         }
     }
     return engine_ok(engine) ? step_known(run, share) : STOPPED;
+}
+
+/* Whether the instruction throws nothing, and one of its rolls is, or may be, a pool that terms suit. */
+static bool wants_terms(odds_engine *engine, const cursor *now) {
+    const instruction_plan *about = &now->map->steps[now->at];
+    bool wants = false;
+    for (size_t i = 0; about->is_calculation && i < about->reads.count && !wants; i++) {
+        int32_t reg = about->reads.items[i];
+        const group *joint = is_group(now->registers[reg]) ? group_of(engine, now->registers[reg]) : NULL;
+        wants = pool_wants_terms(engine, now, reg, now->registers[reg]);
+        for (size_t j = 0; joint && joint->has_pools && j < joint->spread->rows * joint->spread->width && !wants; j++) {
+            wants = joint->registers[j % joint->spread->width] == reg &&
+                    pool_wants_terms(engine, now, reg, joint->spread->cells[j]);
+        }
+    }
+    return wants;
+}
+
+/* The register holds a group, or a pool whose count is not known. */
+static int32_t divide_register(flow *run, int32_t reg, const weight *share) {
+    odds_engine *engine = run->engine;
+    word *value = &run->now.registers[reg];
+    pool dice;
+    if (is_pool(*value) && pool_open(engine, *value, &dice)) {
+        const distribution *rolls = enumerate_counts(engine, &dice);
+        give_back(engine, dice.space);
+        if (rolls) {
+            flow_divide(run, rolls, &reg, run->now.at, false, share);
+        }
+        return STOPPED;
+    }
+    if (!engine_ok(engine) || !group_trim(engine, &run->now, reg)) {
+        return STOPPED;
+    }
+    if (is_group(*value)) {
+        return divide(run, *value, share);
+    }
+    flow_divide(run, distribution_certain(engine, *value), &reg, run->now.at, false, share);
+    return STOPPED;
+}
+
+static int32_t step_by_terms(flow *run, const weight *share) {
+    odds_engine *engine = run->engine;
+    scratch *space = borrow(engine, 0);
+    if (!space) {
+        return STOPPED;
+    }
+    engine->place = run->now.map->body->places[run->now.at];
+    stretch found = deal_stretch(engine, &run->now, run->from, run->to, space);
+    pool_blame(engine, &run->now, found.values);
+    int32_t next = engine_ok(engine) ? NOT_DEALT : STOPPED;
+    if (found.wanting != NO_REGISTER) {
+        next = divide_register(run, found.wanting, share);
+    } else if (found.values) {
+        next = found.to == STRETCH_RETURNED
+                   ? return_any(run, found.values, share)
+                   : move_on(run, change_from(engine, found.values, found.registers), found.to, share);
+    }
+    give_back(engine, space);
+    return next;
 }
 
 static int32_t step_uncertain(flow *run, const weight *share) {
@@ -229,11 +293,16 @@ static int32_t step_uncertain(flow *run, const weight *share) {
         }
         some_group = is_group(now->registers[reg]) ? now->registers[reg] : some_group;
     }
+    int32_t next = wants_terms(run->engine, now) ? step_by_terms(run, share) : NOT_DEALT;
+    if (next != NOT_DEALT) {
+        return next;
+    }
     if (about->role == ROLE_PLAIN || about->role == ROLE_CHANCY) {
-        return some_group && !advance_pays(now) ? divide(run, some_group, share) : advance_state(run, share);
+        return some_group && !advance_pays(run->engine, now) ? divide(run, some_group, share)
+                                                             : advance_state(run, share);
     }
     if (some_group) {
-        return instruction_at(now)->op == OP_RETURN ? return_group(run, some_group, share)
+        return instruction_at(now)->op == OP_RETURN ? return_any(run, group_of(run->engine, some_group)->spread, share)
                                                     : divide(run, some_group, share);
     }
     return step_exposed(run, share);

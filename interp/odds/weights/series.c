@@ -123,19 +123,27 @@ bool series_multiply(odds_engine *engine, series *out, const series *a, const se
 
 /* J. C. P. Miller's recurrence. If q = p^n then p q' = n p' q, which gives each term of q from the few before it:
  * each weight of 1000d6 comes from the last five. */
-static void power_by_recurrence(series *out, const series *base, word exponent) {
+static void power_by_recurrence(series *out, const series *base, word exponent, word *used) {
+    size_t count = 0;
+    for (size_t j = 1; j < base->length; j++) {
+        used[count] = (word)j;
+        count += mpz_sgn(coefficient(base, j)) != 0;
+    }
     mpz_t factor;
     mpz_init(factor);
     mpz_pow_ui(coefficient(out, 0), coefficient(base, 0), (unsigned long)exponent);
     for (size_t k = 1; k < out->length; k++) {
-        for (size_t j = 1; j <= k && j < base->length; j++) {
-            if (mpz_sgn(coefficient(base, j))) {
-                mpz_mul_si(factor, coefficient(base, j), (long)((word)j * (exponent + 1) - (word)k));
-                mpz_addmul(coefficient(out, k), coefficient(out, k - j), factor);
+        for (size_t i = 0; i < count && (size_t)used[i] <= k; i++) {
+            mpz_srcptr earlier = coefficient(out, k - (size_t)used[i]);
+            if (mpz_sgn(earlier)) {
+                mpz_mul_si(factor, coefficient(base, (size_t)used[i]), (long)(used[i] * (exponent + 1) - (word)k));
+                mpz_addmul(coefficient(out, k), earlier, factor);
             }
         }
-        mpz_mul_ui(factor, coefficient(base, 0), (unsigned long)k);
-        mpz_divexact(coefficient(out, k), coefficient(out, k), factor);
+        if (mpz_sgn(coefficient(out, k))) {
+            mpz_mul_ui(factor, coefficient(base, 0), (unsigned long)k);
+            mpz_divexact(coefficient(out, k), coefficient(out, k), factor);
+        }
     }
     mpz_clear(factor);
 }
@@ -145,8 +153,7 @@ bool series_power(odds_engine *engine, series *out, const series *base, word exp
     double bits = each.bits * (double)exponent;
     double all_terms = (double)(base->length - 1) * (double)exponent + 1;
     double size = packed_size(all_terms, bits);
-    double by_terms = (double)length *
-                      ((each.used + 3) * (2 + product_cost(bits / 64, each.bits / 64 + 1)) + (double)base->length / 8);
+    double by_terms = (double)length * (each.used + 3) * (2 + product_cost(bits / 64, each.bits / 64 + 1));
     double at_once = 2 * product_cost(size / 2, size / 2) + 10 * (double)length;
     bool recur = by_terms <= at_once && all_terms < INT32_MAX / 2;
     double bytes = recur ? 16 * packed_size((double)length, bits) : 64 * size;
@@ -154,8 +161,12 @@ bool series_power(odds_engine *engine, series *out, const series *base, word exp
         return false;
     }
     if (recur) {
-        power_by_recurrence(out, base, exponent);
-        return true;
+        scratch *used = borrow(engine, base->length);
+        if (used) {
+            power_by_recurrence(out, base, exponent, used->words.items);
+            give_back(engine, used);
+        }
+        return used != NULL;
     }
     size_t limbs = (size_t)bits / LIMB_BITS + 1;
     mpz_t packed;

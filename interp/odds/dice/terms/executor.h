@@ -1,0 +1,44 @@
+/* Between the files of execute.h. Functions give false or BLOCKED at anything that terms cannot express. */
+#ifndef MUSTER_ODDS_DICE_TERMS_EXECUTOR_H
+#define MUSTER_ODDS_DICE_TERMS_EXECUTOR_H
+
+#include "interp/odds/dice/terms/execute.h"
+#include "interp/odds/dice/terms/rolls.h"
+
+enum { BLOCKED = -2 };
+
+typedef struct {
+    odds_engine *engine;
+    source_list sources;
+    int32_t origins[MOST_SOURCES]; /* The register that each pool was in. */
+    int32_t from, to;
+    bool dice_live; /* Some hidden dice may yet be read. If not, no more are opened and no loop is unrolled blindly. */
+    bool ordered;   /* Some of them have an order. */
+    int32_t wanting, counting_down;
+    int nesting;
+    size_t steps;
+    word last_face; /* The latest that was counted by itself. */
+    int rising;     /* How much more often the rule has gone up through the faces than down. */
+} executor;
+
+/* One function's state. A register that holds a pool, a group or a tail that nothing has read is just that word. */
+typedef struct {
+    plan *map;
+    bool outermost;
+    term *registers;
+    term returned, value, fault;
+} frame;
+
+bool frame_read(executor *run, frame *here, int32_t operand, term *out);
+void frame_add_fault(executor *run, frame *here, term fault);
+
+/* Adds any fault to the caller's, where `skipped` is 0. */
+bool execute_call(executor *run, frame *caller, int32_t function_index, const term *arguments, term skipped, term *out);
+
+/* RESULT and FAULT of the instruction, as the machine does it. `size`, unless NULL, stands in for its roll. */
+bool execute_plainly(executor *run, frame *here, int32_t at, const term *size, term *value, term *fault);
+
+bool execute_roll(executor *run, frame *here, int32_t at, term *out); /* Anything that reads or makes a roll. */
+bool execute_fold(executor *run, frame *here, int32_t at, term *out);
+
+#endif

@@ -1,0 +1,25 @@
+/* Puts numbers in place of some of the counts or totals in a term, and simplifies what is left. */
+#ifndef MUSTER_ODDS_DICE_TERMS_SUBSTITUTE_H
+#define MUSTER_ODDS_DICE_TERMS_SUBSTITUTE_H
+
+#include "interp/odds/dice/terms/term.h"
+
+typedef struct substitution substitution;
+
+struct substitution {
+    odds_engine *engine;
+    uint32_t sources; /* Only counts of these, whose faces lie between these two, can change. */
+    word first_face, last_face;
+    bool (*value_of)(const substitution *change, const term_node *total, word *out); /* False if it stays. */
+    const void *user;
+    word version; /* Results are remembered by this, until substitution_forget. */
+
+    interner seen;
+    LIST(term) images;
+};
+
+term substitute(substitution *change, term value);
+void substitution_forget(substitution *change);
+void substitution_free(substitution *change);
+
+#endif

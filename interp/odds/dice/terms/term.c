@@ -1,0 +1,167 @@
+#include "interp/odds/dice/terms/term.h"
+
+#include "interp/odds/dice/pool.h"
+#include "interp/odds/markov/tail.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Bounds are doubles, which are exact well beyond this. Any that lies further out is moved so that it stays true. */
+static const double WIDEST_BOUND = 0x1p50;
+
+static double as_low(double bound) {
+    return bound > WIDEST_BOUND ? WIDEST_BOUND : bound >= -WIDEST_BOUND ? bound : -INFINITY;
+}
+
+double term_low(term value) {
+    return as_low(as_low((double)value.offset) + (value.node ? value.node->low : 0));
+}
+
+double term_high(term value) {
+    return -as_low(as_low(-(double)value.offset) - (value.node ? value.node->high : 0));
+}
+
+static void add_total(term_node *node, int32_t total) {
+    for (int i = 0; i < node->total_count && i < MOST_TOTALS; i++) {
+        if (node->totals[i] == total) {
+            return;
+        }
+    }
+    if (node->total_count < MOST_TOTALS) {
+        node->totals[node->total_count] = total;
+    }
+    node->total_count += node->total_count <= MOST_TOTALS;
+}
+
+static void take_in(term_node *node, const term_node *operand) {
+    node->sources |= operand->sources;
+    node->first_face = operand->first_face < node->first_face ? operand->first_face : node->first_face;
+    node->last_face = operand->last_face > node->last_face ? operand->last_face : node->last_face;
+    node->depth = operand->depth < node->depth ? node->depth : operand->depth + 1;
+    node->vague = node->vague || operand->vague;
+    node->is_total = node->is_total && operand->kind == TERM_COUNT;
+    node->total_count = operand->total_count > MOST_TOTALS ? operand->total_count : node->total_count;
+    for (int i = 0; i < operand->total_count && node->total_count <= MOST_TOTALS; i++) {
+        add_total(node, operand->totals[i]);
+    }
+}
+
+static void summarise(term_node *node) {
+    bool counts = node->kind == TERM_COUNT;
+    node->sources = counts ? 1U << count_detail(node, COUNT_SOURCE) : 0;
+    node->first_face = counts ? node->label : INT64_MAX;
+    node->last_face = counts ? node->label : INT64_MIN;
+    node->vague = node->kind == TERM_RANGE || (node->kind == TERM_ROLL && is_tail(node->label));
+    node->is_total = counts || node->kind == TERM_SUM;
+    for (size_t i = 0; i < node->count; i++) {
+        if (node->operands[i].node) {
+            take_in(node, node->operands[i].node);
+        }
+    }
+    if (node->is_total) {
+        node->total_count = 1;
+        node->totals[0] = node->id;
+    }
+}
+
+static const term_node *add_node(odds_engine *engine, term_node draft, const word *key, size_t length) {
+    term_node *node = engine_array(engine, 1, sizeof *node + draft.count * sizeof(term));
+    if (!node) {
+        return NULL;
+    }
+    *node = draft;
+    node->id = (int32_t)intern_count(&engine->pure_memo.keys);
+    node->operands = memcpy(node + 1, draft.operands, draft.count * sizeof(term));
+    summarise(node);
+    return memo_keep(engine, &engine->pure_memo, key, length, node);
+}
+
+static const term_node *find_node(odds_engine *engine, term_node draft) {
+    size_t length = 2 + 2 * draft.count;
+    scratch *key = spend(engine, 6 + draft.count) ? borrow(engine, length) : NULL;
+    if (!key) {
+        return NULL;
+    }
+    word *words = key->words.items;
+    words[0] = (word)(draft.kind + 1) << 32 | KEY_MIXED;
+    words[1] = draft.label;
+    for (size_t i = 0; i < draft.count; i++) {
+        words[2 + 2 * i] = term_id(draft.operands[i]);
+        words[3 + 2 * i] = draft.operands[i].offset;
+    }
+    const term_node *node = memo_find(&engine->pure_memo, words, length);
+    node = node ? node : add_node(engine, draft, words, length);
+    give_back(engine, key);
+    return node;
+}
+
+term term_range(odds_engine *engine, double low, double high) {
+    low = as_low(low);
+    high = -as_low(-high);
+    if (low == high) {
+        return term_of((word)low);
+    }
+    const term ends[] = {term_of(isinf(low) ? INT64_MIN : (word)low), term_of(isinf(high) ? INT64_MAX : (word)high)};
+    term_node draft = {.kind = TERM_RANGE, .operands = ends, .count = COUNT_OF(ends), .low = low, .high = high};
+    return (term){.node = find_node(engine, draft)};
+}
+
+term term_unknown(odds_engine *engine) {
+    return term_range(engine, -INFINITY, INFINITY);
+}
+
+term term_make(odds_engine *engine, term_kind kind, word label, const term *operands, size_t count, double low,
+               double high) {
+    term_node draft = {.kind = kind, .label = label, .operands = operands, .count = count};
+    draft.low = as_low(low);
+    draft.high = -as_low(-high);
+    bool counts = kind == TERM_COUNT;
+    bool vague = false;
+    for (size_t i = 0; i < count; i++) {
+        counts = counts || term_sources(operands[i]);
+        vague = vague || (operands[i].node && operands[i].node->vague);
+    }
+    if (kind != TERM_ROLL && (draft.low == draft.high || (!counts && (vague || kind != TERM_FAULT)))) {
+        return term_range(engine, low, high);
+    }
+    return (term){.node = find_node(engine, draft)};
+}
+
+term term_of_face(odds_engine *engine, word face) {
+    if (!is_tail(face)) {
+        return term_of(face);
+    }
+    double end = (double)tail_end(face);
+    if (is_unbounded(face) || fabs(end) >= (double)FARTHEST_END) {
+        return term_unknown(engine);
+    }
+    return is_at_least(face) ? term_range(engine, end, INFINITY) : term_range(engine, -INFINITY, end);
+}
+
+static bool roll_to_word(odds_engine *engine, term roll, word *out) {
+    pool dice;
+    if (!pool_start(engine, &dice)) {
+        return false;
+    }
+    for (; roll.node && !roll.node->operands[0].node; roll = roll.node->operands[1]) {
+        word count = roll.node->operands[0].offset;
+        pool_add(engine, &dice, distribution_certain(engine, roll.node->label), count > 0 ? count : 0);
+    }
+    *out = pool_word(engine, &dice);
+    give_back(engine, dice.space);
+    return !roll.node;
+}
+
+bool term_to_word(odds_engine *engine, term value, word *out) {
+    *out = value.offset;
+    if (!value.node || value.node->kind == TERM_ROLL) {
+        return !value.node || roll_to_word(engine, value, out);
+    }
+    bool rises = isinf(term_high(value));
+    double end = rises ? term_low(value) : term_high(value);
+    if (fabs(end) >= (double)FARTHEST_END || (!rises && !isinf(term_low(value)))) {
+        return false;
+    }
+    *out = rises ? tail_at_least((word)end) : tail_at_most((word)end);
+    return true;
+}
