@@ -104,6 +104,108 @@ static const grammar_part checks[] = {
     {0},
 };
 
+/* Rolls that are read in several ways, in order and out of it; and parts, piles and choices. */
+static const grammar_part pools[] = {
+    {"file",
+     0,
+     {"die Odd { 0, 2 of 1, 4 }\ndie Cards { 2 of 1, 2, 2 of 3, 5 }\n"
+      "die Boost { 2 of (hit: 0, pin: 0), (hit: 1, pin: 2), (hit: -1, pin: 1) }\n"
+      "chart shell on d3 {\n  d3 | hit | pin\n  ---|---|---\n  1-2 | 0 | <small>\n  3 | 1 | d2\n}\n"
+      "table worth(k: number) {\n  1 or less | <small>\n  2 | 5\n  3+ | <small>\n}\n"
+      "choice again \"Again?\" (k: number) usually k < <face>\n"
+      "choice spend \"How many?\" (k: number) among 0..2 usually min(2, abs(k))\n"
+      "check score = d2 * <face> + d2\n"
+      "check widest(r: roll) = highest(f in 1..4: count(x in r where x = f))\n"
+      "check over(r: roll, k: number) {\n  if r.count = 0 { return -1 }\n  return count(x in r where x > k)\n}\n"
+      "check wounds(r: roll) = count(x in (count(y in r where y > 1))d2 where x = 2)\n"
+      "check redo(r: roll) = together(those(x in r where x > 1), (count(x in r where x <= 1))d3)\n"
+      "check question {\n  let a = <first>\n  let b = <small> + 0\n  let pack = pile(Cards)\n  let r = <pool>\n"
+      "  let s = <little>\n  <statement>\n  <statement>\n  return <last>\n}\n"}},
+    {"small", 0, {"0", "1", "2", "3", "-1"}},
+    {"face", 0, {"1", "2", "2", "3"}},
+    {"first", 0, {"<small> + 0", "<small> + 0", "d2 + 0"}},
+    {"pool",
+     0,
+     {"3d3", "3d3", "4d2", "2d4", "roll(Odd, 3)", "together(d4, 2d2)", "deal(pack, 2)", "deal(pack, 3)",
+      "draw(Cards, 3)", "roll(score, 2)", "(d2 + 1)d3", "4d3dl1", "redo(2d3)", "2d2!"}},
+    {"little", 0, {"2d2", "2d3", "1d3", "deal(pack, 2)", "deal(pack)", "draw(pack, 2)"}},
+    {"either", 0, {"r", "r", "s"}},
+    {"roll",
+     2,
+     {"r", "s", "r", "together(r, s)", "together(<roll>, s)", "those(x in <roll> where <passes>)", "(<roll>).best(2)",
+      "(<roll>).worst(<face>)", "without(<roll>, s)", "without(r, <roll>)", "(if <flag> { r } else { <roll> })"}},
+    {"passes",
+     4,
+     {"x > 1", "x = <face>", "x > a", "x >= s.highest", "count(y in r where y = x) > 1", "x < <number>", "x > d2"}},
+    {"item", 4, {"x", "x * x", "worth(x)", "x - a", "remainder(x, 2)", "x * <number>", "count(y in s where y = x)"}},
+    {"parts",
+     0,
+     {"sum(x in <either>: (hit: x, pin: <item>))", "roll(Boost, 2).total", "sum(x in 1..2: shell)",
+      "(hit: <number>, pin: <number>)"}},
+    {"number",
+     7,
+     {"a",
+      "r.total",
+      "r.highest",
+      "s.lowest",
+      "count(x in r where x = <face>)",
+      "count(x in <either> where x > 1)",
+      "<small>",
+      "(<number> + <number>)",
+      "(<number> - <number>)",
+      "(<number> * <number>)",
+      "max(<number>, <number>)",
+      "min(<number>, <number>)",
+      "round_down(<number> / 2)",
+      "(if <flag> { <number> + 0 } else { <number> + 0 })",
+      "(<roll>).total",
+      "(<roll>).count",
+      "r.sorted(2)",
+      "r.sorted(min(r.count, max(1, <number>)))",
+      "count(x in <roll> where <passes>)",
+      "sum(x in <roll>: <item>)",
+      "highest(x in r: <item>)",
+      "lowest(x in 1..3: count(y in <roll> where y = x))",
+      "sum(x in 1..min(3, <number>): <item>)",
+      "count(x in 1..min(r.count, s.count) where r.sorted(x) > s.sorted(x))",
+      "widest(<roll>)",
+      "over(<roll>, <number>)",
+      "worth(<number>)",
+      "wounds(<either>)",
+      "(<parts>).hit",
+      "(<parts> + <parts>).pin",
+      "spend(<number>)",
+      "pack.count",
+      "count(x in pack where <passes>)",
+      "with_highest(x in <either>: remainder(x, 2))",
+      "<rare>"}},
+    {"rare",
+     0,
+     {"(<roll>).lowest", "round_down(6 / <number>)", "round(4 * variance(d2 + <number>))", "deal(pack).total"}},
+    {"flag",
+     2,
+     {"r.highest > <face>", "r.doubles", "<number> > <number>", "<number> = <number>", "(<flag> and <flag>)",
+      "(<flag> or <flag>)", "(<roll>).doubles", "any(x in <roll>: <passes>)", "all(x in <roll>: <passes>)",
+      "any(x in 1..3: count(y in r where y = x) = 2)", "again(<number>)", "\"{<number>}\" = \"2\"", "d2 = 1"}},
+    {"statement",
+     2,
+     {"a += <number>", "b = <number>", "a = <number>", "r = together(<roll>, 1d2)", "s = together(s, <roll>)",
+      "if <flag> {\n  <statement>\n  }", "if <flag> {\n  <statement>\n  } else {\n  <statement>\n  }",
+      "if <flag> { return <number> }", "for x in <roll> {\n  b = 3 * b + x\n  }",
+      "for x in <either> {\n  if <passes> { return 10 * b + x }\n  b += 1\n  }",
+      "for x in <roll> {\n  if x > 1 { a += 1 } else { b += x }\n  }", "for x in <roll> {\n  b = max(b, <item>)\n  }",
+      "for x in 1..3 {\n  b = 2 * b + count(y in <either> where y = x)\n  }",
+      "while b < 3 and b < <number> {\n  b += 1\n  }", "pack += deal(pack)", "a += deal(pack, 1).total"}},
+    {"last",
+     0,
+     {"<number>", "a * 10 + b", "a + 7 * b + 3 * <number>", "<number> + 10 * <number> + b", "a + b + pack.count"}},
+    {0},
+};
+
+void invent_pools(uint64_t seed, buffer *out) {
+    grammar_write(pools, seed, 4, out);
+}
+
 void invent_checks(uint64_t seed, buffer *out) {
     grammar_write(checks, seed, 3, out);
 }

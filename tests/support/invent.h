@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 void invent_checks(uint64_t seed, buffer *out); /* Dice, rolls, tables, loops and calls. */
+void invent_pools(uint64_t seed, buffer *out);  /* Rolls that are read in several ways, parts, piles and choices. */
 void invent_battle(uint64_t seed, buffer *out); /* An army, with events, triggers and results. */
 
 #endif

@@ -1,73 +1,57 @@
 #include "tests/support/walker.h"
 
-#include "interp/vm/workings.h"
 #include "lang/base/fraction.h"
+#include "lang/model/values.h"
 
-#include <stdio.h>
-#include <string.h>
-
-enum { LONGEST_PATH = 28, MOST_PATHS_WITHIN = 40, LINE_SIZE = 16 * LONGEST_PATH };
+enum { LONGEST_PATH = 28, MOST_PATHS_WITHIN = 40 };
 
 typedef struct {
     machine *vm;
     long chosen[LONGEST_PATH], sides[LONGEST_PATH];
     size_t fixed, thrown; /* Dice that repeat the last path; dice in this one. */
-    char line[LINE_SIZE];
+    buffer line;
 } walker;
 
-static const model_die *declared_die(const walker *walk, const char *description) {
-    const model *rules = walk->vm->code->rules;
-    for (size_t i = 0; i < rules->dice.count; i++) {
-        if (strstr(description, rules->dice.items[i]->name)) {
-            return rules->dice.items[i];
-        }
-    }
-    return NULL;
-}
-
-/* `gone` is NULL for a die. For a deck, it has the copies of each face that are already in the hand. */
-static long copies_of(const model_die *die, const word *gone, size_t face) {
-    return (long)(die->faces.items[face].copies - (gone ? gone[face] : 0));
-}
-
-static long sides_of(const model_die *die, const word *gone) {
-    long sides = 0;
-    for (size_t face = 0; face < die->faces.count; face++) {
-        sides += copies_of(die, gone, face);
+static long count_sides(const dice_request *request) {
+    const model_die *die = request->form->die;
+    long sides = die ? 0 : (long)request->faces;
+    for (size_t face = 0; die && face < die->faces.count; face++) {
+        sides += (long)cards_left(request, face);
     }
     return sides;
 }
 
-static long face_of(const model_die *die, const word *gone, long side) {
+static void write_side(walker *walk, const dice_request *request, long side) {
+    const model_die *die = request->form->die;
     size_t face = 0;
-    for (; side >= copies_of(die, gone, face); face++) {
-        side -= copies_of(die, gone, face);
+    for (; die && side >= cards_left(request, face); face++) {
+        side -= (long)cards_left(request, face);
     }
-    return (long)die->faces.items[face].value;
+    if (die) {
+        face_write(&walk->vm->values, type_of_face(die), die->faces.items[face].value, &walk->line);
+    } else {
+        buffer_format(&walk->line, "%ld", side + 1);
+    }
 }
 
 static const char *throw_next(void *user, const dice_request *request) {
     walker *walk = user;
-    char *rest = NULL;
-    long count = strtol(request->dice, &rest, 10);
-    const model_die *die = declared_die(walk, request->dice);
-    const word *gone = strstr(request->dice, " from ") ? walk->vm->workings->drawn.items : NULL;
-    long sides = die ? sides_of(die, gone) : strtol(rest + 1, NULL, 10);
+    long sides = count_sides(request);
     if (request->complaint || sides < 1) {
         abort();
     }
-    int length = 0;
-    for (long i = 0; i < (count ? count : 1); i++, walk->thrown++) {
+    walk->line.length = 0;
+    for (word i = 0; i < request->count; i++, walk->thrown++) {
         if (walk->thrown == LONGEST_PATH) {
             return NULL;
         }
         long side = walk->thrown < walk->fixed ? walk->chosen[walk->thrown] : 0;
         walk->chosen[walk->thrown] = side;
         walk->sides[walk->thrown] = sides;
-        length += snprintf(walk->line + length, LINE_SIZE - (size_t)length, "%s%ld", i ? "," : "",
-                           die ? face_of(die, gone, side) : side + 1);
+        buffer_put(&walk->line, i ? "," : "");
+        write_side(walk, request, side);
     }
-    return walk->line;
+    return buffer_text(&walk->line);
 }
 
 static bool next_path(walker *walk) {
@@ -101,7 +85,7 @@ static void add_path(walked *paths, const walker *walk, word value) {
     mpq_clear(chance);
 }
 
-/* chance() and mean() are walked too. */
+/* chance(), mean() and variance() are walked too. */
 static run_status walk_within(void *user, const function *body, int32_t at, const word *arguments, word *out) {
     const walker *walk = user;
     const instruction *asked = &body->code[at];
@@ -109,18 +93,26 @@ static run_status walk_within(void *user, const function *body, int32_t at, cons
     walk_every_path(walk->vm, asked->b, arguments, MOST_PATHS_WITHIN, &paths);
     mpq_t total;
     mpq_t value;
-    mpq_inits(total, value, NULL);
+    mpq_t squares;
+    mpq_t share;
+    mpq_inits(total, value, squares, share, NULL);
     for (size_t i = 0; i < paths.outcomes.count; i++) {
         mpq_set_si(value, (long)paths.outcomes.items[i].value, 1);
-        if (asked->op == OP_MEAN && asked->d) {
+        if (asked->op == OP_MEAN && (asked->d & MEAN_OF_FRACTIONS)) {
             fraction_to_big(&walk->vm->values, paths.outcomes.items[i].value, value);
         }
-        mpq_mul(value, value, paths.outcomes.items[i].chance);
-        mpq_add(total, total, value);
+        mpq_mul(share, value, paths.outcomes.items[i].chance);
+        mpq_add(total, total, share);
+        mpq_mul(share, share, value);
+        mpq_add(squares, squares, share);
+    }
+    if (asked->op == OP_MEAN && (asked->d & MEAN_VARIANCE)) {
+        mpq_mul(total, total, total);
+        mpq_sub(total, squares, total);
     }
     bool exact = mpq_sgn(paths.unseen) == 0 && fraction_from_big(&walk->vm->values, total, out) == VALUE_OK;
     run_status result = paths.failed ? RUN_FAULT : (exact ? RUN_DONE : RUN_CANCELLED);
-    mpq_clears(total, value, NULL);
+    mpq_clears(total, value, squares, share, NULL);
     walked_free(&paths);
     return result;
 }
@@ -151,6 +143,7 @@ void walk_every_path(machine *vm, int32_t function_index, const word *arguments,
     vm->odds = before.odds;
     vm->odds_user = before.odds_user;
     vm->state.logging = before.state.logging;
+    buffer_free(&walk.line);
 }
 
 void walked_free(walked *paths) {

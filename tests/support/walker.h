@@ -1,5 +1,6 @@
 /* The reference for exact odds: rolls a function on the machine once for every way that its dice can fall, and adds up
- * the chances. It merges nothing, and shares no code with the odds engine. It knows every die but a drawn card. */
+ * the chances. It merges nothing, and shares no code with the odds engine.
+ * The machine listens, so it keeps the order of every roll, and each choice gets its usual answer. */
 #ifndef MUSTER_TESTS_WALKER_H
 #define MUSTER_TESTS_WALKER_H
 

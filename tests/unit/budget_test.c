@@ -77,7 +77,8 @@ static void run_out_at_each_step(machine_bed *bed, const char *name) {
 }
 
 static void a_refusal_is_clean_and_harms_no_later_answer(void) {
-    static const char *const names[] = {"totals", "branches", "walks", "waits", "explodes", "supposes", "fight"};
+    static const char *const names[] = {"totals", "branches", "faces",    "rerolls", "walks",
+                                        "waits",  "explodes", "supposes", "fight"};
     machine_bed bed;
     bed_open(&bed, rules);
     for (size_t i = 0; i < COUNT_OF(names); i++) {

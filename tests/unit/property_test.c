@@ -133,7 +133,8 @@ static void try_ruleset(const char *text, size_t length, uint64_t seed, score *k
         const model_rule *question = model_find_family(rules, "question")->general;
         trial test = {.vm = machine_new(code, &found), .question = code->entries.rules[question->index].call};
         REQUIRE(test.vm && setup_game(test.vm, NULL, 0) == RUN_DONE);
-        odds_engine *engine = odds_engine_new(test.vm, &(odds_options){.budget = 0.05});
+        odds_engine *engine =
+            odds_engine_new(test.vm, &(odds_options){.budget = 0.05, .scramble = seed % 2 ? seed : 0});
         REQUIRE(engine);
         mpq_inits(test.chance, test.slack, NULL);
         difference = find_difference(&test, engine, seed, kept);
@@ -172,8 +173,12 @@ static void random_checks_agree(void) {
     try_many(invent_checks);
 }
 
+static void random_pools_agree(void) {
+    try_many(invent_pools);
+}
+
 static void random_battles_agree(void) {
     try_many(invent_battle);
 }
 
-SUITE(TEST(random_checks_agree), TEST(random_battles_agree))
+SUITE(TEST(random_checks_agree), TEST(random_pools_agree), TEST(random_battles_agree))
