@@ -42,6 +42,17 @@ grid grid_slice(grid from, size_t first, size_t end) {
     return (grid){{from.rows.items + first, end - first, end - first}, from.width};
 }
 
+void find_wide_rows(grid cells, size_t *top, size_t *end) {
+    *top = 0;
+    *end = cells.rows.count;
+    while (*top < *end && filled_cells(cells.rows.items[*top], cells.width) < 2) {
+        ++*top;
+    }
+    while (*top < *end && filled_cells(cells.rows.items[*end - 1], cells.width) < 2) {
+        --*end;
+    }
+}
+
 size_t filled_cells(const grid_cell *row, size_t width) {
     size_t count = 0;
     for (size_t i = 0; i < width; i++) {

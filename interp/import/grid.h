@@ -29,6 +29,7 @@ void cell_set_text(grid_cell *cell, const char *text);
 void grid_add_row(arena *memory, grid *to, const grid_cell *cells, size_t count); /* A copy, padded to the width. */
 grid grid_of_rows(arena *memory, const delimited_rows *rows, size_t width);
 grid grid_slice(grid from, size_t first, size_t end);
+void find_wide_rows(grid cells, size_t *top, size_t *end); /* Leaves out titles and notes, which fill one cell. */
 
 size_t filled_cells(const grid_cell *row, size_t width);
 const grid_cell *first_filled(const grid_cell *row);

@@ -114,14 +114,9 @@ static bool has_rolls_along(grid cells, size_t top, size_t end) {
 }
 
 static grid turned_if_sideways(importer *im, grid cells) {
-    size_t top = 0;
-    size_t end = cells.rows.count;
-    while (top < end && filled_cells(cells.rows.items[top], cells.width) < 2) {
-        top++;
-    }
-    while (top < end && filled_cells(cells.rows.items[end - 1], cells.width) < 2) {
-        end--;
-    }
+    size_t top;
+    size_t end;
+    find_wide_rows(cells, &top, &end);
     grid turned = {.width = end - top};
     grid_cell *row = turned.width > 1 && turned.width <= MOST_COLUMNS && has_rolls_along(cells, top, end)
                          ? arena_array(&im->memory, turned.width, sizeof *row)

@@ -12,7 +12,8 @@ size_t find_key_column(grid cells) {
     for (size_t i = 0; i < cells.rows.count && i < SAMPLED_ROWS; i++) {
         const grid_cell *row = cells.rows.items[i];
         bool at_top = !most;
-        for (size_t column = 0; column < width && filled_cells(row, cells.width) > 1; column++) {
+        bool is_wide = filled_cells(row, cells.width) > 1;
+        for (size_t column = 0; column < width && is_wide; column++) {
             headed[column] |= at_top && begins_with_dice(row[column].text);
             keys[column] += row[column].reading != KEY_NONE;
             most = keys[column] > most ? keys[column] : most;

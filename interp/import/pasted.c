@@ -72,10 +72,10 @@ void pasted_add_cell(importer *im, delimited_row *row, const char *start, const 
 
 /* The dots that lead the eye from a roll to its result become spaces. */
 static void blank_leaders(char *text) {
-    for (char *at = text; (at = strpbrk(at, "._\xE2\xC2")); at++) {
+    for (char *at = text; (at = strpbrk(at, ".\xE2\xC2")); at++) {
         const char *end = at;
         size_t dots = 0;
-        for (bool wide; (wide = take(&end, "…")) || TAKE_ANY(&end, ".", "_", "·");) {
+        for (bool wide; (wide = take(&end, "…")) || TAKE_ANY(&end, ".", "·");) {
             dots += wide ? 3 : 1;
         }
         const char *next = end + strspn(end, " ");
@@ -237,9 +237,8 @@ static void add_words(importer *im, delimited_row *row, const pasted_line *line,
 static void add_line(importer *im, delimited_rows *rows, const pasted_line *line, bool as_heading) {
     delimited_row row = {.number = line->number};
     pasted_add_cell(im, &row, line->start, line->end);
-    if (as_heading) {
-        pasted_add_cell(im, &row, line->start, line->start);
-        row.cells.items[row.cells.count - 1].text = row.cells.count == 2 ? "Result" : "";
+    if (as_heading && row.cells.count) {
+        (void)ARENA_PUSH(&im->memory, &row.cells, (delimited_cell){"Result", row.cells.items[0].where});
     }
     (void)(row.cells.count && ARENA_PUSH(&im->memory, rows, row));
 }
@@ -303,10 +302,14 @@ static pasted_line *next_top(importer *im, pasted_line *from, pasted_line *end) 
     while (top > from && !follows_blank_line(top)) {
         top--;
     }
-    bool is_heading = begins_with_dice(line_text(im, first - 1));
-    return follows_blank_line(top) ? top - (is_heading && top + 1 == first && top > from &&
-                                            follows_blank_line(top - 1) && !is_modifier_line(im, from - 1, top - 1))
-                                   : first - 1 - (is_heading && first - 1 > from && !is_lower_case(*first[-2].start));
+    bool has_heading = begins_with_dice(line_text(im, first - 1));
+    if (!follows_blank_line(top)) {
+        bool has_title = has_heading && first - 1 > from && !is_lower_case(*first[-2].start);
+        return first - 1 - has_title;
+    }
+    bool title_stands_apart = has_heading && top + 1 == first && top > from && follows_blank_line(top - 1) &&
+                              !is_modifier_line(im, from - 1, top - 1);
+    return top - title_stands_apart;
 }
 
 /* Gives the top of the next table. */
@@ -323,8 +326,7 @@ static pasted_line *read_pasted_table(importer *im, pasted_line *top, pasted_lin
     for (const pasted_line *line = top; line + 1 < first; line++) {
         add_line(im, &rows, line, false);
     }
-    im->found = found;
-    if (first == end || !read_pasted_columns(im, table, &rows)) {
+    if (first == end || !read_pasted_columns(im, table, &rows, found)) {
         add_plain_rows(im, table, &rows, found);
     }
     for (const pasted_line *line = table.end; line < next; line++) {

@@ -23,7 +23,7 @@ size_t pasted_key_length(const char *line, const char *end, row_key *key); /* 0 
 void pasted_add_cell(importer *im, delimited_row *row, const char *start, const char *end);
 
 /* pasted_columns.c. If the table has columns, this adds its heading and its rows, and is true. */
-bool read_pasted_columns(importer *im, pasted_table table, delimited_rows *out);
+bool read_pasted_columns(importer *im, pasted_table table, delimited_rows *out, problems *found);
 bool heads_odds(importer *im, const pasted_line *line); /* It ends with two or more, such as 1:2 1:1. */
 
 #endif

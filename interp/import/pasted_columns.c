@@ -180,16 +180,16 @@ static bool has_wide_gaps(const delimited_rows *rows) {
     return each;
 }
 
-bool read_pasted_columns(importer *im, pasted_table table, delimited_rows *out) {
+bool read_pasted_columns(importer *im, pasted_table table, delimited_rows *out, problems *found) {
     delimited_row heading = {0};
     delimited_rows rows;
     span where = import_span(im, table.first->words, table.first->end);
     bool in_blocks = cut_into_blocks(im, table, &rows);
     if (!in_blocks && !cut_into_columns(im, table, &heading, &rows)) {
         if (has_wide_gaps(&rows)) {
-            problem_warning(im->found, where,
+            problem_warning(found, where,
                             "each row seems to have several columns, but its words are read as one result");
-            problem_advice(im->found, "to keep the columns apart, put a | between them, in the heading too.");
+            problem_advice(found, "to keep the columns apart, put a | between them, in the heading too.");
         }
         return false;
     }
@@ -201,9 +201,9 @@ bool read_pasted_columns(importer *im, pasted_table table, delimited_rows *out) 
                                                                     : above->end);
     }
     if (!count_odds(&heading)) {
-        problem_warning(im->found, where, "line %zu and those below it are read as %s", table.first->number,
+        problem_warning(found, where, "line %zu and those below it are read as %s", table.first->number,
                         in_blocks ? "blocks of one table, side by side" : "several columns");
-        problem_advice(im->found, "if that is wrong, put a | after each roll and between any columns.");
+        problem_advice(found, "if that is wrong, put a | after each roll and between any columns.");
     }
     (void)(heading.cells.count && ARENA_PUSH(&im->memory, out, heading));
     for (size_t i = 0; i < rows.count && !im->memory.failed; i++) {

@@ -17,10 +17,12 @@ static void set_rolls(importer *im, grid_cell *cell, const key_range *parts, siz
 
 /* `3`, `0.25`, `12,5 %` or `1/8`, in millionths. Below 0 if it is none of them. */
 static int64_t weight_of(const grid_cell *cell) {
-    const char *at = cell->text;
+    char plain[MOST_KEY_BYTES + 1];
+    const char *at = plain;
+    make_plain(cell->text, strnlen(cell->text, MOST_KEY_BYTES), plain);
     int64_t whole = 0;
     int64_t rest = 0;
-    if (!take_number(&at, &whole) || *cell->text == '-' || whole > MOST_FACES) {
+    if (!take_number(&at, &whole) || *plain == '-' || whole > MOST_FACES) {
         return -1;
     }
     whole *= WEIGHT_GRAIN;
@@ -37,18 +39,33 @@ static int64_t weight_of(const grid_cell *cell) {
     return *at ? -1 : whole;
 }
 
-/* On a page, "Weight" after an item's name is what the item weighs. */
-static size_t find_weights(importer *im, const grid_cell *heading, const grid_cell *below, size_t width) {
-    size_t found = width;
-    for (size_t column = width; column--;) {
-        const char *plain = import_plain(im, heading[column].text);
-        bool may_be_mass = im->source == SOURCE_LINES && column && (im->title || width > 2);
-        if (heads_rolls(heading[column].text)) {
-            return width;
+/* Under "Chance", ranges are rolls all the same, and so are numbers that count up from 1. */
+static bool holds_weights(grid body, size_t column, bool surely) {
+    bool some = false;
+    bool counts_up = !surely;
+    for (size_t i = 0; i < body.rows.count; i++) {
+        const grid_cell *cell = &body.rows.items[i][column];
+        if (cell->reading == KEY_GOOD && !cell_is_single(cell) && weight_of(cell) < 0) {
+            return false;
         }
-        if ((is_among(plain, " weights weighting frequency freq chance probability percent % copies ") ||
-             (!strcmp(plain, "weight") && !may_be_mass)) &&
-            weight_of(&below[column]) >= 0) {
+        some |= weight_of(cell) >= 0;
+        counts_up &= cell_is_single(cell) && cell->rolls.low == (int64_t)i + 1;
+    }
+    return some && !counts_up;
+}
+
+/* Gives the width if there are none. On a page, "Weight" after an item's name is what the item weighs. */
+static size_t find_weights(importer *im, const grid_cell *heading, grid body) {
+    size_t found = body.width;
+    for (size_t column = body.width; column--;) {
+        const char *plain = import_plain(im, heading[column].text);
+        bool may_be_mass = im->source == SOURCE_LINES && column && (im->title || body.width > 2);
+        bool surely =
+            is_among(plain, " weights weighting frequency freq copies ") || (!strcmp(plain, "weight") && !may_be_mass);
+        if (heads_rolls(heading[column].text)) {
+            return body.width;
+        }
+        if ((surely || is_among(plain, " chance probability percent % ")) && holds_weights(body, column, surely)) {
             found = column;
         }
     }
@@ -71,7 +88,7 @@ static int64_t keep_weighted(importer *im, grid rows, size_t column, grid *kept)
         grid_cell *row = rows.rows.items[i];
         int64_t weight = weight_of(&row[column]);
         bool is_total = is_among(import_plain(im, row[column ? 0 : 1].text), " total sum ");
-        if (weight < 0 || total > INT64_MAX / 2) {
+        if ((weight < 0 && !is_total) || total > INT64_MAX / 2) {
             problem_error(im->found, row[column].where, "%s has \"%s\", which cannot be used as a weight",
                           import_place(im, &row[column]), import_excerpt(im, row[column].text));
             problem_advice(im->found, "write a whole number, such as 3.");
@@ -116,17 +133,12 @@ static bool number_weighted(importer *im, grid rows, grid_cell *heading, size_t 
 }
 
 bool rolls_from_weights(importer *im, grid *cells) {
-    size_t top = 0;
-    size_t end = cells->rows.count;
-    while (top < end && filled_cells(cells->rows.items[top], cells->width) < 2) {
-        top++;
-    }
-    while (top < end && filled_cells(cells->rows.items[end - 1], cells->width) < 2) {
-        end--;
-    }
+    size_t top;
+    size_t end;
+    find_wide_rows(*cells, &top, &end);
     grid_cell **rows = cells->rows.items;
     size_t column =
-        top + 1 < end && !im->asked.dice ? find_weights(im, rows[top], rows[top + 1], cells->width) : cells->width;
+        top + 1 < end && !im->asked.dice ? find_weights(im, rows[top], grid_slice(*cells, top + 1, end)) : cells->width;
     if (column == cells->width) {
         return true;
     }

@@ -129,7 +129,9 @@ class Layouts(Importing):
         self.imported("Chance;Find\n12,5%;A\n87,5%;B")
         self.has("t", A=F(1, 8))
         self.refuses("Chance,Find\n10%,A\n80%,B", "100%")
-        self.refuses("Weight,Find\n1,A\nlots,B", 'cell A3 has "lots"')
+        self.refuses("Weight,Find\nlots,A\n2,B\n1,C", 'cell A2 has "lots"')
+        self.imported("Chance,Find\n1,A\n2,B")
+        self.has("t", A=F(1, 2))
 
     def test_a_column_of_chances_is_not_a_result(self):
         self.assertIn("chances", self.imported("d4,R,Chance\n1,A,25%\n2-4,B,75%"))
