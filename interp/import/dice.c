@@ -192,7 +192,8 @@ bool settle_chart_dice(importer *im, import_chart *chart) {
     const char *heading = chart->dice_heading.text;
     bool in_heading = heading && find_die(import_plain(im, heading));
     const char *named = im->asked.dice ? im->asked.dice : in_heading ? heading : chart->title;
-    const char *plain = import_plain(im, named ? named : "");
+    named = named ? named : "";
+    const char *plain = import_plain(im, named);
     if (find_die(plain) && rolls_from_grid(im, chart, plain)) {
         return true;
     }

@@ -128,10 +128,12 @@ static int by_low(const void *first, const void *second) {
     return a->number < b->number ? -1 : a->number > b->number;
 }
 
-/* The row that begins at `low` has the words of all the open results. Gives the roll at which it ends. */
+/* The row that begins at `range.low` has the words of all the open results. Gives the roll at which it ends. */
 static int64_t add_row(importer *im, import_chart *chart, const foundry_results *open, key_range range) {
-    chart_row row = {.key = {.line = (uint32_t)open->items[0].number}};
-    for (const foundry_result *result = open->items; result < open->items + open->count; result++) {
+    chart_row row = {0};
+    for (size_t i = 0; i < open->count; i++) {
+        const foundry_result *result = &open->items[i];
+        row.key.line = (uint32_t)open->items[0].number;
         range.high = result->range.high < range.high ? result->range.high : range.high;
         if (result->link.id) {
             (void)ARENA_PUSH(&im->memory, &row.links, result->link);

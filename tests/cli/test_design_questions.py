@@ -174,3 +174,23 @@ class Tune(MusterTest):
         self.assertTrue(0.45 < gives["low"] < 0.5 < gives["high"] < 0.55, gives)
         self.assertShows(self.out(*words, "fate", "--chart", "fate", "--want", "falls=10%"),
                          "4,000 trials", '11 or less | "lives"')
+
+
+class FromARoster(MusterTest):
+    RULES = """
+        unit Gun { crew: 0..9 }
+        chart hit on d6 {
+          %d or less | 0
+          %d or more | 1
+        }
+        scenario salvo(extra: 0..3 = 0) { return sum(g in Gun: g.crew * hit) + extra }"""
+
+    def test_diff_and_tune_start_with_its_units(self):
+        start = "--roster", self.write("army.csv", "name,kind,crew\nA,Gun,2\nB,Gun,4\n")
+        files = self.write("a.rules", self.RULES % (3, 4)), self.write("b.rules", self.RULES % (4, 5))
+        salvo = next(case for case in self.json("diff", *files, *start)["cases"] if case["check"] == "salvo")
+        self.assertEqual((salvo["mean"]["before"], salvo["mean"]["after"]), ("3", "2"))
+        found = self.json("tune", "a.rules", "salvo", "extra=all", "--want", "mean=5", *start)
+        self.assertEqual(found["nearest"][0]["inputs"], {"extra": "2"})
+        found = self.json("tune", "a.rules", "salvo", "--chart", "hit", "--want", "mean=1", *start)
+        self.assertIn("5 or less", found["nearest"][0]["amend"])
