@@ -38,7 +38,7 @@ class Diff(MusterTest):
         self.assertEqual(self.changes(case["parts"]["hits"]), {"0": "-1/6", "1": "1/6"})
         self.assertFalse(case["parts"]["pins"]["differs"])
         self.assertShows(self.out(*words), "Pins: no change", "1 1/3 33.3% 1/2 50.0% +16.7")
-        self.assertIn("Volley, with n=1: Hits", ElementTree.fromstring(self.out(*words, "--svg")).itertext())
+        self.assertIn("Hits: Volley, with n=1", ElementTree.fromstring(self.out(*words, "--svg")).itertext())
 
     def test_parts_that_only_go_together_differently(self):
         said = self.out(*self.files("check c = (a: d2, b: d2)", "check c {\n let r = d2\n return (a: r, b: r)\n}"))

@@ -139,7 +139,7 @@ bool diff_add(difference *out, comparison made) {
 }
 
 static void compare_means(difference *out, comparison *made, const case_table *const tables[SIDES],
-                          const size_t index[SIDES]) {
+                          const size_t index[SIDES], size_t tested) {
     made->has_mean = true;
     for (diff_side side = BEFORE; side < SIDES; side++) {
         const case_odds *odds = &tables[side]->cases.items[index[side]];
@@ -148,14 +148,16 @@ static void compare_means(difference *out, comparison *made, const case_table *c
         made->mean.side[side] = odds->has_mean ? mean_estimate(&out->memory, tables[side], index[side]) : (estimate){0};
     }
     if (made->has_mean) {
-        find_change(out, &made->mean, made->trials, 1);
+        find_change(out, &made->mean, made->trials, tested);
         made->differs |= made->mean.moved;
     }
 }
 
-/* The shift is the total variation distance: half the sum of the changes, whatever their signs. */
+/* The shift is the total variation distance: half the sum of the changes, whatever their signs.
+ * `tables_compared` counts the whole answer and each of its parts. */
 static bool compare_tables(difference *out, comparison *made, const case_table *const tables[SIDES],
-                           const size_t index[SIDES]) {
+                           const size_t index[SIDES], size_t tables_compared) {
+    size_t tested = tables_compared * (1 + cases_are_numeric(tables[AFTER])); /* The outcomes, and the mean. */
     pairing p = {0};
     made->trials = tables[AFTER]->cases.items[index[AFTER]].trials;
     bool done = pair_case(&p, AFTER, tables, index[AFTER]) && pair_case(&p, BEFORE, tables, index[BEFORE]) &&
@@ -164,7 +166,7 @@ static bool compare_tables(difference *out, comparison *made, const case_table *
         const paired_outcome *pair = &p.pairs.items[i];
         outcome_shift shifted = {diff_text(out, pair->name), diff_text(out, pair->label),
                                  shift_of_pair(out, tables, index, pair), pair->order};
-        find_change(out, &shifted.chance, made->trials, p.pairs.count > 2 ? p.pairs.count : 1);
+        find_change(out, &shifted.chance, made->trials, tested * (p.pairs.count > 2 ? p.pairs.count : 1));
         made->outcomes.items[made->outcomes.count++] = shifted;
         made->shift += fabs(shifted.chance.change.decimal) / 2;
         made->differs |= shifted.chance.moved;
@@ -174,18 +176,19 @@ static bool compare_tables(difference *out, comparison *made, const case_table *
     buffer_free(&p.key);
     if (done) {
         qsort(made->outcomes.items, made->outcomes.count, sizeof *made->outcomes.items, largest_outcome_first);
-        compare_means(out, made, tables, index);
+        compare_means(out, made, tables, index, tested);
     }
     return done && !out->memory.failed;
 }
 
 bool diff_compare(difference *out, comparison made, case_table *const tables[SIDES], const size_t index[SIDES]) {
-    bool done = compare_tables(out, &made, (const case_table *[]){tables[BEFORE], tables[AFTER]}, index);
+    size_t count = 1 + tables[AFTER]->parts.count;
+    bool done = compare_tables(out, &made, (const case_table *[]){tables[BEFORE], tables[AFTER]}, index, count);
     for (size_t i = 0; done && i < tables[AFTER]->parts.count; i++) {
         const case_table *after = tables[AFTER]->parts.items[i];
         const case_table *before = find_part(tables[BEFORE], after->name);
         comparison part = {.name = diff_text(out, after->name), .label = diff_text(out, after->label)};
-        done = !before || (compare_tables(out, &part, (const case_table *[]){before, after}, index) &&
+        done = !before || (compare_tables(out, &part, (const case_table *[]){before, after}, index, count) &&
                            ARENA_PUSH(&out->memory, &made.parts, part));
         made.differs |= part.differs;
     }

@@ -19,12 +19,14 @@ void put_settings(buffer *out, const setting_list *inputs) {
     }
 }
 
+const char *words_before_inputs(const char *label) {
+    return *label && label[strlen(label) - 1] == '?' ? " With " : ", with ";
+}
+
 void put_comparison_title(buffer *out, const comparison *compared) {
     buffer_put(out, compared->label);
-    bool has_inputs = compared->chosen == INPUTS_LARGEST || compared->chosen == INPUTS_USUAL;
-    bool is_question = *compared->label && compared->label[strlen(compared->label) - 1] == '?';
-    if (compared->inputs.count || has_inputs) {
-        buffer_put(out, is_question ? " With " : ", with ");
+    if (compared->inputs.count || compared->chosen == INPUTS_LARGEST || compared->chosen == INPUTS_USUAL) {
+        buffer_put(out, words_before_inputs(compared->label));
         buffer_put(out, compared->inputs.count ? "" : "its defaults");
     }
     put_settings(out, &compared->inputs);

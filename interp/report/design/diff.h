@@ -19,6 +19,7 @@ void draw_difference(const difference *found, report *out);
 
 void put_settings(buffer *out, const setting_list *inputs); /* "stands=3 quality=green" */
 void json_settings(report *out, const char *key, const setting_list *inputs);
+const char *words_before_inputs(const char *label);
 void put_comparison_title(buffer *out, const comparison *compared);
 const comparison *first_moving_part(const comparison *compared); /* Or NULL. */
 void put_points(buffer *out, double shift);                      /* "+6.9" */

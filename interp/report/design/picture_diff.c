@@ -92,14 +92,14 @@ static void draw_panel(const panel *shown, double top, double labels, buffer *te
     }
     svg_scale scale = svg_chance_scale(largest);
     text->length = 0;
-    put_comparison_title(text, shown->whole);
     if (shown->compared != shown->whole) {
-        buffer_format(text, ": %s", shown->compared->label);
+        buffer_format(text, "%s: ", shown->compared->label);
     }
+    put_comparison_title(text, shown->whole);
     if (shown->whole->trials) {
-        buffer_put(text, ", from ");
+        buffer_put(text, " (from ");
         put_grouped(text, shown->whole->trials);
-        buffer_put(text, " trials");
+        buffer_put(text, " trials)");
     }
     buffer_put(text, shown->count < shown->compared->outcomes.count ? ": the outcomes that move most" : "");
     svg_text(out, SVG_MARGIN, top + 14, (svg_lettering){.bold = true, .most_width = PICTURE_WIDTH - 2 * SVG_MARGIN},

@@ -125,7 +125,8 @@ static void write_charts_found(const tuned *found, buffer *line, report *out) {
 }
 
 static void write_heading(const tuned *found, buffer *line, report *out) {
-    buffer_format(line, "%s%s%s", found->label, *found->circumstances ? ", with " : "", found->circumstances);
+    buffer_format(line, "%s%s%s", found->label, *found->circumstances ? words_before_inputs(found->label) : "",
+                  found->circumstances);
     write_line(line, STYLE_BOLD, out);
     for (size_t i = 0; i < found->want_count; i++) {
         buffer_format(line, "%s%s ", i ? ", " : "Wanted: ", found->wants[i].typed);
