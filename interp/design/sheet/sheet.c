@@ -284,7 +284,7 @@ status sheet_make(model *rules, position *game, rules_sheet *out) {
     for (size_t i = 1; i < rules->files.count; i++) {
         w.builds_on_others |= !model_file_is_module(rules, &rules->files.items[i]->source);
     }
-    status ended = w.facts && w.dice_named ? sheet_find_chances(&w) : STATUS_NO_MEMORY;
+    status ended = out->memory.failed || w.text.failed ? STATUS_NO_MEMORY : sheet_find_chances(&w);
     if (ended == STATUS_DONE) {
         sheet_find_facts(&w);
         write_sheet(&w);

@@ -41,8 +41,8 @@ static const struct {
     size_t most_lines;
     const char *points;
     int columns;
-} prints[] = {{75, "11", 2},   {105, "9.5", 2}, {125, "8.5", 2},   {210, "10", 2},
-              {290, "8.5", 2}, {390, "7.5", 3}, {SIZE_MAX, "7", 3}};
+} prints[] = {{75, "11", 2}, {105, "9.5", 2}, {125, "8.5", 2}, {170, "10", 2},
+              {215, "9", 2}, {250, "8.5", 2}, {390, "7.5", 3}, {SIZE_MAX, "7", 3}};
 
 void put_sheet_text(buffer *out, const char *text, sheet_markup markup) {
     buffer piece = {0};

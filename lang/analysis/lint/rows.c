@@ -71,7 +71,7 @@ static void check_modifiers(forecaster *f, const model_rule *rule, const modifie
         if (is_always_zero(f, rule, row->per) ||
             (!(first_of && i + 1 < rows->count) && is_always_zero(f, rule, row->amount))) {
             why = "It always comes to 0.";
-        } else if (is_always_zero(f, rule, row->condition)) {
+        } else if (row->condition && is_always_zero(f, rule, row->condition)) {
             why = message_text(an, "Nothing can make %s hold.", excerpt(an, row->condition->where));
         }
         for (size_t j = 0; first_of && !why && j < i && j < MOST_COMPARED; j++) {
