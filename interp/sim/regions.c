@@ -32,47 +32,10 @@ static int32_t after(const function *body, int32_t at) {
     return next_quiet(body, at + 1);
 }
 
-/* Puts the operands that an instruction reads in `room`, or gives its list. */
-static const int32_t *operands_read(const program *code, const instruction *op, int32_t *room, int32_t *count) {
-    const int32_t operands[] = {op->a, op->b, op->c, op->d};
-    *count = 0;
-    for (size_t i = 0; i < OPERAND_COUNT; i++) {
-        operand_kind kind = instruction_form_of(op->op)->operands[i];
-        if (kind == OPERAND_LIST && op->op != OP_CHOOSE) {
-            return operand_list(code, operands[i], count);
-        }
-        if (kind == OPERAND_READ) {
-            room[(*count)++] = operands[i];
-        }
-    }
-    return room;
-}
-
-static bool instruction_reads(const program *code, const instruction *op, int32_t reg) {
-    int32_t room[OPERAND_COUNT];
-    int32_t count = 0;
-    const int32_t *read = operands_read(code, op, room, &count);
-    for (int32_t i = 0; i < count; i++) {
-        if (read[i] == reg) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static unsigned effects_of(const program *code, const instruction *op) {
-    const instruction_form *form = instruction_form_of(op->op);
-    if (form->operands[1] != OPERAND_FUNCTION) {
-        return instruction_effects(op->op);
-    }
-    unsigned called = code->functions.items[op->b].effects;
-    return form->nature == NATURE_ODDS ? called & ~(unsigned)EFFECT_THROWS : called;
-}
-
 static int32_t count_throwing(const program *code, const function *body, int32_t from, int32_t to, int32_t *last) {
     int32_t count = 0;
     for (int32_t at = next_quiet(body, from); at < to; at = after(body, at)) {
-        if (effects_of(code, &body->code[at]) & EFFECT_THROWS) {
+        if (effects_of_instruction(code, &body->code[at]) & EFFECT_THROWS) {
             count++;
             *last = at;
         }
@@ -185,7 +148,7 @@ static bool offer(const search *within, int32_t from, int32_t to, region_shape s
     unsigned effects = 0;
     for (int32_t at = next_quiet(within->body, from); at < to; at = after(within->body, at)) {
         const instruction *op = &within->body->code[at];
-        effects |= effects_of(within->code, op);
+        effects |= effects_of_instruction(within->code, op);
         if (to - from > LONGEST_REGION || effects & barred || jumps_out(within, op, &made) ||
             !note_registers(within, op, &made)) {
             return true;
@@ -253,7 +216,7 @@ static int32_t end_of_dice(const search *within, int32_t at) {
     }
     bool few = op->op == OP_THROW_TOTAL && op->b < 0 && within->code->constants.items[~op->b] <= FEW_DICE &&
                within->code->throws.items[op->d].style == THROW_PLAIN;
-    return effects_of(within->code, op) & EFFECT_THROWS && !few ? at + 1 : 0;
+    return effects_of_instruction(within->code, op) & EFFECT_THROWS && !few ? at + 1 : 0;
 }
 
 /* Outside its loops, the rule that was asked about keeps its folds over numbers, and some of its dice. */
@@ -261,7 +224,7 @@ static bool leaves_enough(const search *within, int32_t from, int32_t to, int32_
     int32_t last = 0;
     for (int32_t at = from; at < to; at++) {
         const instruction *op = &within->body->code[at];
-        if (op->op == OP_FOLD_RANGE && effects_of(within->code, op) & EFFECT_THROWS) {
+        if (op->op == OP_FOLD_RANGE && effects_of_instruction(within->code, op) & EFFECT_THROWS) {
             return false;
         }
     }

@@ -4,6 +4,7 @@
 #ifndef MUSTER_SIM_REGIONS_H
 #define MUSTER_SIM_REGIONS_H
 
+#include "lang/bytecode/effects.h"
 #include "lang/bytecode/liveness.h"
 
 enum { MOST_KEY_WORDS = 8, MOST_CHANGED_WORDS = 16 };
@@ -43,9 +44,5 @@ bool regions_find(arena *memory, const region_rules *rules, int32_t function_ind
 
 /* The next instruction from `at` on that does anything when nobody listens. */
 int32_t next_quiet(const function *body, int32_t at);
-
-static inline bool instruction_writes(const instruction *op, int32_t reg) {
-    return instruction_form_of(op->op)->operands[0] == OPERAND_WRITE && op->a == reg;
-}
 
 #endif

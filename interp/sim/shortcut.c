@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     arena *memory;
     odds_engine *engine;
-    const program *code;
+    machine *vm;
     uint64_t repeats;
     int64_t work_left;
 
@@ -79,7 +79,7 @@ static void load_key(const builder *making, const word *key) {
 static bool keep_ending(builder *making, const word *row, alias_link *out) {
     shortcut *way = making->way;
     word ending[MOST_CHANGED_WORDS + 2] = {0};
-    if (row[0] == ODDS_RETURNED) {
+    if (row[0] == REGION_RETURNED) {
         ending[0] = way->returning_op;
         ending[1] = row[1];
     } else {
@@ -100,7 +100,7 @@ static bool keep_ending(builder *making, const word *row, alias_link *out) {
 }
 
 /* Endings less likely than 1 in 2 to the power 63 are left out. */
-static bool make_table(builder *making, const odds_stretch *odds, const word *key) {
+static bool make_table(builder *making, const odds_region *odds, const word *key) {
     alias_link *endings = arena_array(&making->scratch, odds->count, sizeof *endings);
     uint64_t *masses = arena_array(&making->scratch, odds->count, sizeof *masses);
     if (!endings || !masses) {
@@ -132,12 +132,17 @@ static bool try_key(builder *making, seen_key seen, bool *made) {
     }
     memcpy(key, intern_key(&making->way->seen, seen.number), (size_t)part->key_count * sizeof *key);
     load_key(making, key);
-    odds_stretch odds;
-    *made =
-        odds_of_stretch(making->engine, part->function_index, part->from, part->to, making->registers, work, &odds) &&
-        odds.count <= MOST_TABLES;
+    odds_region odds;
+    problems unheard = {0};
+    problems *found = making->vm->found;
+    making->vm->found = &unheard; /* If it can fail, the dice must find that out for themselves. */
+    status ended =
+        odds_of_region(making->engine, part->function_index, part->from, part->to, making->registers, work, &odds);
+    making->vm->found = found;
+    problems_free(&unheard);
+    *made = odds.whole && odds.count <= MOST_TABLES;
     making->work_left -= (int64_t)(*made ? LEAST_WORK + odds.count * WORK_FOR_ENDING : work);
-    return *made ? make_table(making, &odds, key) : !odds.no_memory;
+    return *made ? make_table(making, &odds, key) : ended != STATUS_NO_MEMORY;
 }
 
 /* The keys that are worth a table, commonest first. NULL when memory runs out. */
@@ -189,7 +194,7 @@ static bool make_room(builder *making, size_t keys) {
     while (((size_t)1 << bits) < 2 * keys) {
         bits++;
     }
-    size_t registers = (size_t)making->code->functions.items[way->part.function_index].register_count;
+    size_t registers = (size_t)making->vm->code->functions.items[way->part.function_index].register_count;
     way->shift = WORD_BITS - bits;
     way->known = arena_array(making->memory, (size_t)1 << bits, sizeof *way->known);
     making->registers = arena_array(&making->scratch, registers + 1, sizeof(word));
@@ -229,15 +234,14 @@ static bool lies_within(const shortcut *inner, const shortcut *outer) {
     return outer && inner->op_at == outer->op_at && inner->part.to <= outer->part.to;
 }
 
-bool shortcuts_build(arena *memory, shortcut *ways, size_t count, odds_engine *engine, const program *code,
-                     uint64_t repeats) {
+bool shortcuts_build(arena *memory, shortcut *ways, size_t count, odds_engine *engine, machine *vm, uint64_t repeats) {
     int64_t work_left = WORK_IN_ALL;
     const shortcut *hiding = NULL;
     for (size_t i = 0; i < count; i++) {
         if (!ways[i].visits || lies_within(&ways[i], hiding)) {
             continue;
         }
-        builder making = {memory, engine, code, repeats, work_left, .way = &ways[i]};
+        builder making = {memory, engine, vm, repeats, work_left, .way = &ways[i]};
         double share = 0;
         bool built = build_one(&making, &share);
         arena_free(&making.scratch);

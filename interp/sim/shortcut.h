@@ -7,7 +7,7 @@
 #ifndef MUSTER_SIM_SHORTCUT_H
 #define MUSTER_SIM_SHORTCUT_H
 
-#include "interp/odds/odds.h"
+#include "interp/odds/decision/region.h"
 #include "interp/sim/alias.h"
 #include "interp/sim/regions.h"
 
@@ -41,8 +41,7 @@ bool shortcut_count(shortcut *way, const word *registers); /* False when memory 
 
 /* Makes the tables that are worth making, if each visit so far stands for `repeats` still to come. A shortcut that
  * is not worth taking is left with nothing `known`. False when memory runs out. */
-bool shortcuts_build(arena *memory, shortcut *ways, size_t count, odds_engine *engine, const program *code,
-                     uint64_t repeats);
+bool shortcuts_build(arena *memory, shortcut *ways, size_t count, odds_engine *engine, machine *vm, uint64_t repeats);
 
 void shortcut_forget_counts(shortcut *way);
 void shortcut_free(shortcut *way);

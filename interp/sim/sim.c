@@ -46,7 +46,7 @@ static bool build_tables(simulation *job, worker *profiler) {
     profiler->engine = profiler->engine ? profiler->engine : odds_engine_new(profiler->vm, NULL);
     if (!profiler->engine || !world_copy(&profiler->vm->state, &job->start->state) ||
         !shortcuts_build(&lowered->memory, lowered->shortcuts.items, lowered->shortcuts.count, profiler->engine,
-                         lowered->code, job->request->trials / job->done)) {
+                         profiler->vm, job->request->trials / job->done)) {
         return false;
     }
     machine *profiled = machine_copy(profiler->vm, job->found);

@@ -13,7 +13,7 @@ typedef struct {
     bool takes_total;        /* One number will do for all of them. */
     const char *complaint;   /* What was wrong with the last answer, or NULL. */
 
-    word unit_number; /* That unit, or 0. */
+    word unit_number; /* The unit that it is for, or 0. */
     const throw_form *form;
     word count, faces; /* How many to throw now, and their faces unless the form has a die or is a d66. */
     const word *gone;  /* Of cards, for cards_left. Otherwise NULL. */

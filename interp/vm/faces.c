@@ -20,22 +20,6 @@ bool faces_split(arena *memory, const char *line, typed_faces *out) {
     return true;
 }
 
-bool whole_number_read(const char *text, word *out) {
-    static const char minus_sign[] = "\u2212";
-    bool typeset = !strncmp(text, minus_sign, strlen(minus_sign));
-    word sign = typeset || *text == '-' ? -1 : 1;
-    text += typeset ? strlen(minus_sign) : *text == '-' || *text == '+';
-    word number = 0;
-    const char *at = text;
-    for (; *at >= '0' && *at <= '9'; at++) {
-        if (!number_multiply(number, 10, &number) || !number_add(number, *at - '0', &number)) {
-            return false;
-        }
-    }
-    *out = sign * number;
-    return at > text && !*at;
-}
-
 void dice_describe(const die_sort *die, word count, buffer *out) {
     const throw_form *form = die->form;
     if (form->style == THROW_DRAWN) {

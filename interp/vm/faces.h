@@ -23,8 +23,6 @@ bool faces_split(arena *memory, const char *line, typed_faces *out); /* False wh
 /* Takes the next die from `typed`, which has a face left; or is false, and says why in `complaint`. */
 bool faces_read(typed_faces *typed, const die_sort *die, word *out, buffer *complaint);
 
-bool whole_number_read(const char *text, word *out);
-
 void dice_describe(const die_sort *die, word count, buffer *out); /* "2d6", "d10", "2 Average dice" */
 
 #endif

@@ -9,35 +9,6 @@
 
 enum { MOST_INPUTS_LISTED = 12 };
 
-static bool is_ascii(const char *text, size_t length) {
-    for (size_t i = 0; i < length; i++) {
-        if ((unsigned char)text[i] > 0x7F) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool typed_same(const char *typed, size_t length, const char *name) {
-    size_t name_length = strlen(name);
-    if (is_ascii(typed, length) && is_ascii(name, name_length)) {
-        size_t at = 0;
-        while (length == name_length && at < length &&
-               unicode_fold_typed_ascii(typed[at]) == unicode_fold_typed_ascii(name[at])) {
-            at++;
-        }
-        return length == name_length && at == length;
-    }
-    buffer left = SHORT_BUFFER;
-    buffer right = SHORT_BUFFER;
-    unicode_fold_typed(&left, typed, length);
-    unicode_fold_typed(&right, name, name_length);
-    bool same = !left.failed && !right.failed && !strcmp(buffer_text(&left), buffer_text(&right));
-    buffer_free(&left);
-    buffer_free(&right);
-    return same;
-}
-
 bool inputs_add_parameters(arena *memory, const model_rule *rule, input_list *out) {
     for (size_t i = 0; i < rule->parameter_count; i++) {
         const model_local *local = &rule->locals.items[i];

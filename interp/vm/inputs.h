@@ -2,7 +2,7 @@
 #ifndef MUSTER_VM_INPUTS_H
 #define MUSTER_VM_INPUTS_H
 
-#include "lang/base/problems.h"
+#include "lang/base/unicode.h"
 #include "lang/bytecode/program.h"
 
 #pragma GCC diagnostic ignored                                                                                         \
@@ -53,8 +53,5 @@ status input_parse(const value_reader *reader, const input *what, const char *ty
 /* Reads `name=value` or `name`. */
 status input_parse_word(const value_reader *reader, const input_list *offered, const char *typed, const char *whose,
                         given_input *out);
-
-/* Whether two names are the same as a player types them: in any case, with `-` or a space for `_`. */
-bool typed_same(const char *typed, size_t length, const char *name);
 
 #endif

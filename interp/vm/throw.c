@@ -107,15 +107,14 @@ static run_status ask_player(throwing *dice, word wanted) {
     buffer name = {0};
     arena memory = {0};
     dice_describe(&dice->die, wanted, &name);
-    word unit = current_unit(vm);
     dice_request request = {
         .dice = buffer_text(&name),
         .rule = dice->now->body->rule,
         .check = vm->workings->taking,
-        .unit = unit ? unit_name(vm, unit) : NULL,
         .takes_total = dice->now->op->op == OP_THROW_TOTAL && dice->die.form->style == THROW_PLAIN &&
                        wanted == dice->count && wanted > 1,
-        .unit_number = unit,
+        .unit_number = current_unit(vm),
+        .unit = current_unit(vm) ? unit_name(vm, current_unit(vm)) : NULL,
         .form = dice->die.form,
         .count = wanted,
         .faces = dice->die.faces,

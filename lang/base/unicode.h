@@ -30,4 +30,7 @@ static inline char unicode_fold_typed_ascii(char letter) {
 /* Adds text that cannot steer a terminal: controls other than tab and newline, and stray bytes, become U+FFFD. */
 void unicode_put_printable(buffer *out, const char *text, size_t length);
 
+/* Whether two names are the same as a player types them: in any case, with `-` or a space for `_`. */
+bool typed_same(const char *typed, size_t length, const char *name);
+
 #endif

@@ -1,5 +1,7 @@
 #include "lang/base/value.h"
 
+#include <string.h>
+
 static word base_count(const value_store *store) {
     return store->base ? (word)intern_count(&store->base->kept) : 0;
 }
@@ -42,4 +44,20 @@ void store_clear(value_store *store) {
 
 void store_free(value_store *store) {
     intern_free(&store->kept);
+}
+
+bool whole_number_read(const char *text, word *out) {
+    static const char minus_sign[] = "\u2212";
+    bool typeset = !strncmp(text, minus_sign, strlen(minus_sign));
+    word sign = typeset || *text == '-' ? -1 : 1;
+    text += typeset ? strlen(minus_sign) : *text == '-' || *text == '+';
+    word number = 0;
+    const char *at = text;
+    for (; *at >= '0' && *at <= '9'; at++) {
+        if (!number_multiply(number, 10, &number) || !number_add(number, *at - '0', &number)) {
+            return false;
+        }
+    }
+    *out = sign * number;
+    return at > text && !*at;
 }

@@ -30,6 +30,8 @@ const void *store_bytes(const value_store *store, word kept, size_t *length);
 void store_clear(value_store *store); /* Forgets its own values, and keeps its memory and its base. */
 void store_free(value_store *store);
 
+bool whole_number_read(const char *text, word *out); /* All of the text, which may have a sign. */
+
 static inline bool number_fits(word number) {
     return number >= -LARGEST_NUMBER && number <= LARGEST_NUMBER;
 }

@@ -167,3 +167,39 @@ bool find_effects(program *code) {
     arena_free(&memory);
     return done;
 }
+
+const int32_t *operands_read(const program *code, const instruction *op, int32_t *room, int32_t *count) {
+    const int32_t operands[] = {op->a, op->b, op->c, op->d};
+    *count = 0;
+    for (size_t i = 0; i < OPERAND_COUNT; i++) {
+        operand_kind kind = instruction_form_of(op->op)->operands[i];
+        if (kind == OPERAND_LIST && op->op != OP_CHOOSE) {
+            return operand_list(code, operands[i], count);
+        }
+        if (kind == OPERAND_READ) {
+            room[(*count)++] = operands[i];
+        }
+    }
+    return room;
+}
+
+bool instruction_reads(const program *code, const instruction *op, int32_t reg) {
+    int32_t room[OPERAND_COUNT];
+    int32_t count = 0;
+    const int32_t *read = operands_read(code, op, room, &count);
+    for (int32_t i = 0; i < count; i++) {
+        if (read[i] == reg) {
+            return true;
+        }
+    }
+    return false;
+}
+
+unsigned effects_of_instruction(const program *code, const instruction *op) {
+    const instruction_form *form = instruction_form_of(op->op);
+    if (form->operands[1] != OPERAND_FUNCTION) {
+        return instruction_effects(op->op);
+    }
+    unsigned called = code->functions.items[op->b].effects;
+    return form->nature == NATURE_ODDS ? called & ~(unsigned)EFFECT_THROWS : called;
+}

@@ -11,6 +11,14 @@
 #include "lang/bytecode/slots.h"
 #include "lang/model/model.h"
 
+/* What a register holds from instruction `from` on, until a later one of these is about it. */
+typedef struct {
+    int32_t reg, from;
+    const char *name; /* A variable's, or the text of an expression; or NULL for nothing that a player would know. */
+    bool is_variable;
+    model_type type;
+} named_register;
+
 typedef struct {
     const model_rule *rule; /* The rule that messages name; NULL for the order of play. */
     const char *name;       /* For the disassembler. */
@@ -19,6 +27,8 @@ typedef struct {
     int32_t length;
     int32_t parameter_count, register_count; /* Parameters are the first registers: `self`, if any, then the rule's. */
     unsigned effects;
+    const named_register *names; /* For the table of a strategy, so only where the rule can come to a choice. */
+    size_t name_count;
     int32_t cycle; /* The same for functions that can reach one another, and otherwise different. */
 } function;
 

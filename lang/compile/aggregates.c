@@ -80,6 +80,7 @@ static int32_t loop_for_flag(compiler *c, const model_expr *expr, int32_t to, bo
 
 static int32_t loop_for_total(compiler *c, const model_expr *expr, bool may_change) {
     int32_t total = copy_of(c, ZERO);
+    name_register(c, total, "total so far", expr->type, true);
     running_loop loop = begin_loop(c, expr->loop, ONE, may_change);
     int32_t value = expr->tag == EXPR_COUNT ? ONE : value_of(c, expr->operands[0]);
     c->where = expr->where;

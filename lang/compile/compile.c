@@ -239,6 +239,7 @@ status compile(model *rules, compile_scope scope, program **out) {
     LIST_FREE(&c.requests);
     LIST_FREE(&c.pending);
     LIST_FREE(&c.places);
+    LIST_FREE(&c.names);
     LIST_FREE(&c.labels);
     LIST_FREE(&c.operands);
     LIST_FREE(&c.arms);

@@ -111,6 +111,7 @@ typedef struct {
 /* The function that is being written. A closure has one of its own, and shares its rule's locals. */
 typedef struct {
     const model_rule *rule;
+    size_t first_name;
     size_t base; /* Its first instruction in `pending`. */
     int32_t parameter_count, top, most;
     int32_t self;
@@ -133,6 +134,7 @@ typedef struct {
     span where;
     LIST(instruction) pending;
     LIST(span) places;
+    LIST(named_register) names;
     LIST(int32_t) labels;
     LIST(int32_t) operands; /* A stack of lists that are being gathered. */
     LIST(lookup_arm) arms;

@@ -9,6 +9,7 @@ function_state open_function(compiler *c, const model_rule *rule, size_t paramet
     function_state outside = c->now;
     int32_t count = (int32_t)parameter_count;
     c->now = (function_state){.rule = rule,
+                              .first_name = c->names.count,
                               .base = c->pending.count,
                               .parameter_count = count,
                               .top = count,
@@ -58,17 +59,22 @@ void close_function(compiler *c, int32_t index, const char *name, function_state
         }
         drop_dead_piles(c, code, length);
         arena *memory = &c->code->memory;
+        size_t names = c->names.count - c->now.first_name;
         c->code->functions.items[index] = (function){
             .rule = c->now.rule,
             .name = name,
             .code = arena_copy(memory, code, length * sizeof *code),
             .places = arena_copy(memory, c->places.items + c->now.base, length * sizeof(span)),
             .length = (int32_t)length,
+            .names =
+                names ? arena_copy(memory, c->names.items + c->now.first_name, names * sizeof(named_register)) : NULL,
+            .name_count = names,
             .parameter_count = c->now.parameter_count,
             .register_count = c->now.most,
         };
     }
     c->pending.count = c->places.count = c->now.base;
+    c->names.count = c->now.first_name;
     c->now = outside;
 }
 
@@ -79,7 +85,18 @@ void emit_instruction(compiler *c, instruction made) {
     c->now.reachable = instruction_goes_on(made.op);
 }
 
+bool names_registers(const compiler *c) {
+    return c->now.rule && (c->now.rule->chooses || c->now.rule->tag == RULE_CHOICE);
+}
+
+void name_register(compiler *c, int32_t reg, const char *name, model_type type, bool is_variable) {
+    if (names_registers(c)) {
+        STACK(c, &c->names, (named_register){reg, (int32_t)(c->pending.count - c->now.base), name, is_variable, type});
+    }
+}
+
 int32_t new_register(compiler *c) {
+    name_register(c, c->now.top, NULL, (model_type){0}, false);
     if (++c->now.top > c->now.most) {
         c->now.most = c->now.top;
     }

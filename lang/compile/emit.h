@@ -9,6 +9,8 @@ function_state open_function(compiler *c, const model_rule *rule,
 void close_function(compiler *c, int32_t index, const char *name, function_state outside);
 void emit_instruction(compiler *c, instruction made);
 int32_t new_register(compiler *c);
+bool names_registers(const compiler *c);
+void name_register(compiler *c, int32_t reg, const char *name, model_type type, bool is_variable);
 int32_t constant(compiler *c, word value);
 word constant_value(const compiler *c, int32_t operand);
 int32_t text_constant(compiler *c, const char *text);

@@ -14,6 +14,10 @@ int32_t value_by(compiler *c, evaluator *how, const model_expr *expr) {
     size_t length = c->pending.count;
     int32_t value = how(c, expr, new_register(c));
     c->now.top = value == top ? top + 1 : top;
+    if (value == top && names_registers(c)) {
+        model_type type = how == evaluate_outcome ? type_as_outcome(expr->type) : expr->type;
+        name_register(c, value, span_text(expr->where, &c->code->memory), type, false);
+    }
     if (length == c->pending.count) {
         c->now.most = most;
     }

@@ -79,6 +79,7 @@ void place_locals(compiler *c) {
         statements_walk(&rule->body, survey_statement, c);
     }
     c->now.self = rule->owner ? 0 : ZERO;
+    name_register(c, c->now.self, "self", (model_type){.tag = TYPE_UNIT, .kind = rule->owner}, true);
     for (size_t i = 0; i < rule->locals.count; i++) {
         local_state *local = &c->locals.items[i];
         local->may_be_none |= i < rule->parameter_count || (c->has_removal && is_playing(c));
@@ -89,6 +90,8 @@ void place_locals(compiler *c) {
             local->reduced =
                 !local->scoped && rule->locals.items[i].type.tag == TYPE_ROLL && local->reads == local->outcome_reads;
         }
+        const model_local *named = &rule->locals.items[i];
+        name_register(c, local->place, named->name, local->reduced ? type_as_outcome(named->type) : named->type, true);
     }
 }
 

@@ -80,7 +80,12 @@ static running_loop open_roll(compiler *c, const model_loop *over, int32_t *each
         return open_countdown(c, emit_operation(c, OP_SIZE, ANY_REGISTER, roll, ZERO));
     }
     *each = new_register(c);
-    return open_dice(c, roll, *each);
+    running_loop loop = open_dice(c, roll, *each);
+    name_register(c, *each + 1, "the dice",
+                  (model_type){TYPE_ROLL, .scale = c->now.rule->locals.items[over->local].type.scale,
+                               .shape = c->now.rule->locals.items[over->local].type.shape},
+                  false);
+    return loop;
 }
 
 /* A body that changes the game may move this subordinate, so the next is found first; or add more, which are left out.
@@ -115,6 +120,15 @@ running_loop begin_loop(compiler *c, const model_loop *over, int32_t going, bool
                         : over->over == OVER_SUBORDINATES ? open_command(c, over, may_change)
                                                           : open_roll(c, over, &each);
     c->locals.items[over->local].place = each == ANY_REGISTER ? loop.counter : each;
+    const model_local *named = &c->now.rule->locals.items[over->local];
+    bool counts_down = loop.step != ZERO && loop.step != ONE;
+    if (counts_down && names_registers(c)) {
+        name_register(c, loop.counter, arena_format(&c->code->memory, "%s to go", named->name),
+                      (model_type){.tag = TYPE_NUMBER}, true);
+    }
+    if (!counts_down || each != ANY_REGISTER) {
+        name_register(c, c->locals.items[over->local].place, named->name, named->type, true);
+    }
     if (is_over_units(over)) {
         /* Passing over the rest, rather than leaving, lets exact odds take the units one at a time. */
         emit_jump_when(c, going, false, loop.next, loop.next);

@@ -13,30 +13,7 @@
 enum { MOST_VALUES_LISTED = 20, MOST_DIGITS = 18, PER_CENT = 100 };
 
 static bool is_spelt(const char *typed, const char *name) {
-    buffer left = SHORT_BUFFER;
-    buffer right = SHORT_BUFFER;
-    unicode_fold_typed(&left, typed, strlen(typed));
-    unicode_fold_typed(&right, name, strlen(name));
-    bool same = !left.failed && !right.failed && !strcmp(buffer_text(&left), buffer_text(&right));
-    buffer_free(&left);
-    buffer_free(&right);
-    return same;
-}
-
-static bool read_whole(const char *text, word *out) {
-    static const char minus_sign[] = "\u2212";
-    bool typeset = !strncmp(text, minus_sign, strlen(minus_sign));
-    word sign = typeset || *text == '-' ? -1 : 1;
-    text += typeset ? strlen(minus_sign) : *text == '-' || *text == '+';
-    word number = 0;
-    const char *at = text;
-    for (; *at >= '0' && *at <= '9'; at++) {
-        if (!number_multiply(number, 10, &number) || !number_add(number, *at - '0', &number)) {
-            return false;
-        }
-    }
-    *out = sign * number;
-    return at > text && !*at;
+    return typed_same(typed, strlen(typed), name);
 }
 
 /* Reads a piece of a value, such as one die of a roll. */
@@ -128,7 +105,7 @@ static bool read_decimal(char *text, word *numerator, word *denominator) {
             *denominator *= 10;
         }
     }
-    return read_whole(text, numerator);
+    return whole_number_read(text, numerator);
 }
 
 status parse_number(const typed_value *value, word *out) {
@@ -174,7 +151,7 @@ status parse_fraction(const typed_value *value, word *out) {
     if (slash) {
         *slash = 0;
     }
-    if (!read_decimal(text, &numerator, &denominator) || (slash && !read_whole(slash + 1, &divisor)) ||
+    if (!read_decimal(text, &numerator, &denominator) || (slash && !whole_number_read(slash + 1, &divisor)) ||
         !number_multiply(denominator, divisor, &denominator) ||
         !number_multiply(denominator, percent ? PER_CENT : 1, &denominator)) {
         return refuse(value, "a fraction, such as 25%, 1/3 or 1.5");

@@ -1,0 +1,160 @@
+/* Value iteration, a component at a time: a position's value is replaced by the mean, the highest or the lowest of
+ * those that it leads to, over and over (Gauss-Seidel sweeps of the Bellman equations).
+ *
+ * Starting from 0, the values only rise towards the truth, so they are lower bounds at every stage. Coming down from 1
+ * would not do for the upper bounds: a player who can pass for ever would keep the value 1. So they are guessed, as a
+ * little above where the rise has slowed, and then raised until no sweep raises any. Values that no sweep raises are
+ * above the truth, by Park's induction. This is known as optimistic value iteration. */
+#include "interp/odds/decision/bounds.h"
+
+#include "interp/odds/decision/components.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+enum { SWEEPS_TO_GUESS = 60, MARGIN = 32, EDGES_PER_OPERATION = 2 };
+
+typedef struct {
+    double low, high;
+} interval;
+
+static double greater(double a, double b) {
+    return a > b ? a : b;
+}
+
+static double lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
+static interval pays(const process *game, int32_t at) {
+    if (at < NODE_START) {
+        return (interval){0, at == NODE_UNKNOWN};
+    }
+    double low = mpq_get_d(*game->endings.items[game->nodes.items[at].about].pays);
+    return (interval){low, low == 0 || low == 1 ? low : nextafter(low, 1)};
+}
+
+/* One step of the Bellman equations. A mean lies between its least and greatest terms, whatever the rounding. */
+static interval backed_up(const process *game, int32_t at) {
+    node_kind kind = game->nodes.items[at].kind;
+    size_t count = 0;
+    const int32_t *edges = edges_of(game, at, &count);
+    const double *shares = kind == NODE_CHANCE ? throw_of(game, at)->shares : NULL;
+    interval least = {1, 1};
+    interval most = {0, 0};
+    interval mean = {0, DBL_MIN};
+    for (size_t i = 0; i < count; i++) {
+        interval next = {game->low[edges[i]], game->high[edges[i]]};
+        least = (interval){lesser(least.low, next.low), lesser(least.high, next.high)};
+        most = (interval){greater(most.low, next.low), greater(most.high, next.high)};
+        mean = shares ? (interval){mean.low + shares[i] * next.low, mean.high + shares[i] * next.high} : mean;
+    }
+    double error = (double)(count + 2) * DBL_EPSILON;
+    mean = (interval){greater(least.low, mean.low * (1 - error)), lesser(most.high, mean.high * (1 + error))};
+    return shares ? mean : kind == NODE_MAX ? most : kind == NODE_MIN ? least : pays(game, at);
+}
+
+/* Gives the most by which a lower bound rose, and an upper one. */
+static interval sweep(process *game, const component *part) {
+    interval rise = {0, 0};
+    size_t edges = 0;
+    for (size_t i = 0; i < part->count; i++) {
+        int32_t at = part->members[i];
+        interval value = backed_up(game, at);
+        rise =
+            (interval){greater(rise.low, value.low - game->low[at]), greater(rise.high, value.high - game->high[at])};
+        game->low[at] = greater(game->low[at], value.low);
+        game->high[at] = greater(game->high[at], value.high);
+        edges += game->nodes.items[at + 1].first - game->nodes.items[at].first;
+    }
+    process_spend(game, 1 + edges / EDGES_PER_OPERATION);
+    return rise;
+}
+
+static void rise_from_zero(process *game, const component *part, double settled, size_t most_sweeps) {
+    for (size_t i = 0; i < part->count; i++) {
+        game->low[part->members[i]] = game->high[part->members[i]] = 0;
+    }
+    interval rise = sweep(game, part);
+    while (part->cyclic && greater(rise.low, rise.high) > settled && most_sweeps-- && process_ok(game)) {
+        rise = sweep(game, part);
+    }
+}
+
+/* Each player picks what is best by the bound that is the more cautious for them. */
+static void pick_greedily(process *game, const component *part) {
+    for (size_t i = 0; i < part->count; i++) {
+        int32_t at = part->members[i];
+        size_t count = 0;
+        const int32_t *edges = edges_of(game, at, &count);
+        bool raises = game->nodes.items[at].kind == NODE_MAX;
+        game->pick[at] = 0;
+        for (size_t j = 1; is_decision(game, at) && j < count; j++) {
+            int32_t best = edges[game->pick[at]];
+            if (raises ? game->low[edges[j]] > game->low[best] : game->high[edges[j]] < game->high[best]) {
+                game->pick[at] = (int32_t)j;
+            }
+        }
+    }
+}
+
+bool guess_strategy(process *game) {
+    for (size_t i = 0; i < game->components.count && process_ok(game); i++) {
+        rise_from_zero(game, &game->components.items[i], DBL_EPSILON, SWEEPS_TO_GUESS);
+        pick_greedily(game, &game->components.items[i]);
+    }
+    return process_ok(game);
+}
+
+bool bound_values(process *game, double precision) {
+    double guess = precision / (double)(game->cyclic_count + 1);
+    for (size_t i = 0; i < game->components.count && process_ok(game); i++) {
+        const component *part = &game->components.items[i];
+        rise_from_zero(game, part, guess / MARGIN, SIZE_MAX);
+        for (size_t j = 0; part->cyclic && j < part->count; j++) {
+            double *high = &game->high[part->members[j]];
+            *high = *high > 0 ? lesser(1, *high + guess) : 0;
+        }
+        while (part->cyclic && sweep(game, part).high > 0 && process_ok(game)) {
+        }
+        pick_greedily(game, part);
+    }
+    return process_ok(game);
+}
+
+/* Moves each member's mass on by one move, and gives how much is still in the component. */
+static uint64_t push_on(process *game, const component *part, uint64_t *masses) {
+    for (size_t i = part->count; i--;) {
+        int32_t at = part->members[i];
+        uint64_t mass = masses[at];
+        size_t count = 0;
+        const int32_t *edges = edges_taken(game, at, &count);
+        masses[at] = 0;
+        masses[NODE_NEVER] += game->marked[at] ? 0 : mass;
+        for (size_t j = 0; mass && game->marked[at] && j < count; j++) {
+            masses[edges[j]] +=
+                count == 1 ? mass : (uint64_t)((double)mass * throw_of(game, at)->shares[j] * (1 - 2 * DBL_EPSILON));
+        }
+        game->work += mass ? count / EDGES_PER_OPERATION : 0;
+    }
+    uint64_t left = 0;
+    for (size_t i = 0; i < part->count; i++) {
+        left += masses[part->members[i]];
+    }
+    return process_spend(game, 1 + part->count / EDGES_PER_OPERATION) ? left : 0;
+}
+
+bool bound_outcomes(process *game, double precision, uint64_t *masses) {
+    uint64_t little = (uint64_t)ldexp(precision / (double)(game->cyclic_count + 1), MASS_BITS);
+    memset(masses, 0, node_count(game) * sizeof *masses);
+    masses[NODE_START] = UINT64_C(1) << MASS_BITS;
+    for (size_t i = game->components.count; i-- && process_ok(game);) {
+        const component *part = &game->components.items[i];
+        if (game->nodes.items[part->members[0]].kind != NODE_END && mark_leavers(game, part)) {
+            while (push_on(game, part, masses) > little) {
+            }
+        }
+    }
+    return process_ok(game);
+}

@@ -1,0 +1,18 @@
+/* Best play in floating point, with every rounding outwards, so that the bounds are guaranteed. */
+#ifndef MUSTER_ODDS_DECISION_BOUNDS_H
+#define MUSTER_ODDS_DECISION_BOUNDS_H
+
+#include "interp/odds/decision/process.h"
+
+enum { MASS_BITS = 62 };
+
+/* Sets `low` and `high`, and `pick` to go with them. The smaller `precision` is, the closer they come. */
+bool bound_values(process *game, double precision);
+
+/* Only guesses `pick`, from a few sweeps. */
+bool guess_strategy(process *game);
+
+/* Sets masses[ending's node] to the least chance that the strategy ends there, in units of 2^-MASS_BITS. */
+bool bound_outcomes(process *game, double precision, uint64_t *masses);
+
+#endif

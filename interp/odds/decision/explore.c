@@ -1,0 +1,261 @@
+#include "interp/odds/decision/explore.h"
+
+#include "interp/odds/decision/throws.h"
+#include "interp/vm/faults.h"
+#include "lang/base/roll.h"
+
+#include <string.h>
+
+/* A loop with no dice and no choices makes a position after so many passes, so that one without end is a cycle. */
+enum { PASSES_BETWEEN_POSITIONS = 256, GOING_ON = -1, WORK_TO_OFFER = 25, WORK_IN_A_STEP = 4 };
+
+typedef struct {
+    position_cursor *here;
+    process *game;
+    throw_memo throws;
+    LIST(word) arguments;
+    LIST(position_frame) saved_frames; /* Of the position whose edges are being followed. */
+    LIST(word) saved_registers;
+    size_t passes;
+} explorer;
+
+static word *registers_of(const position_cursor *here) {
+    return here->registers.items + position_top(here)->base;
+}
+
+static const instruction *instruction_in_hand(const position_cursor *here) {
+    return &body_of(here, position_top(here))->code[position_top(here)->at];
+}
+
+/* Each of these gives the node that it has come to, or GOING_ON. */
+
+static int32_t give_back(position_cursor *here, word value) {
+    if (!--here->frames.count) {
+        return ending_number(here, value);
+    }
+    registers_of(here)[instruction_in_hand(here)->a] = value;
+    position_top(here)->at++;
+    return GOING_ON;
+}
+
+static int32_t fall(position_cursor *here, const throw_table *table, size_t way) {
+    word value = 0;
+    if (way == table->listed) {
+        return table->rest;
+    }
+    return throw_falls(here, table, way, &value) ? give_back(here, value) : GOING_ON;
+}
+
+static int32_t meet_dice(explorer *search) {
+    int32_t number = throw_at(search->here, &search->throws);
+    const throw_table *table = &search->game->throws.items[number];
+    return number != NO_THROW && table->count == 1 ? fall(search->here, table, 0) : position_number(search->here);
+}
+
+static int32_t end_pass(explorer *search) {
+    return ++search->passes < PASSES_BETWEEN_POSITIONS ? GOING_ON : position_number(search->here);
+}
+
+static const word *arguments_of(explorer *search, const instruction *op) {
+    int32_t count = 0;
+    const int32_t *list = operand_list(search->game->code, op->c, &count);
+    if (!process_has(search->game, LIST_RESERVE(&search->arguments, (size_t)count + 1))) {
+        return NULL;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        search->arguments.items[i] = operand_value(search->game->code, registers_of(search->here), list[i]);
+    }
+    return search->arguments.items;
+}
+
+static bool is_entered(explorer *search, const instruction *op) {
+    unsigned both = EFFECT_THROWS | EFFECT_WRITES;
+    return op->op == OP_TAIL_CALL || can_steer(search->here, op->b) ||
+           (search->game->code->functions.items[op->b].effects & both) == both;
+}
+
+/* Whether the odds engine takes over at this instruction. */
+static bool is_left_to_engine(explorer *search, const instruction *op) {
+    instruction_nature nature = instruction_form_of(op->op)->nature;
+    return nature == NATURE_THROW || nature == NATURE_FOLD ||
+           (op->op == OP_CALL && search->game->code->functions.items[op->b].effects & EFFECT_THROWS &&
+            !is_entered(search, op));
+}
+
+static bool has_aim(const process *game, const instruction *op) {
+    return op->op == OP_CHOOSE && game->aims[game->code->choices.items[op->d].rule->index] != CHOOSE_AS_USUAL;
+}
+
+static int32_t call_function(explorer *search, const instruction *op) {
+    position_cursor *here = search->here;
+    machine *vm = search->game->vm;
+    position_frame *call = position_top(here);
+    const word *arguments = arguments_of(search, op);
+    bool asks_odds = op->op == OP_CHANCE || op->op == OP_MEAN;
+    if (!arguments) {
+        return NODE_UNKNOWN;
+    }
+    if (asks_odds || !is_entered(search, op)) {
+        uint64_t steps = vm->steps;
+        word *out = &registers_of(here)[op->a];
+        process_fail(search->game, asks_odds ? machine_ask_odds(vm, body_of(here, call), call->at, arguments, out)
+                                             : machine_call(vm, op->b, arguments, out));
+        search->game->work += 2 * WORK_IN_A_STEP * (vm->steps - steps);
+        call->at++;
+    } else if (here->frames.count > MOST_CALL_DEPTH) {
+        process_fail(search->game, fault_too_deep(vm, body_of(here, call), call->at));
+    } else {
+        here->frames.count -= op->op == OP_TAIL_CALL;
+        return position_call(here, op->b, arguments) && op->op == OP_TAIL_CALL ? end_pass(search) : GOING_ON;
+    }
+    return GOING_ON;
+}
+
+_Static_assert(STEERING_INSTRUCTIONS == 16, "an instruction that steers needs a case below");
+
+static int32_t carry_out(explorer *search) {
+    position_cursor *here = search->here;
+    const program *code = search->game->code;
+    position_frame *call = position_top(here);
+    const instruction *op = instruction_in_hand(here);
+    word *registers = registers_of(here);
+    int32_t count = 0;
+    switch (op->op) {
+    case OP_JUMP:
+    case OP_JUMP_IF_QUIET:
+    case OP_REPEAT:
+        call->at = op->b;
+        return op->op == OP_REPEAT ? end_pass(search) : GOING_ON;
+    case OP_JUMP_IF:
+    case OP_JUMP_UNLESS:
+        call->at = !operand_value(code, registers, op->a) == (op->op == OP_JUMP_UNLESS) ? op->b : call->at + 1;
+        return GOING_ON;
+    case OP_SWITCH:
+        call->at = operand_list(code, op->b, &count)[operand_value(code, registers, op->a)];
+        return GOING_ON;
+    case OP_RETURN:
+        return give_back(here, operand_value(code, registers, op->a));
+    case OP_FAIL:
+    case OP_REFUSE:
+        process_fail(search->game, machine_fail(search->game->vm, body_of(here, call), call->at,
+                                                operand_value(code, registers, op->a)));
+        return NODE_UNKNOWN;
+    case OP_THROW:
+    case OP_THROW_TOTAL:
+    case OP_FOLD_ROLL:
+    case OP_FOLD_RANGE:
+    case OP_CALL:
+    case OP_TAIL_CALL:
+    case OP_CHANCE:
+    case OP_MEAN:
+        return is_left_to_engine(search, op) ? meet_dice(search) : call_function(search, op);
+    default:
+        if (has_aim(search->game, op)) {
+            return position_number(here);
+        }
+        process_fail(search->game, machine_step(search->game->vm, body_of(here, call), call->at++, registers));
+        return GOING_ON;
+    }
+}
+
+static void add_edge(explorer *search, int32_t reached) {
+    process *game = search->game;
+    search->passes = 0;
+    while (reached == GOING_ON && process_spend(game, 1)) {
+        reached = carry_out(search);
+    }
+    game->incomplete |= reached == NODE_UNKNOWN;
+    process_has(game, LIST_PUSH(&game->edges, reached));
+}
+
+/* Keeps the position in hand, or with `back` goes back to it. That is quicker than loading it for each edge. */
+static bool save(explorer *search, bool back) {
+    position_cursor *here = search->here;
+    if (back) {
+        world_roll_back(&search->game->vm->state, here->world_log);
+        here->frames.count = search->saved_frames.count;
+        memcpy(here->frames.items, search->saved_frames.items, here->frames.count * sizeof(position_frame));
+        memcpy(here->registers.items, search->saved_registers.items, search->saved_registers.count * sizeof(word));
+        return process_ok(search->game);
+    }
+    size_t count = position_top(here)->base + (size_t)body_of(here, position_top(here))->register_count;
+    if (!process_has(search->game, LIST_RESERVE(&search->saved_frames, here->frames.count) &&
+                                       LIST_RESERVE(&search->saved_registers, count + 1))) {
+        return false;
+    }
+    search->saved_frames.count = here->frames.count;
+    search->saved_registers.count = count;
+    memcpy(search->saved_frames.items, here->frames.items, here->frames.count * sizeof(position_frame));
+    memcpy(search->saved_registers.items, here->registers.items, count * sizeof(word));
+    return true;
+}
+
+static void follow_answers(explorer *search, const instruction *op, node *made) {
+    position_cursor *here = search->here;
+    process *game = search->game;
+    const value_store *values = &game->vm->values;
+    const position_frame *call = position_top(here);
+    word usual = operand_value(game->code, registers_of(here), op->b);
+    uint64_t steps = game->vm->steps;
+    offer offered = {.choice = op->d};
+    process_fail(
+        game, machine_allowed_answers(game->vm, body_of(here, call), call->at, registers_of(here), &offered.allowed));
+    process_spend(game, WORK_TO_OFFER + WORK_IN_A_STEP * (game->vm->steps - steps));
+    for (size_t i = 0; save(search, true) && i < roll_size(values, offered.allowed); i++) {
+        word answer = roll_fallen(values, offered.allowed, i);
+        offered.usual = answer == usual ? (word)i : offered.usual;
+        registers_of(here)[op->a] = answer;
+        position_top(here)->at++;
+        add_edge(search, GOING_ON);
+    }
+    bool best = game->aims[game->code->choices.items[op->d].rule->index] == CHOOSE_BEST;
+    made->kind = best != game->reversed ? NODE_MAX : NODE_MIN;
+    made->about = intern(&game->offers, &offered, sizeof offered, NULL);
+    process_has(game, made->about != NOT_INTERNED);
+}
+
+static void follow(explorer *search, int32_t number, node *made) {
+    position_cursor *here = search->here;
+    if (!position_load(here, number) || !save(search, false)) {
+        return;
+    }
+    const instruction *op = instruction_in_hand(here);
+    if (has_aim(search->game, op)) {
+        follow_answers(search, op, made);
+    } else if (is_left_to_engine(search, op)) {
+        made->about = throw_at(here, &search->throws);
+        throw_table table = search->game->throws.items[made->about];
+        for (size_t way = 0; way < table.count && save(search, true); way++) {
+            add_edge(search, fall(here, &table, way));
+        }
+    } else {
+        add_edge(search, GOING_ON);
+    }
+}
+
+bool explore(position_cursor *here, int32_t function_index, const word *arguments, uint64_t most_work) {
+    process *game = here->game;
+    explorer search = {here, game, .passes = 0};
+    size_t endings = 0;
+    if (throws_begin(game, &search.throws) && position_call(here, function_index, arguments)) {
+        position_number(here);
+    }
+    for (int32_t number = 0; (size_t)number < intern_count(&game->positions) && process_spend(game, 1); number++) {
+        node made = {NODE_CHANCE, NO_THROW, (uint32_t)game->edges.count};
+        if (number < NODE_START) {
+            made = (node){NODE_END, -1, 0};
+        } else if (endings < game->endings.count && game->endings.items[endings].position == number) {
+            made = (node){NODE_END, (int32_t)endings++, made.first};
+        } else if (game->work < most_work) {
+            follow(&search, number, &made);
+        } else {
+            add_edge(&search, NODE_UNKNOWN);
+        }
+        process_has(game, LIST_PUSH(&game->nodes, made));
+    }
+    throws_end(&search.throws);
+    LIST_FREE(&search.arguments);
+    LIST_FREE(&search.saved_frames);
+    LIST_FREE(&search.saved_registers);
+    return process_has(game, LIST_PUSH(&game->nodes, (node){.first = (uint32_t)game->edges.count}));
+}

@@ -1,0 +1,202 @@
+#include "interp/odds/decision/position.h"
+
+#include "lang/bytecode/reads.h"
+
+#include <string.h>
+
+enum {
+    LOW_BITS = 7,
+    MORE = 1 << LOW_BITS,
+    LONGEST_NUMBER = 10,
+    ENDED = -1,
+    CELLS_PER_OPERATION = 8,
+    WORK_TO_FIND = 12
+};
+
+/* Zigzag LEB128: small numbers of either sign take one byte. There is room for it. */
+static void put_number(position_cursor *here, word number) {
+    uint64_t bits = (uint64_t)number << 1 ^ (uint64_t)(number >> 63);
+    for (; bits >= MORE; bits >>= LOW_BITS) {
+        here->key.items[here->key.count++] = (uint8_t)(bits | MORE);
+    }
+    here->key.items[here->key.count++] = (uint8_t)bits;
+}
+
+static word get_number(const uint8_t **key) {
+    uint64_t bits = 0;
+    for (unsigned shift = 0, more = MORE; more; shift += LOW_BITS) {
+        bits |= (uint64_t)(**key & (MORE - 1)) << shift;
+        more = *(*key)++ & MORE;
+    }
+    return (word)(bits >> 1 ^ -(bits & 1));
+}
+
+static bool begin_key(position_cursor *here, size_t numbers) {
+    here->key.count = 0;
+    return process_has(here->game, LIST_RESERVE(&here->key, numbers * LONGEST_NUMBER + 1));
+}
+
+static int32_t keep_key(position_cursor *here, interner *keys, bool *added) {
+    int32_t number = intern(keys, here->key.items, here->key.count, added);
+    process_spend(here->game, WORK_TO_FIND + here->key.count / CELLS_PER_OPERATION);
+    return process_has(here->game, number != NOT_INTERNED) ? number : NODE_UNKNOWN;
+}
+
+static int32_t world_number(position_cursor *here) {
+    const world *state = &here->game->vm->state;
+    if (!begin_key(here, 2 * state->cells.count)) {
+        return 0;
+    }
+    for (size_t cell = 0, last = 0; cell < state->cells.count; cell++) {
+        if (state->cells.items[cell] != (cell < here->start_count ? here->start_cells[cell] : 0)) {
+            put_number(here, (word)(cell - last));
+            put_number(here, state->cells.items[cell]);
+            last = cell;
+        }
+    }
+    process_spend(here->game, state->cells.count / CELLS_PER_OPERATION);
+    return keep_key(here, &here->game->worlds, NULL);
+}
+
+static void load_world(position_cursor *here, int32_t number) {
+    process *game = here->game;
+    world *state = &game->vm->state;
+    world_roll_back(state, number == here->world ? here->world_log : here->start_log);
+    const uint8_t *key = intern_key(&game->worlds, number);
+    const uint8_t *end = number == here->world ? key : key + intern_length(&game->worlds, number);
+    for (size_t cell = 0; key < end && process_spend(game, 2);) {
+        cell += (size_t)get_number(&key);
+        process_has(game, world_write(state, cell, get_number(&key)));
+    }
+    here->world = process_ok(game) ? number : -1;
+    here->world_log = state->log.count;
+}
+
+bool position_begin(position_cursor *here, process *game) {
+    const world *state = &game->vm->state;
+    *here = (position_cursor){game, .start_count = state->cells.count, .start_log = state->log.count,
+                              .world_log = state->log.count};
+    here->facts = process_array(game, game->code->functions.count, sizeof *here->facts);
+    here->start_cells = process_array(game, state->cells.count, sizeof(word));
+    if (here->facts && here->start_cells) {
+        memcpy(here->start_cells, state->cells.items, state->cells.count * sizeof(word));
+        world_number(here);
+    }
+    for (word first = 0; first < NODE_START && begin_key(here, 1); first++) {
+        put_number(here, ENDED - 1 - first);
+        keep_key(here, &game->positions, NULL);
+    }
+    return process_ok(game);
+}
+
+void position_end(position_cursor *here) {
+    world_roll_back(&here->game->vm->state, here->start_log);
+    LIST_FREE(&here->frames);
+    LIST_FREE(&here->registers);
+    LIST_FREE(&here->key);
+}
+
+const function_facts *facts_of(position_cursor *here, int32_t function_index) {
+    process *game = here->game;
+    function_facts *facts = &here->facts[function_index];
+    const function *body = &game->code->functions.items[function_index];
+    if (!facts->sites && process_has(game, liveness_find(&game->memory, game->code, body, &facts->live))) {
+        facts->sites = process_array(game, (size_t)body->length, sizeof(struct throw_site *));
+    }
+    return facts->sites ? facts : NULL;
+}
+
+bool can_steer(position_cursor *here, int32_t function_index) {
+    process *game = here->game;
+    const program *code = game->code;
+    function_facts *facts = &here->facts[function_index];
+    reachable found;
+    if (facts->steering == STEERING_UNKNOWN && code->functions.items[function_index].effects & EFFECT_CHOOSES &&
+        process_has(game, program_reach(code, function_index, false, &game->memory, &found))) {
+        facts->steering = STEERING_NONE;
+        for (size_t i = 0; i < code->functions.count; i++) {
+            const model_rule *rule = code->functions.items[i].rule;
+            facts->steering = found.functions[i] && rule && game->aims[rule->index] ? STEERING_SOME : facts->steering;
+        }
+    }
+    return facts->steering == STEERING_SOME;
+}
+
+/* `arguments` may be NULL, and may not lie among the registers. */
+bool position_call(position_cursor *here, int32_t function_index, const word *arguments) {
+    const function *body = &here->game->code->functions.items[function_index];
+    size_t base = 0;
+    if (here->frames.count) {
+        base = position_top(here)->base + (size_t)body_of(here, position_top(here))->register_count;
+    }
+    size_t end = base + (size_t)body->register_count;
+    if (!facts_of(here, function_index) ||
+        !process_has(here->game, LIST_RESERVE(&here->registers, end + 1) &&
+                                     LIST_PUSH(&here->frames, (position_frame){function_index, 0, base}))) {
+        return false;
+    }
+    for (int32_t i = 0; i < body->register_count; i++) {
+        here->registers.items[base + (size_t)i] = arguments && i < body->parameter_count ? arguments[i] : 0;
+    }
+    return true;
+}
+
+bool position_holds(const position_cursor *here, const position_frame *call, int32_t reg) {
+    const liveness *live = &here->facts[call->function_index].live;
+    return call == position_top(here)
+               ? is_live(live, call->at, reg)
+               : is_live(live, call->at + 1, reg) && reg != body_of(here, call)->code[call->at].a;
+}
+
+int32_t position_number(position_cursor *here) {
+    int32_t world_now = here->game->vm->state.log.count == here->world_log ? here->world : world_number(here);
+    const position_frame *top = position_top(here);
+    if (!begin_key(here, 2 + 2 * here->frames.count + top->base + (size_t)body_of(here, top)->register_count)) {
+        return NODE_UNKNOWN;
+    }
+    put_number(here, world_now);
+    put_number(here, (word)here->frames.count);
+    for (const position_frame *call = here->frames.items; call <= top; call++) {
+        put_number(here, call->function_index);
+        put_number(here, call->at);
+    }
+    for (const position_frame *call = here->frames.items; call <= top; call++) {
+        for (int32_t reg = 0, count = body_of(here, call)->register_count; reg < count; reg++) {
+            if (position_holds(here, call, reg)) {
+                put_number(here, here->registers.items[call->base + (size_t)reg]);
+            }
+        }
+    }
+    return keep_key(here, &here->game->positions, NULL);
+}
+
+int32_t ending_number(position_cursor *here, word outcome) {
+    process *game = here->game;
+    bool added = false;
+    if (!begin_key(here, 2)) {
+        return NODE_UNKNOWN;
+    }
+    put_number(here, ENDED);
+    put_number(here, outcome);
+    int32_t number = keep_key(here, &game->positions, &added);
+    process_has(game, !added || LIST_PUSH(&game->endings, (ending){number, outcome, NULL}));
+    return number;
+}
+
+bool position_load(position_cursor *here, int32_t number) {
+    const uint8_t *key = intern_key(&here->game->positions, number);
+    load_world(here, (int32_t)get_number(&key));
+    here->frames.count = 0;
+    for (word depth = get_number(&key); depth > 0; depth--) {
+        if (!position_call(here, (int32_t)get_number(&key), NULL)) {
+            return false;
+        }
+        position_top(here)->at = (int32_t)get_number(&key);
+    }
+    for (const position_frame *call = here->frames.items; call <= position_top(here); call++) {
+        for (int32_t reg = 0, count = body_of(here, call)->register_count; reg < count; reg++) {
+            here->registers.items[call->base + (size_t)reg] = position_holds(here, call, reg) ? get_number(&key) : 0;
+        }
+    }
+    return process_spend(here->game, 2 + here->frames.count);
+}

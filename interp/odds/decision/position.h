@@ -1,0 +1,55 @@
+/* A position is all that the rest of play can depend on: the calls that are under way, their live registers, and the
+ * cells in which the world differs from the question's. It is kept as a string of variable-length integers. */
+#ifndef MUSTER_ODDS_DECISION_POSITION_H
+#define MUSTER_ODDS_DECISION_POSITION_H
+
+#include "interp/odds/decision/process.h"
+
+typedef struct {
+    int32_t function_index, at;
+    size_t base; /* Its first register. */
+} position_frame;
+
+typedef struct {
+    liveness live;
+    enum { STEERING_UNKNOWN, STEERING_NONE, STEERING_SOME } steering;
+    struct throw_site **sites; /* By instruction. See throws.c. */
+} function_facts;
+
+/* The position in hand. Its world is the machine's. */
+typedef struct {
+    process *game;
+    LIST(position_frame) frames;
+    LIST(word) registers;
+    function_facts *facts; /* By function. */
+
+    word *start_cells; /* The question's world. */
+    size_t start_count;
+    int32_t world;               /* The one that was last put in the machine. */
+    size_t start_log, world_log; /* The length of the machine's log before that, and after it. */
+    LIST(uint8_t) key;
+} position_cursor;
+
+bool position_begin(position_cursor *here, process *game);
+void position_end(position_cursor *here); /* Puts the machine's world back. */
+
+bool position_call(position_cursor *here, int32_t function_index, const word *arguments);
+bool position_load(position_cursor *here, int32_t number);
+int32_t position_number(position_cursor *here);             /* Adds it if it is new. NODE_UNKNOWN after a failure. */
+int32_t ending_number(position_cursor *here, word outcome); /* The same, for the end of play. */
+
+const function_facts *facts_of(position_cursor *here, int32_t function_index); /* NULL after a failure. */
+bool can_steer(position_cursor *here, int32_t function_index); /* Whether it can reach a choice that has an aim. */
+
+/* Whether a register's value is part of the position. */
+bool position_holds(const position_cursor *here, const position_frame *call, int32_t reg);
+
+static inline position_frame *position_top(const position_cursor *here) {
+    return &here->frames.items[here->frames.count - 1];
+}
+
+static inline const function *body_of(const position_cursor *here, const position_frame *call) {
+    return &here->game->code->functions.items[call->function_index];
+}
+
+#endif

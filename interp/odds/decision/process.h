@@ -1,0 +1,135 @@
+/* The rules as a Markov decision process, or with two sides a simple stochastic game: a graph of positions, at each of
+ * which the dice or one of the players picks the next. What the parts of best play share.
+ *
+ * Each ending pays from 0 to 1, and never ending pays 0. A position's value is what it pays on average when MAX plays
+ * for the most and MIN for the least. Failure is sticky: once `state` is not RUN_DONE, functions give up. */
+#ifndef MUSTER_ODDS_DECISION_PROCESS_H
+#define MUSTER_ODDS_DECISION_PROCESS_H
+
+#include "interp/odds/decision/best.h"
+#include "lang/bytecode/liveness.h"
+
+typedef enum { NODE_END, NODE_CHANCE, NODE_MAX, NODE_MIN } node_kind;
+
+/* The first nodes. The first two are endings with no outcome: one for play that never ends, and one for all that was
+ * not explored, which may pay anything. */
+enum { NODE_NEVER, NODE_UNKNOWN, NODE_START };
+
+typedef struct {
+    node_kind kind;
+    int32_t about;  /* A place in `endings`, `throws` or `offers`; or -1 for the first two nodes. */
+    uint32_t first; /* Its first edge. They go on up to the next node's. */
+} node;
+
+typedef struct {
+    int32_t position;
+    word value;
+    mpq_t *pays;
+} ending;
+
+/* The ways in which some dice can fall, which are the edges of a chance node. */
+typedef struct {
+    size_t count, listed; /* If fewer are listed, the last edge leads to `rest`. */
+    int32_t rest;
+    mpq_t *chances;
+    double *shares; /* The chances, rounded down. */
+    word *rows;     /* See throws.h. */
+} throw_table;
+
+/* The edges of a decision node are the allowed answers, in their order. */
+typedef struct {
+    word choice, allowed, usual; /* A place in program.choices; a roll; a place in that. */
+} offer;
+
+/* A strongly connected component: positions that can all lead to one another. Those that are led to come first. */
+typedef struct {
+    const int32_t *members;
+    size_t count;
+    bool cyclic;
+} component;
+
+typedef struct {
+    mpq_t *items;
+    size_t count;
+} fractions;
+
+typedef struct best_memory {
+    odds_engine *engine;
+    machine *vm;
+    const program *code;
+    const choice_aim *aims;
+    bool reversed; /* The endings pay for being low, so the choices for the worst are MAX's. */
+
+    run_status state;
+    uint64_t work, work_limit, allowance, next_review;
+    size_t bytes, byte_limit; /* Besides those of its lists and its arena. */
+    arena memory;
+    LIST(fractions) numbers; /* All that need clearing. */
+
+    interner positions, worlds, offers; /* A position's number is its node's. */
+    LIST(node) nodes;                   /* With one more at the end, for its `first`. */
+    LIST(int32_t) edges;
+    LIST(ending) endings;
+    LIST(throw_table) throws;
+    bool incomplete; /* Something leads to NODE_UNKNOWN. */
+
+    LIST(component) components;
+    size_t cyclic_count;
+    int32_t *component_of;
+
+    /* By node. */
+    double *low, *high;
+    mpq_t *exact;  /* NULL unless the values are known exactly. */
+    int32_t *pick; /* The strategy: which of a decision's edges is taken. */
+    bool *marked;
+} process;
+
+bool process_fail(process *game, run_status why); /* False, unless `why` is RUN_DONE and all is well. */
+bool process_review(process *game);
+void *process_array(process *game, size_t count, size_t size); /* Zeroed, or NULL after a failure. */
+mpq_t *process_fractions(process *game, size_t count);         /* Likewise. */
+bool process_spend_on(process *game, const mpq_t result);      /* For one operation that gave this. */
+
+static inline bool process_ok(const process *game) {
+    return game->state == RUN_DONE;
+}
+
+static inline bool process_has(process *game, bool memory) {
+    return process_fail(game, memory ? RUN_DONE : RUN_NO_MEMORY) && memory;
+}
+
+/* In the odds engine's operations, of about 10 ns. */
+static inline bool process_spend(process *game, uint64_t operations) {
+    game->work += operations;
+    return game->work < game->next_review ? process_ok(game) : process_review(game);
+}
+
+static inline size_t node_count(const process *game) {
+    return game->nodes.count - 1;
+}
+
+static inline const int32_t *edges_of(const process *game, int32_t at, size_t *count) {
+    *count = game->nodes.items[at + 1].first - game->nodes.items[at].first;
+    return game->edges.items + game->nodes.items[at].first;
+}
+
+static inline bool is_decision(const process *game, int32_t at) {
+    return game->nodes.items[at].kind >= NODE_MAX;
+}
+
+/* Those that play can follow under the strategy. */
+static inline const int32_t *edges_taken(const process *game, int32_t at, size_t *count) {
+    const int32_t *edges = edges_of(game, at, count);
+    *count = is_decision(game, at) ? 1 : *count;
+    return is_decision(game, at) ? edges + game->pick[at] : edges;
+}
+
+static inline const throw_table *throw_of(const process *game, int32_t at) {
+    return &game->throws.items[game->nodes.items[at].about];
+}
+
+static inline const offer *offer_of(const process *game, int32_t at) {
+    return intern_key(&game->offers, game->nodes.items[at].about);
+}
+
+#endif
