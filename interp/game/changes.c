@@ -55,9 +55,24 @@ static word value_before(const play *move, const old_cells *old, word unit, int3
                                                        : old->values.items[place];
 }
 
+static status keep_last_side(play *move, const old_cells *old, word unit) {
+    word kind = value_before(move, old, unit, UNIT_KIND);
+    const saved_form *form =
+        rulebook_form(move->now->book, kind ? move->now->book->rules->kinds.items[kind - 1] : NULL);
+    if (!move->last_sides) {
+        move->last_sides = arena_array(&move->memory, (size_t)unit_count(move->now) + 1, sizeof *move->last_sides);
+    }
+    PASS(allocated(form && move->last_sides));
+    if (form->side) {
+        word side = value_before(move, old, unit, entries_of(move->now, form->side)->slot);
+        move->last_sides[unit] = form->side->type.scale->values.items[side].label;
+    }
+    return STATUS_DONE;
+}
+
 static status find_changes_of(play *move, const old_cells *old, word unit) {
     if (is_removed(move->now, unit) || unit > move->units_before) {
-        return STATUS_DONE;
+        return is_removed(move->now, unit) ? keep_last_side(move, old, unit) : STATUS_DONE;
     }
     const saved_form *form = form_of(move->now, unit);
     PASS(allocated(form));

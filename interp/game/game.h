@@ -93,8 +93,9 @@ struct play {
     bool changes_game, journalled, kept, host_failed;
     position *next; /* It replaces the game's, if it is not NULL. */
     uint64_t done;
-    unit_list touched;   /* Whose records may have changed. */
-    const char **orders; /* By unit, NULL where they stand; or NULL. */
+    unit_list touched;       /* Whose records may have changed. */
+    const char **orders;     /* By unit, NULL where they stand; or NULL. */
+    const char **last_sides; /* By unit, for those that it has removed; or NULL. */
     buffer ledger;
     size_t said_in_battle; /* Of `end battle`: how many things were said before the fighting was over. */
     field_reset resets;    /* What goes back to its default is not news. */

@@ -163,6 +163,13 @@ class Counting(GameTest):
         self.write(GAME, b"\xff" * 512 + self.contents()[512:])
         self.assertEqual(self.beats(), 1)
 
+    def test_the_journal_is_beside_the_target_of_a_link(self):
+        self.play("A beat")
+        self.stop_half_way()
+        self.write(GAME, b"\xff" * 512 + self.contents()[512:])
+        (self.folder / "link.muster").symlink_to(GAME)
+        self.assertEqual(self.state("link.muster")["game"]["beats"], "1")
+
     def test_a_long_script_that_fills_the_disk(self):
         done = self.limited(len(self.contents()) + 60000, "play", GAME, "--json", stdin="A beat\n" * 5000)
         self.assertShows(done.stderr, "nothing was done", f"Stopped at line {self.beats() + 1}.")
@@ -366,18 +373,30 @@ class Damage(GameTest):
             self.sql(statement)
         self.assertShows(self.play("Red hit"), "lost 1 → 2")
 
+    def test_a_file_left_in_wal_mode_can_still_be_copied(self):
+        self.sql("PRAGMA journal_mode = WAL")
+        terminal = self.terminal("play", GAME)
+        terminal.expect("turn 1> ")
+        terminal.type("Red hit\r")
+        terminal.expect("lost 1 → 2")
+        self.write("copy.muster", self.contents())
+        self.assertEqual(self.state("copy.muster")["units"][0]["fields"]["lost"], "2")
+
     def test_nothing_in_the_file_is_run(self):
         self.sql("CREATE TRIGGER wipe AFTER INSERT ON journal BEGIN DELETE FROM state; END")
         self.play("Red hit")
         self.assertEqual(self.unit("Red Troop")["lost"], "2")
 
 
+FIRST_GAMES = sorted((ROOT / "tests" / "fixtures" / "games").glob("*.muster"))
+
+
 class SavedGames(GameTest):
-    """Games saved by the first release. They are never made again: every release must open them as they are."""
+    """Games saved by each release. They are never made again: every release must open them as they are."""
 
     def test_each_opens_whole_and_plays_on(self):
-        games = sorted((ROOT / "tests" / "fixtures" / "games").glob("*.muster"))
-        self.assertGreaterEqual(len(games), 6)
+        games = FIRST_GAMES + sorted((ROOT / "tests" / "fixtures" / "more_games").glob("*.muster"))
+        self.assertGreaterEqual(len(games), 8)
         for path in games:
             with self.subTest(path.name):
                 shutil.copyfile(path, self.folder / GAME)
@@ -388,6 +407,33 @@ class SavedGames(GameTest):
                 self.assertHolds(self.state(), saved["status"])
                 self.play(*saved["next"])
                 self.assertHolds(self.state(), saved["then"])
+
+    def test_the_first_format_is_converted_by_a_write_and_not_by_a_look(self):
+        old = self.write(GAME, FIRST_GAMES[0].read_bytes())
+        self.assertShows(self.play("status", "log", "report"), "no figures were saved")
+        self.assertEqual((self.folder / old).read_bytes(), FIRST_GAMES[0].read_bytes())
+        self.refused("end the world")
+        rows = self.sql("SELECT * FROM journal")
+        self.play("end turn", "log")
+        self.assertEqual(self.sql("PRAGMA user_version"), [(2,)])
+        self.assertEqual(self.sql("SELECT * FROM journal")[:len(rows)], [(*row, None, None) for row in rows])
+
+    def test_the_first_games_adopt_todays_rules_with_their_values(self):
+        for path in FIRST_GAMES:
+            with self.subTest(path.name):
+                shutil.copyfile(path, self.folder / GAME)
+                self.play("end battle")
+                before = self.stored_values()
+                self.play(f"rules {path.stem}")
+                after = self.stored_values()
+                self.assertEqual({key: after.get(key) for key in before}, before)
+                self.play("end turn", "report")
+
+    def stored_values(self):
+        """The saved lines of each field that outlasts a battle, by record and name. Triggers' keys have spaces."""
+        lines = [(name, *line.split("\t", 1)) for name, text in self.records().items() if name.startswith("unit")
+                 for line in text.splitlines()]
+        return {(name, key): value for name, key, value in lines if " " not in key}
 
     def assertHolds(self, got, saved):
         """A later release may add keys."""

@@ -313,6 +313,12 @@ class Rules(GameTest):
         self.assertShows(self.play("Blue charged dice 3,4"), "Wavering")
         self.assertShows(self.play("undo 2", "Blue charged dice 3,4"), "Steady")
 
+    def test_warnings_are_shown(self):
+        self.write("house.rules", "use patrol\ncheck sure = 10d6 >= 4")
+        for words in (("play", GAME, "rules house.rules"), ("new", "other.muster", "house.rules"),
+                      ("roll", "house.rules", "sure")):
+            self.assertIn("house.rules:2:", self.muster(*words).stderr)
+
     def test_only_between_battles(self):
         for begun in ["end turn", "Red hit", "Red charged dice 6,6"]:
             self.play(begun)
@@ -361,6 +367,13 @@ class Prompt(GameTest):
                       ("od\tSc\tn\t\r", "Scouts: Nerve", "> "), ("help ch\t\r", "It can call for", "> "),
                       ("en\tt\tdice 6,6\r", "turn 2> "), ("Red hti\r", "Try: hit", "> "), ("\x04",))
         self.assertEqual(terminal.finish(), 0)
+
+    def test_completion_in_any_alphabet_and_the_keys_of_editrc(self):
+        self.play("add Troop Élite")
+        self.write("editrc", "bind -s ^T ' hit'\n")
+        terminal = self.terminal("play", GAME, env={"EDITRC": "editrc"})
+        self.converse(terminal, ("", "turn 1> "), ("él\t\x14\r", "Élite: lost 0 → 1", "> "),
+                      ("hit\x1b[1;5DBlue \r", "Blue Troop: lost 0 → 1"))
 
     def test_rules_files_are_completed(self):
         self.write("club/harsher.rules", 'ruleset "Harsher"\nuse "../patrol.rules"')

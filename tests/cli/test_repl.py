@@ -14,6 +14,11 @@ class FromAPipe(NerveTest):
                              ("roll morale in_cover dice 2,3", "6 Pinned down"), ("show hits", "shots 1..50")):
             self.assertShows(self.out("repl", "nerve.rules", stdin=f"\ufeff# note\r\n\r\n{line}\r\n"), answer)
 
+    def test_each_warning_is_shown_once(self):
+        self.write("idle.rules", "unit U { idle: flag }\ncheck a for U = d6\n")
+        warnings = self.muster("repl", "idle.rules", stdin="check b = 10d6 >= 4\ncheck c = d6\n").stderr
+        self.assertEqual((warnings.count("idle.rules:1: warning"), warnings.count("typed:2: warning")), (1, 1))
+
     def test_rules_can_be_added_and_amended(self):
         text = self.out("repl", "nerve.rules", stdin="amend morale {\n 5-7 | pinned # {\n}\n"
                                                      "check safe for Squad = morale is steady\nsafe\nrules\nquit\nd6\n")

@@ -116,6 +116,23 @@ class Layers(RollTest):
         self.assertEqual(self.json("roll", "l.rules", "scatter", "--dice", "hurt")["dice"], ["hurt"])
         self.assertEqual(self.lines("l.rules", "pool", "--dice", "1,4,6")[1:3], ["3d6 rolled 1, 4, 6", "= 10"])
 
+    def test_a_total_that_equals_its_last_term(self):
+        self.write("shots.rules", "chart shot on d6 {\n 1-5 | 0\n 6 | 1\n}\ncheck volley = sum(i in 1..3: shot)\n"
+                                  "check pair {\n let a = d2 - 1\n let b = shot\n return a + b\n}")
+        for check, dice in (("volley", "1,2,6"), ("pair", "1,6")):
+            self.assertEqual(self.lines("shots.rules", check, "--dice", dice)[-3], "= 1")
+
+    def test_a_unit_that_would_not_be_tested(self):
+        self.write("r.rules", 'unit U { men: 0..9 = 1\n gone: flag\n shy: flag\n require men > 0 "No men" }\n'
+                              'check test for U = d6 > 3\nresult yes of test for U { }\n'
+                              'before test for U { if shy { refuse "It will not." }\n'
+                              ' if gone { say "It has gone."\n cancel } }')
+        for word, excused in (("men=1", []), ("men=0", ["No men"]), ("gone", ["It has gone."]),
+                              ("shy", ["It will not."])):
+            answer = self.json("roll", "r.rules", "test", word, "--dice", "4")
+            self.assertEqual((answer["excused"], answer["outcome"]), (excused, "yes"))
+        self.assertIn("It has gone.", self.lines("r.rules", "test", "gone")[0])
+
     def test_deep_recursion(self):
         answer = self.json("roll", "l.rules", "countdown", "n=400")
         self.assertEqual(answer["steps"][-1]["label"], str(sum(answer["dice"])))

@@ -80,7 +80,7 @@ class Rosters(GameTest):
 
     def test_mistakes_in_the_header(self):
         for header, *pieces in [
-            ("name,kind,ridres", "row 1", "Try: riders"), ("name,kind,losses", "worked out"), ("unit,kind", '"name"'),
+            ("name,kind,ridres", "row 1", "Try: riders"), ("name,kind,losses", "worked out"), ("title,kind", '"name"'),
             ("name,kind,night", "whole game"), ("name,kind,riders,Riders", "two columns"), ("name,riders", '"kind"'),
             ("name,kind,Name", "two columns"),
         ]:
@@ -125,6 +125,82 @@ class Rosters(GameTest):
 
     def test_too_many_units(self):
         self.rejected("name,kind\n" + "".join(f"U{n},Troop\n" for n in range(100001)), "row 100002", "100000")
+
+
+class RealRosters(GameTest):
+    BODIES = "scale Side { blue, red }\nunit Body { parent: Body\n men: 0..999 shown\n side: Side shown }"
+
+    def read_army(self, roster, rules=BODIES):
+        """Each unit's name and parent, and the warnings."""
+        (self.folder / GAME).unlink(missing_ok=True)
+        done = self.muster("new", GAME, self.write("r.rules", rules), "--roster", self.write("a.csv", roster))
+        return [(unit["name"], unit["parent"]) for unit in self.state()["units"]], done.stderr
+
+    def test_namesakes_are_told_apart_by_their_parents(self):
+        army, warnings = self.read_army("name,parent\nI,\nA,I\n1 Pl,A\nII,\nA,II\n1 Pl,A\n2 Pl,I/A\n")
+        self.assertEqual(army, [("I", None), ("I/A", "I"), ("I/A/1 Pl", "I/A"), ("II", None), ("II/A", "II"),
+                                ("II/A/1 Pl", "II/A"), ("2 Pl", "I/A")])
+        self.assertShows(warnings, "a.csv:4", "nearest one above")
+        self.assertEqual(self.read_army(self.play("export")), (army, ""))
+
+    def test_they_are_named_by_a_path_in_play(self):
+        self.read_army("name,parent\nA Company,\n1 Platoon,A Company\nB Company,\n1 Platoon,B Company\nHQ,B Company\n")
+        self.play("set A Company/1 Platoon men=1", "set B/1 men=2", "set B men=3", "set B/HQ men=4",
+                  'add Body HQ parent="A Company"')
+        self.assertEqual([(unit["name"], unit["fields"]["men"]) for unit in self.state()["units"]], [
+            ("A Company", "0"), ("A Company/1 Platoon", "1"), ("B Company", "3"), ("B Company/1 Platoon", "2"),
+            ("HQ", "4"), ("A Company/HQ", "0")])
+        self.refused("set 1 men=1", 'could be "A Company/1 Platoon" or "B Company/1 Platoon"')
+
+    def test_each_side_may_use_a_name(self):
+        self.assertEqual(self.read_army("name,side\nGuard,blue\nGuard,red\n")[0],
+                         [("blue/Guard", None), ("red/Guard", None)])
+
+    def test_a_parent_that_could_be_either_is_refused(self):
+        self.write("a.csv", "name,parent\nx,A\nI,\nA,I\nII,\nA,II\n")
+        self.assertShows(self.error("new", GAME, self.write("r.rules", self.BODIES), "--roster", "a.csv"),
+                         "row 2", "row 4 or in row 6")
+
+    def test_other_columns_are_left_out(self):
+        _, warnings = self.read_army("name,Notes,men,Mien\nA,late,5,grim\n")
+        self.assertShows(warnings, '"Notes" is left out', '"Mien" is left out')
+        self.assertEqual(self.unit("A")["men"], "5")
+
+    def test_levels_may_be_columns(self):
+        wanted = [("I", None), ("1st", "I"), ("a", "1st"), ("b", "1st"), ("2nd", "I"), ("c", "2nd"), ("II", None),
+                  ("d", "II")]
+        for rows in ("I,1st,a,1\nI,1st,b,2\nI,2nd,c,3\nII,,d,4\n", "I,1st,a,1\n,,b,2\n,2nd,c,3\nII,,d,4\n",
+                     "I\n,1st\n,,a,1\n,,b,2\n,2nd\n,,c,3\nII\n,,d,4\n"):
+            with self.subTest(rows):
+                army, warnings = self.read_army("Order of battle\nCorps,Division,Brigade,Men\n" + rows)
+                self.assertEqual(army, wanted)
+                self.assertShows(warnings, '"Corps" is read as a level')
+                self.assertEqual([unit["fields"]["men"] for unit in self.state()["units"]], list("00120304"))
+
+    def test_a_blank_level_is_no_level_where_names_are_repeated(self):
+        self.assertEqual(self.read_army("Corps,Division,Unit\nI,1st,a\nI,1st,b\nI,,guns\n")[0][-1], ("guns", "I"))
+
+    def test_a_formation_takes_its_units_side(self):
+        self.read_army("Side,Corps,Unit\nblue,I,a\nred,I,b\n")
+        self.assertEqual([(unit["name"], unit["side"]) for unit in self.state()["units"]],
+                         [("blue/I", "Blue"), ("a", "Blue"), ("red/I", "Red"), ("b", "Red")])
+
+    def test_a_heading_may_give_the_kind(self):
+        for roster in ("Squadron,Troop,Riders\nHussars,Red,8\n", "Wing,Unit,Type,Riders\nHussars,Red,Troop,8\n"):
+            self.read_army(roster, RULES)
+            self.assertEqual([(unit["name"], unit["kind"], unit["fields"]["riders"]) for unit in self.state()["units"]],
+                             [("Hussars", "Squadron", "10"), ("Red", "Troop", "8")])
+
+    def test_rows_with_no_header_are_not_taken_for_one(self):
+        self.write("a.csv", "Red,Troop\nBlue,Troop\n")
+        self.assertShows(self.error("new", GAME, self.write("r.rules", RULES), "--roster", "a.csv"), '"name"')
+
+    def test_a_requirement_is_enforced(self):
+        self.write("r.rules", 'unit U { men: 0..9\n require men > 0 "It has no men" }\n'
+                              'game { require sum(u in U: u.men) < 9 "Too large" }')
+        errors = self.error("new", GAME, "r.rules", "--roster", self.write("a.csv", "name,men\nA,9\nB,0\n"))
+        self.assertShows(errors, "row 3, B is against the rules: It has no men", "Too large")
+        self.assertFalse((self.folder / GAME).exists())
 
 
 class NewGames(GameTest):

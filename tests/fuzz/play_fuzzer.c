@@ -49,7 +49,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (played) {
         script rest = {data, size, NULL};
         buffer first_state = {0};
-        muster_game_set_host(played, &(muster_host){.ask = answer_from_script, .user = &rest});
+        muster_game_set_host(played, &(muster_host){.ask = answer_from_script, .attended = size % 2, .user = &rest});
         write_state(played, &first_state);
         for (int i = 0; i < MOST_COMMANDS && (line = take_line(&rest.data, &rest.size)); i++) {
             muster_game_complete(played, line, ignore_offer, NULL);

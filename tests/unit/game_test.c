@@ -148,6 +148,27 @@ static void the_host_asks_the_player(void) {
     end();
 }
 
+static void a_command_stops_to_ask_and_goes_on(void) {
+    begin();
+    muster_conversation *talk = muster_conversation_new(MUSTER_ASK_THROWS | MUSTER_ASK_FACTS);
+    REQUIRE(talk);
+    CU_ASSERT_EQUAL(muster_game_converse(game, "take Argo", talk, NULL, found), MUSTER_ASKING);
+    muster_prompt asked = muster_conversation_prompt(talk);
+    CU_ASSERT(asked.kind == MUSTER_THROW && asked.allowed_count == 6 && !asked.usual);
+    CU_ASSERT_STRING_EQUAL(asked.unit, "Argo");
+    CU_ASSERT_STRING_EQUAL(asked.rule, "storm");
+    muster_conversation_answer(talk, "6");
+    CU_ASSERT_EQUAL(muster_game_converse(game, "take Argo", talk, NULL, found), MUSTER_ASKING);
+    CU_ASSERT_EQUAL(muster_conversation_prompt(talk).kind, MUSTER_FACT);
+    CU_ASSERT(has_holes("Argo,Ship,,2,safe"));
+    muster_conversation_answer(talk, "yes");
+    CU_ASSERT_EQUAL(muster_game_converse(game, "Argo holed", talk, NULL, found), MUSTER_FAULT); /* It asks nothing. */
+    CU_ASSERT_EQUAL(muster_game_converse(game, "take Argo", talk, NULL, found), MUSTER_OK);
+    CU_ASSERT(has_holes("Argo,Ship,,2,sunk,x"));
+    muster_conversation_free(talk);
+    end();
+}
+
 static void add_offer(void *user, const char *text) {
     buffer_format(user, "%s|", text);
 }
@@ -176,4 +197,4 @@ static void completion_follows_the_command(void) {
 SUITE(TEST(the_journal_is_kept_in_memory), TEST(a_command_that_fails_part_way_changes_nothing),
       TEST(a_command_stands_if_only_its_output_fails), TEST(a_saved_game_needs_no_ruleset),
       TEST(what_the_host_cannot_keep_does_not_happen), TEST(the_host_asks_the_player),
-      TEST(completion_follows_the_command))
+      TEST(a_command_stops_to_ask_and_goes_on), TEST(completion_follows_the_command))

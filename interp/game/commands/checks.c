@@ -143,7 +143,7 @@ status end_period(play *move) {
     }
     move->resets = RESET_EACH_BATTLE;
     PASS(run_entry(move->now, entries->resolve, NULL));
-    PASS(write_standing(move->now, &move->ledger));
+    PASS(write_standing(move));
     move->said_in_battle = count_said(&move->record);
     PASS(run_entry(move->now, entries->end_battle, NULL));
     buffer_format(&move->remark, "Battle %" PRId64 " is over. Next is battle %" PRId64 ".\n", move->battle,

@@ -10,6 +10,7 @@
 typedef struct {
     arena *memory;
     machine *vm;
+    const interview *asking;
     fact_list *facts;
     interner cells;
 } dry_run;
@@ -22,7 +23,8 @@ static run_status note_read(void *user, word unit, const model_field *field) {
     size_t cell = cell_of_fact(run->vm, fact);
     bool is_new = false;
     bool noted = intern(&run->cells, &cell, sizeof cell, &is_new) != NOT_INTERNED &&
-                 (!is_new || !fact.field->asked || ARENA_PUSH(run->memory, run->facts, fact));
+                 (!is_new || !fact.field->asked || (run->asking && is_settled(run->asking, fact)) ||
+                  ARENA_PUSH(run->memory, run->facts, fact));
     return noted ? RUN_DONE : RUN_NO_MEMORY;
 }
 
@@ -53,9 +55,10 @@ static status run_until_none_is_new(dry_run *run, const model_rule *check, word 
     return STATUS_DONE;
 }
 
-status list_checklist(arena *memory, machine *vm, const model_rule *check, word unit, fact_list *out) {
+status list_checklist(arena *memory, machine *vm, const interview *asking, const model_rule *check, word unit,
+                      fact_list *out) {
     rehearsal trial;
-    dry_run run = {.memory = memory, .vm = vm, .facts = out};
+    dry_run run = {.memory = memory, .vm = vm, .asking = asking, .facts = out};
     rehearsal_begin(&trial, vm);
     vm->ask = note_read;
     vm->ask_user = &run;

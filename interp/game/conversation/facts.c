@@ -28,7 +28,7 @@ status settle_fact(interview *asking, word unit, const model_field *field) {
 }
 
 /* Nobody is asked for what this command has set. What lasts a turn is settled once it has left its default. */
-static bool is_settled(const interview *asking, asked_fact fact) {
+bool is_settled(const interview *asking, asked_fact fact) {
     const world *state = &asking->vm->state;
     const model_default *initial = &fact.field->initial;
     size_t cell = cell_of_fact(asking->vm, fact);
@@ -292,7 +292,7 @@ run_status ask_checklist(void *user, const model_rule *check, const asked_fact *
     const trace_entry *taking = latest_note(question.asking->vm->record, NOTE_TAKING);
     fact_list relevant = {0};
     question.unit = taking && taking->noted->rule->family == check->family ? taking->a : facts[0].unit;
-    status found = list_checklist(&question.memory, question.asking->vm, check, question.unit, &relevant);
+    status found = list_checklist(&question.memory, question.asking->vm, user, check, question.unit, &relevant);
     return ask_and_free(&question, found == STATUS_DONE    ? add_facts(&question, relevant.items, relevant.count)
                                    : found == STATUS_FAULT ? add_facts(&question, facts, count)
                                                            : found);

@@ -49,14 +49,16 @@ status interview_finish(interview *asking, status ran);
 void interview_free(interview *asking);
 
 status settle_fact(interview *asking, word unit, const model_field *field); /* The player has spoken for it. */
+bool is_settled(const interview *asking, asked_fact fact);
 
 /* ---- checklist.c ---- */
 
 typedef LIST(asked_fact) fact_list;
 
 /* The `asked` fields that can matter when `unit` takes `check` as things stand. STATUS_FAULT, with no problem added, if
- * that cannot be worked out. */
-status list_checklist(arena *memory, machine *vm, const model_rule *check, word unit, fact_list *out);
+ * that cannot be worked out. What is settled is left as it is, unless `asking` is NULL. */
+status list_checklist(arena *memory, machine *vm, const interview *asking, const model_rule *check, word unit,
+                      fact_list *out);
 
 /* ---- grouping.c: each list has the fact that was read, or the first is empty. Some may not be `asked`. ---- */
 

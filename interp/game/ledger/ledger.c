@@ -4,14 +4,15 @@
 
 enum { MOST_FACES_COUNTED = 10000 };
 
-static void begin_line(const position *now, const char *sort, word unit, buffer *out) {
+static void begin_line(const play *move, const char *sort, word unit, buffer *out) {
+    const position *now = move->now;
     buffer_put(out, sort);
     buffer_put(out, "\t");
     value_write(&now->vm->values, (model_type){.tag = TYPE_NUMBER}, unit, out);
     buffer_put(out, "\t");
     put_escaped(out, unit ? unit_name(now->vm, unit) : "");
     buffer_put(out, "\t");
-    put_escaped(out, side_of(now, unit));
+    put_escaped(out, move->last_sides && move->last_sides[unit] ? move->last_sides[unit] : side_of(now, unit));
 }
 
 static void add_text(const char *text, buffer *out) {
@@ -26,7 +27,9 @@ static void add_value(const position *now, model_type type, word value, buffer *
     buffer_free_scratch(&text, out);
 }
 
-status write_standing(position *now, buffer *out) {
+status write_standing(play *move) {
+    position *now = move->now;
+    buffer *out = &move->ledger;
     for (word unit = 0; unit <= unit_count(now); unit++) {
         for (size_t i = 0; !is_removed(now, unit) && i < fields_of(now, unit)->count; i++) {
             const model_field *field = fields_of(now, unit)->items[i];
@@ -34,7 +37,7 @@ status write_standing(position *now, buffer *out) {
             status known = field->shown ? field_now(now, unit, field, &value) : STATUS_FAULT;
             PASS(allocated(known != STATUS_NO_MEMORY));
             if (known == STATUS_DONE) {
-                begin_line(now, "standing", unit, out);
+                begin_line(move, "standing", unit, out);
                 add_text(field->label, out);
                 add_value(now, field->type, value, out);
                 buffer_put(out, "\n");
@@ -58,7 +61,7 @@ static void find_moments(const trace_entry *thrown, double *mean, double *varian
     *variance = die ? squares - *mean * *mean : ((double)thrown->faces * (double)thrown->faces - 1) / 12;
 }
 
-static void write_throw(const position *now, const trace_entry *thrown, buffer *out) {
+static void write_throw(const play *move, const trace_entry *thrown, buffer *out) {
     throw_style style = thrown->form->style;
     double mean;
     double variance;
@@ -70,7 +73,7 @@ static void write_throw(const position *now, const trace_entry *thrown, buffer *
         variance > (double)MOST_FACES_COUNTED * MOST_FACES_COUNTED) {
         return;
     }
-    begin_line(now, "dice", thrown->unit, out);
+    begin_line(move, "dice", thrown->unit, out);
     if (thrown->form->die) {
         add_text(thrown->form->die->name, out);
     } else {
@@ -91,14 +94,14 @@ static void write_trace(play *move, buffer *out) {
         note_tag tag = entry->tag == TRACE_NOTE ? entry->noted->tag : NOTE_TERM;
         check = tag == NOTE_TAKING ? entry->noted->rule : check;
         if (check && (tag == NOTE_OUTCOME || tag == NOTE_BECOME)) {
-            begin_line(move->now, tag == NOTE_OUTCOME ? "test" : "became", entry->a, out);
+            begin_line(move, tag == NOTE_OUTCOME ? "test" : "became", entry->a, out);
             add_text((entry->noted->rule ? entry->noted->rule : check)->label, out);
             add_value(move->now, entry->noted->type, entry->b, out);
             buffer_put(out, "\n");
         } else if (entry->tag == TRACE_THROW) {
-            write_throw(move->now, entry, out);
+            write_throw(move, entry, out);
         } else if (entry->tag == TRACE_SAY && move->resets == RESET_EACH_BATTLE && said++ >= move->said_in_battle) {
-            begin_line(move->now, "said", entry->unit, out);
+            begin_line(move, "said", entry->unit, out);
             add_text(entry->text, out);
             buffer_put(out, "\n");
         }
@@ -119,7 +122,7 @@ status write_ledger(play *move) {
     for (size_t i = 0; i < move->changes.count; i++) {
         const field_change *change = &move->changes.items[i];
         if (is_worth_counting(change->field)) {
-            begin_line(move->now, move->resets == RESET_EACH_BATTLE ? "lasting" : "change", change->unit, out);
+            begin_line(move, move->resets == RESET_EACH_BATTLE ? "lasting" : "change", change->unit, out);
             add_text(change->field->label, out);
             add_value(move->now, change->field->type, change->before, out);
             add_value(move->now, change->field->type, change->after, out);
@@ -128,7 +131,7 @@ status write_ledger(play *move) {
     }
     for (size_t i = 0; i < move->touched.count; i++) {
         if (is_removed(move->now, move->touched.items[i])) {
-            begin_line(move->now, "left", move->touched.items[i], out);
+            begin_line(move, "left", move->touched.items[i], out);
             buffer_put(out, "\n");
         }
     }

@@ -14,8 +14,8 @@
 enum { LEDGER_SORT, LEDGER_UNIT, LEDGER_NAME, LEDGER_SIDE, LEDGER_TEXTS, LEDGER_COLUMNS = LEDGER_TEXTS + 5 };
 enum { LEDGER_SCALE = 1000 };
 
-status write_ledger(play *move);                   /* Adds to move->ledger, once its changes have been found. */
-status write_standing(position *now, buffer *out); /* Every unit's `shown` fields. */
+status write_ledger(play *move);   /* Adds to move->ledger, once its changes have been found. */
+status write_standing(play *move); /* Adds every unit's `shown` fields. */
 
 /* Reads one battle, or with 0 all of them, into move->story. It counts the command itself, if that changes the game. */
 status read_story(play *move, int64_t battle);

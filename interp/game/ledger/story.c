@@ -155,7 +155,7 @@ status read_story(play *move, int64_t battle) {
     /* A battle that nothing has yet happened in is no part of a campaign's story. */
     if (battle ? battle == move->battle
                : !reader.battle || (!reader.battle->over && reader.battle->number == move->battle)) {
-        PASS(move->journalled ? STATUS_DONE : write_standing(move->now, &move->ledger));
+        PASS(move->journalled ? STATUS_DONE : write_standing(move));
         PASS(add_step(
             &reader, &(muster_step){.battle = move->battle, .turn = move->turn, .ledger = buffer_text(&move->ledger)}));
     }

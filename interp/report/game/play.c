@@ -60,7 +60,7 @@ static void write_due_line(const position *now, due_check due, size_t columns, r
 static void write_checklist_json(position *now, due_check due, report *out) {
     arena memory = {0};
     fact_list facts = {0};
-    out->text.failed |= list_checklist(&memory, now->vm, due.check, due.unit, &facts) == STATUS_NO_MEMORY;
+    out->text.failed |= list_checklist(&memory, now->vm, NULL, due.check, due.unit, &facts) == STATUS_NO_MEMORY;
     json_open_array(out, "checklist");
     for (size_t i = 0; i < facts.count; i++) {
         input what = input_of_field(facts.items[i].field);
