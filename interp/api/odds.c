@@ -26,6 +26,8 @@ solving question_solving(const muster_question *question, const muster_simulatio
                             .user = question->user,
                             .exact = method.exact,
                             .within = method.within},
+                   .best = method.best,
+                   .worst = method.worst,
                    .keep_going = method.keep_going};
     if (simulation) {
         how.trials = simulation->trials ? simulation->trials : USUAL_TRIALS;
@@ -47,7 +49,8 @@ static const char *find_conflict(const muster_question *question) {
     if (method.within != 0 && !(method.within >= NARROWEST_BOUNDS && method.within < 1)) {
         return "the width of the bounds must be at least 1e-12, and less than 1";
     }
-    return method.each_turn && question->given ? "an answer for each turn cannot have a condition" : NULL;
+    bool narrowed = question->given || method.best || method.worst;
+    return method.each_turn && narrowed ? "an answer for each turn cannot have a condition, or best play" : NULL;
 }
 
 static muster_status answer_question(const muster_ruleset *rules, const muster_question *question, const solving *how,

@@ -340,6 +340,18 @@ bool cases_add_failure(case_table *table, const char *reason) {
     return kept && LIST_PUSH(&table->cases, odds);
 }
 
+bool cases_bound_mean(case_table *table, case_odds *odds, double low, double high) {
+    mpq_t middle;
+    mpq_init(middle);
+    mpq_set_d(middle, low / 2 + high / 2);
+    odds->has_mean = odds->has_mean_interval = true;
+    odds->mean_low = low;
+    odds->mean_high = high;
+    bool kept = keep_exact(table, middle, &odds->mean);
+    mpq_clear(middle);
+    return kept;
+}
+
 size_t cases_bytes(const case_table *table) {
     size_t bytes = table->memory.bytes + intern_memory(&table->numbers) + intern_memory(&table->values.kept) +
                    table->outcomes.count * sizeof(case_outcome);

@@ -4,7 +4,7 @@
 #define MUSTER_QUESTION_CASES_H
 
 #include "interp/muster.h"
-#include "interp/odds/odds.h"
+#include "interp/odds/decision/best.h"
 
 typedef struct {
     const char *name, *label;
@@ -40,6 +40,15 @@ typedef struct {
     uint64_t count; /* Of trials. */
 } case_outcome;
 
+/* What best play answers to one choice: a strategy_table that outlives its rules. */
+typedef struct {
+    const char *name, *label, *unit;
+    choice_aim aim;
+    const char **headings;
+    size_t width, row_count;
+    strategy_row *rows;
+} case_strategy;
+
 typedef struct {
     size_t first, count; /* Among the table's outcomes, in their natural order. */
     uint64_t trials;
@@ -48,11 +57,15 @@ typedef struct {
     odds_rest rest;        /* Where what is left over lies. */
     bool has_mean, has_sd; /* They are known and finite. */
     bool infinite_mean;
-    bool has_mean_interval; /* From `mean_low` to `mean_high`, for a simulation. Otherwise both are the mean. */
+    bool has_mean_interval; /* From `mean_low` to `mean_high`, for a simulation or bounds. Otherwise both are the mean.
+                             */
     exact mean, left_over, never_ends;
     double sd, mean_low, mean_high;
     double within;  /* Above 0 for bounds: the most that any chance falls short. It is also `left_over`. */
     double playing; /* For BY_TURN, the chance that the scenario gets to the end of this turn. */
+    case_strategy *strategies;
+    size_t strategy_count;
+    bool sees_cards; /* Best play has seen every card that was dealt. */
 } case_odds;
 
 /* For BY_CHANGE, the cases in which one input is changed. */
@@ -93,6 +106,7 @@ bool cases_add_exact(case_table *table, odds_engine *engine, const value_store *
 bool cases_add_counts(case_table *table, const value_store *store, const word *values, const uint64_t *counts,
                       size_t count);
 bool cases_add_failure(case_table *table, const char *reason);
+bool cases_bound_mean(case_table *table, case_odds *odds, double low, double high); /* Its `mean` is their middle. */
 
 bool cases_finish(case_table *table); /* Puts columns and outcomes in their natural order. */
 size_t cases_bytes(const case_table *table);

@@ -1,5 +1,6 @@
 #include "interp/question/solver.h"
 
+#include "interp/question/strategy.h"
 #include "interp/sim/sim.h"
 #include "lang/model/values.h"
 
@@ -32,11 +33,13 @@ status solver_open(solver *run, const solving *how, sweep *cases, sweep *other) 
         run->engines[side] = odds_engine_new(run->sides[side]->vm, &options);
         made = run->engines[side];
     }
-    if (made) {
-        run->table->simulated = how->trials;
-        run->table->seed = how->seed;
+    if (!made) {
+        return STATUS_NO_MEMORY;
     }
-    return made ? STATUS_DONE : STATUS_NO_MEMORY;
+    run->table->simulated = how->trials;
+    run->table->seed = how->seed;
+    status ended = read_aims(cases, how, &run->aims[0]);
+    return ended == STATUS_DONE && other ? read_aims(other, how, &run->aims[1]) : ended;
 }
 
 /* Whole numbers that are set beside fractions become fractions, in *converted, which the caller frees. */
@@ -53,12 +56,19 @@ static bool match_type(const solver *run, sweep *cases, const word **values, siz
     return made;
 }
 
-static status work_out(solver *run, sweep *cases, odds_engine *engine, word **converted) {
-    odds_answer answer;
-    status ended = odds_of(engine, sweep_function(cases), cases->arguments, sweep_given_function(cases), &answer);
+static status work_out(solver *run, size_t side, word **converted) {
+    sweep *cases = run->sides[side];
+    odds_engine *engine = run->engines[side];
+    const choice_aim *aims = run->aims[side];
+    best_answer answer = {0};
+    odds_answer *odds = &answer.odds;
+    status ended = aims ? odds_of_best(engine, sweep_function(cases), cases->arguments, aims, &answer)
+                        : odds_of(engine, sweep_function(cases), cases->arguments, sweep_given_function(cases), odds);
     run->spent += odds_spent(engine);
-    bool kept = ended != STATUS_DONE || (match_type(run, cases, &answer.values, answer.count, converted) &&
-                                         cases_add_exact(run->table, engine, &cases->vm->values, &answer));
+    bool kept = ended != STATUS_DONE || (match_type(run, cases, &odds->values, odds->count, converted) &&
+                                         cases_add_exact(run->table, engine, &cases->vm->values, odds) &&
+                                         (!aims || cases_add_strategy(run->table, &answer)));
+    best_answer_free(&answer);
     return kept ? ended : STATUS_NO_MEMORY;
 }
 
@@ -155,8 +165,7 @@ status solver_add(solver *run, size_t side) {
     cases->vm->found = &own;
     ended = sweep_set_up(cases);
     if (ended == STATUS_DONE) {
-        ended =
-            run->how->trials ? play_out(run, cases, &converted) : work_out(run, cases, run->engines[side], &converted);
+        ended = run->how->trials ? play_out(run, cases, &converted) : work_out(run, side, &converted);
     }
     free(converted);
     if (ended == STATUS_FAULT || ended == STATUS_OVER_BUDGET) {

@@ -10,6 +10,7 @@ typedef struct {
     const solving *how;
     sweep *sides[MOST_SIDES];
     odds_engine *engines[MOST_SIDES];
+    choice_aim *aims[MOST_SIDES]; /* NULL when every choice is the usual one. */
     case_table *table;
     size_t count;    /* The cases that it will have. */
     size_t failures; /* Among those so far. */

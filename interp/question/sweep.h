@@ -53,6 +53,7 @@ typedef struct {
     uint64_t seed;
     int threads;
     bool plain;
+    const char *best, *worst; /* As in muster_method. */
     bool keep_going; /* A case that fails is marked, and only the first adds its error. If all fail, so does the sweep.
                       */
 } solving;

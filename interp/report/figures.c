@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_DIGITS = 24, FIGURES = 10, SMALLEST_PLAIN_EXPONENT = -5, LARGEST_PLAIN_EXPONENT = 15 };
+enum { MOST_DIGITS = 24, SMALLEST_PLAIN_EXPONENT = -5, LARGEST_PLAIN_EXPONENT = 15 };
 
 static const double powers[] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
                                 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};

@@ -68,7 +68,7 @@ void put_grouped(buffer *out, unsigned long long number); /* 1,000,000 */
 void put_fixed(buffer *out, double number, int places);   /* Without trailing zeros: 2.5 */
 void put_decimal(buffer *out, double number);             /* For JSON and CSV, to ten figures: 0.08333333333 */
 
-enum { MOST_FIGURES = 15 };
+enum { FIGURES = 10, MOST_FIGURES = 15 };
 void put_to_figures(buffer *out, double number, int figures);
 void put_bound(buffer *out, double number, int figures, bool upper); /* Rounded up, or else down. */
 

@@ -47,7 +47,11 @@ exit_status answer_odds(invocation *call, const muster_ruleset *rules, muster_qu
     muster_status status = muster_odds(rules, &question, call->problems, &answer);
     progress_end(&bar);
     exit_status ended = conclude_with_answer(call, status, answer);
-    if (ended == EXIT_OVER_BUDGET) {
+    if (ended == EXIT_OVER_BUDGET && (option_value(call, "--best") || option_value(call, "--worst"))) {
+        advise("a smaller game%s. \"muster sim\" can play only the usual choices",
+               option_value(call, "--within") ? "" : ", or --within 1e-6 in place of exact fractions");
+        offer_larger_budget(question.budget);
+    } else if (ended == EXIT_OVER_BUDGET) {
         suggest_simulation(call, &question);
     }
     return ended;
@@ -84,6 +88,8 @@ const command odds_command = {
     .options = {GIVEN_OPTION,
                 SERIES_OPTIONS,
                 START_OPTIONS,
+                {"--best", "CHOICES", "make these choices for the highest chance or mean"},
+                {"--worst", "CHOICES", "and these for the lowest, as an opponent would"},
                 BOUNDS_OPTIONS,
                 BUDGET_OPTION,
                 {"--watch", NULL, "answer again each time the rules are saved"}},

@@ -45,6 +45,11 @@ static void put_circumstances(buffer *out, const case_table *table) {
         }
         separator = "; ";
     }
+    size_t first = 0;
+    while (table->cases.items[first].failure) {
+        first++;
+    }
+    put_play(out, &table->cases.items[first]);
     if (table->given) {
         buffer_format(out, "%s%s %s", separator, *separator ? "given that" : "Given that", table->given);
     }
@@ -110,7 +115,8 @@ void open_picture(const case_table *table, double width, double height, report *
         buffer_put(&subtitle, "Exact odds");
     }
     if (table->cases.count == 1 && table->cases.items[0].has_mean) {
-        buffer_put(&subtitle, table->simulated ? ". Mean about " : ". Mean ");
+        buffer_put(&subtitle,
+                   table->simulated || table->cases.items[0].has_mean_interval ? ". Mean about " : ". Mean ");
         put_fixed(&subtitle, table->cases.items[0].mean.decimal, 2);
     }
     if (table->cases.count == 1 && table->cases.items[0].has_sd) {
@@ -212,6 +218,7 @@ static void report_parts(const case_table *table, report *out) {
 static void report_cases_text(const case_table *table, report *out) {
     report_heading(table, out);
     (table->series == BY_CHANGE ? report_changes : table->parts.count ? report_parts : report_simple)(table, out);
+    report_strategies(table, out);
     buffer notes = {0};
     put_failures(&notes, table);
     put_doubt(&notes, table);

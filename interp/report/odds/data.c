@@ -105,13 +105,16 @@ static void write_json_summary(exact_writer *writer, const case_odds *odds, repo
     if (odds->trials) {
         json_whole(out, "trials", (long long)odds->trials);
     }
-    if (odds->has_mean) {
+    if (odds->has_mean && (odds->trials || !odds->has_mean_interval)) {
         json_exact(writer, "mean", odds->mean, out);
+    }
+    if (odds->has_mean) {
         json_decimal(out, "mean_decimal", odds->mean.decimal);
     }
     if (odds->has_mean_interval) {
-        json_decimal(out, "mean_low", odds->mean_low);
-        json_decimal(out, "mean_high", odds->mean_high);
+        int figures = odds->trials ? FIGURES : MOST_FIGURES;
+        put_bound(json_raw(out, "mean_low"), odds->mean_low, figures, false);
+        put_bound(json_raw(out, "mean_high"), odds->mean_high, figures, true);
     }
     if (odds->has_sd) {
         json_decimal(out, "sd_decimal", odds->sd);
@@ -182,6 +185,9 @@ static void write_json_case(exact_writer *writer, size_t index, report *out) {
     write_json_odds(writer, index, out);
     if (table->parts.count) {
         write_json_parts(table, index, out);
+    }
+    if (odds->strategy_count) {
+        report_strategies_json(odds, out);
     }
     json_close(out);
 }

@@ -68,6 +68,10 @@ void report_grid(const figure_grid *grid, report *out);
 void report_side_by_side(const case_table *table, report *out); /* The two cases of BY_QUESTION. */
 void report_changes(const case_table *table, report *out);
 
+void report_strategies(const case_table *table, report *out);
+void report_strategies_json(const case_odds *odds, report *out);
+void put_play(buffer *out, const case_odds *odds); /* "again chosen for the best" */
+
 void draw_bars(const case_table *table, report *out); /* One case, or the two of BY_QUESTION. */
 void draw_stacks(const case_table *table, report *out);
 void draw_heat_map(const case_table *table, const figure_grid *grid, report *out);

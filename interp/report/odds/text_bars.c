@@ -203,7 +203,7 @@ static void write_asides(const bar_chart *chart, report *out) {
 
 static void write_mean(const case_table *table, const case_odds *odds, report *out) {
     buffer fraction = {0};
-    if (!table->simulated && is_short(table, odds->mean)) {
+    if (!table->simulated && !odds->has_mean_interval && is_short(table, odds->mean)) {
         put_exact(&fraction, table, odds->mean);
     }
     bool shown = fraction.length && fraction.length <= LONGEST_MEAN;
@@ -214,7 +214,7 @@ static void write_mean(const case_table *table, const case_odds *odds, report *o
         buffer_put(&out->text, shown ? ")" : "");
     }
     if (odds->has_mean_interval) {
-        buffer_put(&out->text, ", and 95% sure to be from ");
+        buffer_put(&out->text, table->simulated ? ", and 95% sure to be from " : ", and certainly from ");
         put_fixed(&out->text, floor(odds->mean_low * 1000) / 1000, 3);
         buffer_put(&out->text, " to ");
         put_fixed(&out->text, ceil(odds->mean_high * 1000) / 1000, 3);
