@@ -39,6 +39,20 @@ const case_column *percentile(const case_table *table, size_t index, double shar
     return NULL;
 }
 
+case_contest contest_of(const case_table *table) {
+    case_contest contest = {0};
+    double below[2] = {0};
+    for (size_t column = 0; column < table->columns.count; column++) {
+        double chances[] = {chance_in_case(table, 0, column), chance_in_case(table, 1, column)};
+        contest.higher[0] += chances[0] * below[1];
+        contest.higher[1] += chances[1] * below[0];
+        contest.equal += chances[0] * chances[1];
+        below[0] += chances[0];
+        below[1] += chances[1];
+    }
+    return contest;
+}
+
 case_measure measure_of(const case_table *table) {
     bool means = cases_are_numeric(table);
     for (size_t i = 0; i < table->cases.count; i++) {

@@ -22,6 +22,14 @@ double chance_in_case(const case_table *table, size_t index, size_t column); /* 
  * NULL if the case may never end, or if the chance that is unknown could make it another. */
 const case_column *percentile(const case_table *table, size_t index, double share);
 
+/* The chances that the first of two cases of numbers is higher, that the second is, or neither, if each is thrown once.
+ */
+typedef struct {
+    double higher[2], equal;
+} case_contest;
+
+case_contest contest_of(const case_table *table);
+
 /* How cases are best compared: by their means, by their chances of yes, or by the share of results that differ. */
 typedef enum { MEASURE_MEAN, MEASURE_YES, MEASURE_SHARE } case_measure;
 

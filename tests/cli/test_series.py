@@ -43,6 +43,7 @@ class SideBySide(SeriesTest):
         self.assertEqual((first["question"], second["question"]), ("2d2", "d4"))
         self.assertEqual(chances(first), {"2": Fraction(1, 4), "3": Fraction(1, 2), "4": Fraction(1, 4)})
         self.assertEqual(set(chances(second).values()), {Fraction(1, 4)})
+        self.assertEqual(self.json("odds", "2d2", "--vs", "d4")["higher"], {"a": 0.5, "b": 0.25, "equal": 0.25})
         self.assertIn("d4,1,1/4,0.25", self.out("odds", "2d2", "--vs", "d4", "--csv"))
 
     def test_text(self):

@@ -191,6 +191,14 @@ class WholeGames(NerveTest):
         self.assertEqual(answer["dice"][0]["faces"], [{"face": "head", "copies": 3}, {"face": "body", "copies": 1}])
         self.assertIn("face,head,Pack,,3,", self.out("show", "w.rules", "--csv"))
 
+    def test_meanings_choices_and_direct_inputs(self):
+        self.write("m.rules", 'game {\n lost: 0..9\n ## Half or\n ## more.\n half is lost > 4\n luck is 3\n}\n'
+                              'choice again "Again?"\n## A test.\ncheck test = half or again or d6 > luck\n')
+        check, = (check for check in self.json("show", "m.rules")["checks"] if check["name"] == "test")
+        self.assertEqual((check["meaning"], check["choices"]), ("A test.", ["again"]))
+        self.assertEqual([(field.get("meaning"), field.get("direct")) for field in check["inputs"]],
+                         [(None, None), ("Half or more.", False), (None, True)])
+
 
 class Companions(NerveTest):
     def test_examples_beside_the_rules_are_run_too(self):

@@ -182,7 +182,7 @@ static void put_doubt(buffer *out, const case_table *table) {
     }
 }
 
-static bool is_one_pair(const case_table *table) {
+bool is_one_pair(const case_table *table) {
     return table->series == BY_QUESTION && swept_inputs(table) == 1 && table->cases.count == 2 &&
            !table->cases.items[0].failure && !table->cases.items[1].failure;
 }

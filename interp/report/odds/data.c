@@ -237,6 +237,14 @@ void report_cases_json(const case_table *table, report *out) {
     if (table->series == BY_CHANGE) {
         write_json_changes(table, out);
     }
+    if (is_one_pair(table) && cases_are_numeric(table)) {
+        case_contest contest = contest_of(table);
+        json_open_object(out, "higher");
+        json_decimal(out, "a", contest.higher[0]);
+        json_decimal(out, "b", contest.higher[1]);
+        json_decimal(out, "equal", contest.equal);
+        json_close(out);
+    }
     json_open_rows(out, "cases");
     for (size_t i = 0; i < table->cases.count && report_flush(out); i++) {
         write_json_case(&writer, i, out);

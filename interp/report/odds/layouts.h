@@ -59,6 +59,8 @@ void open_picture(const case_table *table, double width, double height, report *
 
 /* ---- The layouts ---- */
 
+bool is_one_pair(const case_table *table); /* It is BY_QUESTION, with no sweep, and both sides have an answer. */
+
 void report_cases_json(const case_table *table, report *out);
 void report_cases_csv(const case_table *table, report *out);
 

@@ -103,19 +103,9 @@ static void add_pair_rows(const case_table *table, const band_list *bands, const
 }
 
 static void write_contest(const case_table *table, report *out) {
-    double below[2] = {0};
-    double higher[2] = {0};
-    double equal = 0;
-    for (size_t column = 0; column < table->columns.count; column++) {
-        double chances[] = {chance_in_case(table, 0, column), chance_in_case(table, 1, column)};
-        higher[0] += chances[0] * below[1];
-        higher[1] += chances[1] * below[0];
-        equal += chances[0] * chances[1];
-        below[0] += chances[0];
-        below[1] += chances[1];
-    }
+    case_contest contest = contest_of(table);
     buffer words = {0};
-    const double shares[] = {higher[0], higher[1], equal};
+    const double shares[] = {contest.higher[0], contest.higher[1], contest.equal};
     const char *const leads[] = {"If each is thrown once, A is higher ", " of the time, B is higher ",
                                  ", and they are equal "};
     bool complete = case_is_complete(&table->cases.items[0]) && case_is_complete(&table->cases.items[1]);

@@ -1,8 +1,11 @@
 /* A ruleset's summary as JSON and CSV. */
 #include "interp/report/show/summary.h"
 
+#include "interp/design/sheet/writer.h"
 #include "interp/report/json.h"
-#include "lang/model/values.h"
+#include "lang/bytecode/reads.h"
+
+#include <string.h>
 
 static void open_named(report *out, const char *key, const char *name, const char *label) {
     json_open_object(out, NULL);
@@ -43,6 +46,55 @@ static const char *place_of(const input *what) {
     return what->field->role == FIELD_OPTION ? "option" : what->field->owner ? "unit" : "game";
 }
 
+/* The author's own words, from the lines above it that begin with ##. */
+static void write_meaning(span where, bool must_lead_line, report *out) {
+    buffer text = {0};
+    for (const char *line = note_above(where, must_lead_line);
+         line && !strncmp(line += strspn(line, " \t"), "## ", 3);) {
+        size_t length = strcspn(line, "\n");
+        buffer_put(&text, text.length ? " " : "");
+        buffer_add(&text, line + 3, length - 3);
+        line += length + 1;
+    }
+    if (text.length) {
+        json_text(out, "meaning", buffer_text(&text));
+    }
+    buffer_free_scratch(&text, &out->text);
+}
+
+/* Whether a derived field is worked out from none of the other inputs. */
+static bool is_direct(summary *about, const model_field *field, input_list inputs) {
+    bool *read = calloc(about->rules->fields.count, sizeof *read);
+    int32_t get = about->code->entries.fields[field->index].get;
+    bool direct = read && (get == NO_FUNCTION || program_fields_read(about->code, get, false, read));
+    about->memory.failed |= !direct;
+    for (size_t i = 0; direct && i < inputs.count; i++) {
+        const model_field *other = inputs.items[i].field;
+        direct = !other || other->first == field->first || !read[other->first->index];
+    }
+    free(read);
+    return direct;
+}
+
+static void write_choices(summary *about, const model_rule *rule, report *out) {
+    const rule_list *rules = &about->rules->rules;
+    bool *reached = arena_array(&about->memory, rules->count, sizeof *reached);
+    bool *named = arena_array(&about->memory, about->rules->families.count, sizeof *named);
+    if (!reached || !named ||
+        !program_rules_reached(about->code, about->code->entries.rules[rule->index].call, reached)) {
+        about->memory.failed = true;
+        return;
+    }
+    json_open_array(out, "choices");
+    for (size_t i = 0; i < rules->count; i++) {
+        if (reached[i] && rules->items[i]->tag == RULE_CHOICE && !named[rules->items[i]->family->index]) {
+            named[rules->items[i]->family->index] = true;
+            json_text(out, NULL, rules->items[i]->name);
+        }
+    }
+    json_close(out);
+}
+
 static void write_inputs(summary *about, const char *key, const model_rule *rule, input_list inputs, report *out) {
     json_open_rows(out, key);
     for (size_t i = 0; i < inputs.count; i++) {
@@ -60,6 +112,10 @@ static void write_inputs(summary *about, const char *key, const model_rule *rule
         if (what->field) {
             json_flag(out, "shown", what->field->shown);
             json_flag(out, "asked", what->field->asked);
+            write_meaning(what->field->where, true, out);
+        }
+        if (rule && what->field && what->field->role == FIELD_DERIVED) {
+            json_flag(out, "direct", is_direct(about, what->field, inputs));
         }
         if (what->field && what->field->group) {
             json_text(out, "group", what->field->group->name);
@@ -97,6 +153,10 @@ static void write_rules(summary *about, bool events, report *out) {
         json_text(out, "kind", rule_keyword(rule));
         json_text(out, "unit", rule->owner ? rule->owner->name : NULL);
         json_text(out, "ref", rule->ref);
+        write_meaning(rule->whole, false, out);
+        if (!events && rule->chooses) {
+            write_choices(about, rule, out);
+        }
         if (!events) {
             json_flag(out, "main", about->is_main[rule->family->index]);
             json_flag(out, "askable", is_askable(rule));
