@@ -90,12 +90,13 @@ muster_status muster_game_converse(muster_game *played, const char *command, mus
         report_play(&move, &told, &out);
         result = api_report_close(&out);
     }
+    problems_move(&found->list, &own);
+    result = result == MUSTER_OK && found->list.memory.failed ? MUSTER_NO_MEMORY : result;
     /* Once a command stands, MUSTER_NO_MEMORY would wrongly say that nothing has changed. */
     result = move.host_failed || (result != MUSTER_OK && move.kept) ? MUSTER_WRITE_FAILED : result;
     ended = ended != STATUS_DONE && move.memory.failed ? STATUS_NO_MEMORY : ended;
     arena_free(&told.memory);
     play_finish(&move);
-    problems_move(&found->list, &own);
     return result != MUSTER_OK || ended == STATUS_DONE ? result : api_status(ended, found);
 }
 

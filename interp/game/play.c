@@ -108,7 +108,7 @@ status carry_out_line(play *move, game *played, const char *typed, dialogue *tal
     PASS(move->journalled && !move->next ? take_stock(move) : STATUS_DONE);
     move->remark_text = buffer_text(&move->remark);
     move->answers = buffer_text(&move->asking.answers);
-    return allocated(!move->remark.failed && !move->ledger.failed && !move->memory.failed);
+    return allocated(!move->remark.failed && !move->ledger.failed && !move->memory.failed && !found->memory.failed);
 }
 
 /* ---- Keeping it ---- */

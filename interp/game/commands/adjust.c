@@ -81,6 +81,9 @@ status read_adjustment(play *move, const input_list *offered, const char *typed,
     value_reader reader = {.values = &move->now->vm->values, .found = move->found};
     *out = (given_input){.what = *what};
     PASS(value_parse(&reader, what->name, any_amount, amount, &out->value));
+    if (!unit && move->game_is_set) {
+        return STATUS_DONE; /* It was adjusted for the first of several units, and is not set again. */
+    }
     PASS(adjust(move, what, stored_value(move->now, unit, what->field), sign, &out->value));
     const char *name =
         unit ? arena_format(&move->memory, "%s: %s", unit_name(move->now->vm, unit), what->name) : what->name;
