@@ -177,6 +177,12 @@ class RealRosters(GameTest):
                 self.assertShows(warnings, '"Corps" is read as a level')
                 self.assertEqual([unit["fields"]["men"] for unit in self.state()["units"]], list("00120304"))
 
+    def test_levels_in_another_order_and_a_row_of_totals(self):
+        army, warnings = self.read_army("Men,Brigade,Division,Corps\n5,a,1st,I\n,Total\n")
+        self.assertEqual(army, [("I", None), ("1st", "I"), ("a", "1st")])
+        self.assertShows(warnings, "row 3 is left out")
+        self.assertEqual(self.read_army("Troop,Squadron\nRed,Hussars\n", RULES)[0][1], ("Red", "Hussars"))
+
     def test_a_blank_level_is_no_level_where_names_are_repeated(self):
         self.assertEqual(self.read_army("Corps,Division,Unit\nI,1st,a\nI,1st,b\nI,,guns\n")[0][-1], ("guns", "I"))
 

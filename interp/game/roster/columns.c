@@ -8,9 +8,11 @@
 enum { MOST_TITLE_ROWS = 50, MOST_MISTAKES = 10, PLAIN_HEADING = 1000 };
 
 static const char *const NAME_HEADINGS[] = {"unit", "unit name", NULL};
-static const char *const LEVEL_HEADINGS[] = {
-    "army",    "fleet", "corps",   "wing",    "division", "brigade", "regiment", "battalion", "squadron", "flotilla",
-    "company", "troop", "battery", "platoon", "section",  "squad",   "command",  "formation", "group",    NULL};
+/* The first are in order of size. The others mean different things in different armies. */
+#define RANKED_LEVELS "army", "corps", "division", "brigade", "regiment", "battalion", "company", "platoon", "squad"
+static const char *const RANKED_HEADINGS[] = {RANKED_LEVELS, NULL};
+static const char *const LEVEL_HEADINGS[] = {RANKED_LEVELS, "fleet",   "wing",    "squadron",  "flotilla", "troop",
+                                             "battery",     "section", "command", "formation", "group",    NULL};
 
 static bool is_one_of(const char *heading, const char *const *words) {
     while (*words && !typed_same(heading, strlen(heading), *words)) {
@@ -58,10 +60,28 @@ static const input *any_field_called(roster *sheet, const char *heading) {
     return known;
 }
 
+static bool commands(const model_kind *upper, const model_kind *lower) {
+    return lower->parent && kind_takes_on(upper, lower->parent->type.kind);
+}
+
+/* Whether the first heading is known to be a higher level than the second, wherever their columns are. */
+static bool outranks(const roster *sheet, const char *first, const char *second) {
+    const model_kind *upper = kind_called(sheet, first);
+    const model_kind *lower = kind_called(sheet, second);
+    if (upper && lower && commands(upper, lower) != commands(lower, upper)) {
+        return commands(upper, lower);
+    }
+    const char *const *rank = RANKED_HEADINGS;
+    while (*rank && !typed_same(first, strlen(first), *rank)) {
+        rank++;
+    }
+    return *rank && is_one_of(second, rank + 1);
+}
+
 /* ---- Which row is the header ---- */
 
-/* "Name"; or "Unit"; or the last that is headed by a kind, or by a word such as "Brigade". A kind with another beneath
- * it is no heading: it is in a column of kinds. */
+/* "Name"; or "Unit"; or the lowest that is headed by a kind, or by a word such as "Brigade". A kind with another
+ * beneath it is no heading: it is in a column of kinds. */
 static size_t name_column_of(roster *sheet, const delimited_row *row) {
     size_t best = column_called(row, "name");
     bool is_plain = best != NO_SUCH_COLUMN;
@@ -69,6 +89,7 @@ static size_t name_column_of(roster *sheet, const delimited_row *row) {
         const char *heading = row->cells.items[i].text;
         bool is_level = (kind_called(sheet, heading) || (row->cells.count > 1 && is_one_of(heading, LEVEL_HEADINGS))) &&
                         !kind_called(sheet, delimited_at(row + 1, i).text);
+        is_level &= best == NO_SUCH_COLUMN || !outranks(sheet, heading, row->cells.items[best].text);
         if ((is_level || is_one_of(heading, NAME_HEADINGS)) && !any_field_called(sheet, heading)) {
             best = i;
             is_plain = is_one_of(heading, NAME_HEADINGS);
@@ -126,12 +147,20 @@ static bool is_level(roster *sheet, size_t column) {
            can_command(sheet, kind) && !any_field_called(sheet, heading);
 }
 
-static status add_level(roster *sheet, size_t column) {
+static status add_level(roster *sheet, size_t column, bool is_lowest) {
     roster_level level = {.column = column, .kind = kind_called(sheet, sheet->header->cells.items[column].text)};
     for (const delimited_row *row = sheet->header + 2; row < sheet->end && !level.repeats; row++) {
         level.repeats = *text_at(row, column) && !strcmp(text_at(row, column), text_at(row - 1, column));
     }
-    return allocated(ARENA_PUSH(&sheet->memory, &sheet->levels, level));
+    PASS(allocated(ARENA_PUSH(&sheet->memory, &sheet->levels, level)));
+    roster_level *place = &sheet->levels.items[sheet->levels.count - 1];
+    for (; !is_lowest && place > sheet->levels.items &&
+           outranks(sheet, text_at(sheet->header, column), text_at(sheet->header, place[-1].column));
+         place--) {
+        *place = place[-1];
+    }
+    *place = level;
+    return STATUS_DONE;
 }
 
 /* A field that has a column of its own is not what another column was a slip for. */
@@ -199,6 +228,21 @@ static size_t find_kind_column(roster *sheet) {
     return has_kinds && sheet->rules->kinds.count > 1 && !any_field_called(sheet, "type") ? type : kind;
 }
 
+static void leave_out_total(roster *sheet) {
+    static const char *const totals[] = {"total", "totals", "total:", "grand total", NULL};
+    const delimited_row *last = sheet->end - 1;
+    size_t first = 0;
+    while (first < last->cells.count && !*last->cells.items[first].text) {
+        first++;
+    }
+    if (last > sheet->header && is_one_of(text_at(last, first), totals) &&
+        !kind_called(sheet, text_at(last, sheet->kind_column))) {
+        problem_warning(sheet->found, delimited_at(last, first).where,
+                        "row %zu is left out, because it is a total and not a unit", last->number);
+        sheet->end = last;
+    }
+}
+
 static void warn_of_guessed_levels(const roster *sheet) {
     for (size_t i = 0; i + 1 < sheet->levels.count; i++) {
         delimited_cell cell = sheet->header->cells.items[sheet->levels.items[i].column];
@@ -228,11 +272,12 @@ status read_header(roster *sheet, const source_file *file, const delimited_rows 
         /* Any roster may have a column for parents, even under rules that have none. */
         if (*sheet->header->cells.items[i].text && i != name_column && i != sheet->kind_column &&
             i != sheet->parent_column) {
-            PASS(is_level(sheet, i) ? add_level(sheet, i)
+            PASS(is_level(sheet, i) ? add_level(sheet, i, false)
                                     : blame_cell(sheet, check_column(sheet, i), sheet->header, i));
         }
     }
-    PASS(add_level(sheet, name_column));
+    PASS(add_level(sheet, name_column, true));
+    leave_out_total(sheet);
     warn_of_guessed_levels(sheet);
     if (sheet->kind_column == NO_SUCH_COLUMN && sheet->rules->kinds.count != 1 &&
         !sheet->levels.items[sheet->levels.count - 1].kind) {
