@@ -32,13 +32,12 @@ void put_comparison_title(buffer *out, const comparison *compared) {
     put_settings(out, &compared->inputs);
 }
 
-const comparison *first_moving_part(const comparison *compared) {
+bool shows_whole(const comparison *compared) {
+    bool whole = !compared->parts.count || compared->differs;
     for (size_t i = 0; i < compared->parts.count; i++) {
-        if (compared->parts.items[i].differs) {
-            return &compared->parts.items[i];
-        }
+        whole &= !compared->parts.items[i].differs;
     }
-    return NULL;
+    return whole;
 }
 
 void put_points(buffer *out, double shift) {
@@ -183,7 +182,6 @@ static void write_outcomes(const comparison *compared, buffer *scratch, report *
     }
 }
 
-/* Parts are shown one by one, unless all that changes is how they go together. */
 static void write_parts(const comparison *compared, buffer *scratch, report *out) {
     for (const comparison *part = compared->parts.items; part && part < compared->parts.items + compared->parts.count;
          part++) {
@@ -195,7 +193,7 @@ static void write_parts(const comparison *compared, buffer *scratch, report *out
             write_outcomes(part, scratch, out);
         }
     }
-    if (!first_moving_part(compared) && !(compared->parts.count && !compared->differs)) {
+    if (shows_whole(compared)) {
         buffer_put(&out->text, compared->parts.count ? "  Together\n" : "");
         write_outcomes(compared, scratch, out);
     }

@@ -21,9 +21,11 @@ void put_settings(buffer *out, const setting_list *inputs); /* "stands=3 quality
 void json_settings(report *out, const char *key, const setting_list *inputs);
 const char *words_before_inputs(const char *label);
 void put_comparison_title(buffer *out, const comparison *compared);
-const comparison *first_moving_part(const comparison *compared); /* Or NULL. */
-void put_points(buffer *out, double shift);                      /* "+6.9" */
+void put_points(buffer *out, double shift);        /* "+6.9" */
 void json_bounds(report *out, estimate figure);    /* "low" and "high", rounded outwards, unless it is exact. */
 void put_csv_bounds(buffer *out, estimate figure); /* The same, each after a comma. */
+
+/* Parts are shown one by one, unless all that changes is how they go together. */
+bool shows_whole(const comparison *compared);
 
 #endif

@@ -44,11 +44,14 @@ static size_t choose_panels(const difference *found, panel *panels) {
     size_t count = 0;
     for (size_t i = 0; i < found->comparisons.count && count < MOST_PANELS; i++) {
         const comparison *compared = &found->comparisons.items[i];
-        if (!first_moving_part(compared) && (compared->differs || (!i && compared->outcomes.count))) {
+        if (!compared->differs && (i || !compared->outcomes.count)) {
+            continue;
+        }
+        if (shows_whole(compared)) {
             panels[count++] = panel_for(compared, compared);
         }
-        for (size_t part = 0; part < compared->parts.count && count < MOST_PANELS; part++) {
-            if (compared->parts.items[part].differs) {
+        for (size_t part = 0; part < compared->parts.count && count < MOST_PANELS && !shows_whole(compared); part++) {
+            if (compared->parts.items[part].differs || compared->trials || !compared->differs) {
                 panels[count++] = panel_for(&compared->parts.items[part], compared);
             }
         }
@@ -140,10 +143,10 @@ void draw_difference(const difference *found, report *out) {
         }
     }
     buffer text = {0};
-    bool moves = count && panels[0].compared->differs;
+    bool moves = count && panels[0].whole->differs;
     bool unsure = count && (panels[0].whole->trials || panels[0].whole->within > 0);
     svg_open(out, PICTURE_WIDTH, height, "How the odds change",
-             moves    ? "The largest shift comes first"
+             moves    ? "The check that shifts most comes first"
              : unsure ? "No sure difference shows"
                       : "No odds change");
     draw_legend(found, &text, out);
