@@ -150,7 +150,6 @@ static void allow_for_modifiers(importer *im, import_chart *chart, keyed_list *k
         *(modifier->amount < 0 ? &dice->range.low : &dice->range.high) +=
             modifier->amount * (modifier->per ? MOST_COUNTED : 1);
     }
-    dice->possible = NULL;
     keyed *first = &keys->items[0];
     keyed *last = &keys->items[keys->count - 1];
     if (first->range.low > dice->range.low && first->range.high != OPEN_END) {
@@ -163,6 +162,19 @@ static void allow_for_modifiers(importer *im, import_chart *chart, keyed_list *k
                     "the list below %s is read as modifiers to the roll, such as \"%s\"",
                     import_place(im, &last->row->key), import_excerpt(im, chart->modifiers.items[0].label));
     problem_detail(im->found, "A modified roll beyond the first row or the last counts as that row.");
+}
+
+/* Adding 1 to a d66 can give 17, which has no row. */
+static void keep_modifiers_as_notes(importer *im, import_chart *chart) {
+    for (size_t i = 0; i < chart->modifiers.count; i++) {
+        buffer_format(&im->scratch, "%+" PRId64 " %s", chart->modifiers.items[i].amount,
+                      chart->modifiers.items[i].label);
+        const char *note = import_keep(im);
+        (void)ARENA_PUSH(&im->memory, &chart->notes, note);
+    }
+    chart->modifiers.count = 0;
+    problem_warning(im->found, chart->where,
+                    "a modified %s could miss every row, so the modifiers are kept as comments", chart->dice.text);
 }
 
 /* An input that the heading names may be anything that keeps the roll on the chart. One that is added only because the
@@ -206,7 +218,9 @@ bool check_gaps(importer *im, import_chart *chart) {
         shorten_die(im, chart, &keys);
         dice = chart->dice;
     }
-    if (chart->modifiers.count) {
+    if (chart->modifiers.count && (dice.possible || keys.count == 1)) {
+        keep_modifiers_as_notes(im, chart);
+    } else if (chart->modifiers.count) {
         allow_for_modifiers(im, chart, &keys, &dice);
     }
     key_range needed = chart->addend_range = addend_range(chart, &keys, &dice);

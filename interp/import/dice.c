@@ -125,6 +125,8 @@ static bool read_mentioned(importer *im, import_chart *chart, const char *plain,
         return false;
     }
     bool whole = !speaks_of_dice(plain, (size_t)(start - plain)) && !speaks_of_dice(at, strlen(at));
+    const char *condition = at;
+    whole &= !strpbrk(chart->dice.text, "+-") || !TAKE_ANY(&condition, "per ", "for ", "if ", "when ");
     take_addend(im, chart, &at, in_heading);
     at += *at == 's' && !is_letter(at[1]);
     const char *next = at + strspn(at, " ");

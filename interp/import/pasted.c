@@ -132,10 +132,6 @@ static bool follows_blank_line(const pasted_line *line) {
     return line->number > line[-1].number + 1;
 }
 
-static bool is_lower_case(char letter) {
-    return letter >= 'a' && letter <= 'z';
-}
-
 /* In "Fall back / 6 inches", the 6 is out of turn, or the next row has a better claim to it. */
 static bool runs_on(const pasted_line *above, const pasted_line *line, const pasted_line *end) {
     if (line->range.low != line->range.high || follows_blank_line(line)) {

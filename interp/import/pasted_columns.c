@@ -165,6 +165,9 @@ static bool cut_into_blocks(importer *im, pasted_table table, delimited_rows *ou
         pasted_add_cell(im, &out->items[i], rest[i], roll);
         pasted_add_cell(im, &out->items[i], roll, roll + length);
         rest[i] = pasted_skip_spaces(pasted_word_end(roll + length, table.first[i].end), table.first[i].end);
+        if (is_lower_case(*rest[i]) && !is_lower_case(*table.first[i].words)) {
+            return false; /* "1 Lose 3 stands" */
+        }
     }
     for (size_t i = 0; i < height; i++) {
         pasted_add_cell(im, &out->items[i], rest[i], table.first[i].end);

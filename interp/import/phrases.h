@@ -27,6 +27,10 @@ static inline bool is_letter(char character) {
     return (character | ' ') >= 'a' && (character | ' ') <= 'z';
 }
 
+static inline bool is_lower_case(char character) {
+    return character >= 'a' && character <= 'z';
+}
+
 static inline bool is_digit(char character) {
     return character >= '0' && character <= '9';
 }

@@ -102,6 +102,13 @@ class Diff(MusterTest):
             else:
                 self.assertEqual(F(row["change"]), truth[1] - truth[0])
 
+    def test_bounds_are_carried_through(self):
+        words = self.files("check c = 200d6 > 700", "check c = 200d6 > 701") + ("c",)
+        exact = {row["value"]: F(row["change"]) for row in self.json(*words, "--exact")["cases"][0]["outcomes"]}
+        for row in self.json(*words, "--within", "1e-9")["cases"][0]["outcomes"]:
+            low, high = (row["low"], row["high"]) if row["change"] is None else [F(row["change"])] * 2
+            self.assertTrue(low <= exact[row["value"]] <= high < low + 1e-8, row)
+
     def test_an_infinite_mean_is_not_printed(self):
         rules = "check c {\n let n = %d\n while d2 = 1 { n = n * 2 }\n return n\n}"
         self.assertNotIn("mean", self.out(*self.files(rules % 1, rules % 3)))

@@ -49,7 +49,8 @@ class Headings(Importing):
                 self.has("t", A=chance)
 
     def test_or_else_they_are_refused(self):
-        for heading in ("d6/2", "2d6 reroll ones", "2d6r1", "d6 or d8", "2 x d6", "d20 with advantage", "5d6>4"):
+        for heading in ("d6/2", "2d6 reroll ones", "2d6r1", "d6 or d8", "2 x d6", "d20 with advantage", "5d6>4",
+                        "2d6 + 1 per stand"):
             with self.subTest(heading):
                 self.refuses(f"{heading};R\n3 or less;A\n4+;B", heading, "cannot be read whole", "--dice")
         self.refuses("Delay (d6/2)\n1,A\n2-3,B", "the title", "round")
@@ -191,6 +192,8 @@ class Pages(Importing):
                 self.assertIn("read as modifiers", self.imported(text))
                 self.has("t", A=F(15, 36))
                 self.has("t", "in_cover", "loss=3", A=F(26, 36))
+        self.assertIn("kept as comments", self.imported("d66,R\n11-36,A\n41-66,B\n+1,Brave"))
+        self.assertIn("# +1 Brave", self.read("t.rules"))
 
 
 class FromAPdf(Importing):
@@ -213,6 +216,8 @@ class FromAPdf(Importing):
     def test_two_words_are_not_two_columns(self):
         self.assertEqual(self.imported("d2 Random Event\n1 Heavy Rain\n2 Light Fog"), "")
         self.has("t", Heavy_Rain=F(1, 2))
+        self.imported("1 Lose 3 stands\n2 Lose 4 stands")
+        self.has("t", Lose_3_stands=F(1, 2))
 
 
 class Foundry(Importing):
