@@ -80,6 +80,7 @@ typedef struct {
     const char *stem;
     import_source source;
     const char *title, *lead; /* For the next table on a page. */
+    bool has_prose;           /* Some page has more than tables and their titles. */
     import_chart *above;      /* The chart that a list of modifiers would now belong to, or NULL. */
     LIST(import_chart *) charts;
     buffer scratch;

@@ -35,8 +35,7 @@ static bool dice_for_keys(importer *im, import_chart *chart, key_range keys, dic
 /* On a page of prose and tables, one that runs from 1 to 20 under "Level" is not rolled on. */
 static bool refuse_other_heading(importer *im, const import_chart *chart) {
     const grid_cell *heading = &chart->dice_heading;
-    if ((im->charts.count == 1 && (!chart->lead || chart->source == SOURCE_SPREADSHEET)) || !heading->text ||
-        !*heading->text || heads_rolls(heading->text) ||
+    if ((im->charts.count == 1 && !im->has_prose) || !heading->text || !*heading->text || heads_rolls(heading->text) ||
         is_among(import_plain(im, heading->text), " # no no. number result total min from low % d ")) {
         return false;
     }

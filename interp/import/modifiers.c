@@ -71,6 +71,7 @@ void page_text(importer *im, const char *words) {
     if (*words && !(im->above && (chart_add_modifier(im, im->above, words) || speaks_of_modifiers(im, words)))) {
         im->above = NULL;
         im->lead = words;
+        im->has_prose = true;
     }
 }
 

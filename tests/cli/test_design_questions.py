@@ -9,6 +9,15 @@ from support import MusterTest
 VOLLEY = "check volley(n: 1..4 = 1) {\n let r = (n)d6\n return (%s)\n}"
 HITS, PINS = "hits: count(d in r where d >= %d)", "pins: count(d in r where d >= 3)"
 SHOTS = "check shots(needs: 2..100 = %d) {\n let n = 1\n while d100 < needs { n += 1 }\n return n\n}"
+FIREFIGHT = """
+check c(a: 0..10 = 10, b: 0..10 = 10) {
+  while a > 0 and b > 0 {
+    let hits = count(d in (a)d6 where d >= %d)
+    a = max(0, a - count(d in (b)d6 where d = 6))
+    b = max(0, b - hits)
+  }
+  return a > 0
+}"""
 DUEL = """
 scale Foe { pikes, horse, guns }
 table defence(foe: Foe) {
@@ -103,11 +112,14 @@ class Diff(MusterTest):
                 self.assertEqual(F(row["change"]), truth[1] - truth[0])
 
     def test_bounds_are_carried_through(self):
-        words = self.files("check c = 200d6 > 700", "check c = 200d6 > 701") + ("c",)
-        exact = {row["value"]: F(row["change"]) for row in self.json(*words, "--exact")["cases"][0]["outcomes"]}
+        words = self.files(FIREFIGHT % 6, FIREFIGHT % 5) + ("c", "a=9")
+        exact = self.changes(self.json(*words, "--exact")["cases"][0])
         for row in self.json(*words, "--within", "1e-9")["cases"][0]["outcomes"]:
-            low, high = (row["low"], row["high"]) if row["change"] is None else [F(row["change"])] * 2
-            self.assertTrue(low <= exact[row["value"]] <= high < low + 1e-8, row)
+            self.assertIsNone(row["change"])
+            self.assertTrue(row["low"] <= F(exact[row["value"]]) <= row["high"] < row["low"] + 1e-8, row)
+        self.assertShows(self.out(*words, "--within", "1e-9"), "known to within")
+        self.assertShows(self.out("tune", "a.rules", "c", "a=9,10", "--want", "yes=1/2", "--within", "1e-9"),
+                         "(to within")
 
     def test_an_infinite_mean_is_not_printed(self):
         rules = "check c {\n let n = %d\n while d2 = 1 { n = n * 2 }\n return n\n}"

@@ -80,6 +80,11 @@ class Layouts(Importing):
         self.assertShows(said, '"Gap" is left out: no row has a roll of 2', '"Prices" is left out',
                          '"Levels" is left out', '"Ranks" is left out', '"Turned" is left out')
 
+    def test_among_prose_a_lone_table_of_levels_is_no_chart(self):
+        page = "# Weariness\n| Level | Effect |\n|-|-|\n| 1 | A |\n| 2 | B |\n"
+        self.assertIn("d2 is inferred", self.imported(page))
+        self.refuses(page + "\nRest takes off a level.", '"Level"', "names no dice")
+
     def test_stacked(self):
         for text in ("d4,Temper\n1,A\n2-4,B\nd6,Vice\n1,C\n2-6,D",
                      "Temper\nd4,Result\n1,A\n2-4,B\nA note\n\nVice\nd6,Result\n1,C\n2-6,D\n\nUnit,Cost\nPikes,low",
