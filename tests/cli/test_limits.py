@@ -321,8 +321,8 @@ class Imports(LimitTest):
         self.imports_up_to(1000, lambda n: f"d2,{lines(n - 1, 'C#', ',')}\n1-2{',A' * (n - 1)}", "1000 columns")
 
     def test_cells(self):
-        """Blank cells count, up to the end of the widest row."""
-        self.imports_up_to(2000, lambda n: f"d{n},A{',' * 998}B\n1,A{',' * 998}B\n"
+        """The heading counts, and so do blank cells, up to the end of the widest row."""
+        self.imports_up_to(1999, lambda n: f"d{n},A{',' * 998}B\n1,A{',' * 998}B\n"
                            + "\n".join(f"{roll},A" for roll in range(2, n + 1)), "2000000 cells")
 
     def test_rows(self):
