@@ -89,15 +89,18 @@ $(BUILD)/libmuster.so: $(BUILD)/libmuster.o
 SOURCES := build/sources
 WASM_CC ?= clang
 WASM_INCLUDES := -Iinterp/web/include \
-	$(addprefix -isystem $(SOURCES)/,gmp/mini-gmp utf8proc libcsv jansson/src jansson/android cmark-gfm/src libyaml/include)
+	$(addprefix -isystem $(SOURCES)/,gmp/mini-gmp utf8proc libcsv jansson/src jansson/android cmark-gfm/src libyaml/include \
+		sqlite3/amalgamation)
 WASM := $(WASM_CC) --target=wasm32-wasi -O2 -mbulk-memory -msign-ext -mnontrapping-fptoint -ftls-model=local-exec
-WASM_OBJECTS := $(patsubst %.c,$(BUILD)/wasm/%.o,$(LIBRARY_SOURCES) $(GENERATED) interp/web/bridge.c)
-BORROWED := gmp/mini-gmp/mini-gmp gmp/mini-gmp/mini-mpq utf8proc/utf8proc libcsv/libcsv \
+WASM_OBJECTS := $(patsubst %.c,$(BUILD)/wasm/%.o,$(LIBRARY_SOURCES) $(GENERATED) $(call sources,interp/store interp/web/bridge))
+BORROWED := gmp/mini-gmp/mini-gmp gmp/mini-gmp/mini-mpq utf8proc/utf8proc libcsv/libcsv sqlite3/amalgamation/sqlite3 \
 	$(addprefix jansson/src/,dump error hashtable hashtable_seed load memory pack_unpack strbuffer strconv utf value) \
 	$(addprefix cmark-gfm/src/,blocks buffer cmark cmark_ctype footnotes houdini_html_u inlines iterator linked_list map \
 		node references scanners utf8) \
 	$(addprefix libyaml/src/,api loader parser reader scanner)
 BORROWED_OBJECTS := $(BORROWED:%=$(BUILD)/wasm/%.o)
+PAGE_SOURCES := $(filter-out interp/web/node_modules/%,$(wildcard interp/web/*.ts interp/web/*.html interp/web/*/*.*)) \
+	$(wildcard examples/battles/*.csv)
 NODE_MODULES := interp/web/node_modules/.package-lock.json
 NODE_BIN := interp/web/node_modules/.bin
 
@@ -113,6 +116,9 @@ $(WASM_OBJECTS): $(BUILD)/wasm/%.o: %.c | $(GRAMMAR) $(SOURCES)/fetched
 
 # Debian 12's mini-mpq.c uses a macro that only mini-gmp.c defines.
 $(BUILD)/wasm/gmp/mini-gmp/mini-mpq.o: WASM += '-DGMP_LIMB_MAX=(~(mp_limb_t)0)'
+# A game's database is only ever in memory, on one thread, and size matters more than speed.
+$(BUILD)/wasm/sqlite3/amalgamation/sqlite3.o: WASM += -Os -DSQLITE_OS_OTHER=1 -DSQLITE_THREADSAFE=0 -DSQLITE_TEMP_STORE=3 \
+	-DSQLITE_DEFAULT_MEMSTATUS=0 $(addprefix -DSQLITE_OMIT_,DATETIME_FUNCS DEPRECATED JSON LOAD_EXTENSION SHARED_CACHE WAL)
 $(BORROWED_OBJECTS): $(BUILD)/wasm/%.o: $(SOURCES)/fetched
 	@mkdir -p $(@D)
 	$(WASM) $(WASM_INCLUDES) -w -DNDEBUG -DHAVE_CONFIG_H -c -o $@ $(SOURCES)/$*.c
@@ -130,7 +136,7 @@ $(BUILD)/tools/%.cjs: %.ts $(NODE_MODULES) $(wildcard tests/web/*.ts)
 
 NODE := NODE_PATH=interp/web/node_modules BUILD=$(BUILD) node
 
-$(BUILD)/muster.html: $(BUILD)/tools/interp/web/build.cjs $(BUILD)/muster.wasm $(wildcard interp/web/*/*.* interp/web/page.html)
+$(BUILD)/muster.html: $(BUILD)/tools/interp/web/build.cjs $(BUILD)/muster.wasm $(PAGE_SOURCES)
 	$(NODE) $< $(BUILD)/muster.wasm $(SOURCES) $@
 
 # ---- Tests and benchmarks ----

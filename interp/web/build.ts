@@ -3,10 +3,12 @@
 
 import { buildSync, type BuildOptions } from "esbuild";
 import { createHash } from "node:crypto";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 
 const HERE = "interp/web";
+const BATTLES = "examples/battles";
 const MOST_BYTES = 2_500_000;
 
 function read(path: string): string {
@@ -26,6 +28,11 @@ function bundle(entry: string, options: BuildOptions = {}): { code: string; inpu
   return { code: outputFiles.map((file) => file.text).join(""), inputs: Object.keys(metafile.inputs) };
 }
 
+function armies(): Record<string, string> {
+  const rosters = readdirSync(BATTLES).filter((name) => name.endsWith(".csv"));
+  return Object.fromEntries(rosters.map((name) => [basename(name, ".csv"), read(`${BATTLES}/${name}`)]));
+}
+
 function notices(sources: string, scripts: string[]): string {
   const packages = new Set(scripts.flatMap((path) => /node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? []));
   const texts = [
@@ -35,6 +42,7 @@ function notices(sources: string, scripts: string[]): string {
     ["cmark-gfm", `${sources}/cmark-gfm/COPYING`],
     ["Jansson", `${sources}/jansson/LICENSE`],
     ["LibYAML", `${sources}/libyaml/License`],
+    ["SQLite", `${sources}/sqlite3/LICENSE.md`],
     ["utf8proc", `${sources}/utf8proc/LICENSE.md`],
     ["wasi-libc", "/usr/share/doc/wasi-libc/copyright"],
     ["GNU Lesser General Public License 3, for GMP", `${sources}/gmp/COPYING.LESSERv3`],
@@ -61,7 +69,9 @@ function policyFor(script: string): string {
 
 function main([wasm = "", sources = "", target = ""]: string[]): void {
   const worker = bundle("engine/worker.ts");
-  const script = bundle("main.ts", { define: { WORKER_SCRIPT: JSON.stringify(worker.code) } });
+  const script = bundle("main.ts", {
+    define: { WORKER_SCRIPT: JSON.stringify(worker.code), ARMIES: JSON.stringify(armies()) },
+  });
   if (/<!--|<\/script/i.test(script.code)) throw new Error("The script holds text that would end its element.");
   const parts: Record<string, string> = {
     policy: policyFor(script.code),

@@ -1,12 +1,13 @@
 // Starts the page, and decides what it opens with: a link, the place last left, or the rules saved inside it.
 
+import { BattleView } from "./battle/view";
 import { Editor } from "./editor/editor";
 import { parse, rulesetsIn } from "./engine/answers";
 import { Lane, loadEngine } from "./engine/lane";
-import { fromBase64, unwrap } from "./state/parcel";
+import { fromBase64, unwrap } from "./state/share_link";
 import { recallPlace, rememberPlace } from "./state/place";
 import { Session } from "./state/session";
-import { Shelf } from "./state/shelf";
+import { FileStore } from "./state/file_store";
 import { designView } from "./views/design";
 import { fill, h } from "./views/dom";
 import { header } from "./views/header";
@@ -28,10 +29,10 @@ async function newSession(): Promise<Session> {
   const listing = await lane.run({ kind: "list" });
   lane.cancel();
   if (listing?.status !== "ok") throw new Error("its worker would not run");
-  const shelf = new Shelf();
-  shelf.onUnsaved = () =>
+  const fileStore = new FileStore();
+  fileStore.onUnsaved = () =>
     warn("This browser cannot keep your edits. Save them as a file, under Share, before you leave.");
-  return new Session(engine, shelf, rulesetsIn(parse("list", listing)));
+  return new Session(engine, fileStore, rulesetsIn(parse("list", listing)));
 }
 
 async function start(root: HTMLElement): Promise<void> {
@@ -41,20 +42,21 @@ async function start(root: HTMLElement): Promise<void> {
   const goToDesign = (): void => tabs.select("Design");
   const importTable = importer(session, editor, goToDesign);
   const tabs: Tabs = new Tabs("Views", [
-    ["At the table", tableView(session, goToDesign)],
+    ["Battle", new BattleView(session)],
+    ["One check", tableView(session, goToDesign)],
     ["Design", designView(session, editor, importTable)],
     ["Share", shareView(session, { blankPage, openLink, importTable, goToDesign })],
   ]);
   fill(root, header(session, tabs.list), h("main", {}, tabs.panels), notices);
 
-  async function openParcel(wrapped: string): Promise<void> {
+  async function openShareLink(wrapped: string): Promise<void> {
     root.setAttribute("aria-busy", "true");
-    session.openParcel(await unwrap(wrapped).finally(() => root.removeAttribute("aria-busy")));
+    session.openShareLink(await unwrap(wrapped).finally(() => root.removeAttribute("aria-busy")));
   }
 
   async function openLink(fragment: string): Promise<void> {
-    await openParcel(fragment);
-    tabs.select("At the table");
+    await openShareLink(fragment);
+    tabs.select("One check");
     if (session.isOwn()) notify("Opened the shared rules. Your own files are as you left them.");
   }
 
@@ -66,18 +68,24 @@ async function start(root: HTMLElement): Promise<void> {
     await attempt(() => openLink(fragment));
   }
 
-  const parcel = embedded("parcel");
-  const place = recallPlace(parcel);
+  const shareLink = embedded("parcel");
+  const place = recallPlace(shareLink);
   if (place && session.knows(place.rules)) {
     session.open(place.rules, place);
-    tabs.select(place.view);
-  } else if (!parcel || !(await attempt(() => openParcel(parcel)))) {
+    tabs.select(place.view === "At the table" ? "One check" : place.view); // Its name in the first release.
+  } else if (shareLink && (await attempt(() => openShareLink(shareLink)))) {
+    tabs.select("One check");
+  } else {
     session.open("");
   }
   await followAddress();
   addEventListener("hashchange", () => void followAddress());
 
-  tabs.onChange = () => rememberPlace(parcel, { ...session.asking, rules: session.path, view: tabs.current });
+  tabs.onChange = () => {
+    root.dataset.view = tabs.current;
+    rememberPlace(shareLink, { ...session.asking, rules: session.path, view: tabs.current });
+  };
+  root.dataset.view = tabs.current;
   session.on(["opened", "compiled", "asked"], tabs.onChange);
   tabs.setVisible(true);
 }

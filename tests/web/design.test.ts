@@ -20,7 +20,7 @@ atBothSizes("a mistake is marked where it is, and goes when it is mended", async
   await user.sees("1 mistake");
   assert.equal(await user.page.locator(".cm-lintRange-error").innerText(), "bonsu");
   await user.hasInSight(user.page.locator(".cm-lintRange-error"));
-  await user.goTo("At the table");
+  await user.goTo("One check");
   await user.press("Mend it in Design");
   await user.press("Line 11");
   await user.page.keyboard.insertText("1");

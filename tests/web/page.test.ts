@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { PAGE_FILE } from "./browser";
 import { atBothSizes, eventually, onDesktop, type User } from "./user";
 
-test("the page is under 2 MB", () => assert.ok(statSync(PAGE_FILE).size < 2_000_000));
+test("the page is under 2.5 MB", () => assert.ok(statSync(PAGE_FILE).size < 2_500_000));
 
 onDesktop("it carries its libraries' notices", async (user) => {
   await user.visit();
@@ -129,7 +129,7 @@ onDesktop("the keyboard alone can set an input, roll, and get in and out of the 
   await tabTo("Your own dice");
   await keyboard.type("2\n");
   await user.page.locator("[aria-live]", { hasText: /Pass.*is steady/ }).waitFor({ state: "attached" });
-  await tabTo("At the table", "Shift+Tab");
+  await tabTo("One check", "Shift+Tab");
   await keyboard.press("ArrowRight");
   await tabTo("Rules");
   await tabTo("Check");

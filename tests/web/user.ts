@@ -6,7 +6,7 @@ import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
-import type { Parcel } from "../../interp/web/state/parcel";
+import type { ShareLink } from "../../interp/web/state/share_link";
 import { DESKTOP, launch, PAGE_URL, PHONE } from "./browser";
 
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 180_000); // Far beyond any step, so that a busy machine does not fail one.
@@ -26,8 +26,8 @@ export async function eventually(check: () => Promise<void>): Promise<void> {
   }
 }
 
-export function linkTo(parcel: Partial<Parcel>): string {
-  const whole = { rules: "", files: [], check: "?", expression: "", inputs: [], given: "", seed: "", ...parcel };
+export function linkTo(shareLink: Partial<ShareLink>): string {
+  const whole = { rules: "", files: [], check: "?", expression: "", inputs: [], given: "", seed: "", ...shareLink };
   return `${PAGE_URL}#1.${gzipSync(JSON.stringify(whole)).toString("base64url")}`;
 }
 
@@ -45,14 +45,20 @@ export class User {
     });
   }
 
-  async visit(url = PAGE_URL): Promise<void> {
+  async arrive(url = PAGE_URL): Promise<void> {
     await this.page.goto(url);
     await this.page.getByRole("tab", { name: "Design" }).waitFor();
     await this.ready();
   }
 
+  /** The same, for someone who has not come for a battle. */
+  async visit(url = PAGE_URL): Promise<void> {
+    await this.arrive(url);
+    if (await this.page.getByRole("tab", { name: "Battle", selected: true }).count()) await this.goTo("One check");
+  }
+
   /** Opens rules as if from a friend. */
-  async receive(text: string, asking: Partial<Parcel> = {}): Promise<void> {
+  async receive(text: string, asking: Partial<ShareLink> = {}): Promise<void> {
     await this.visit(linkTo({ rules: "club.rules", files: [["club.rules", text]], ...asking }));
   }
 

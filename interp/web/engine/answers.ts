@@ -25,6 +25,7 @@ export interface Input {
   default: string | null;
   required: boolean;
   derived: boolean;
+  of?: "parameter" | "unit" | "game" | "option";
   low?: string;
   high?: string;
   values?: Value[];
@@ -48,6 +49,8 @@ export interface Summary {
   title: string | null;
   source: string | null;
   checks: Check[];
+  /** The options, and the game's own fields. */
+  inputs: Input[];
 }
 
 export interface Outcome extends Value {

@@ -31,21 +31,19 @@ export class Heap {
   }
 
   lendText(text: string): [start: Pointer, length: number] {
-    const bytes = encoder.encode(text + "\0");
-    const start = this.lend(bytes.length);
-    this.bytes(start, bytes.length).set(bytes);
-    return [start, bytes.length - 1];
+    return this.lendBytes([encoder.encode(text)]);
   }
 
-  /** Empty or missing text is NULL. */
-  lendOptional(text: string | undefined): Pointer {
-    return text ? this.lendText(text)[0] : 0;
-  }
-
-  lendWords(words: number[]): Pointer {
-    const start = this.lend(4 * (words.length + 1));
-    this.words(start, words.length).set(words);
-    return start;
+  /** Joins the pieces, and ends them with a NUL that the length leaves out. */
+  lendBytes(pieces: Uint8Array[]): [start: Pointer, length: number] {
+    const start = this.lend(pieces.reduce((sum, { length }) => sum + length, 1));
+    let length = 0;
+    for (const piece of pieces) {
+      this.bytes(start).set(piece, length);
+      length += piece.length;
+    }
+    this.bytes(start)[length] = 0;
+    return [start, length];
   }
 
   releaseAll(): void {

@@ -1,12 +1,11 @@
-// Answers requests by calling the C library through bridge.c.
+// Answers requests by calling the C library through the bridge.
 
+import { changed, changeFrom, NO_GAME } from "./blocks";
 import { type Allocator, Heap, type Pointer } from "./heap";
-import { emptyReply, FORMS, QUESTION_KINDS, STATUSES } from "./protocol";
-import type { Form, QuestionRequest, Reply, Request, Source } from "./protocol";
+import { emptyReply, type Form, type PlayRequest, type Reply, type Request, type Source, STATUSES } from "./protocol";
 
-type Call = (...values: (number | bigint)[]) => number;
-type Verb = "new" | "list" | "compile" | "describe" | "ask" | "write_answer" | "sheet" | "test" | "import" | "format";
-type Bridge = Allocator & Record<`page_${Verb | "finish"}` | "_initialize", Call>;
+type Call = (...values: number[]) => number;
+type Bridge = Allocator & Record<`page_${"new" | "compile" | "answer" | "finish"}` | "_initialize", Call>;
 
 const OK = 0;
 const RULES_SLOT = 0;
@@ -33,8 +32,11 @@ export class Library {
   private readonly page: Pointer;
   private readonly compiled: (Source | undefined)[] = [];
   private readonly decoder = new TextDecoder();
+  /** The game that the bridge has open. */
+  private game = NO_GAME;
   private offered = new Map<string, string>();
-  private written = "";
+  /** The runs of bytes in the request, each in pieces. */
+  private attached: Uint8Array[][] = [];
   private reply = emptyReply("ok");
 
   constructor(module: WebAssembly.Module, onProgress: (done: number) => void) {
@@ -50,15 +52,23 @@ export class Library {
     this.reply.status = STATUSES[this.carryOut(request)] ?? "crashed";
     this.bridge.page_finish(this.page);
     this.heap.releaseAll();
+    this.attached = [];
     return this.reply;
   }
 
   private host(onProgress: (done: number) => void): WebAssembly.ModuleImports {
+    const give = ([start, length]: [Pointer, number], lengthOut: Pointer): Pointer => {
+      this.heap.words(lengthOut, 1).set([length]);
+      return start;
+    };
     return {
       take_progress: onProgress,
-      take_output: (bytes: Pointer, length: number) => {
-        this.written += this.decoder.decode(this.heap.bytes(bytes, length), { stream: true });
-        return this.written.length <= MOST_OUTPUT;
+      take_output: (formName: Pointer, bytes: Pointer, length: number) => {
+        const { output } = this.reply;
+        const form = this.heap.read(formName) as Form;
+        const text = (output[form] ?? "") + this.decoder.decode(this.heap.bytes(bytes, length), { stream: true });
+        output[form] = text.length <= MOST_OUTPUT ? text : undefined;
+        return text.length <= MOST_OUTPUT;
       },
       take_file: (path: Pointer, text: Pointer, length: number) => {
         this.reply.files.push([this.heap.read(path), this.heap.read(text, length)]);
@@ -75,88 +85,67 @@ export class Library {
         const place = { file: this.heap.read(file), line, column, length };
         this.reply.problems.push({ isError: isError !== 0, ...place, message, detail, advice });
       },
+      take_examples: (passed: number, failed: number) => {
+        this.reply.examples = { passed, failed };
+      },
+      take_game: (bytes: Pointer, length: number) => {
+        this.reply.change = changeFrom(this.game, this.heap.bytes(bytes, length));
+      },
       give_file: (path: Pointer, lengthOut: Pointer) => {
         const text = this.offered.get(this.heap.read(path));
-        if (text === undefined) return 0;
-        const [start, length] = this.heap.lendText(text);
-        this.heap.words(lengthOut, 1).set([length]);
-        return start;
+        return text === undefined ? 0 : give(this.heap.lendText(text), lengthOut);
       },
+      give_bytes: (number: number, lengthOut: Pointer) =>
+        give(this.heap.lendBytes(this.attached[number] ?? []), lengthOut),
     };
   }
 
   /** Each step gives a muster_status, so `a || b` goes on to b only if a went well. */
   private carryOut(request: Request): number {
-    const { bridge, heap, page } = this;
-    switch (request.kind) {
-      case "list":
-        return this.collect("json", () => bridge.page_list());
-      case "describe":
-        return this.compile(RULES_SLOT, request.source, true) || this.collect("json", () => bridge.page_describe(page));
-      case "sheet":
-        return this.compile(RULES_SLOT, request.source) || this.collect("html", () => bridge.page_sheet(page));
-      case "test":
-        return this.compile(RULES_SLOT, request.source) || this.test();
-      case "import": {
-        const [name, dice] = [heap.lendOptional(request.name), heap.lendOptional(request.dice)];
-        return this.collect("text", () => bridge.page_import(page, name, ...heap.lendText(request.text), dice));
-      }
-      case "format": {
-        const name = heap.lendOptional(request.name);
-        return this.collect("text", () => bridge.page_format(page, name, ...heap.lendText(request.text)));
-      }
-      default:
-        return (
-          (request.base ? this.compile(BASE_SLOT, request.base) : OK) ||
-          this.compile(RULES_SLOT, request.source) ||
-          this.ask(request) ||
-          this.writeAnswer(request.forms)
-        );
-    }
+    if (request.kind === "play") return this.play(request);
+    if (request.kind === "start") this.game = NO_GAME;
+    return (
+      ("base" in request && request.base ? this.compile(BASE_SLOT, request.base) : OK) ||
+      ("source" in request ? this.compile(RULES_SLOT, request.source, request.kind === "describe") : OK) ||
+      this.send({ ...request, source: undefined, base: undefined })
+    );
   }
 
   private compile(slot: number, source: Source, warnings = false): number {
     if (!warnings && sameSource(source, this.compiled[slot])) return OK;
     this.offered = new Map(source.files);
-    const status = this.bridge.page_compile(this.page, slot, this.heap.lendOptional(source.name), Number(warnings));
+    const name = source.name ? this.heap.lendText(source.name)[0] : 0;
+    const status = this.bridge.page_compile(this.page, slot, name, Number(warnings));
     this.compiled[slot] = status === OK ? source : undefined;
     return status;
   }
 
-  private ask({ kind, question }: QuestionRequest): number {
-    const { heap } = this;
-    return this.bridge.page_ask(
-      this.page,
-      QUESTION_KINDS.indexOf(kind),
-      heap.lendOptional(question.check),
-      heap.lendWords(question.inputs.map((input) => heap.lendText(input)[0])),
-      question.inputs.length,
-      heap.lendOptional(question.given),
-      heap.lendOptional(question.dice),
-      question.seed ?? 0n,
-      question.trials ?? 0n,
-    );
-  }
-
-  /** Only the first form is essential: an answer may have figures and yet no picture. */
-  private writeAnswer(forms: Form[]): number {
-    const write = (form: Form): number => this.bridge.page_write_answer(this.page, FORMS.indexOf(form));
-    return forms.map((form) => this.collect(form, () => write(form)))[0] ?? OK;
-  }
-
-  private test(): number {
-    const counts = this.heap.lendWords([0, 0]);
-    const status = this.bridge.page_test(this.page, counts);
-    const [passed = 0, failed = 0] = this.heap.words(counts, 2);
-    this.reply.examples = { passed, failed };
+  private play({ game, files, ...request }: PlayRequest): number {
+    if (game) {
+      this.game = NO_GAME;
+      const file = { name: game.name, bytes: this.attached.push(game.blocks) - 1 };
+      const status = this.send({ kind: "open", file, thorough: game.thorough });
+      this.bridge.page_finish(this.page);
+      if (status !== OK) return status;
+      this.game = { stamp: request.stamp, blocks: game.blocks };
+    }
+    this.reply.needsGame = request.stamp !== this.game.stamp;
+    if (this.reply.needsGame) return OK;
+    this.offered = new Map(files);
+    const status = this.send(request);
+    if (this.reply.change) this.game = changed(this.game, this.reply.change);
+    // The bridge may hold a change that it had no room to hand over.
+    else if (STATUSES[status] === "no memory") this.game = NO_GAME;
     return status;
   }
 
-  private collect(form: Form, write: () => number): number {
-    this.written = "";
-    const status = write();
-    const text = this.written + this.decoder.decode();
-    if (status === OK) this.reply.output[form] = text;
-    return status;
+  private send(request: object): number {
+    const json = JSON.stringify(request, (_, value: unknown) => {
+      if (value instanceof Uint8Array) return this.attached.push([value]) - 1;
+      // C's texts can hold neither a NUL nor half of a surrogate pair.
+      if (typeof value === "string") return value.replace(/[\0\p{Surrogate}]/gu, "\ufffd");
+      return typeof value === "bigint" ? String(value) : value;
+    });
+    return this.bridge.page_answer(this.page, this.heap.lendText(json)[0]);
   }
 }

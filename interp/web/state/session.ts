@@ -4,8 +4,8 @@ import { type Bundled, type Check, checksIn, type Input, isWorkedOut, parse, typ
 import { type Engine, Lane } from "../engine/lane";
 import type { Question, Reply, Source } from "../engine/protocol";
 import { Refusal } from "./files";
-import type { Asking, Parcel } from "./parcel";
-import { type Files, folderOf, nameOf, type Shelf } from "./shelf";
+import type { Asking, ShareLink } from "./share_link";
+import { type Files, folderOf, nameOf, type FileStore } from "./file_store";
 
 /** The text is another ("opened") or has changed ("edited"); there is a verdict on it; or the question changed. */
 type Topic = "opened" | "edited" | "compiled" | "asked";
@@ -36,7 +36,7 @@ function suits(input: Input, value: string): boolean {
 }
 
 export class Session {
-  /** A bundled ruleset's name, or a path on the shelf. */
+  /** A bundled ruleset's name, or the path of one of the user's files. */
   path = "";
   asking = NEW_QUESTION;
   /** The latest text of these rules that had no error. */
@@ -51,11 +51,11 @@ export class Session {
 
   constructor(
     readonly engine: Engine,
-    readonly shelf: Shelf,
+    readonly fileStore: FileStore,
     readonly bundled: Bundled[],
   ) {
     this.compiler = new Lane(engine);
-    shelf.onChangedElsewhere = (path) => {
+    fileStore.onChangedElsewhere = (path) => {
       if (folderOf(path) === folderOf(this.path) && this.isOwn()) this.open(this.path, this.asking);
     };
   }
@@ -73,15 +73,15 @@ export class Session {
   }
 
   knows(path: string): boolean {
-    return this.shelf.read(path) !== undefined || this.bundled.some(({ name }) => name === path);
+    return this.fileStore.read(path) !== undefined || this.bundled.some(({ name }) => name === path);
   }
 
   text(): string {
-    return this.shelf.read(this.path) ?? this.compiled?.files[0]?.[1] ?? "";
+    return this.fileStore.read(this.path) ?? this.compiled?.files[0]?.[1] ?? "";
   }
 
   sourceOf(path: string): Source {
-    return { name: path, files: path.endsWith(".rules") ? this.shelf.filesIn(folderOf(path)) : [] };
+    return { name: path, files: path.endsWith(".rules") ? this.fileStore.filesIn(folderOf(path)) : [] };
   }
 
   open(path: string, asking = NEW_QUESTION): void {
@@ -93,7 +93,7 @@ export class Session {
   }
 
   edit(text: string): void {
-    this.shelf.write(this.path, text);
+    this.fileStore.write(this.path, text);
     this.compiler.abandon();
     clearTimeout(this.pause);
     this.pause = window.setTimeout(() => void (this.settled = this.compile()), TYPING_PAUSE_MS);
@@ -136,23 +136,23 @@ export class Session {
   }
 
   /** Holds the files that the rules use. Of rules that do not compile, that is not known, so it holds their own. */
-  async parcel(): Promise<Parcel> {
+  async shareLink(): Promise<ShareLink> {
     if (this.pause !== undefined) this.settled = this.compile();
     await this.settled;
     const paths = this.isSound() ? (this.compiled?.files.map(([path]) => path) ?? []) : [this.path];
     const files = paths.flatMap((path): Files => {
-      const text = this.shelf.read(path);
+      const text = this.fileStore.read(path);
       return text === undefined ? [] : [[nameOf(path), text]];
     });
     return { ...this.asking, rules: nameOf(this.path), files };
   }
 
-  openParcel({ rules, files, check, expression, inputs, given, seed }: Parcel): void {
+  openShareLink({ rules, files, check, expression, inputs, given, seed }: ShareLink): void {
     const carried = files.some(([name]) => name === rules);
     if (!carried && !this.bundled.some(({ name }) => name === rules)) {
       throw new Refusal(`This link is for the ruleset “${rules.slice(0, 60)}”, which this page does not have.`);
     }
-    this.open(carried ? this.shelf.adopt(files) + rules : rules, { check, expression, inputs, given, seed });
+    this.open(carried ? this.fileStore.adopt(files) + rules : rules, { check, expression, inputs, given, seed });
   }
 
   private tell(topic: Topic): void {

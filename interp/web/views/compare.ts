@@ -2,7 +2,7 @@
 
 import { parse } from "../engine/answers";
 import type { Session } from "../state/session";
-import { stemOf } from "../state/shelf";
+import { stemOf } from "../state/file_store";
 import { differenceView } from "./difference";
 import { fill, h, labelled, option } from "./dom";
 import { saveButtons } from "./exports";
@@ -43,7 +43,7 @@ export function compareView(session: Session): View {
   scope.addEventListener("change", ask);
   session.on(["opened"], () => (chosen = undefined));
   const setVisible = whileVisible(session, work, () => {
-    const others = [...session.bundled.map(({ name }) => name), ...session.shelf.paths()];
+    const others = [...session.bundled.map(({ name }) => name), ...session.fileStore.paths()];
     fill(
       bases,
       option("", "Choose…"),

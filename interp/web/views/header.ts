@@ -1,7 +1,7 @@
 // The top of the page: the ruleset, the three views, and light or dark.
 
 import type { Session } from "../state/session";
-import { withStorage } from "../state/shelf";
+import { withStorage } from "../state/file_store";
 import { button, fill, h, option } from "./dom";
 
 const THEME_KEY = "muster:theme";
@@ -31,7 +31,7 @@ function rulesChooser(session: Session): HTMLElement {
   const list = h("select.rules", { "aria-label": "Ruleset" });
   list.addEventListener("change", () => session.open(list.value));
   session.on(["opened"], () => {
-    const own = session.shelf.paths().map((path) => option(path, path.replace(/\.rules$/, "")));
+    const own = session.fileStore.paths().map((path) => option(path, path.replace(/\.rules$/, "")));
     const bundled = session.bundled.map(({ name, title }) => option(name, title || name));
     fill(
       list,

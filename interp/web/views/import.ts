@@ -1,9 +1,10 @@
 // Turns a pasted table into a chart.
 
 import type { Editor } from "../editor/editor";
+import { rawFile } from "../engine/protocol";
 import { MOST_BYTES } from "../state/files";
 import type { Session } from "../state/session";
-import { fileNameFor, stemOf } from "../state/shelf";
+import { fileNameFor, stemOf } from "../state/file_store";
 import { button, h, labelled, scroller, textBox } from "./dom";
 import { openDialog } from "./notices";
 import { problemView } from "./problems";
@@ -27,7 +28,7 @@ export function importer(session: Session, editor: Editor, onImported: () => voi
       onImported();
     };
     const addToFile = finish(() => editor.append(rules.replace(/^ruleset .*\n/m, "")));
-    const newFile = finish(() => session.open(session.shelf.add(fileNameFor(title.value), rules)));
+    const newFile = finish(() => session.open(session.fileStore.add(fileNameFor(title.value), rules)));
     const actions = [button("Make a new file", newFile, { class: "primary" })];
     if (session.isOwn()) actions.unshift(button("Add to this file", addToFile));
 
@@ -36,7 +37,7 @@ export function importer(session: Session, editor: Editor, onImported: () => voi
       if (!table.value.trim()) return work.show();
       if (table.value.length > MOST_BYTES)
         return work.show(h("div.problem", {}, "This table is too large for the page."));
-      const request = { name: stemOf(fileNameFor(title.value)), text: table.value, dice: dice.value.trim() };
+      const request = { files: [rawFile(stemOf(fileNameFor(title.value)), table.value)], dice: dice.value.trim() };
       void work.run({ kind: "import", ...request }, ({ output, problems }) => {
         rules = output.text ?? "";
         for (const action of actions) action.disabled = false;

@@ -1,9 +1,10 @@
 import type { Problem, Reply, Status } from "../engine/protocol";
-import { nameOf } from "../state/shelf";
+import { nameOf } from "../state/file_store";
 import { type Child, h } from "./dom";
 
 const WITHOUT_A_PROBLEM: Record<Status, string> = {
   ok: "",
+  asking: "",
   fault: "That cannot be done with these rules.",
   "over budget": "The exact answer would take too much work.",
   "no memory": "This needs more memory than the browser allows.",

@@ -1,6 +1,7 @@
 // Taking the check, with the page's dice or the player's own, and explaining it.
 
 import { parse, type Roll, type Step } from "../engine/answers";
+import { randomSeed } from "../engine/protocol";
 import type { Session } from "../state/session";
 import { button, type Child, h, scroller, textBox } from "./dom";
 import { percent } from "./figures";
@@ -11,7 +12,7 @@ const MOST_DICE_SHOWN = 12;
 const MOST_STEPS_SHOWN = 300;
 
 function seedFrom(text: string): bigint | undefined {
-  if (text === "") return BigInt(crypto.getRandomValues(new Uint32Array(1))[0] ?? 0);
+  if (text === "") return randomSeed();
   return /^\d+$/.test(text) && BigInt(text) < 2n ** 64n ? BigInt(text) : undefined;
 }
 

@@ -1,9 +1,9 @@
 // Share: links, files, and copies of the page.
 
 import { download, readText } from "../state/files";
-import { wrap } from "../state/parcel";
+import { wrap } from "../state/share_link";
 import type { Session } from "../state/session";
-import { fileNameFor, stemOf } from "../state/shelf";
+import { fileNameFor, stemOf } from "../state/file_store";
 import { button, type Child, h, labelled, scroller, textBox } from "./dom";
 import type { Importer } from "./import";
 import { attempt, notify, openDialog } from "./notices";
@@ -26,7 +26,7 @@ function linkCard(session: Session, sharing: Sharing): [card: HTMLElement, refre
   const pasted = textBox({ placeholder: "Paste it here" });
   const refresh = async (): Promise<void> => {
     link.value = "";
-    link.value = `${location.href.replace(/#.*/, "")}#${await wrap(await session.parcel())}`;
+    link.value = `${location.href.replace(/#.*/, "")}#${await wrap(await session.shareLink())}`;
   };
   const copy = async (): Promise<void> => {
     if (!link.value) await refresh();
@@ -69,7 +69,7 @@ function linkCard(session: Session, sharing: Sharing): [card: HTMLElement, refre
 function pageCard(session: Session, { blankPage }: Sharing): HTMLElement {
   const save = async (): Promise<void> => {
     const page = blankPage.cloneNode(true) as HTMLElement;
-    page.querySelector("#parcel")?.replaceChildren(await wrap(await session.parcel()));
+    page.querySelector("#parcel")?.replaceChildren(await wrap(await session.shareLink()));
     // eslint-disable-next-line no-restricted-properties -- This reads markup, and writes none.
     download(`muster-${stemOf(session.path)}.html`, `<!doctype html>\n${page.outerHTML}`);
   };
@@ -90,7 +90,7 @@ function fileCard(session: Session, sharing: Sharing): HTMLElement {
     const read = await Promise.all(files.map(async (file) => ({ name: file.name, text: await readText(file) })));
     const table = read.find(({ name }) => /\.(csv|tsv|md|json)$/i.test(name));
     const rules = read.filter((file) => file !== table);
-    const paths = session.shelf.addTogether(
+    const paths = session.fileStore.addTogether(
       rules.map(({ name, text }) => [fileNameFor(stemOf(name.replace(/\.txt$/i, ""))), text]),
     );
     if (paths[0]) session.open(paths[0]);

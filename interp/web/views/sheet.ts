@@ -2,7 +2,7 @@
 
 import { download } from "../state/files";
 import type { Session } from "../state/session";
-import { stemOf } from "../state/shelf";
+import { stemOf } from "../state/file_store";
 import { button, h } from "./dom";
 import type { View } from "./tabs";
 import { whileVisible, Work } from "./work";

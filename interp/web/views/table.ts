@@ -1,4 +1,4 @@
-// At the table: the inputs, and beside or below them the odds and the roll.
+// One check: the inputs, and beside or below them the odds and the roll.
 
 import type { Session } from "../state/session";
 import { button, fill, h } from "./dom";

@@ -3,8 +3,9 @@
 import type { Editor } from "../editor/editor";
 import type { Check } from "../engine/answers";
 import { Lane } from "../engine/lane";
+import { rawFile } from "../engine/protocol";
 import type { Session } from "../state/session";
-import { fileNameFor, folderOf, nameOf, stemOf } from "../state/shelf";
+import { fileNameFor, folderOf, nameOf, stemOf } from "../state/file_store";
 import { button, fill, h, labelled, textBox } from "./dom";
 import type { Importer } from "./import";
 import { notify, openDialog, warn } from "./notices";
@@ -81,7 +82,7 @@ export function toolbar(session: Session, editor: Editor, importTable: Importer)
   function start(title: string, text: string): void {
     const wanted = fileNameFor(title);
     const file = session.knows(stemOf(wanted)) || /^\d/.test(wanted) ? `my_${wanted}` : wanted;
-    session.open(session.shelf.add(folderOf(session.path) + file, text), session.asking);
+    session.open(session.fileStore.add(folderOf(session.path) + file, text), session.asking);
     editor.goToEnd();
   }
 
@@ -97,7 +98,7 @@ export function toolbar(session: Session, editor: Editor, importTable: Importer)
 
   async function tidy(): Promise<void> {
     const text = session.text();
-    const reply = await lane.run({ kind: "format", name: session.path, text });
+    const reply = await lane.run({ kind: "format", file: rawFile(session.path, text) });
     if (!reply || text !== session.text()) return;
     if (reply.output.text === undefined) return warn("Mend the mistakes first: until then, the text is left as it is.");
     if (reply.output.text !== text) editor.replace(reply.output.text);
@@ -108,7 +109,7 @@ export function toolbar(session: Session, editor: Editor, importTable: Importer)
     const { path } = session;
     const remove = (): void => {
       dialog.close();
-      session.shelf.remove(path);
+      session.fileStore.remove(path);
       session.open("");
     };
     const body = h(

@@ -1,8 +1,8 @@
-// A parcel is rules and a question in one word that is safe in a link or a page: "1." and then JSON, gzipped, in
+// A share link is rules and a question in one word that is safe in a link or a page: "1." and then JSON, gzipped, in
 // base64url. Gzip's checksum shows up a link that was cut short or altered.
 
 import { MOST_BYTES, Refusal } from "./files";
-import type { Files } from "./shelf";
+import type { Files } from "./file_store";
 
 export interface Asking {
   /** With no check, the question is the expression. */
@@ -13,7 +13,7 @@ export interface Asking {
   seed: string;
 }
 
-export interface Parcel extends Asking {
+export interface ShareLink extends Asking {
   /** A bundled ruleset's name, or the name of one of `files`. */
   rules: string;
   files: Files;
@@ -43,7 +43,7 @@ function isPairs(value: unknown, most: number): value is [string, string][] {
   return Array.isArray(value) && value.length <= most && value.every(isPair);
 }
 
-export function isParcel(value: unknown): value is Parcel {
+export function isShareLink(value: unknown): value is ShareLink {
   const { rules, files, check, expression, inputs, given, seed } = (value ?? {}) as Record<string, unknown>;
   return (
     [rules, check, expression, given, seed].every((text) => typeof text === "string") &&
@@ -67,20 +67,20 @@ async function unzip(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
   return new Blob(chunks).text();
 }
 
-export async function wrap(parcel: Parcel): Promise<string> {
-  const json = new Blob([JSON.stringify(parcel)]);
+export async function wrap(shareLink: ShareLink): Promise<string> {
+  const json = new Blob([JSON.stringify(shareLink)]);
   if (json.size > MOST_BYTES) throw new Refusal(TOO_LARGE);
-  if (parcel.files.length > MOST_FILES) throw new Refusal(`A link or a page can carry at most ${MOST_FILES} files.`);
+  if (shareLink.files.length > MOST_FILES) throw new Refusal(`A link or a page can carry at most ${MOST_FILES} files.`);
   const zipped = await new Response(json.stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
   return `${VERSION}.${toBase64(new Uint8Array(zipped))}`;
 }
 
-export async function unwrap(word: string): Promise<Parcel> {
+export async function unwrap(word: string): Promise<ShareLink> {
   const [, version, body = ""] = /^(\d+)\.([\w-]+)/.exec(word) ?? [];
   if (version && version !== VERSION) throw new Refusal("This link was made by a newer Muster page than this one.");
   try {
-    const parcel: unknown = JSON.parse(await unzip(fromBase64(body)));
-    if (isParcel(parcel)) return parcel;
+    const shareLink: unknown = JSON.parse(await unzip(fromBase64(body)));
+    if (isShareLink(shareLink)) return shareLink;
   } catch (error) {
     if (error instanceof Refusal) throw error;
   }

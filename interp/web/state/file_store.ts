@@ -35,7 +35,7 @@ export function withStorage<T>(use: (storage: Storage) => T): T | undefined {
   }
 }
 
-export class Shelf {
+export class FileStore {
   private readonly texts = new Map<string, string>();
   onUnsaved?: () => void;
   onChangedElsewhere?: (path: string) => void;

@@ -1,0 +1,194 @@
+// Starting a game: its options, and its army.
+
+import { changed, NO_GAME } from "../engine/blocks";
+import { type Input, parse } from "../engine/answers";
+import { Lane } from "../engine/lane";
+import {
+  emptyReply,
+  type GameImage,
+  randomSeed,
+  type RawFile,
+  rawFile,
+  type Reply,
+  type Request,
+} from "../engine/protocol";
+import { stemOf } from "../state/file_store";
+import { download, MOST_BYTES, Refusal } from "../state/files";
+import type { Session } from "../state/session";
+import { controlFor } from "../views/controls";
+import { button, type Child, fill, h, labelled, newId, textBox } from "../views/dom";
+import { counted } from "../views/figures";
+import { attempt } from "../views/notices";
+import { failureView, problemView } from "../views/problems";
+import { troubleSpot } from "./form";
+
+declare const ARMIES: Record<string, string>; // From build.ts: a roster for each bundled ruleset.
+
+export interface Offer {
+  path: string;
+  title: string;
+  isOwn: boolean;
+}
+
+export function rulesOnOffer({ fileStore, bundled }: Session): Offer[] {
+  return [
+    ...fileStore.paths().map((path) => ({ path, title: path.replace(/\.rules$/, ""), isOwn: true })),
+    ...bundled.map(({ name, title }) => ({ path: name, title: title || name, isOwn: false })),
+  ];
+}
+
+export async function bytesOf(file: File, most: number): Promise<RawFile> {
+  if (file.size > most)
+    throw new Refusal(`“${file.name}” is larger than the ${most / 1e6} MB that this page can open.`);
+  const bytes = await file.arrayBuffer().catch(() => {
+    throw new Refusal(`“${file.name}” could not be read.`);
+  });
+  return { name: file.name, bytes: new Uint8Array(bytes) };
+}
+
+/** It has no `accept`, with which a phone greys out every file whose ending it does not know. */
+export function filePicker(open: (file: File) => Promise<void>): HTMLInputElement {
+  const picker = h("input", { type: "file", hidden: true });
+  picker.addEventListener("change", () => {
+    const [file] = picker.files ?? [];
+    picker.value = "";
+    if (file) void attempt(() => open(file));
+  });
+  return picker;
+}
+
+function settingsView(title: string, inputs: Input[], chosen: Map<string, string>): Child {
+  const rows = inputs.map((input) => {
+    const control = controlFor(input, (value) => {
+      control.show(value);
+      if (value === (input.default ?? "")) chosen.delete(input.name);
+      else chosen.set(input.name, value);
+    });
+    control.show(input.default ?? "");
+    return control.element;
+  });
+  return rows.length > 0 && [h("h3", {}, title), h("div.inputs", {}, rows)];
+}
+
+/** Gives the choices, and a way to read the roster that is chosen. */
+function armyChooser(ready: RawFile | undefined, onChange: () => void): [Child, () => RawFile | undefined] {
+  const group = newId();
+  const way = (label: string, note: HTMLElement): [HTMLElement, HTMLInputElement] => {
+    const radio = h("input", { type: "radio", name: group, "aria-label": label });
+    radio.addEventListener("change", onChange);
+    return [h("label.way", {}, radio, h("span", {}, label, note)), radio];
+  };
+  const fileName = h("small", {}, "A CSV file with a row for each unit");
+  const [readyWay, isReady] = way("Ready-made armies", h("small", {}, "Both sides, ready to fight"));
+  const [fileWay, isFile] = way("From a spreadsheet", fileName);
+  const [handWay, isByHand] = way("Add units by hand", h("small", {}, "Start with an empty table"));
+  let own: RawFile | undefined;
+  const picker = filePicker(async (file) => {
+    own = await bytesOf(file, MOST_BYTES);
+    fill(fileName, own.name);
+    isFile.checked = true;
+    onChange();
+  });
+  // It is chosen only once there is a file.
+  isFile.addEventListener("click", (event) => {
+    event.preventDefault();
+    picker.click();
+  });
+  (ready ? isReady : isByHand).checked = true;
+  const copy =
+    ready &&
+    button("Save the ready-made armies, to edit", () => download(ready.name, new Blob([ready.bytes])), {
+      class: "quiet",
+    });
+  return [
+    [h("div.ways", { role: "radiogroup", "aria-label": "Armies" }, ready && readyWay, fileWay, handWay), picker, copy],
+    () => (isFile.checked ? own : isReady.checked ? ready : undefined),
+  ];
+}
+
+export interface SetupHooks {
+  back(): void;
+  start(name: string, image: GameImage): Promise<void>;
+}
+
+export async function setupView(session: Session, { path, title }: Offer, hooks: SetupHooks): Promise<HTMLElement> {
+  const source = session.sourceOf(path);
+  const ask = async (request: Request): Promise<Reply> => {
+    const lane = new Lane(session.engine);
+    const reply = await lane.run(request);
+    lane.cancel();
+    return reply ?? emptyReply("cancelled");
+  };
+  const described = await ask({ kind: "describe", source });
+  const summary = described.status === "ok" ? parse("summary", described) : undefined;
+  const top = h(
+    "div.top",
+    {},
+    button("‹", () => hooks.back(), { class: "icon", "aria-label": "Back" }),
+    h("div.titles", {}, h("h2", {}, summary?.title ?? title)),
+  );
+  if (!summary)
+    return h(
+      "div.setup",
+      {},
+      top,
+      h("div.body", {}, h("h3", {}, "These rules have a mistake"), failureView(described).slice(0, 3)),
+    );
+
+  // A house rule gets the armies of the ruleset that it amends.
+  const base = described.files.map(([used]) => stemOf(used)).find((stem) => Object.hasOwn(ARMIES, stem));
+  const ready = base === undefined ? undefined : rawFile(`${base}.csv`, ARMIES[base] ?? "");
+  const trouble = troubleSpot();
+  const [armies, roster] = armyChooser(ready, () => fill(trouble));
+  const name = textBox({
+    value: `Game of ${new Date().toLocaleDateString("en-GB", { day: "numeric", month: "long" })}`,
+    maxlength: "80",
+    autocapitalize: "sentences",
+  });
+  const chosen = new Map<string, string>();
+  const settings = summary.inputs.filter(({ derived, type }) => !derived && type !== "unit");
+
+  const start = async (): Promise<void> => {
+    if (element.hasAttribute("aria-busy")) return;
+    element.setAttribute("aria-busy", "true");
+    const inputs = [...chosen].map((pair) => pair.join("="));
+    const reply = await ask({ kind: "start", source, inputs, roster: roster(), seed: randomSeed() });
+    const errors = reply.problems.filter(({ isError }) => isError);
+    if (reply.change) await hooks.start(name.value.trim() || title, changed(NO_GAME, reply.change));
+    else if (errors.length === 0) fill(trouble, failureView(reply));
+    else
+      fill(
+        trouble,
+        errors.map((problem) =>
+          problemView(problem, problem.line > 0 && problem.file === roster()?.name && `Row ${problem.line}: `),
+        ),
+        errors.length > 1 && h("p.note", {}, counted(errors.length, "mistake")),
+      );
+    element.removeAttribute("aria-busy");
+  };
+  const element = h(
+    "div.setup",
+    {},
+    top,
+    h(
+      "div.body",
+      {},
+      h("h3", {}, "Armies"),
+      armies,
+      settingsView(
+        "Options",
+        settings.filter(({ of }) => of === "option"),
+        chosen,
+      ),
+      settingsView(
+        "Conditions",
+        settings.filter(({ of }) => of !== "option"),
+        chosen,
+      ),
+      labelled("Name of the game", name),
+      h("p.note", {}, summary.source),
+    ),
+    h("div.foot", {}, trouble, button("Start the battle", start, { class: "primary wide" })),
+  );
+  return element;
+}
