@@ -183,6 +183,33 @@ class RealRosters(GameTest):
         self.assertShows(warnings, "row 3 is left out")
         self.assertEqual(self.read_army("Troop,Squadron\nRed,Hussars\n", RULES)[0][1], ("Red", "Hussars"))
 
+    def test_formations_that_the_rules_have_no_place_for(self):
+        flat = "scale Side { blue, red }\nunit Body { side: Side shown }"
+        for roster in ("Brigade,Unit,Side\n1st,,blue\n,Guns\n,Foot\n2nd,,red\n,Guns\n,Subtotal\n",
+                       "Side,Brigade,Unit\nblue,1st,Guns\n,,Foot\nred,2nd,Guns\n",
+                       "Name,Parent unit,Side\nGuns,1st\nFoot,1st\nGuns,2nd,red\n"):
+            with self.subTest(roster):
+                army, warnings = self.read_army(roster, flat)
+                self.assertEqual(army, [("1st/Guns", None), ("Foot", None), ("2nd/Guns", None)])
+                self.assertEqual([unit["side"] for unit in self.state()["units"]], ["Blue", "Blue", "Red"])
+                self.assertShows(warnings, "are left out, because these rules have no place for them")
+                self.assertEqual(self.read_army(self.play("export"), flat), (army, ""))
+
+    def test_a_level_between_two_kinds_is_passed_over(self):
+        rules = "scale Side { blue, red }\nunit Host { side: Side }\nunit Band { parent: Host }\nunit Chief { }"
+        army, warnings = self.read_army("Host,Wing,Unit,Kind,Side\nA,Left,x,Band,red\nA,Right,x,Band,red\n"
+                                        "A,-,Bo,Chief\n", rules)
+        self.assertEqual(army, [("A", None), ("Left/x", "A"), ("Right/x", "A"), ("Bo", None)])
+        self.assertEqual(self.unit("A")["side"], "red")
+        self.assertShows(warnings, '"Wing" are left out', "Bo is not put under A")
+
+    def test_a_dash_is_a_blank(self):
+        self.assertEqual(self.read_army("name,parent,men\nA,-,–\n")[0], [("A", None)])
+        self.assertEqual(self.read_army("Corps,Division,Unit\nI,1st,a\n,-,guns\n")[0][-1], ("guns", "I"))
+
+    def test_a_heading_is_no_slip_for_a_field_that_its_cells_do_not_fit(self):
+        self.assertShows(self.read_army("name,Size,Mien\nA,600,grim\n")[1], '"Size" is left', '"Mien" is left')
+
     def test_a_blank_level_is_no_level_where_names_are_repeated(self):
         self.assertEqual(self.read_army("Corps,Division,Unit\nI,1st,a\nI,1st,b\nI,,guns\n")[0][-1], ("guns", "I"))
 

@@ -2,12 +2,16 @@
 #include "interp/game/roster/roster.h"
 
 #include "interp/game/typed.h"
+#include "interp/question/cases.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { MOST_TITLE_ROWS = 50, MOST_MISTAKES = 10, PLAIN_HEADING = 1000 };
 
-static const char *const NAME_HEADINGS[] = {"unit", "unit name", NULL};
+static const char *const NAME_HEADINGS[] = {"unit", "units", "unit name", "name of unit", NULL};
+static const char *const PARENT_HEADINGS[] = {"parent unit", "parent formation", "parent name", NULL};
+static const char *const TOTALS[] = {"total", "totals", "total:", "subtotal", "sub-total", "grand total", NULL};
 /* The first are in order of size. The others mean different things in different armies. */
 #define RANKED_LEVELS "army", "corps", "division", "brigade", "regiment", "battalion", "company", "platoon", "squad"
 static const char *const RANKED_HEADINGS[] = {RANKED_LEVELS, NULL};
@@ -119,13 +123,29 @@ static const delimited_row *find_header(roster *sheet, const delimited_rows *row
     return header;
 }
 
-bool repeats_header(const roster *sheet, const delimited_row *row) {
+static bool repeats_header(const roster *sheet, const delimited_row *row) {
     bool same = row->cells.count == sheet->header->cells.count;
     for (size_t i = 0; same && i < row->cells.count; i++) {
         const char *text = row->cells.items[i].text;
         same = typed_same(text, strlen(text), sheet->header->cells.items[i].text);
     }
     return same;
+}
+
+bool is_about_a_unit(const roster *sheet, const delimited_row *row) {
+    size_t column = 0;
+    while (column + 1 < row->cells.count && !*text_at(row, column)) {
+        column++;
+    }
+    for (size_t i = 0; i < sheet->levels.count; i++) {
+        column = *text_at(row, sheet->levels.items[i].column) ? sheet->levels.items[i].column : column;
+    }
+    if (is_one_of(text_at(row, column), TOTALS) && !kind_called(sheet, text_at(row, sheet->kind_column))) {
+        problem_warning(sheet->found, delimited_at(row, column).where,
+                        "row %zu is left out, because it is a total and not a unit", row->number);
+        return false;
+    }
+    return !repeats_header(sheet, row);
 }
 
 /* ---- What each column is ---- */
@@ -143,15 +163,23 @@ static bool can_command(const roster *sheet, const model_kind *kind) {
 static bool is_level(roster *sheet, size_t column) {
     const char *heading = sheet->header->cells.items[column].text;
     const model_kind *kind = kind_called(sheet, heading);
-    return sheet->parent_column == NO_SUCH_COLUMN && (kind || is_one_of(heading, LEVEL_HEADINGS)) &&
-           can_command(sheet, kind) && !any_field_called(sheet, heading);
+    return sheet->parent_column == NO_SUCH_COLUMN && !any_field_called(sheet, heading) &&
+           (kind ? can_command(sheet, kind) : is_one_of(heading, LEVEL_HEADINGS));
+}
+
+static bool repeats_itself(const roster *sheet, size_t column) {
+    for (const delimited_row *row = sheet->header + 2; row < sheet->end; row++) {
+        if (*filled_at(row, column) && !strcmp(text_at(row, column), text_at(row - 1, column))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static status add_level(roster *sheet, size_t column, bool is_lowest) {
-    roster_level level = {.column = column, .kind = kind_called(sheet, sheet->header->cells.items[column].text)};
-    for (const delimited_row *row = sheet->header + 2; row < sheet->end && !level.repeats; row++) {
-        level.repeats = *text_at(row, column) && !strcmp(text_at(row, column), text_at(row - 1, column));
-    }
+    roster_level level = {.column = column,
+                          .kind = kind_called(sheet, sheet->header->cells.items[column].text),
+                          .repeats = repeats_itself(sheet, column)};
     PASS(allocated(ARENA_PUSH(&sheet->memory, &sheet->levels, level)));
     roster_level *place = &sheet->levels.items[sheet->levels.count - 1];
     for (; !is_lowest && place > sheet->levels.items &&
@@ -163,17 +191,34 @@ static status add_level(roster *sheet, size_t column, bool is_lowest) {
     return STATUS_DONE;
 }
 
+/* "Size" is no slip for `side` if it is full of numbers, nor "Mien" for `men` if it has none. */
+static bool could_hold(const roster *sheet, size_t column, const model_field *field) {
+    type_tag tag = field->type.tag;
+    bool any = false;
+    for (const delimited_row *row = sheet->header + 1; row < sheet->end; row++) {
+        const char *text = filled_at(row, column);
+        bool is_number = isdigit((unsigned char)text[strspn(text, "+-.")]);
+        if (*text && (tag_is_numeric(tag) ? is_number : tag != TYPE_SCALE || text[strspn(text, "0123456789,. ")])) {
+            return true;
+        }
+        any |= *text != '\0';
+    }
+    return !any;
+}
+
 /* A field that has a column of its own is not what another column was a slip for. */
-static const char *meant_by(roster *sheet, const char *heading) {
+static const char *meant_by(roster *sheet, size_t column) {
+    const char *heading = sheet->header->cells.items[column].text;
     suggestion guess = {.typed = heading};
-    if (sheet->kind_column == NO_SUCH_COLUMN) {
+    if (sheet->kind_column == NO_SUCH_COLUMN && sheet->rules->kinds.count > 1) {
         suggest_offer(&guess, "kind");
     }
     for (size_t i = 0; i < sheet->rules->fields.count; i++) {
         const model_field *field = sheet->rules->fields.items[i];
         if (field->owner && field_is_stored(field) && column_called(sheet->header, field->name) == NO_SUCH_COLUMN &&
-            column_called(sheet->header, field->label) == NO_SUCH_COLUMN) {
+            column_called(sheet->header, field->label) == NO_SUCH_COLUMN && could_hold(sheet, column, field)) {
             suggest_offer(&guess, field->name);
+            suggest_offer(&guess, field->label);
         }
     }
     return guess.best && guess.distance <= (strlen(heading) + 1) / 3 ? guess.best : NULL;
@@ -182,7 +227,7 @@ static const char *meant_by(roster *sheet, const char *heading) {
 static status leave_out(roster *sheet, size_t column) {
     delimited_cell cell = sheet->header->cells.items[column];
     const input *games = field_headed(sheet, NULL, column);
-    const char *meant = meant_by(sheet, cell.text);
+    const char *meant = meant_by(sheet, column);
     if (!games && !meant) {
         problem_warning(sheet->found, cell.where,
                         "the column \"%s\" is left out, because these rules have no such field", cell.text);
@@ -228,30 +273,25 @@ static size_t find_kind_column(roster *sheet) {
     return has_kinds && sheet->rules->kinds.count > 1 && !any_field_called(sheet, "type") ? type : kind;
 }
 
-static void leave_out_total(roster *sheet) {
-    static const char *const totals[] = {"total", "totals", "total:", "grand total", NULL};
-    const delimited_row *last = sheet->end - 1;
-    size_t first = 0;
-    while (first < last->cells.count && !*last->cells.items[first].text) {
-        first++;
+static size_t find_parent_column(roster *sheet) {
+    size_t column = column_called(sheet->header, "parent");
+    for (const char *const *heading = PARENT_HEADINGS; column == NO_SUCH_COLUMN && *heading; heading++) {
+        column = any_field_called(sheet, *heading) ? column : column_called(sheet->header, *heading);
     }
-    if (last > sheet->header && is_one_of(text_at(last, first), totals) &&
-        !kind_called(sheet, text_at(last, sheet->kind_column))) {
-        problem_warning(sheet->found, delimited_at(last, first).where,
-                        "row %zu is left out, because it is a total and not a unit", last->number);
-        sheet->end = last;
-    }
+    return column;
 }
 
-static void warn_of_guessed_levels(const roster *sheet) {
-    for (size_t i = 0; i + 1 < sheet->levels.count; i++) {
-        delimited_cell cell = sheet->header->cells.items[sheet->levels.items[i].column];
-        if (!sheet->levels.items[i].kind) {
-            problem_warning(sheet->found, cell.where,
-                            "the column \"%s\" is read as a level of command, so each name in it becomes a unit",
-                            cell.text);
-        }
+/* Under rules that have no parents, their column is like a level for which there is no place. */
+static status add_lowest_levels(roster *sheet, size_t name_column) {
+    if (sheet->parent_column != NO_SUCH_COLUMN && !can_command(sheet, NULL)) {
+        roster_level level = {.column = sheet->parent_column, .repeats = true};
+        PASS(allocated(ARENA_PUSH(&sheet->memory, &sheet->levels, level)));
+        sheet->parent_column = NO_SUCH_COLUMN;
     }
+    PASS(add_level(sheet, name_column, true));
+    sheet->side_runs_on = sheet->levels.count > 1 && sheet->side_column < sheet->levels.items[0].column &&
+                          !repeats_itself(sheet, sheet->side_column);
+    return STATUS_DONE;
 }
 
 status read_header(roster *sheet, const source_file *file, const delimited_rows *rows) {
@@ -265,20 +305,17 @@ status read_header(roster *sheet, const source_file *file, const delimited_rows 
     size_t errors = sheet->found->errors;
     size_t name_column = name_column_of(sheet, sheet->header);
     sheet->kind_column = find_kind_column(sheet);
-    sheet->parent_column = column_called(sheet->header, "parent");
+    sheet->parent_column = find_parent_column(sheet);
     sheet->side_column = column_called(sheet->header, "side");
     PASS(allocated((sheet->holds_field = arena_array(&sheet->memory, sheet->header->cells.count, sizeof(bool)))));
     for (size_t i = 0; i < sheet->header->cells.count && sheet->found->errors < errors + MOST_MISTAKES; i++) {
-        /* Any roster may have a column for parents, even under rules that have none. */
         if (*sheet->header->cells.items[i].text && i != name_column && i != sheet->kind_column &&
             i != sheet->parent_column) {
             PASS(is_level(sheet, i) ? add_level(sheet, i, false)
                                     : blame_cell(sheet, check_column(sheet, i), sheet->header, i));
         }
     }
-    PASS(add_level(sheet, name_column, true));
-    leave_out_total(sheet);
-    warn_of_guessed_levels(sheet);
+    PASS(add_lowest_levels(sheet, name_column));
     if (sheet->kind_column == NO_SUCH_COLUMN && sheet->rules->kinds.count != 1 &&
         !sheet->levels.items[sheet->levels.count - 1].kind) {
         problem_error(sheet->found, sheet->header->cells.items[0].where,

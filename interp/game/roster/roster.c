@@ -16,6 +16,11 @@ const char *text_at(const delimited_row *row, size_t column) {
     return cell.text + (*cell.text == '\'' && first && strchr("=+-@\t\r", first));
 }
 
+const char *filled_at(const delimited_row *row, size_t column) {
+    const char *text = delimited_at(row, column).text;
+    return !strcmp(text, "-") || !strcmp(text, "–") || !strcmp(text, "—") ? "" : text_at(row, column);
+}
+
 /* Advice about a value is worded for the prompt, as "riders=7". A cell holds only the 7. */
 static const char *as_in_a_cell(const char *advice) {
     size_t name = strcspn(advice, "= ");
@@ -80,18 +85,25 @@ static const input **fields_for(roster *sheet, const input ***by_kind, const mod
     return sheet->memory.failed ? NULL : *fields;
 }
 
+/* A side that is written on every row may be meant only for the formations. */
+static bool is_for_its_formation(const roster *sheet, const roster_unit *own, const input *what, size_t column) {
+    return column == sheet->side_column && sheet->levels.count > 1 && own->parent &&
+           (!what || !field_is_stored(what->field));
+}
+
 /* A formation that has no side of its own takes that of its first unit. */
 static status read_fields(roster *sheet, const input **fields, word unit) {
-    const roster_unit *own = &sheet->units.items[unit - 1];
-    size_t columns = sheet->header->cells.count;
+    const roster_unit *own = unit_at(sheet, unit);
     PASS(allocated(fields));
     for (size_t i = 0; own->described && i < own->row->cells.count; i++) {
-        bool is_headed = *delimited_at(sheet->header, i).text;
-        if (*own->row->cells.items[i].text && (!is_headed || sheet->holds_field[i])) {
-            PASS(blame_cell(sheet, read_cell(sheet, i < columns ? fields[i] : NULL, own->row, i, unit), own->row, i));
+        const input *what = i < sheet->header->cells.count ? fields[i] : NULL;
+        bool is_read = !*delimited_at(sheet->header, i).text || sheet->holds_field[i];
+        const char *text = (what && what->type.tag == TYPE_TEXT ? text_at : filled_at)(own->row, i);
+        if (*text && is_read && !is_for_its_formation(sheet, own, what, i)) {
+            PASS(blame_cell(sheet, read_cell(sheet, what, own->row, i, unit), own->row, i));
         }
     }
-    if (own->side_row && (!own->described || !*text_at(own->row, sheet->side_column)) && fields[sheet->side_column]) {
+    if (own->side_row && (!own->described || !*filled_at(own->row, sheet->side_column)) && fields[sheet->side_column]) {
         status read = read_cell(sheet, fields[sheet->side_column], own->side_row, sheet->side_column, unit);
         problems_free(&sheet->cause); /* It is reported for the row's own unit. */
         return allocated(read != STATUS_NO_MEMORY);

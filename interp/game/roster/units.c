@@ -1,4 +1,4 @@
-/* The units of a roster, and who commands whom. All this comes before any field, because any row may name any other. */
+/* The units of a roster, and their names. All this comes before any field, because any row may name any other. */
 #include "interp/game/roster/roster.h"
 
 #include "interp/game/typed.h"
@@ -6,13 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_GUESSES = 10, LONGEST_PATH = 8 };
-
-static roster_unit *unit_at(const roster *sheet, word unit) {
-    return &sheet->units.items[unit - 1];
-}
-
-static const char *side_text(const roster *sheet, word unit) {
+const char *side_text(const roster *sheet, word unit) {
     const delimited_row *row = unit_at(sheet, unit)->side_row;
     return row ? text_at(row, sheet->side_column) : "";
 }
@@ -28,7 +22,7 @@ static status number_name(interner *names, const char *name, size_t length, bool
     return allocated(!failed);
 }
 
-static status last_called(roster *sheet, const char *name, size_t length, word *out) {
+status last_called(roster *sheet, const char *name, size_t length, word *out) {
     int32_t number;
     PASS(number_name(&sheet->own_names, name, length, false, &number));
     *out = number == NOT_INTERNED ? 0 : sheet->last_named.items[number];
@@ -46,7 +40,7 @@ static status add_to_army(roster *sheet, roster_unit unit, const model_kind *kin
     }
     PASS(number_name(&sheet->own_names, unit.own_name, strlen(unit.own_name), true, &number));
     PASS(allocated((size_t)number < sheet->last_named.count || ARENA_PUSH(&sheet->memory, &sheet->last_named, 0)));
-    unit.name = unit.own_name;
+    unit.name = unit.name ? unit.name : unit.own_name;
     unit.namesake = sheet->last_named.items[number];
     PASS(allocated(ARENA_PUSH(&sheet->memory, &sheet->units, unit) &&
                    ARENA_PUSH(&sheet->memory, &sheet->recruits, (recruit){.kind = kind})));
@@ -56,7 +50,7 @@ static status add_to_army(roster *sheet, roster_unit unit, const model_kind *kin
 
 /* A formation may be named on many rows. Each side may have its own "1st Corps". */
 static status find_formation(roster *sheet, const roster_unit *wanted, word *out) {
-    const char *side = text_at(wanted->row, sheet->side_column);
+    const char *side = wanted->side_row ? text_at(wanted->side_row, sheet->side_column) : "";
     PASS(last_called(sheet, wanted->own_name, strlen(wanted->own_name), out));
     for (; *out; *out = unit_at(sheet, *out)->namesake) {
         const roster_unit *known = unit_at(sheet, *out);
@@ -82,6 +76,9 @@ static status read_level(roster *sheet, const roster_level *level, roster_unit n
         PASS(add_to_army(sheet, next, level->kind));
         *out = (word)sheet->units.count;
     }
+    if (next.parent) {
+        unit_at(sheet, next.parent)->commands = true;
+    }
     if (next.described) {
         const char *kind = text_at(next.row, sheet->kind_column);
         bool is_lowest = level == &sheet->levels.items[sheet->levels.count - 1];
@@ -97,145 +94,28 @@ static status read_level(roster *sheet, const roster_level *level, roster_unit n
 
 /* The row is about the lowest unit that it names. A blank cell above that is as in the row before, as when cells have
  * been merged, unless something higher has changed. */
-static status read_row(roster *sheet, const delimited_row *row) {
+static status read_row(roster *sheet, const delimited_row *row, const delimited_row *side_row) {
     size_t lowest = sheet->levels.count - 1;
-    while (lowest && !*text_at(row, sheet->levels.items[lowest].column)) {
+    while (lowest && !*filled_at(row, sheet->levels.items[lowest].column)) {
         lowest--;
     }
     word parent = 0;
     bool changed = false;
     for (size_t i = 0; i < sheet->levels.count; i++) {
         roster_level *level = &sheet->levels.items[i];
-        word unit = i > lowest || changed || level->repeats ? 0 : level->current;
-        if (i == lowest || *text_at(row, level->column)) {
-            roster_unit next = {.row = row, .column = level->column, .described = i == lowest, .parent = parent};
+        bool runs_on = i < lowest && !changed && !level->repeats && !*text_at(row, level->column);
+        word unit = runs_on ? level->current : 0;
+        if (i == lowest || *filled_at(row, level->column)) {
+            roster_unit next = {
+                .row = row, .column = level->column, .described = i == lowest, .side_row = side_row, .parent = parent};
             PASS(read_level(sheet, level, next, &unit));
         }
-        if (unit && !unit_at(sheet, unit)->side_row && *text_at(row, sheet->side_column)) {
-            unit_at(sheet, unit)->side_row = row;
+        if (unit && !unit_at(sheet, unit)->side_row) {
+            unit_at(sheet, unit)->side_row = side_row || !parent ? side_row : unit_at(sheet, parent)->side_row;
         }
         changed |= unit != level->current;
         level->current = unit;
         parent = unit ? unit : parent;
-    }
-    return STATUS_DONE;
-}
-
-/* ---- Finding a unit that a cell names ---- */
-
-/* Whether the steps of `path` up to `end` are the units above this one: "1st Corps/2nd Division". */
-static bool lies_on_path(const roster *sheet, word unit, const char *path, const char *end) {
-    for (size_t depth = 0; depth < LONGEST_PATH; depth++) {
-        word parent = unit_at(sheet, unit)->parent;
-        const char *step = end;
-        while (step > path && step[-1] != '/') {
-            step--;
-        }
-        if (!typed_same(step, (size_t)(end - step),
-                        parent ? unit_at(sheet, parent)->own_name : side_text(sheet, unit))) {
-            return false;
-        }
-        if (step == path || !parent) {
-            return step == path;
-        }
-        unit = parent;
-        end = step - 1;
-    }
-    return false;
-}
-
-static status refuse_link(roster *sheet, const input *link, const char *name, word self) {
-    suggestion guess = {.typed = name};
-    for (word unit = 1; sheet->found->errors < MOST_GUESSES && unit <= (word)sheet->units.count; unit++) {
-        if (unit != self) {
-            suggest_offer(&guess, unit_at(sheet, unit)->own_name);
-        }
-    }
-    problem_error(&sheet->cause, NOWHERE, "the %s \"%s\" is not the name of any unit in the roster", link->name, name);
-    problem_advice(&sheet->cause, "%s", guess.best ? guess.best : "add a row for it, or leave this cell blank");
-    return STATUS_FAULT;
-}
-
-/* An order of battle lists each formation and then what is in it, so of several such parents it is the last above. */
-static status choose_namesake(roster *sheet, const input *link, const char *name, word self, word *out) {
-    const roster_unit *one = unit_at(sheet, *out);
-    const delimited_row *row = unit_at(sheet, self)->row;
-    while (*out >= self) {
-        *out = unit_at(sheet, *out)->namesake;
-    }
-    if (!*out || link->field->role != FIELD_PARENT) {
-        problem_error(&sheet->cause, NOWHERE, "the %s \"%s\" could be the unit in row %zu or in row %zu", link->name,
-                      name, unit_at(sheet, one->namesake)->row->number, one->row->number);
-        problem_advice(&sheet->cause, "its own parent's name and a slash before it, as in PARENT/%s", name);
-        return STATUS_FAULT;
-    }
-    if (!sheet->has_guessed_parent) {
-        sheet->has_guessed_parent = true;
-        problem_warning(
-            sheet->found, delimited_at(row, sheet->parent_column).where,
-            "several units are called \"%s\", so here and below the nearest one above is taken as the parent", name);
-    }
-    return STATUS_DONE;
-}
-
-status find_in_roster(roster *sheet, const input *link, const char *typed, word self, word *out) {
-    const char *name;
-    PASS(tidy_name(&sheet->memory, typed, NOWHERE, &sheet->cause, &name));
-    PASS(last_called(sheet, name, strlen(name), out));
-    PASS(*out && unit_at(sheet, *out)->namesake ? choose_namesake(sheet, link, name, self, out) : STATUS_DONE);
-    const char *slash = *out ? NULL : strrchr(name, '/');
-    PASS(slash ? last_called(sheet, slash + 1, strlen(slash + 1), out) : STATUS_DONE);
-    while (slash && *out && !lies_on_path(sheet, *out, name, slash)) {
-        *out = unit_at(sheet, *out)->namesake;
-    }
-    if (!*out) {
-        return typed_same(name, strlen(name), "none") ? STATUS_DONE : refuse_link(sheet, link, name, self);
-    }
-    const model_kind *kind = sheet->recruits.items[*out - 1].kind;
-    return kind ? check_kind(name, kind, link->type.kind, &sheet->cause) : STATUS_DONE;
-}
-
-/* ---- Parents ---- */
-
-/* A formation that is only named in a column is of whatever kind its units must be under. */
-static status link_to_parent(roster *sheet, word unit) {
-    roster_unit *own = unit_at(sheet, unit);
-    const model_kind *kind = sheet->recruits.items[unit - 1].kind;
-    const char *typed = text_at(own->row, sheet->parent_column);
-    if (!kind || (!own->parent && !*typed)) {
-        return STATUS_DONE;
-    }
-    if (!kind->parent) {
-        problem_error(&sheet->cause, NOWHERE, "a unit of the kind %s has no \"parent\", but was given \"%s\"",
-                      kind->name, own->parent ? unit_at(sheet, own->parent)->own_name : typed);
-        problem_advice(&sheet->cause, "leave this cell blank");
-        return STATUS_FAULT;
-    }
-    if (!own->parent) {
-        return find_in_roster(sheet, &(input){.name = "parent", .type = kind->parent->type, .field = kind->parent},
-                              typed, unit, &own->parent);
-    }
-    const model_kind **above = &sheet->recruits.items[own->parent - 1].kind;
-    *above = *above ? *above : kind->parent->type.kind;
-    return check_kind(unit_at(sheet, own->parent)->own_name, *above, kind->parent->type.kind, &sheet->cause);
-}
-
-/* Levels go from the bottom up, to find kinds. Named parents go from the top down, with paths last. */
-static status link_parents(roster *sheet, size_t errors) {
-    word count = (word)sheet->units.count;
-    for (word i = 0; i < 2 * count; i++) {
-        word unit = sheet->levels.count > 1 ? count - i % count : 1 + i % count;
-        const roster_unit *own = unit_at(sheet, unit);
-        if ((strchr(text_at(own->row, sheet->parent_column), '/') != NULL) == (i >= count)) {
-            PASS(blame_cell(sheet, link_to_parent(sheet, unit), own->row,
-                            sheet->levels.count > 1 ? own->column : sheet->parent_column));
-        }
-    }
-    for (word unit = 1; unit <= count && sheet->found->errors == errors; unit++) {
-        const model_kind **kind = &sheet->recruits.items[unit - 1].kind;
-        PASS(*kind ? STATUS_DONE
-                   : blame_cell(sheet, find_kind(sheet->rules, "", &sheet->cause, kind), unit_at(sheet, unit)->row,
-                                unit_at(sheet, unit)->column));
     }
     return STATUS_DONE;
 }
@@ -249,6 +129,9 @@ static status find_rivals(roster *sheet, word *rivals) {
     status result = STATUS_DONE;
     for (word unit = 1; result == STATUS_DONE && unit <= (word)sheet->units.count; unit++) {
         int32_t number;
+        if (unit_at(sheet, unit)->is_left_out) {
+            continue;
+        }
         result = number_name(&names, unit_at(sheet, unit)->name, strlen(unit_at(sheet, unit)->name), true, &number);
         rivals[unit] = result == STATUS_DONE && (size_t)number < firsts.count ? firsts.items[number] : 0;
         rivals[rivals[unit]] = rivals[unit] ? unit : 0;
@@ -301,13 +184,47 @@ static status tell_namesakes_apart(roster *sheet) {
     return STATUS_DONE;
 }
 
+/* ---- The whole ---- */
+
+static word parent_in_game(roster *sheet, const roster_unit *own, const model_kind *kind, word parent) {
+    if (parent && kind && !kind->parent && !sheet->has_dropped_parent) {
+        sheet->has_dropped_parent = true;
+        problem_warning(sheet->found, delimited_at(own->row, own->column).where,
+                        "a unit of the kind %s has no parent, so %s is not put under %s", kind->name, own->own_name,
+                        unit_at(sheet, parent)->own_name);
+    }
+    return kind && kind->parent ? parent : 0;
+}
+
+/* Lists the army again, without the formations that are left out. Their units pass to the next one up. */
+static status close_ranks(roster *sheet) {
+    roster before = *sheet;
+    word *renumbered = arena_array(&sheet->memory, before.units.count + 1, sizeof *renumbered);
+    PASS(allocated(renumbered));
+    sheet->units.count = sheet->recruits.count = sheet->last_named.count = 0;
+    intern_free(&sheet->own_names);
+    for (size_t i = 0; i < before.units.count; i++) {
+        roster_unit own = before.units.items[i];
+        const model_kind *kind = before.recruits.items[i].kind;
+        renumbered[i + 1] = own.is_left_out ? renumbered[own.parent] : (word)sheet->units.count + 1;
+        own.parent = parent_in_game(sheet, &own, kind, renumbered[own.parent]);
+        PASS(own.is_left_out ? STATUS_DONE : add_to_army(sheet, own, kind));
+    }
+    return STATUS_DONE;
+}
+
 status read_army(roster *sheet) {
     size_t errors = sheet->found->errors;
+    const delimited_row *side_row = NULL;
     for (const delimited_row *row = sheet->header + 1; row < sheet->end; row++) {
-        PASS(repeats_header(sheet, row) ? STATUS_DONE : read_row(sheet, row));
+        if (is_about_a_unit(sheet, row)) {
+            side_row = *filled_at(row, sheet->side_column) ? row : sheet->side_runs_on ? side_row : NULL;
+            PASS(read_row(sheet, row, side_row));
+        }
     }
-    PASS(link_parents(sheet, errors));
+    PASS(link_parents(sheet, sheet->found->errors == errors));
     PASS(tell_namesakes_apart(sheet));
+    PASS(sheet->levels.count > 1 ? close_ranks(sheet) : STATUS_DONE);
     for (size_t i = 0; i < sheet->units.count; i++) {
         const roster_unit *own = &sheet->units.items[i];
         recruit *next = &sheet->recruits.items[i];
