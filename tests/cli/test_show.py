@@ -199,6 +199,13 @@ class WholeGames(NerveTest):
         self.assertEqual([(field.get("meaning"), field.get("direct")) for field in check["inputs"]],
                          [(None, None), ("Half or more.", False), (None, True)])
 
+    def test_a_count_of_subordinates_is_a_direct_input(self):
+        self.write("m.rules", 'unit U {\n parent: U\n subordinates: U\n down: flag\n'
+                              ' gone is count(u in subordinates where u.down)\n}\n'
+                              'check test for U = name = "" or down or d6 > gone\n')
+        inputs = {field["name"]: field for field in self.json("show", "m.rules")["checks"][0]["inputs"]}
+        self.assertEqual((inputs["gone"]["direct"], inputs["name"]["of"]), (True, "unit"))
+
 
 class Companions(NerveTest):
     def test_examples_beside_the_rules_are_run_too(self):

@@ -282,7 +282,8 @@ static muster_status adopt_rules(const void *rules, muster_problems *found) {
     ended = ended == MUSTER_OK ? play_surely(played, "add Squad Able lost=1", found) : ended;
     ended = ended == MUSTER_OK ? play_surely(played, "end battle", found) : ended;
     ended = ended == MUSTER_OK ? play_surely(played, "rules base.rules", found) : ended;
-    ended = ended == MUSTER_OK ? play_surely(played, "status Able", found) : ended;
+    muster_output output = in_form(MUSTER_TEXT); /* With no second try, which would clear the rules' warnings. */
+    ended = ended == MUSTER_OK ? muster_game_play(played, "status Able", &output, found) : ended;
     muster_game_free(played);
     return ended;
 }

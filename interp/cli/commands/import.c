@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static exit_status import_files(invocation *call, muster_source *files, const muster_import_options *options) {
     for (size_t i = 0; i < call->word_count; i++) {
@@ -17,6 +18,9 @@ static exit_status import_files(invocation *call, muster_source *files, const mu
 }
 
 static exit_status run_import(invocation *call) {
+    if (access(call->words[0], F_OK) != 0 && splits_a_file_name(call)) {
+        return EXIT_USAGE;
+    }
     const char *columns = option_value(call, "--columns");
     if (columns && strcmp(columns, "scale") != 0 && strcmp(columns, "parts") != 0) {
         return usage_error(call, "--columns is scale or parts, and not \"%s\"", columns);

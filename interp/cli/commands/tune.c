@@ -49,7 +49,7 @@ const command tune_command = {
     .options = {{"--want", "GOAL", "an outcome, and how often it should happen"},
                 {"--chart", "NAME", "move the boundaries between this chart's rows"},
                 {"--each", "INPUT", "search once for each value of this input"},
-                {"--trials", "N", "simulate each case N times, if it is too large to work out"},
+                {"--trials", "N", "simulate each N times, for what is too large to work out"},
                 {"--seed", "N", "with --trials, the same number gives the same counts"},
                 GIVEN_OPTION,
                 START_OPTIONS,

@@ -43,7 +43,7 @@ static const char *place_of(const input *what) {
     if (!what->field) {
         return "parameter";
     }
-    return what->field->role == FIELD_OPTION ? "option" : what->field->owner ? "unit" : "game";
+    return what->field->role == FIELD_OPTION ? "option" : field_is_the_games(what->field) ? "game" : "unit";
 }
 
 /* The author's own words, from the lines above it that begin with ##. */
@@ -62,8 +62,19 @@ static void write_meaning(span where, bool must_lead_line, report *out) {
     buffer_free_scratch(&text, &out->text);
 }
 
-/* Whether a derived field is worked out from none of the other inputs. */
+static bool find_subordinates(void *found, const model_expr *expr) {
+    *(bool *)found |= tag_loops(expr->tag) && expr->loop->over == OVER_SUBORDINATES;
+    return true;
+}
+
+/* Whether the other inputs cannot stand in for a derived field: it reads none of them, or it reads subordinates, of
+ * which a lone unit has none. */
 static bool is_direct(summary *about, const model_field *field, input_list inputs) {
+    bool reads_subordinates = false;
+    rule_walk(field->rule, find_subordinates, &reads_subordinates);
+    if (reads_subordinates) {
+        return true;
+    }
     bool *read = calloc(about->rules->fields.count, sizeof *read);
     int32_t get = about->code->entries.fields[field->index].get;
     bool direct = read && (get == NO_FUNCTION || program_fields_read(about->code, get, false, read));
