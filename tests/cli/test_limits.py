@@ -1,4 +1,4 @@
-"""Each limit in docs/limits.md: what is just within it works, and what is just beyond is refused in words."""
+"""Each limit, whether or not a user can meet it: just within it works, and just beyond it is refused in words."""
 import os
 import subprocess
 from fractions import Fraction
@@ -108,6 +108,17 @@ class Rules(LimitTest):
     def test_parameters(self):
         self.rules_up_to(60, lambda n: f"check q({lines(n, 'p#: flag', ', ')}) = 1", "at most 60 parameters")
 
+    def test_parts(self):
+        self.rules_up_to(16, lambda n: f"check q = ({lines(n, 'p#: #', ', ')})", "at most 16 parts")
+
+    def test_cards(self):
+        self.rules_up_to(10000, lambda n: f"die Pack {{ {n} of 1 }}\ngame {{ pack: pile of Pack shown }}",
+                         "at most 10000 cards")
+
+    def test_fields_by_scale(self):
+        self.rules_up_to(200, lambda n: f"scale S {{ {lines(n, 'v#', ', ')} }}\ngame {{ f(s: S): flag shown }}",
+                         "at most 200 values")
+
     def test_triggers(self):
         self.rules_up_to(2000, lambda n: "check q = 1\nevent e\ntriggers q {\n" + lines(n, '"L#" on e') + "\n}",
                          "at most 2000 triggers")
@@ -151,6 +162,11 @@ class Running(LimitTest):
     def test_faces(self):
         rules = "check q(n: number) = d(n) > 0"
         self.runs_up_to(10**9, rules, "from 1 to 1000000000", ("roll", "sim"), lambda n: "yes")
+
+    def test_answers_of_a_choice(self):
+        self.write("t.rules", "choice pick(n: number) among i in 1..n where i > 0\ncheck q(n: number) = pick(n)")
+        self.assertEqual(self.json("roll", "t.rules", "q", "n=10000", "--choose", "7")["outcome"], "7")
+        self.assertShows(self.error("roll", "t.rules", "q", "n=10001", "--choose", "7"), "the most is 10000")
 
     def test_recursion(self):
         self.runs_up_to(1000, "check q(n: number) = if n = 0 { 0 } else { q(n - 1) + 1 }", "1000")
