@@ -25,7 +25,7 @@
 extern "C" {
 #endif
 
-#define MUSTER_VERSION "1.0.0"
+#define MUSTER_VERSION "1.1.0"
 const char *muster_version(void); /* Of the library that is running. */
 
 typedef enum {

@@ -125,20 +125,25 @@ static status read_row(roster *sheet, const delimited_row *row, const delimited_
 /* rivals[unit] becomes another unit that has the same name, or 0. The later ones get the first. */
 static status find_rivals(roster *sheet, word *rivals) {
     interner names = {0};
-    unit_list firsts = {0};
-    status result = STATUS_DONE;
+    word *firsts = calloc(sheet->units.count + 1, sizeof *firsts); /* By name. */
+    status result = allocated(firsts);
     for (word unit = 1; result == STATUS_DONE && unit <= (word)sheet->units.count; unit++) {
+        const roster_unit *own = unit_at(sheet, unit);
         int32_t number;
-        if (unit_at(sheet, unit)->is_left_out) {
+        rivals[unit] = 0;
+        if (own->is_left_out ||
+            (result = number_name(&names, own->name, strlen(own->name), true, &number)) != STATUS_DONE) {
             continue;
         }
-        result = number_name(&names, unit_at(sheet, unit)->name, strlen(unit_at(sheet, unit)->name), true, &number);
-        rivals[unit] = result == STATUS_DONE && (size_t)number < firsts.count ? firsts.items[number] : 0;
-        rivals[rivals[unit]] = rivals[unit] ? unit : 0;
-        result = result == STATUS_DONE ? allocated(rivals[unit] || LIST_PUSH(&firsts, unit)) : result;
+        if (firsts[number]) {
+            rivals[unit] = firsts[number];
+            rivals[firsts[number]] = unit;
+        } else {
+            firsts[number] = unit;
+        }
     }
     intern_free(&names);
-    LIST_FREE(&firsts);
+    free(firsts);
     return result;
 }
 
