@@ -196,6 +196,87 @@ const distribution *total_kept(odds_engine *engine, const distribution *each, wo
     return made;
 }
 
+typedef struct {
+    word *values; /* Distinct and rising, each times `sign`. */
+    size_t count, stride;
+    word sign;
+} axis;
+
+static void find_axis(const distribution *each, size_t column, axis *out) {
+    for (size_t i = 0; i < each->rows; i++) {
+        out->values[i] = each->cells[i * each->width + column] * out->sign;
+    }
+    qsort(out->values, each->rows, sizeof(word), by_first_word);
+    for (size_t i = 0; i < each->rows; i++) {
+        out->values[out->count] = out->values[i];
+        out->count += i + 1 == each->rows || out->values[i] != out->values[i + 1];
+    }
+}
+
+/* Makes each cell the sum of those at or below it on every axis; or undoes that. */
+static void accumulate(series *grid, const axis *axes, size_t width, bool undo) {
+    for (const axis *along = axes; along < axes + width; along++) {
+        for (size_t i = 0; i < grid->length; i++) {
+            size_t cell = undo ? grid->length - 1 - i : i;
+            if (cell / along->stride % along->count) {
+                (undo ? mpz_sub : mpz_add)(coefficient(grid, cell), coefficient(grid, cell),
+                                           coefficient(grid, cell - along->stride));
+            }
+        }
+    }
+}
+
+/* Inclusion and exclusion. The chance that every draw lies within some bounds is a power of the chance that one does,
+ * and differences between neighbouring bounds give the chance of reaching them: 3d6 runs from 2 to 5 in
+ * 4^3 - 3^3 - 3^3 + 2^3 ways. */
+const distribution *extremes_of_many(odds_engine *engine, const distribution *each, const bool *greatest, word count) {
+    enum { LARGEST_GRID = 1 << 20 };
+    scratch *space = spend(engine, 20 * each->rows * each->width) ? borrow(engine, each->rows * each->width) : NULL;
+    axis axes[MOST_EXTREMES];
+    double cells = 1;
+    for (size_t i = 0; space && i < each->width && cells <= LARGEST_GRID; i++) {
+        axes[i] = (axis){space->words.items + i * each->rows, 0, (size_t)cells, greatest[i] ? 1 : -1};
+        find_axis(each, i, &axes[i]);
+        cells *= (double)axes[i].count;
+    }
+    double size = (double)mpz_sizeinbase(denominator_value(engine, each->denominator), 2) * (double)count / 64;
+    series grid = {0};
+    tally *rows = NULL;
+    if (space && cells <= LARGEST_GRID && afford(engine, cells * (20 + product_cost(size, size)), cells * size * 16) &&
+        series_resize(engine, &grid, (size_t)cells)) {
+        for (size_t row = 0; row < each->rows; row++) {
+            size_t cell = 0;
+            for (size_t i = 0; i < each->width; i++) {
+                word value = each->cells[row * each->width + i] * axes[i].sign;
+                const word *found = bsearch(&value, axes[i].values, axes[i].count, sizeof value, by_first_word);
+                cell += (size_t)(found - axes[i].values) * axes[i].stride;
+            }
+            mpz_set(coefficient(&grid, cell), each->weights[row]);
+        }
+        accumulate(&grid, axes, each->width, false);
+        for (size_t cell = 0; cell < grid.length; cell++) {
+            mpz_pow_ui(coefficient(&grid, cell), coefficient(&grid, cell), (unsigned long)count);
+        }
+        accumulate(&grid, axes, each->width, true);
+        rows = tally_take(engine);
+    }
+    int32_t denominator = rows ? denominator_power(engine, each->denominator, count) : DENOMINATOR_ONE;
+    for (size_t cell = 0; rows && cell < grid.length; cell++) {
+        word row[MOST_EXTREMES];
+        for (size_t i = 0; i < each->width; i++) {
+            row[i] = axes[i].values[cell / axes[i].stride % axes[i].count] * axes[i].sign;
+        }
+        if (mpz_sgn(coefficient(&grid, cell))) {
+            tally_add(engine, rows, row, each->width, coefficient(&grid, cell), denominator);
+        }
+    }
+    series_free(&grid);
+    if (space) {
+        give_back(engine, space);
+    }
+    return rows ? distribution_from(engine, rows, each->width) : NULL;
+}
+
 static void add_pairs(odds_engine *engine, tally *rows, word value, const mpz_t a, const mpz_t b, int32_t denominator) {
     scratch *both = mpz_sgn(a) && mpz_sgn(b) ? borrow(engine, 0) : NULL;
     if (both) {

@@ -60,8 +60,14 @@ static bool plan_step(odds_engine *engine, plan *map, int32_t at) {
     about->merges = about->merges || step->op == OP_WHILE;
     if (step->op == OP_REPEAT) {
         about->merges = map->steps[step->b].merges = true;
+        bool tested = map->body->code[step->b].op == OP_WHILE;
         for (int32_t inside = step->b; inside <= at; inside++) {
+            const instruction *test = &map->body->code[inside];
             map->steps[inside].in_loop = true;
+            if (!tested && test->op == OP_JUMP_UNLESS && test->b == at + 1) {
+                tested = true;
+                map->steps[inside + 1].pass_end = at;
+            }
         }
     }
     for (int32_t inside = 0; step->op == OP_TAIL_CALL && step->b == map->index && inside <= at; inside++) {

@@ -25,8 +25,10 @@ typedef struct {
     register_list reads; /* Each mention, in order. */
     register_list live;  /* Found when first wanted. */
     bool merges, in_loop, reads_world;
-    bool is_calculation;   /* Neither it nor a function that it runs throws, asks for odds or changes the world. */
-    uint32_t hits, misses; /* How often its work on groups had been done before. */
+    bool is_calculation;       /* Neither it nor a function that it runs throws, asks for odds or changes the world. */
+    int32_t pass_end;          /* If the body of a counted loop starts here, its REPEAT. */
+    struct counted_loop *loop; /* See counted.h. */
+    uint32_t hits, misses;     /* How often its work on groups had been done before. */
 } instruction_plan;
 
 struct plan {

@@ -6,6 +6,7 @@
 #include "interp/odds/dice/terms/execute.h"
 #include "interp/odds/flow/advance.h"
 #include "interp/odds/flow/branch.h"
+#include "interp/odds/flow/counted.h"
 #include "interp/odds/flow/overlay.h"
 #include "interp/odds/markov/call.h"
 
@@ -310,6 +311,9 @@ static int32_t step_uncertain(flow *run, const weight *share) {
 
 static int32_t step(flow *run, const weight *share) {
     const instruction_plan *about = &run->now.map->steps[run->now.at];
+    if (about->pass_end > run->now.at && about->pass_end < run->to && counted_pass(run, share)) {
+        return STOPPED;
+    }
     for (size_t i = 0; about->role != ROLE_SILENT && i < about->reads.count; i++) {
         if (!is_known(run->now.registers[about->reads.items[i]])) {
             return step_uncertain(run, share);
