@@ -41,7 +41,8 @@ struct machine {
     value_store values;  /* Laid over the model's. */
     uint64_t generation; /* Goes up whenever `values` is cleared. */
     problems *found;
-    bool quiet; /* Nobody listens: JUMP_IF_QUIET is taken, nothing is noted or asked, and no slot is `only_kept`. */
+    bool quiet;     /* Nobody listens: JUMP_IF_QUIET is taken, nothing is noted or asked, and no slot is `only_kept`. */
+    bool keeps_all; /* Slots that are `only_kept` are stored, even so. */
     spare_slots spare; /* These are not stored either. */
     odds_hook *odds;
     void *odds_user;

@@ -132,7 +132,8 @@ static run_status use_unit(const execution *now) {
     if (op->op == OP_SET_PARENT) {
         return army_set_parent(vm, now->body->places[now->at], unit, operand_of(now, op->a));
     }
-    if (vm->quiet && (vm->code->layout.unit.items[op->c].only_kept || (vm->spare.unit && vm->spare.unit[op->c]))) {
+    if (vm->quiet && !vm->keeps_all &&
+        (vm->code->layout.unit.items[op->c].only_kept || (vm->spare.unit && vm->spare.unit[op->c]))) {
         return RUN_DONE;
     }
     return write_slot(vm, unit, op->c, operand_of(now, op->a));
@@ -141,7 +142,8 @@ static run_status use_unit(const execution *now) {
 static run_status store_game(const execution *now) {
     const machine *vm = now->vm;
     int32_t at = now->op->c;
-    if (vm->quiet && (vm->code->layout.game.items[at].only_kept || (vm->spare.game && vm->spare.game[at]))) {
+    if (vm->quiet && !vm->keeps_all &&
+        (vm->code->layout.game.items[at].only_kept || (vm->spare.game && vm->spare.game[at]))) {
         return RUN_DONE;
     }
     return write_cell(now->vm, (size_t)now->op->c, operand_of(now, now->op->a));

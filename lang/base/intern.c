@@ -59,6 +59,12 @@ int32_t intern_find(const interner *set, const void *key, size_t length) {
     return set->slot_count ? *slot_for(set, key, length, hash_bytes(key, length)) - 1 : NOT_INTERNED;
 }
 
+void intern_prefetch(const interner *set, const void *key, size_t length) {
+    if (set->slot_count) {
+        __builtin_prefetch(&set->slots[hash_bytes(key, length) & (set->slot_count - 1)]);
+    }
+}
+
 int32_t intern(interner *set, const void *key, size_t length, bool *added) {
     if (added) {
         *added = false;

@@ -25,6 +25,7 @@ typedef struct {
 /* Gives the key's number, or NOT_INTERNED if memory ran out. `added` may be NULL. The key must not lie in `set`. */
 int32_t intern(interner *set, const void *key, size_t length, bool *added);
 int32_t intern_find(const interner *set, const void *key, size_t length);
+void intern_prefetch(const interner *set, const void *key, size_t length); /* A hint that it will soon be sought. */
 size_t intern_memory(const interner *set);
 void intern_clear(interner *set); /* Keeps its memory, and takes time in proportion to its entries. */
 void intern_free(interner *set);

@@ -15,7 +15,7 @@
 #include <string.h>
 
 /* Bounds are first sought this many times as close as they are wanted, and each further try is closer again. */
-enum { CLOSER = 16, CLOSER_AGAIN = 1000 };
+enum { CLOSER = 2, CLOSER_AGAIN = 1000 };
 static const double finest_precision = 1e-18;
 
 typedef struct {
@@ -163,19 +163,20 @@ static void lower_to(uint64_t *mass, uint64_t most) {
 static double widen_to_best(const asking *asked, uint64_t *masses) {
     const process *game = asked->game;
     uint64_t left = UINT64_C(1) << MASS_BITS;
-    uint64_t not_yes = left - (uint64_t)ceil(ldexp(game->high[NODE_START], MASS_BITS));
+    uint64_t not_yes = left - (uint64_t)ceil(ldexp(game->bounds[NODE_START].high, MASS_BITS));
     if (asked->type.tag == TYPE_FLAG) {
         lower_to(&masses[NODE_NEVER], not_yes);
     }
     for (size_t i = 0; i < game->endings.count; i++) {
         const ending *end = &game->endings.items[i];
         if (asked->type.tag == TYPE_FLAG) {
-            lower_to(&masses[end->position],
-                     end->value ? (uint64_t)ldexp(game->low[NODE_START], MASS_BITS) : not_yes - masses[NODE_NEVER]);
+            lower_to(&masses[end->position], end->value ? (uint64_t)ldexp(game->bounds[NODE_START].low, MASS_BITS)
+                                                        : not_yes - masses[NODE_NEVER]);
         }
         left -= masses[end->position];
     }
-    return fmax(ldexp((double)(left - masses[NODE_NEVER]), -MASS_BITS), game->high[NODE_START] - game->low[NODE_START]);
+    return fmax(ldexp((double)(left - masses[NODE_NEVER]), -MASS_BITS),
+                game->bounds[NODE_START].high - game->bounds[NODE_START].low);
 }
 
 static double mean_paying(const asking *asked, double pays, double outwards) {
@@ -209,8 +210,10 @@ static bool solve_within_bounds(asking *asked) {
     best_answer *out = asked->out;
     bool given = give_odds(asked, chances, kept[count]);
     out->has_mean_bounds = given && out->odds.bounded && asked->type.tag != TYPE_FLAG && !masses[NODE_NEVER];
-    out->mean_low = mean_paying(asked, (game->reversed ? game->high : game->low)[NODE_START], -INFINITY);
-    out->mean_high = mean_paying(asked, (game->reversed ? game->low : game->high)[NODE_START], INFINITY);
+    out->mean_low =
+        mean_paying(asked, game->reversed ? game->bounds[NODE_START].high : game->bounds[NODE_START].low, -INFINITY);
+    out->mean_high =
+        mean_paying(asked, game->reversed ? game->bounds[NODE_START].low : game->bounds[NODE_START].high, INFINITY);
     return given;
 }
 
@@ -223,8 +226,7 @@ static bool solve(asking *asked) {
     process *game = asked->game;
     const odds_options *options = &game->engine->options;
     size_t count = node_count(game);
-    game->low = process_array(game, count, sizeof *game->low);
-    game->high = process_array(game, count, sizeof *game->high);
+    game->bounds = process_array(game, count, sizeof *game->bounds);
     game->pick = process_array(game, count, sizeof *game->pick);
     game->marked = process_array(game, count, sizeof *game->marked);
     if (!process_ok(game) || !set_payments(asked) || !find_components(game)) {

@@ -15,10 +15,6 @@
 
 enum { SWEEPS_TO_GUESS = 60, MARGIN = 32, EDGES_PER_OPERATION = 2 };
 
-typedef struct {
-    double low, high;
-} interval;
-
 static double greater(double a, double b) {
     return a > b ? a : b;
 }
@@ -35,24 +31,34 @@ static interval pays(const process *game, int32_t at) {
     return (interval){low, low == 0 || low == 1 ? low : nextafter(low, 1)};
 }
 
-/* One step of the Bellman equations. A mean lies between its least and greatest terms, whatever the rounding. */
+/* A mean is no more than its greatest term, whatever the rounding. */
+static interval mean_of(const process *game, const int32_t *edges, size_t count, const double *shares) {
+    interval mean = {0, DBL_MIN};
+    double most = 0;
+    for (size_t i = 0; i < count; i++) {
+        interval next = game->bounds[edges[i]];
+        mean = (interval){mean.low + shares[i] * next.low, mean.high + shares[i] * next.high};
+        most = greater(most, next.high);
+    }
+    double error = (double)(count + 2) * DBL_EPSILON;
+    return (interval){mean.low * (1 - error), lesser(most, mean.high * (1 + error))};
+}
+
+/* One step of the Bellman equations. */
 static interval backed_up(const process *game, int32_t at) {
     node_kind kind = game->nodes.items[at].kind;
     size_t count = 0;
     const int32_t *edges = edges_of(game, at, &count);
-    const double *shares = kind == NODE_CHANCE ? throw_of(game, at)->shares : NULL;
-    interval least = {1, 1};
-    interval most = {0, 0};
-    interval mean = {0, DBL_MIN};
-    for (size_t i = 0; i < count; i++) {
-        interval next = {game->low[edges[i]], game->high[edges[i]]};
-        least = (interval){lesser(least.low, next.low), lesser(least.high, next.high)};
-        most = (interval){greater(most.low, next.low), greater(most.high, next.high)};
-        mean = shares ? (interval){mean.low + shares[i] * next.low, mean.high + shares[i] * next.high} : mean;
+    if (kind == NODE_CHANCE || kind == NODE_END) {
+        return kind == NODE_END ? pays(game, at) : mean_of(game, edges, count, throw_of(game, at)->shares);
     }
-    double error = (double)(count + 2) * DBL_EPSILON;
-    mean = (interval){greater(least.low, mean.low * (1 - error)), lesser(most.high, mean.high * (1 + error))};
-    return shares ? mean : kind == NODE_MAX ? most : kind == NODE_MIN ? least : pays(game, at);
+    interval best = game->bounds[edges[0]];
+    for (size_t i = 1; i < count; i++) {
+        interval next = game->bounds[edges[i]];
+        best = kind == NODE_MAX ? (interval){greater(best.low, next.low), greater(best.high, next.high)}
+                                : (interval){lesser(best.low, next.low), lesser(best.high, next.high)};
+    }
+    return best;
 }
 
 /* Gives the most by which a lower bound rose, and an upper one. */
@@ -62,10 +68,10 @@ static interval sweep(process *game, const component *part) {
     for (size_t i = 0; i < part->count; i++) {
         int32_t at = part->members[i];
         interval value = backed_up(game, at);
-        rise =
-            (interval){greater(rise.low, value.low - game->low[at]), greater(rise.high, value.high - game->high[at])};
-        game->low[at] = greater(game->low[at], value.low);
-        game->high[at] = greater(game->high[at], value.high);
+        rise = (interval){greater(rise.low, value.low - game->bounds[at].low),
+                          greater(rise.high, value.high - game->bounds[at].high)};
+        game->bounds[at].low = greater(game->bounds[at].low, value.low);
+        game->bounds[at].high = greater(game->bounds[at].high, value.high);
         edges += game->nodes.items[at + 1].first - game->nodes.items[at].first;
     }
     process_spend(game, 1 + edges / EDGES_PER_OPERATION);
@@ -74,7 +80,7 @@ static interval sweep(process *game, const component *part) {
 
 static void rise_from_zero(process *game, const component *part, double settled, size_t most_sweeps) {
     for (size_t i = 0; i < part->count; i++) {
-        game->low[part->members[i]] = game->high[part->members[i]] = 0;
+        game->bounds[part->members[i]].low = game->bounds[part->members[i]].high = 0;
     }
     interval rise = sweep(game, part);
     while (part->cyclic && greater(rise.low, rise.high) > settled && most_sweeps-- && process_ok(game)) {
@@ -92,7 +98,8 @@ static void pick_greedily(process *game, const component *part) {
         game->pick[at] = 0;
         for (size_t j = 1; is_decision(game, at) && j < count; j++) {
             int32_t best = edges[game->pick[at]];
-            if (raises ? game->low[edges[j]] > game->low[best] : game->high[edges[j]] < game->high[best]) {
+            if (raises ? game->bounds[edges[j]].low > game->bounds[best].low
+                       : game->bounds[edges[j]].high < game->bounds[best].high) {
                 game->pick[at] = (int32_t)j;
             }
         }
@@ -113,7 +120,7 @@ bool bound_values(process *game, double precision) {
         const component *part = &game->components.items[i];
         rise_from_zero(game, part, guess / MARGIN, SIZE_MAX);
         for (size_t j = 0; part->cyclic && j < part->count; j++) {
-            double *high = &game->high[part->members[j]];
+            double *high = &game->bounds[part->members[j]].high;
             *high = *high > 0 ? lesser(1, *high + guess) : 0;
         }
         while (part->cyclic && sweep(game, part).high > 0 && process_ok(game)) {

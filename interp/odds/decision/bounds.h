@@ -6,7 +6,7 @@
 
 enum { MASS_BITS = 62 };
 
-/* Sets `low` and `high`, and `pick` to go with them. The smaller `precision` is, the closer they come. */
+/* Sets `bounds`, and `pick` to go with them. The smaller `precision` is, the closer they come. */
 bool bound_values(process *game, double precision);
 
 /* Only guesses `pick`, from a few sweeps. */

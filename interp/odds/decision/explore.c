@@ -7,7 +7,14 @@
 #include <string.h>
 
 /* A loop with no dice and no choices makes a position after so many passes, so that one without end is a cycle. */
-enum { PASSES_BETWEEN_POSITIONS = 256, GOING_ON = -1, WORK_TO_OFFER = 25, WORK_IN_A_STEP = 4 };
+enum {
+    PASSES_BETWEEN_POSITIONS = 256,
+    GOING_ON = -1,
+    ARRIVED = -2,
+    MOST_WAITING = 32,
+    WORK_TO_OFFER = 25,
+    WORK_IN_A_STEP = 4
+};
 
 typedef struct {
     position_cursor *here;
@@ -17,6 +24,13 @@ typedef struct {
     LIST(position_frame) saved_frames; /* Of the position whose edges are being followed. */
     LIST(word) saved_registers;
     size_t passes;
+
+    /* Edges whose positions are yet to be looked up. That waits for memory, so several are started together. */
+    struct {
+        size_t edge, length;
+    } waiting[MOST_WAITING];
+    size_t waiting_count;
+    buffer waiting_keys;
 } explorer;
 
 static word *registers_of(const position_cursor *here) {
@@ -27,7 +41,7 @@ static const instruction *instruction_in_hand(const position_cursor *here) {
     return &body_of(here, position_top(here))->code[position_top(here)->at];
 }
 
-/* Each of these gives the node that it has come to, or GOING_ON. */
+/* Each of these gives the node that it has come to, or GOING_ON, or ARRIVED at the position in hand. */
 
 static int32_t give_back(position_cursor *here, word value) {
     if (!--here->frames.count) {
@@ -49,11 +63,11 @@ static int32_t fall(position_cursor *here, const throw_table *table, size_t way)
 static int32_t meet_dice(explorer *search) {
     int32_t number = throw_at(search->here, &search->throws);
     const throw_table *table = &search->game->throws.items[number];
-    return number != NO_THROW && table->count == 1 ? fall(search->here, table, 0) : position_number(search->here);
+    return number != NO_THROW && table->count == 1 ? fall(search->here, table, 0) : ARRIVED;
 }
 
 static int32_t end_pass(explorer *search) {
-    return ++search->passes < PASSES_BETWEEN_POSITIONS ? GOING_ON : position_number(search->here);
+    return ++search->passes < PASSES_BETWEEN_POSITIONS ? GOING_ON : ARRIVED;
 }
 
 static const word *arguments_of(explorer *search, const instruction *op) {
@@ -113,59 +127,84 @@ static int32_t call_function(explorer *search, const instruction *op) {
 
 _Static_assert(STEERING_INSTRUCTIONS == 16, "an instruction that steers needs a case below");
 
+/* Runs the function in hand until it throws, calls, returns or goes round again. */
 static int32_t carry_out(explorer *search) {
     position_cursor *here = search->here;
-    const program *code = search->game->code;
+    process *game = search->game;
+    const program *code = game->code;
     position_frame *call = position_top(here);
-    const instruction *op = instruction_in_hand(here);
+    const function *body = body_of(here, call);
     word *registers = registers_of(here);
-    int32_t count = 0;
-    switch (op->op) {
-    case OP_JUMP:
-    case OP_JUMP_IF_QUIET:
-    case OP_REPEAT:
-        call->at = op->b;
-        return op->op == OP_REPEAT ? end_pass(search) : GOING_ON;
-    case OP_JUMP_IF:
-    case OP_JUMP_UNLESS:
-        call->at = !operand_value(code, registers, op->a) == (op->op == OP_JUMP_UNLESS) ? op->b : call->at + 1;
-        return GOING_ON;
-    case OP_SWITCH:
-        call->at = operand_list(code, op->b, &count)[operand_value(code, registers, op->a)];
-        return GOING_ON;
-    case OP_RETURN:
-        return give_back(here, operand_value(code, registers, op->a));
-    case OP_FAIL:
-    case OP_REFUSE:
-        process_fail(search->game, machine_fail(search->game->vm, body_of(here, call), call->at,
-                                                operand_value(code, registers, op->a)));
-        return NODE_UNKNOWN;
-    case OP_THROW:
-    case OP_THROW_TOTAL:
-    case OP_FOLD_ROLL:
-    case OP_FOLD_RANGE:
-    case OP_CALL:
-    case OP_TAIL_CALL:
-    case OP_CHANCE:
-    case OP_MEAN:
-        return is_left_to_engine(search, op) ? meet_dice(search) : call_function(search, op);
-    default:
-        if (has_aim(search->game, op)) {
-            return position_number(here);
+    for (int32_t count = 0; process_ok(game); game->work++) {
+        const instruction *op = &body->code[call->at];
+        switch (op->op) {
+        case OP_JUMP:
+        case OP_JUMP_IF_QUIET:
+            call->at = op->b;
+            break;
+        case OP_REPEAT:
+            call->at = op->b;
+            return end_pass(search);
+        case OP_JUMP_IF:
+        case OP_JUMP_UNLESS:
+            call->at = !operand_value(code, registers, op->a) == (op->op == OP_JUMP_UNLESS) ? op->b : call->at + 1;
+            break;
+        case OP_SWITCH:
+            call->at = operand_list(code, op->b, &count)[operand_value(code, registers, op->a)];
+            break;
+        case OP_RETURN:
+            return give_back(here, operand_value(code, registers, op->a));
+        case OP_FAIL:
+        case OP_REFUSE:
+            process_fail(search->game, machine_fail(search->game->vm, body_of(here, call), call->at,
+                                                    operand_value(code, registers, op->a)));
+            return NODE_UNKNOWN;
+        case OP_THROW:
+        case OP_THROW_TOTAL:
+        case OP_FOLD_ROLL:
+        case OP_FOLD_RANGE:
+        case OP_CALL:
+        case OP_TAIL_CALL:
+        case OP_CHANCE:
+        case OP_MEAN:
+            return is_left_to_engine(search, op) ? meet_dice(search) : call_function(search, op);
+        default:
+            if (has_aim(search->game, op)) {
+                return ARRIVED;
+            }
+            process_fail(search->game, machine_step(game->vm, body, call->at++, registers));
         }
-        process_fail(search->game, machine_step(search->game->vm, body_of(here, call), call->at++, registers));
-        return GOING_ON;
     }
+    return NODE_UNKNOWN;
+}
+
+static void finish_edges(explorer *search) {
+    process *game = search->game;
+    const uint8_t *key = (const uint8_t *)search->waiting_keys.bytes;
+    for (size_t i = 0; i < search->waiting_count && process_has(game, !search->waiting_keys.failed); i++) {
+        game->edges.items[search->waiting[i].edge] = position_number(game, key, search->waiting[i].length);
+        key += search->waiting[i].length;
+    }
+    search->waiting_count = search->waiting_keys.length = 0;
 }
 
 static void add_edge(explorer *search, int32_t reached) {
     process *game = search->game;
+    position_cursor *here = search->here;
     search->passes = 0;
     while (reached == GOING_ON && process_spend(game, 1)) {
         reached = carry_out(search);
     }
     game->incomplete |= reached == NODE_UNKNOWN;
-    process_has(game, LIST_PUSH(&game->edges, reached));
+    if (process_has(game, LIST_PUSH(&game->edges, reached)) && reached == ARRIVED && position_write_key(here)) {
+        intern_prefetch(&game->positions, here->key.items, here->key.count);
+        buffer_add(&search->waiting_keys, (const char *)here->key.items, here->key.count);
+        search->waiting[search->waiting_count].edge = game->edges.count - 1;
+        search->waiting[search->waiting_count++].length = here->key.count;
+    }
+    if (search->waiting_count == MOST_WAITING) {
+        finish_edges(search);
+    }
 }
 
 /* Keeps the position in hand, or with `back` goes back to it. That is quicker than loading it for each edge. */
@@ -238,7 +277,8 @@ bool explore(position_cursor *here, int32_t function_index, const word *argument
     explorer search = {here, game, .passes = 0};
     size_t endings = 0;
     if (throws_begin(game, &search.throws) && position_call(here, function_index, arguments)) {
-        position_number(here);
+        position_write_key(here);
+        position_number(game, here->key.items, here->key.count);
     }
     for (int32_t number = 0; (size_t)number < intern_count(&game->positions) && process_spend(game, 1); number++) {
         node made = {NODE_CHANCE, NO_THROW, (uint32_t)game->edges.count};
@@ -252,8 +292,12 @@ bool explore(position_cursor *here, int32_t function_index, const word *argument
             add_edge(&search, NODE_UNKNOWN);
         }
         process_has(game, LIST_PUSH(&game->nodes, made));
+        if (game->nodes.count == intern_count(&game->positions)) {
+            finish_edges(&search);
+        }
     }
     throws_end(&search.throws);
+    buffer_free(&search.waiting_keys);
     LIST_FREE(&search.arguments);
     LIST_FREE(&search.saved_frames);
     LIST_FREE(&search.saved_registers);

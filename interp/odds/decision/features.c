@@ -70,12 +70,11 @@ static void see_frame(gathering *work, const position_frame *call) {
         made->rank = body->rule ? RANK_PLACE : RANK_HIDDEN;
         made->place_in = body;
     }
-    for (int32_t reg = 0; reg < (is_choice ? body->parameter_count : body->register_count); reg++) {
-        const named_register *named = position_holds(here, call, reg) ? name_of(body, call->at, reg) : NULL;
-        word key[] = {frame, reg, named ? named - body->names : -1};
-        made = position_holds(here, call, reg)
-                   ? note_value(work, key, here->registers.items[call->base + (size_t)reg], ABSENT)
-                   : NULL;
+    for (const int32_t *reg = registers_held(here, call); *reg >= 0 && (!is_choice || *reg < body->parameter_count);
+         reg++) {
+        const named_register *named = name_of(body, call->at, *reg);
+        word key[] = {frame, *reg, named ? named - body->names : -1};
+        made = note_value(work, key, here->registers.items[call->base + (size_t)*reg], ABSENT);
         if (made) {
             made->name = named ? named->name : "a running value";
             made->rank = !named               ? RANK_HIDDEN

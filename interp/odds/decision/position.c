@@ -16,10 +16,13 @@ enum {
 /* Zigzag LEB128: small numbers of either sign take one byte. There is room for it. */
 static void put_number(position_cursor *here, word number) {
     uint64_t bits = (uint64_t)number << 1 ^ (uint64_t)(number >> 63);
+    size_t count = here->key.count;
+    uint8_t *key = here->key.items;
     for (; bits >= MORE; bits >>= LOW_BITS) {
-        here->key.items[here->key.count++] = (uint8_t)(bits | MORE);
+        key[count++] = (uint8_t)(bits | MORE);
     }
-    here->key.items[here->key.count++] = (uint8_t)bits;
+    key[count] = (uint8_t)bits;
+    here->key.count = count + 1;
 }
 
 static word get_number(const uint8_t **key) {
@@ -36,10 +39,10 @@ static bool begin_key(position_cursor *here, size_t numbers) {
     return process_has(here->game, LIST_RESERVE(&here->key, numbers * LONGEST_NUMBER + 1));
 }
 
-static int32_t keep_key(position_cursor *here, interner *keys, bool *added) {
-    int32_t number = intern(keys, here->key.items, here->key.count, added);
-    process_spend(here->game, WORK_TO_FIND + here->key.count / CELLS_PER_OPERATION);
-    return process_has(here->game, number != NOT_INTERNED) ? number : NODE_UNKNOWN;
+static int32_t keep_key(process *game, interner *keys, const uint8_t *key, size_t length) {
+    int32_t number = intern(keys, key, length, NULL);
+    process_spend(game, WORK_TO_FIND + length / CELLS_PER_OPERATION);
+    return process_has(game, number != NOT_INTERNED) ? number : NODE_UNKNOWN;
 }
 
 static int32_t world_number(position_cursor *here) {
@@ -55,7 +58,7 @@ static int32_t world_number(position_cursor *here) {
         }
     }
     process_spend(here->game, state->cells.count / CELLS_PER_OPERATION);
-    return keep_key(here, &here->game->worlds, NULL);
+    return keep_key(here->game, &here->game->worlds, here->key.items, here->key.count);
 }
 
 static void load_world(position_cursor *here, int32_t number) {
@@ -84,7 +87,7 @@ bool position_begin(position_cursor *here, process *game) {
     }
     for (word first = 0; first < NODE_START && begin_key(here, 1); first++) {
         put_number(here, ENDED - 1 - first);
-        keep_key(here, &game->positions, NULL);
+        position_number(game, here->key.items, here->key.count);
     }
     return process_ok(game);
 }
@@ -101,9 +104,10 @@ const function_facts *facts_of(position_cursor *here, int32_t function_index) {
     function_facts *facts = &here->facts[function_index];
     const function *body = &game->code->functions.items[function_index];
     if (!facts->sites && process_has(game, liveness_find(&game->memory, game->code, body, &facts->live))) {
+        facts->held = process_array(game, 2 * (size_t)body->length, sizeof(int32_t *));
         facts->sites = process_array(game, (size_t)body->length, sizeof(struct throw_site *));
     }
-    return facts->sites ? facts : NULL;
+    return process_ok(game) ? facts : NULL;
 }
 
 bool can_steer(position_cursor *here, int32_t function_index) {
@@ -141,18 +145,32 @@ bool position_call(position_cursor *here, int32_t function_index, const word *ar
     return true;
 }
 
-bool position_holds(const position_cursor *here, const position_frame *call, int32_t reg) {
-    const liveness *live = &here->facts[call->function_index].live;
-    return call == position_top(here)
-               ? is_live(live, call->at, reg)
-               : is_live(live, call->at + 1, reg) && reg != body_of(here, call)->code[call->at].a;
+const int32_t *registers_held(position_cursor *here, const position_frame *call) {
+    static const int32_t none = -1;
+    const function *body = body_of(here, call);
+    const function_facts *facts = &here->facts[call->function_index];
+    bool is_caller = call != position_top(here);
+    int32_t **held = &facts->held[2 * call->at + is_caller];
+    if (!*held && (*held = process_array(here->game, (size_t)body->register_count + 1, sizeof(int32_t)))) {
+        int32_t *next = *held;
+        for (int32_t reg = 0; reg < body->register_count; reg++) {
+            *next = reg;
+            next += is_live(&facts->live, call->at + is_caller, reg) && !(is_caller && reg == body->code[call->at].a);
+        }
+        *next = none;
+    }
+    return *held ? *held : &none;
 }
 
-int32_t position_number(position_cursor *here) {
+int32_t position_number(process *game, const uint8_t *key, size_t length) {
+    return keep_key(game, &game->positions, key, length);
+}
+
+bool position_write_key(position_cursor *here) {
     int32_t world_now = here->game->vm->state.log.count == here->world_log ? here->world : world_number(here);
     const position_frame *top = position_top(here);
     if (!begin_key(here, 2 + 2 * here->frames.count + top->base + (size_t)body_of(here, top)->register_count)) {
-        return NODE_UNKNOWN;
+        return false;
     }
     put_number(here, world_now);
     put_number(here, (word)here->frames.count);
@@ -161,25 +179,23 @@ int32_t position_number(position_cursor *here) {
         put_number(here, call->at);
     }
     for (const position_frame *call = here->frames.items; call <= top; call++) {
-        for (int32_t reg = 0, count = body_of(here, call)->register_count; reg < count; reg++) {
-            if (position_holds(here, call, reg)) {
-                put_number(here, here->registers.items[call->base + (size_t)reg]);
-            }
+        for (const int32_t *reg = registers_held(here, call); *reg >= 0; reg++) {
+            put_number(here, here->registers.items[call->base + (size_t)*reg]);
         }
     }
-    return keep_key(here, &here->game->positions, NULL);
+    return process_ok(here->game);
 }
 
 int32_t ending_number(position_cursor *here, word outcome) {
     process *game = here->game;
-    bool added = false;
+    size_t known = intern_count(&game->positions);
     if (!begin_key(here, 2)) {
         return NODE_UNKNOWN;
     }
     put_number(here, ENDED);
     put_number(here, outcome);
-    int32_t number = keep_key(here, &game->positions, &added);
-    process_has(game, !added || LIST_PUSH(&game->endings, (ending){number, outcome, NULL}));
+    int32_t number = position_number(game, here->key.items, here->key.count);
+    process_has(game, (size_t)number < known || LIST_PUSH(&game->endings, (ending){number, outcome, NULL}));
     return number;
 }
 
@@ -194,8 +210,8 @@ bool position_load(position_cursor *here, int32_t number) {
         position_top(here)->at = (int32_t)get_number(&key);
     }
     for (const position_frame *call = here->frames.items; call <= position_top(here); call++) {
-        for (int32_t reg = 0, count = body_of(here, call)->register_count; reg < count; reg++) {
-            here->registers.items[call->base + (size_t)reg] = position_holds(here, call, reg) ? get_number(&key) : 0;
+        for (const int32_t *reg = registers_held(here, call); *reg >= 0; reg++) {
+            here->registers.items[call->base + (size_t)*reg] = get_number(&key);
         }
     }
     return process_spend(here->game, 2 + here->frames.count);

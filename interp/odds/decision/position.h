@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     liveness live;
     enum { STEERING_UNKNOWN, STEERING_NONE, STEERING_SOME } steering;
+    int32_t **held;            /* By instruction, doubled, plus one for a caller. See registers_held. */
     struct throw_site **sites; /* By instruction. See throws.c. */
 } function_facts;
 
@@ -35,14 +36,17 @@ void position_end(position_cursor *here); /* Puts the machine's world back. */
 
 bool position_call(position_cursor *here, int32_t function_index, const word *arguments);
 bool position_load(position_cursor *here, int32_t number);
-int32_t position_number(position_cursor *here);             /* Adds it if it is new. NODE_UNKNOWN after a failure. */
+bool position_write_key(position_cursor *here); /* In `key`. */
+
+/* The number of the position with this key, which is added if it is new. NODE_UNKNOWN after a failure. */
+int32_t position_number(process *game, const uint8_t *key, size_t length);
 int32_t ending_number(position_cursor *here, word outcome); /* The same, for the end of play. */
 
 const function_facts *facts_of(position_cursor *here, int32_t function_index); /* NULL after a failure. */
 bool can_steer(position_cursor *here, int32_t function_index); /* Whether it can reach a choice that has an aim. */
 
-/* Whether a register's value is part of the position. */
-bool position_holds(const position_cursor *here, const position_frame *call, int32_t reg);
+/* The registers whose values are part of the position, ending with -1. */
+const int32_t *registers_held(position_cursor *here, const position_frame *call);
 
 static inline position_frame *position_top(const position_cursor *here) {
     return &here->frames.items[here->frames.count - 1];

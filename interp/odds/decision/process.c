@@ -5,11 +5,6 @@
 
 enum { REVIEW_EVERY = 1 << 16, FRACTION_BYTES = 64 };
 
-bool process_fail(process *game, run_status why) {
-    game->state = process_ok(game) ? why : game->state;
-    return process_ok(game);
-}
-
 static size_t bytes_held(const process *game) {
     return game->bytes + game->memory.bytes + intern_memory(&game->positions) + intern_memory(&game->worlds) +
            game->nodes.capacity * sizeof(node) + game->edges.capacity * sizeof(int32_t);

@@ -53,6 +53,10 @@ typedef struct {
     size_t count;
 } fractions;
 
+typedef struct {
+    double low, high;
+} interval;
+
 typedef struct best_memory {
     odds_engine *engine;
     machine *vm;
@@ -78,13 +82,12 @@ typedef struct best_memory {
     int32_t *component_of;
 
     /* By node. */
-    double *low, *high;
+    interval *bounds;
     mpq_t *exact;  /* NULL unless the values are known exactly. */
     int32_t *pick; /* The strategy: which of a decision's edges is taken. */
     bool *marked;
 } process;
 
-bool process_fail(process *game, run_status why); /* False, unless `why` is RUN_DONE and all is well. */
 bool process_review(process *game);
 void *process_array(process *game, size_t count, size_t size); /* Zeroed, or NULL after a failure. */
 mpq_t *process_fractions(process *game, size_t count);         /* Likewise. */
@@ -92,6 +95,14 @@ bool process_spend_on(process *game, const mpq_t result);      /* For one operat
 
 static inline bool process_ok(const process *game) {
     return game->state == RUN_DONE;
+}
+
+/* False, unless `why` is RUN_DONE and all is well. */
+static inline bool process_fail(process *game, run_status why) {
+    if (why != RUN_DONE && process_ok(game)) {
+        game->state = why;
+    }
+    return process_ok(game);
 }
 
 static inline bool process_has(process *game, bool memory) {

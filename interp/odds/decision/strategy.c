@@ -181,7 +181,7 @@ static void make_table(tabling *work, double widest) {
         size_t answers = 0;
         edges_of(game, at, &answers);
         bool wanted = is_decision(game, at) && answers > 1 &&
-                      (!game->incomplete || game->high[at] - game->low[at] <= widest) &&
+                      (!game->incomplete || game->bounds[at].high - game->bounds[at].low <= widest) &&
                       game->code->choices.items[offer_of(game, at)->choice].rule == work->table->choice;
         process_has(game, !wanted || ARENA_PUSH(&game->memory, &work->cases.nodes, at));
     }

@@ -9,8 +9,8 @@ static bool is_as_good(const process *game, int32_t at, int32_t next) {
     if (game->exact) {
         return mpq_equal(game->exact[at], game->exact[next]);
     }
-    return game->nodes.items[at].kind == NODE_MAX ? game->high[next] >= game->low[at]
-                                                  : game->low[next] <= game->high[at];
+    return game->nodes.items[at].kind == NODE_MAX ? game->bounds[next].high >= game->bounds[at].low
+                                                  : game->bounds[next].low <= game->bounds[at].high;
 }
 
 static bool switch_to_marked(process *game, int32_t at) {
@@ -49,7 +49,7 @@ static void prefer_usual(process *game, const component *part) {
         if (is_decision(game, at) && is_as_good(game, at, edges[offer_of(game, at)->usual])) {
             game->pick[at] = (int32_t)offer_of(game, at)->usual;
         }
-        game->marked[at] = game->exact ? !mpq_sgn(game->exact[at]) : game->low[at] == 0;
+        game->marked[at] = game->exact ? !mpq_sgn(game->exact[at]) : game->bounds[at].low == 0;
     }
     if (part->cyclic) {
         free_the_stuck(game, part, false);
