@@ -4,8 +4,8 @@
 #ifndef MUSTER_IMPORT_IMPORTER_H
 #define MUSTER_IMPORT_IMPORTER_H
 
-#include "interp/import/grid.h"
 #include "interp/import/import.h"
+#include "interp/import/tables/grid.h"
 #include "lang/base/intern.h"
 
 typedef LIST(const char *) import_texts;
@@ -100,7 +100,7 @@ span import_span(const importer *im, const char *start, const char *end);
  * So each is called only once more memory than it can need has been had, and given back. */
 bool import_has_room(importer *im, uint64_t bytes);
 
-/* ---- The readers. Each adds charts that lack only their dice. ---- */
+/* ---- formats/. Each reader adds charts that lack only their dice. ---- */
 
 bool is_markdown(const source_file *file);
 void read_markdown(importer *im);
@@ -114,6 +114,8 @@ void read_pasted(importer *im);
 bool is_foundry(const source_file *file);
 void read_foundry(importer *im);
 void follow_links(importer *im); /* Once every chart is finished. */
+
+/* ---- tables/ ---- */
 
 /* layout.c: finds each table among the cells, under `im->title`. */
 void read_cells(importer *im, const delimited_rows *rows);
@@ -130,8 +132,7 @@ bool read_columns(importer *im, import_chart *chart, const grid_cell *heading, s
 bool columns_share_results(importer *im, const grid_cell *const *rows, size_t height, const size_t *columns,
                            size_t count);
 
-/* ---- modifiers.c ---- */
-
+/* modifiers.c */
 bool modifier_read(importer *im, const char *text, chart_modifier *out); /* "+1 Veteran", "In cover: -2" */
 bool speaks_of_modifiers(importer *im, const char *text);
 bool chart_add_modifier(importer *im, import_chart *chart, const char *text); /* False if it is none. */
@@ -150,7 +151,7 @@ const char *html_tag_read(const char *at, const char *end, html_tag *out); /* Gi
 const char *markdown_words(importer *im, const char *text, size_t length);
 const char *html_words(importer *im, const char *text, size_t length, bool whole_page);
 
-/* ---- dice.c, formula.c, inference.c ---- */
+/* ---- dice/ ---- */
 
 bool begins_with_dice(const char *text); /* "2d6", "Roll d20 + skill" */
 bool heads_rolls(const char *text);      /* That, or a word such as "Roll". */
@@ -164,8 +165,7 @@ bool rolls_from_grid(importer *im, import_chart *chart, const char *plain); /* `
 bool formula_read(importer *im, import_chart *chart, const char **at, bool as_foundry, dice_formula *out);
 bool take_formula(importer *im, import_chart *chart, const char *text, bool as_foundry, dice_formula *out); /* All. */
 
-/* ---- cover.c ---- */
-
+/* cover.c */
 void settle_zeros(import_chart *chart);
 key_range key_extent(const import_chart *chart); /* From the lowest key to the highest. */
 bool check_overlaps(importer *im, import_chart *chart);

@@ -1,4 +1,4 @@
-#include "interp/import/pasted.h"
+#include "interp/import/formats/pasted.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "interp/import/documents.h"
+#include "interp/import/formats/documents.h"
 
 #include "lang/base/unicode.h"
 

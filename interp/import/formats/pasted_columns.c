@@ -1,6 +1,6 @@
 /* Finds the columns of a pasted table. Each way of cutting a line is tried in turn, and one is believed only if it
  * gives every row as many cells as the heading has. */
-#include "interp/import/pasted.h"
+#include "interp/import/formats/pasted.h"
 
 #include <string.h>
 

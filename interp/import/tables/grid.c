@@ -1,4 +1,4 @@
-#include "interp/import/grid.h"
+#include "interp/import/tables/grid.h"
 
 #include <string.h>
 

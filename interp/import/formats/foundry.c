@@ -1,6 +1,6 @@
 /* Foundry VTT's roll tables, read as Foundry rolls them. Files mix the fields of its versions, so this goes by the
  * fields that are there. */
-#include "interp/import/documents.h"
+#include "interp/import/formats/documents.h"
 #include "lang/base/decode.h"
 #include "lang/base/limits.h"
 
