@@ -7,10 +7,11 @@ VERSION := $(shell sed -n 's/^.define MUSTER_VERSION "\(.*\)"/\1/p' interp/muste
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla $(WERROR)
 INCLUDES := -I. -I$(BUILD) -D_XOPEN_SOURCE=700
+LIBXML_INCLUDES := $(patsubst -I%,-isystem %,$(shell xml2-config --cflags))
 # The command and the shared library are made from the same objects.
 COMPILE = $(CC) -std=c11 $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -fPIC -fno-semantic-interposition -pthread -MMD -MP
 
-LIBRARY_LIBS := -lgmp -lutf8proc -ljansson -lcsv -lcmark-gfm -lyaml
+LIBRARY_LIBS := -lgmp -lutf8proc -ljansson -lcsv -lcmark-gfm -lyaml -lxml2
 COMMAND_LIBS := $(LIBRARY_LIBS) -lsqlite3 -ledit
 
 sources = $(sort $(wildcard $(1:=/*.c) $(1:=/*/*.c) $(1:=/*/*/*.c)))
@@ -48,6 +49,7 @@ $(BUILD)/core.a $(BUILD)/support.a:
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
+$(BUILD)/interp/import/formats/html_parser.o: COMPILE += $(LIBXML_INCLUDES)
 $(BUILD)/%.o: %.c | $(GRAMMAR)
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
@@ -90,14 +92,16 @@ SOURCES := build/sources
 WASM_CC ?= clang
 WASM_INCLUDES := -Iinterp/web/include \
 	$(addprefix -isystem $(SOURCES)/,gmp/mini-gmp utf8proc libcsv jansson/src jansson/android cmark-gfm/src libyaml/include \
-		sqlite3/amalgamation)
+		libxml2/include sqlite3/amalgamation)
 WASM := $(WASM_CC) --target=wasm32-wasi -O2 -mbulk-memory -msign-ext -mnontrapping-fptoint -ftls-model=local-exec
 WASM_OBJECTS := $(patsubst %.c,$(BUILD)/wasm/%.o,$(LIBRARY_SOURCES) $(GENERATED) $(call sources,interp/store interp/web/bridge))
 BORROWED := gmp/mini-gmp/mini-gmp gmp/mini-gmp/mini-mpq utf8proc/utf8proc libcsv/libcsv sqlite3/amalgamation/sqlite3 \
 	$(addprefix jansson/src/,dump error hashtable hashtable_seed load memory pack_unpack strbuffer strconv utf value) \
 	$(addprefix cmark-gfm/src/,blocks buffer cmark cmark_ctype footnotes houdini_html_u inlines iterator linked_list map \
 		node references scanners utf8) \
-	$(addprefix libyaml/src/,api loader parser reader scanner)
+	$(addprefix libyaml/src/,api loader parser reader scanner) \
+	$(addprefix libxml2/,HTMLparser HTMLtree SAX2 buf chvalid dict encoding entities error globals hash list parser \
+		parserInternals threads tree uri valid xmlIO xmlmemory xmlstring)
 BORROWED_OBJECTS := $(BORROWED:%=$(BUILD)/wasm/%.o)
 PAGE_SOURCES := $(filter-out interp/web/node_modules/%,$(wildcard interp/web/*.ts interp/web/*.html interp/web/*/*.*)) \
 	$(wildcard examples/battles/*.csv)
@@ -119,6 +123,7 @@ $(BUILD)/wasm/gmp/mini-gmp/mini-mpq.o: WASM += '-DGMP_LIMB_MAX=(~(mp_limb_t)0)'
 # A game's database is only ever in memory, on one thread, and size matters more than speed.
 $(BUILD)/wasm/sqlite3/amalgamation/sqlite3.o: WASM += -Os -DSQLITE_OS_OTHER=1 -DSQLITE_THREADSAFE=0 -DSQLITE_TEMP_STORE=3 \
 	-DSQLITE_DEFAULT_MEMSTATUS=0 $(addprefix -DSQLITE_OMIT_,DATETIME_FUNCS DEPRECATED JSON LOAD_EXTENSION SHARED_CACHE WAL)
+$(BUILD)/wasm/libxml2/%.o $(BUILD)/wasm/libyaml/%.o $(BUILD)/wasm/cmark-gfm/%.o: WASM += -Oz
 $(BORROWED_OBJECTS): $(BUILD)/wasm/%.o: $(SOURCES)/fetched
 	@mkdir -p $(@D)
 	$(WASM) $(WASM_INCLUDES) -w -DNDEBUG -DHAVE_CONFIG_H -c -o $@ $(SOURCES)/$*.c
@@ -224,7 +229,7 @@ lint-web: $(NODE_MODULES)
 
 lint-tidy: $(GRAMMAR)
 	@echo $(filter %.c,$(C_FILES)) | xargs -n 1 | xargs -P "$$(nproc)" -I FILE \
-		clang-tidy --quiet FILE -- -std=c11 $(INCLUDES) -Iinterp -fno-caret-diagnostics
+		clang-tidy --quiet FILE -- -std=c11 $(INCLUDES) $(LIBXML_INCLUDES) -Iinterp -fno-caret-diagnostics
 
 # ---- Installing and packaging ----
 

@@ -96,8 +96,8 @@ const char *import_excerpt(importer *im, const char *text);    /* Short and on o
 const char *import_plain(importer *im, const char *text);      /* See make_plain. */
 span import_span(const importer *im, const char *start, const char *end);
 
-/* Jansson and cmark do not survive a failed allocation, and their allocators can be changed only for the whole process.
- * So each is called only once more memory than it can need has been had, and given back. */
+/* Jansson, cmark and libxml2 do not survive a failed allocation, and their allocators can be changed only for the whole
+ * process. So each is called only once more memory than it can need has been had, and given back. */
 bool import_has_room(importer *im, uint64_t bytes);
 
 /* ---- formats/. Each reader adds charts that lack only their dice. ---- */
@@ -141,15 +141,9 @@ void page_title(importer *im, const char *words);
 
 /* ---- markup.c. The words that these give are never NULL. ---- */
 
-typedef struct {
-    char name[16]; /* In lower case; "!" for a comment. */
-    bool closes, within_words, known;
-    size_t columns, rows; /* That it spans. */
-} html_tag;
-
-const char *html_tag_read(const char *at, const char *end, html_tag *out); /* Gives what follows it, or NULL. */
+const char *linkless_words(importer *im, buffer *text); /* With one space between words. It frees `text`. */
 const char *markdown_words(importer *im, const char *text, size_t length);
-const char *html_words(importer *im, const char *text, size_t length, bool whole_page);
+const char *html_words(importer *im, const char *text, size_t length);
 
 /* ---- dice/ ---- */
 

@@ -41,6 +41,7 @@ function notices(sources: string, scripts: string[]): string {
     ["libcsv", `${sources}/libcsv/debian/copyright`],
     ["cmark-gfm", `${sources}/cmark-gfm/COPYING`],
     ["Jansson", `${sources}/jansson/LICENSE`],
+    ["libxml2", `${sources}/libxml2/Copyright`],
     ["LibYAML", `${sources}/libyaml/License`],
     ["SQLite", `${sources}/sqlite3/LICENSE.md`],
     ["utf8proc", `${sources}/utf8proc/LICENSE.md`],

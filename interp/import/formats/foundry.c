@@ -28,7 +28,7 @@ static const char *words_of(importer *im, const json_t *object, const char *fiel
         copy[end - copy] = 0;
         return start;
     }
-    return length ? html_words(im, copy, length, false) : "";
+    return length ? html_words(im, copy, length) : "";
 }
 
 static const char *text_of(const json_t *object, const char *field) {

@@ -1,68 +1,24 @@
-/* The tables of a web page, each under the nearest heading. It follows the tags as they come, and builds no tree, so a
- * cell or a row that is never closed simply ends where the next begins. */
-#include "interp/import/importer.h"
+/* The tables of a web page, each under the nearest heading. Old pages are laid out as one large table, so a table in a
+ * cell of another is read in its own right, and headings count wherever they are. */
+#include "interp/import/formats/html_parser.h"
 
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST_TAG = 4000, MOST_SPANNED = 200 };
+enum { MOST_SPANNED = 200, MOST_NESTED_TABLES = 20 };
 
-/* What follows `<!--`, `<script` or `<style` is not the page's words. */
-static const char *skip_to(const char *at, const char *end, const char *ending) {
-    size_t length = strlen(ending);
-    while (at + length <= end && strncasecmp(at, ending, length) != 0) {
-        at++;
+static bool has_tag(const char *text, const char *opening) {
+    while ((text = strchr(text, '<')) && strncasecmp(text, opening, strlen(opening)) != 0) {
+        text++;
     }
-    return at + length <= end ? at + length : end;
-}
-
-static size_t span_of_attribute(const char *value) {
-    int64_t span_count = 1;
-    value += *value == '"' || *value == '\'';
-    return take_number(&value, &span_count) && span_count > 1 && span_count <= MOST_SPANNED ? (size_t)span_count : 1;
-}
-
-const char *html_tag_read(const char *at, const char *end, html_tag *out) {
-    *out = (html_tag){.closes = at[1] == '/', .columns = 1, .rows = 1};
-    if (!strncmp(at, "<!--", 4)) {
-        *out = (html_tag){.name = "!", .within_words = true, .known = true};
-        return skip_to(at, end, "-->");
-    }
-    const char *name = at + 1 + out->closes;
-    size_t length = is_letter(*name) ? strspn(name, LETTERS DIGITS ":-") : 0;
-    make_plain(name, length < sizeof out->name ? length : sizeof out->name - 1, out->name);
-    const char *stop = end - at > LONGEST_TAG ? at + LONGEST_TAG : end;
-    bool has_words = false;
-    bool has_values = false;
-    char quote = 0;
-    for (at = name + length; length && at < stop && (quote || (*at != '>' && *at != '<')); at++) {
-        quote = (char)(quote ? (*at == quote ? 0 : quote) : at[-1] == '=' && (*at == '"' || *at == '\'') ? *at : 0);
-        has_words |= is_letter(*at);
-        has_values |= *at == '=';
-        if (!quote && (!strncasecmp(at, "colspan=", 8) || !strncasecmp(at, "rowspan=", 8))) {
-            *((*at | ' ') == 'c' ? &out->columns : &out->rows) = span_of_attribute(at + 8);
-        }
-    }
-    if (!length || at >= stop || *at != '>') {
-        return NULL;
-    }
-    out->within_words = is_among(out->name, " a b i u s em strong span sub sup code small font mark abbr del ins wbr ");
-    /* In "<a point and >2", the words are no attributes. */
-    out->known = (has_values || !has_words) &&
-                 (out->within_words || is_among(out->name, " p br div hr img ul ol li dl dt dd h1 h2 h3 h4 h5 h6 table "
-                                                           "thead tbody tr th td caption blockquote section pre "));
-    if (!out->closes && is_among(out->name, " script style ")) {
-        return skip_to(at, end, out->name[1] == 'c' ? "</script>" : "</style>");
-    }
-    return at + 1;
+    return text != NULL;
 }
 
 bool is_html(const source_file *file) {
-    const char *end = file->text + file->length;
     const char *at = file->text + strspn(file->text, " \t\n");
-    const char *table = skip_to(at, end, "<table");
-    return !strncasecmp(at, "<!doctype", 9) || !strncasecmp(at, "<html", 5) ||
-           (*at == '<' && table < end && !strstr(at, "\n#") && !strstr(at, "\n|"));
+    return !strncasecmp(at, "<!doctype", strlen("<!doctype")) || !strncasecmp(at, "<html", strlen("<html")) ||
+           (*at == '<' &&
+            (has_tag(at, "<body") || (has_tag(at, "<table") && !strstr(at, "\n#") && !strstr(at, "\n|"))));
 }
 
 typedef struct {
@@ -71,87 +27,198 @@ typedef struct {
 } tall_cell;
 
 typedef struct {
-    importer *im;
+    const char *title, *lead; /* Those that were above it when it opened. */
     delimited_rows rows;
     delimited_row row;
-    tall_cell tall[MOST_SPANNED]; /* By column, those that reach down from the rows above. */
-    html_tag open;                /* The cell, heading or paragraph that `start` is in. */
-    const char *start;
+    LIST(tall_cell) tall;   /* By column, the cells that reach down from the rows above. */
+    const char *cell_start; /* NULL between cells. */
+    size_t cell_width, cell_height;
+    buffer cell_words;
+    bool holds_tables; /* Its cells may then be the prose of the page. */
+} open_table;
+
+typedef struct {
+    importer *im;
+    open_table tables[MOST_NESTED_TABLES]; /* The innermost is last. Any that are deeper are only words in its cell. */
+    size_t depth;
+    buffer paragraph; /* The text since the last tag that parts words. */
+    const char *last_paragraph;
+    size_t headings, bolds; /* How many of each are open. */
+    bool has_plain_words;   /* The paragraph is not all heading or bold type. */
     size_t line;
     const char *counted; /* How far lines have been counted. */
 } page_reader;
 
-static void add_tall_cells(page_reader *p) {
-    for (size_t column = p->row.cells.count; column < MOST_SPANNED && p->tall[column].rows_left; column++) {
-        p->tall[column].rows_left--;
-        (void)ARENA_PUSH(&p->im->memory, &p->row.cells, p->tall[column].cell);
+/* ---- Cells and rows ---- */
+
+static void add_tall_cells(importer *im, open_table *t) {
+    for (size_t column = t->row.cells.count; column < t->tall.count && t->tall.items[column].rows_left; column++) {
+        t->tall.items[column].rows_left--;
+        (void)ARENA_PUSH(&im->memory, &t->row.cells, t->tall.items[column].cell);
     }
 }
 
 /* A merged cell is copied to each place that it covers, unless it begins its row: that is a title or a note. */
-static void add_cell(page_reader *p, delimited_cell cell) {
-    add_tall_cells(p);
-    bool leads = !p->row.cells.count;
-    for (size_t i = 0; i < p->open.columns; i++, cell.text = leads ? "" : cell.text) {
-        if (p->row.cells.count < MOST_SPANNED) {
-            p->tall[p->row.cells.count] = (tall_cell){cell, p->open.rows - 1};
+static void end_cell(importer *im, open_table *t, const char *end) {
+    if (!t->cell_start) {
+        return;
+    }
+    delimited_cell cell = {linkless_words(im, &t->cell_words), import_span(im, t->cell_start, end)};
+    t->cell_start = NULL;
+    add_tall_cells(im, t);
+    bool leads = !t->row.cells.count;
+    for (size_t i = 0; i < t->cell_width; i++, cell.text = leads ? "" : cell.text) {
+        size_t column = t->row.cells.count;
+        if (column < t->tall.count || (column < MOST_SPANNED && ARENA_PUSH(&im->memory, &t->tall, (tall_cell){0}))) {
+            t->tall.items[column] = (tall_cell){cell, t->cell_height - 1};
         }
-        (void)ARENA_PUSH(&p->im->memory, &p->row.cells, cell);
+        if (!ARENA_PUSH(&im->memory, &t->row.cells, cell) || column >= MOST_SPANNED) {
+            break;
+        }
     }
 }
 
-static void end_row(page_reader *p) {
-    if (p->row.cells.count) {
-        add_tall_cells(p);
-        (void)ARENA_PUSH(&p->im->memory, &p->rows, p->row);
-    }
-    p->row = (delimited_row){0};
+static size_t spanned(const html_event *event, const char *attribute) {
+    const char *value = html_attribute(event, attribute);
+    int64_t count = 1;
+    return value && take_number(&value, &count) && count > 1 && count <= MOST_SPANNED ? (size_t)count : 1;
 }
 
-static void end_table(page_reader *p) {
-    end_row(p);
-    if (p->rows.count) {
-        read_cells(p->im, &p->rows);
-        memset(p->tall, 0, sizeof p->tall);
-    }
-    p->rows = (delimited_rows){0};
-}
-
-static bool is_cell(const html_tag *tag) {
-    return !tag->closes && is_among(tag->name, " td th ");
-}
-
-static void end_words(page_reader *p, const char *end) {
-    const char *words = html_words(p->im, p->start, (size_t)(end - p->start), true);
-    for (; p->counted < p->start; p->counted++) {
+static void begin_cell(page_reader *p, open_table *t, const html_event *event) {
+    for (; p->counted < event->at; p->counted++) {
         p->line += *p->counted == '\n';
     }
-    if (is_cell(&p->open)) {
-        p->row.number = p->row.cells.count ? p->row.number : p->line;
-        add_cell(p, (delimited_cell){words, import_span(p->im, p->start, end)});
-    } else if (!p->open.closes && is_among(p->open.name, " h1 h2 h3 h4 h5 h6 caption ")) {
+    t->row.number = t->row.cells.count ? t->row.number : p->line;
+    t->cell_start = event->at + (*event->at == '>');
+    t->cell_width = spanned(event, "colspan");
+    t->cell_height = spanned(event, "rowspan");
+}
+
+static void end_row(importer *im, open_table *t) {
+    if (t->row.cells.count) {
+        add_tall_cells(im, t);
+        (void)ARENA_PUSH(&im->memory, &t->rows, t->row);
+    }
+    t->row = (delimited_row){0};
+}
+
+static void end_table(importer *im, const open_table *t) {
+    if (t->rows.count) {
+        im->title = t->title;
+        im->lead = t->lead;
+        read_cells(im, &t->rows);
+    }
+}
+
+/* ---- Events ---- */
+
+static open_table *innermost(page_reader *p) {
+    return p->depth ? &p->tables[(p->depth < MOST_NESTED_TABLES ? p->depth : MOST_NESTED_TABLES) - 1] : NULL;
+}
+
+static void end_paragraph(page_reader *p) {
+    open_table *t = innermost(p);
+    bool in_cell = t && t->cell_start;
+    if (in_cell) {
+        buffer_format(&t->cell_words, "%s ", buffer_text(&p->paragraph));
+    }
+    const char *words = p->paragraph.length ? linkless_words(p->im, &p->paragraph) : "";
+    p->im->memory.failed |= p->paragraph.failed;
+    bool is_prose = !t || (in_cell && t->holds_tables);
+    if (*words && !p->has_plain_words && (is_prose || p->headings)) {
         page_title(p->im, words);
-    } else if (!p->rows.count && strcmp(p->open.name, "title") != 0) {
+    } else if (*words && is_prose) {
         page_text(p->im, words);
+    } else if (*words) {
+        p->last_paragraph = words;
+    }
+    p->has_plain_words = false;
+}
+
+static void open_a_table(page_reader *p) {
+    open_table *outer = innermost(p);
+    if (outer && !outer->holds_tables && p->last_paragraph) {
+        page_text(p->im, p->last_paragraph);
+    }
+    if (outer) {
+        outer->holds_tables = true;
+    }
+    if (p->depth++ < MOST_NESTED_TABLES) {
+        *innermost(p) = (open_table){.title = p->im->title, .lead = p->im->lead};
+    }
+}
+
+static void close_a_table(page_reader *p, const char *end) {
+    open_table *t = innermost(p);
+    if (p->depth-- <= MOST_NESTED_TABLES) {
+        end_cell(p->im, t, end);
+        end_row(p->im, t);
+        end_table(p->im, t);
+    }
+}
+
+/* A cell's end is reported after the tag that closes it. */
+static const char *start_of_tag(const open_table *t, const char *at) {
+    const char *start = at;
+    while (t->cell_start && start > t->cell_start && *--start != '<') {
+    }
+    return *start == '<' ? start : at;
+}
+
+static void take_part_of_table(page_reader *p, const html_event *event) {
+    open_table *t = innermost(p);
+    end_cell(p->im, t, start_of_tag(t, event->at));
+    if (!strcmp(event->name, "tr")) {
+        end_row(p->im, t);
+    } else if (!strcmp(event->name, "caption")) {
+        t->title = p->im->title;
+    } else if (event->kind == HTML_OPENS) {
+        begin_cell(p, t, event);
+        p->last_paragraph = NULL;
+    }
+}
+
+static void take_event(void *context, const html_event *event) {
+    page_reader *p = context;
+    if (event->kind == HTML_TEXT) {
+        const char *start = event->text;
+        const char *end = start + event->length;
+        buffer_add(&p->paragraph, start, event->length);
+        delimited_trim(&start, &end);
+        p->has_plain_words |= start < end && !p->headings && !p->bolds;
+        return;
+    }
+    bool opens = event->kind == HTML_OPENS;
+    if (!html_is_inline(event->name)) {
+        end_paragraph(p);
+    }
+    size_t *open = is_among(event->name, " h1 h2 h3 h4 h5 h6 caption ") ? &p->headings
+                   : is_among(event->name, " b strong ")                ? &p->bolds
+                                                                        : NULL;
+    if (open) {
+        *open = opens ? *open + 1 : *open - (*open > 0);
+    }
+    bool is_table = !strcmp(event->name, "table");
+    bool is_part = is_among(event->name, " caption tr td th ");
+    if (opens && (is_table || (is_part && !p->depth))) {
+        open_a_table(p);
+    }
+    if (is_table && !opens && p->depth) {
+        close_a_table(p, event->at);
+    } else if (is_part && p->depth && p->depth <= MOST_NESTED_TABLES) {
+        take_part_of_table(p, event);
     }
 }
 
 void read_html(importer *im, const char *start, const char *end, size_t line) {
-    page_reader p = {.im = im, .start = start, .line = line, .counted = start};
-    for (const char *at = start; (at = memchr(at, '<', (size_t)(end - at))) && !im->memory.failed;) {
-        html_tag tag;
-        const char *after = html_tag_read(at, end, &tag);
-        bool of_table = after && is_among(tag.name, " table tr td th caption ");
-        if (of_table || (after && !is_cell(&p.open) && !tag.within_words)) {
-            end_words(&p, at);
-            p.open = tag;
-            p.start = after;
-        }
-        if (of_table && is_among(tag.name, " table tr ")) {
-            (tag.name[1] == 'r' ? end_row : end_table)(&p);
-        }
-        at = after ? after : at + 1;
+    page_reader p = {.im = im, .line = line, .counted = start};
+    const char *stop = html_parse(im, start, end, take_event, &p);
+    end_paragraph(&p);
+    while (p.depth) {
+        close_a_table(&p, stop);
     }
-    end_words(&p, end);
-    end_table(&p);
+    if (stop < end && import_begin_chart(im, import_span(im, stop, stop))) {
+        problem_error(im->found, import_span(im, stop, stop), "the page is too tangled to be read beyond here");
+        problem_advice(im->found, "open it in a browser, copy the tables into a spreadsheet, and save that as CSV.");
+    }
 }

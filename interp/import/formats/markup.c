@@ -1,48 +1,15 @@
 /* Takes the words out of Markdown, HTML and Foundry's links. What is not well formed stays as it was typed. */
-#include "interp/import/importer.h"
+#include "interp/import/formats/html_parser.h"
 
 #include <cmark-gfm.h>
 #include <string.h>
+#include <strings.h>
 
 /* Searches are bounded, so that a text full of unclosed marks takes no longer than any other. */
-enum { LONGEST_MARK = 500, LONGEST_ENTITY = 34, LONGEST_MARKDOWN = 4000, CMARK_BYTES_FOR_ONE = 400, ID_LENGTH = 16 };
+enum { LONGEST_MARK = 500, LONGEST_MARKDOWN = 4000, CMARK_BYTES_FOR_ONE = 400, ID_LENGTH = 16 };
 
 static const char *find_near(const char *at, const char *end, char wanted, size_t reach) {
     return memchr(at, wanted, (size_t)(end - at) < reach ? (size_t)(end - at) : reach);
-}
-
-/* ---- Markdown. cmark also knows the names of HTML's entities. ---- */
-
-static void put_node(buffer *out, cmark_node *node) {
-    const char *literal = cmark_node_get_literal(node);
-    html_tag tag;
-    if (literal && cmark_node_get_type(node) == CMARK_NODE_HTML_INLINE &&
-        html_tag_read(literal, literal + strlen(literal), &tag) && tag.known) {
-        literal = tag.within_words ? "" : " ";
-    }
-    buffer_put(out, literal ? literal : "");
-}
-
-/* A letter goes in front, so that ">6" and "1. Rout" are read as words, and not as a quotation and a list. */
-static void put_markdown_words(importer *im, const char *text, size_t length, buffer *out) {
-    if (!import_has_room(im, (uint64_t)length * CMARK_BYTES_FOR_ONE)) {
-        return;
-    }
-    cmark_parser *parser = cmark_parser_new(CMARK_OPT_DEFAULT);
-    cmark_parser_feed(parser, "x ", 2);
-    cmark_parser_feed(parser, text, length);
-    cmark_parser_feed(parser, " x", 2);
-    cmark_node *document = cmark_parser_finish(parser);
-    cmark_iter *nodes = cmark_iter_new(document);
-    buffer words = {0};
-    while (cmark_iter_next(nodes) != CMARK_EVENT_DONE) {
-        put_node(&words, cmark_iter_get_node(nodes));
-    }
-    buffer_add(out, buffer_text(&words) + (words.length > 4 ? 2 : 0), words.length > 4 ? words.length - 4 : 0);
-    buffer_free_scratch(&words, out);
-    cmark_iter_free(nodes);
-    cmark_node_free(document);
-    cmark_parser_free(parser);
 }
 
 /* ---- Links and rolls, as Foundry and wikis write them ---- */
@@ -128,8 +95,7 @@ static const char *take_link(buffer *out, const char *at, const char *end) {
     return (label_end ? label_end : close) + 1;
 }
 
-/* Frees `text`, and gives it without links, and with one space between words. */
-static const char *finish_words(importer *im, buffer *text) {
+const char *linkless_words(importer *im, buffer *text) {
     const char *at = buffer_text(text);
     const char *end = at + text->length;
     buffer *out = &im->scratch;
@@ -145,34 +111,94 @@ static const char *finish_words(importer *im, buffer *text) {
     return import_keep(im);
 }
 
+/* ---- HTML ---- */
+
+typedef struct {
+    buffer words;
+    const char *passed; /* How far the source has been dealt with. */
+} fragment;
+
+/* "<Unit>" and "<a point and >2" are a person's words, though a browser would take them for tags. */
+static bool is_meant_as_tag(const html_event *event) {
+    bool has_values = !*event->attributes;
+    for (const char *const *attribute = event->attributes; *attribute; attribute += 2) {
+        has_values |= attribute[1] != NULL;
+    }
+    return has_values && (*event->at == '>' || *event->at == '/') &&
+           (html_is_inline(event->name) ||
+            is_among(event->name,
+                     " p br div hr img ul ol li dl dt dd h1 h2 h3 h4 h5 h6 table thead tbody tfoot tr th td"
+                     " caption blockquote section aside figure details summary pre script style "));
+}
+
+/* NULL for a tag that is only implied, such as `<body>`. */
+static const char *find_tag(const char *at, const html_event *event) {
+    size_t length = strlen(event->name);
+    while (at < event->at && (*at != '<' || strncasecmp(at + 1, event->name, length) != 0)) {
+        at++;
+    }
+    return at < event->at ? at : NULL;
+}
+
+static void take_event(void *context, const html_event *event) {
+    fragment *f = context;
+    const char *tag = event->kind == HTML_OPENS ? find_tag(f->passed, event) : NULL;
+    if (event->kind == HTML_TEXT) {
+        buffer_add(&f->words, event->text, event->length);
+    } else if (tag && !is_meant_as_tag(event)) {
+        const char *end = event->at + (*event->at == '/');
+        buffer_add(&f->words, tag, (size_t)(end - tag) + (*end == '>'));
+    } else if (!html_is_inline(event->name)) {
+        buffer_put(&f->words, " ");
+    }
+    f->passed = tag || event->kind == HTML_TEXT ? event->at : f->passed;
+}
+
+const char *html_words(importer *im, const char *text, size_t length) {
+    fragment f = {.passed = text};
+    bool marked = memchr(text, '<', length) || memchr(text, '&', length);
+    const char *unread = marked ? html_parse(im, text, text + length, take_event, &f) : text;
+    buffer_add(&f.words, unread, (size_t)(text + length - unread));
+    return linkless_words(im, &f.words);
+}
+
+/* ---- Markdown ---- */
+
+/* Markdown may have HTML in it, so its own words are escaped, and the whole is then read as HTML. */
+static void put_node(buffer *html, cmark_node *node) {
+    bool is_html = cmark_node_get_type(node) == CMARK_NODE_HTML_INLINE;
+    for (const char *at = cmark_node_get_literal(node); at && *at; at++) {
+        if (!is_html && (*at == '<' || *at == '&')) {
+            buffer_put(html, *at == '<' ? "&lt;" : "&amp;");
+        } else {
+            buffer_add(html, at, 1);
+        }
+    }
+}
+
+/* A letter goes at each end, so that ">6" and "1. Rout" are read as words, and not as a quotation and a list. */
 const char *markdown_words(importer *im, const char *text, size_t length) {
     bool marked = false;
     for (size_t i = 0; i < length && !marked; i++) {
         marked = strchr("*_`[<&\\", text[i]) != NULL;
     }
-    if (!marked || length > LONGEST_MARKDOWN) {
-        return html_words(im, text, length, false);
+    if (!marked || length > LONGEST_MARKDOWN || !import_has_room(im, (uint64_t)length * CMARK_BYTES_FOR_ONE)) {
+        return html_words(im, text, length);
     }
-    buffer words = {0};
-    put_markdown_words(im, text, length, &words);
-    return finish_words(im, &words);
-}
-
-const char *html_words(importer *im, const char *text, size_t length, bool whole_page) {
-    buffer words = {0};
-    for (const char *at = text, *end = text + length; at < end;) {
-        html_tag tag;
-        const char *after = *at == '<' ? html_tag_read(at, end, &tag) : NULL;
-        const char *close = *at == '&' ? find_near(at, end, ';', LONGEST_ENTITY) : NULL;
-        if (after && (tag.known || whole_page)) {
-            buffer_put(&words, tag.within_words ? "" : " ");
-            at = after;
-        } else if (close && strspn(at + 1, "#" DIGITS LETTERS) == (size_t)(close - at - 1)) {
-            put_markdown_words(im, at, (size_t)(close + 1 - at), &words);
-            at = close + 1;
-        } else {
-            buffer_add(&words, at++, 1);
-        }
+    cmark_parser *parser = cmark_parser_new(CMARK_OPT_DEFAULT);
+    cmark_parser_feed(parser, "x ", 2);
+    cmark_parser_feed(parser, text, length);
+    cmark_parser_feed(parser, " x", 2);
+    cmark_node *document = cmark_parser_finish(parser);
+    cmark_iter *nodes = cmark_iter_new(document);
+    buffer html = {0};
+    while (cmark_iter_next(nodes) != CMARK_EVENT_DONE) {
+        put_node(&html, cmark_iter_get_node(nodes));
     }
-    return finish_words(im, &words);
+    cmark_iter_free(nodes);
+    cmark_node_free(document);
+    cmark_parser_free(parser);
+    const char *words = html.length > 4 ? html_words(im, buffer_text(&html) + 2, html.length - 4) : "";
+    buffer_free_scratch(&html, &im->scratch);
+    return words;
 }
