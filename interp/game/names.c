@@ -65,29 +65,33 @@ static bool fits_step(const position *now, word unit, const char *step, size_t l
     return fits;
 }
 
-/* The last step is the unit, and each before it is some unit further up. */
-static bool fits_path(const position *now, word unit, const char *path, bool wholly) {
-    bool is_last = true;
-    for (const char *end = path + strlen(path); unit; unit = value_in(now, unit, UNIT_PARENT), is_last = false) {
+/* The ways to read a path, in the order in which they are tried. */
+enum { PATH_WITH_GAPS = 1, PATH_IN_PART = 2, PATH_READINGS = 4 };
+
+/* The last step is the unit, and each before it is its parent, or with gaps some unit further up. */
+static bool fits_path(const position *now, word unit, const char *path, unsigned reading) {
+    bool must_fit = true;
+    for (const char *end = path + strlen(path); unit; unit = value_in(now, unit, UNIT_PARENT)) {
         const char *step = end;
         while (step > path && step[-1] != '/') {
             step--;
         }
-        bool fits = fits_step(now, unit, step, (size_t)(end - step), wholly);
-        if (fits ? step == path : is_last) {
+        bool fits = fits_step(now, unit, step, (size_t)(end - step), !(reading & PATH_IN_PART));
+        if (fits ? step == path : must_fit) {
             return fits;
         }
+        must_fit = !(reading & PATH_WITH_GAPS);
         end = fits ? step - 1 : end;
     }
     return false;
 }
 
-static size_t units_on_path(const position *now, const char *path, bool wholly, word *matches, size_t most) {
+static size_t units_on_path(const position *now, const char *path, unsigned reading, word *matches, size_t most) {
     size_t count = 0;
     for (word unit = 1; count < most && unit <= unit_count(now); unit++) {
         matches[count] = unit;
         count += !is_removed(now, unit) && (strchr(path, '/') || strchr(unit_name(now->vm, unit), '/')) &&
-                 fits_path(now, unit, path, wholly);
+                 fits_path(now, unit, path, reading);
     }
     return count;
 }
@@ -106,8 +110,9 @@ status units_starting(const position *now, const char *start, word *matches, siz
         matches[*count] = unit;
         *count += unit && (strchr(start, '/') || own_name(now, unit) == unit_name(now->vm, unit));
     }
-    *count = *count ? *count : units_on_path(now, wanted, true, matches, most);
-    *count = *count ? *count : units_on_path(now, wanted, false, matches, most);
+    for (unsigned reading = 0; !*count && reading < PATH_READINGS; reading++) {
+        *count = units_on_path(now, wanted, reading, matches, most);
+    }
     bool failed = folded.failed;
     buffer_free(&folded);
     return allocated(!failed);

@@ -56,6 +56,9 @@ event charged for Troop { chose = react }
 event aims for Troop { say "Range {range}." }
 event ducks for Troop { if near or bombed { say "Down!" } }
 event dawn { for troop in Troop { if troop.bombed { say "{troop.name} digs out." } } }
+event gas (cloud: 1..9) { for troop in Troop { if troop.luck < cloud and troop.near { say "{troop.name} chokes." } } }
+event flees for Troop { if near { say "Caught." } else if in_cover { say "Hides." } else if range > 9 { say "Rides." } }
+after turn_ends for Troop { if mounted and near { say "{name} is overtaken." } }
 event turn_card { say "A {deal(pack)} card." }
 check boosted for Troop = d6 + spend
 '''
@@ -191,6 +194,16 @@ class Facts(Talk):
 
     def test_the_flags_of_one_condition_come_together(self):
         self.assertEqual(self.command("Ann ducks", "2")[-1]["said"], ["Down!"])
+
+    def test_only_the_units_that_matter_are_listed(self):
+        self.play("set Left,Bob mounted luck=0")
+        for line in "end turn", "gas 1":
+            self.assertEqual(self.prompt(line)["items"], [("Left", "near", "no"), ("Bob", "near", "no")])
+        self.assertEqual(self.command("end turn", "2")[-1]["said"], ["Bob is overtaken."])
+
+    def test_a_chain_of_questions_about_one_unit_is_one_list(self):
+        self.assertEqual([name for _, name, _ in self.prompt("Ann flees")["items"]], ["near", "in_cover", "range"])
+        self.assertEqual(self.command("Ann flees", "2")[-1]["said"], ["Hides."])
 
     def test_a_fact_may_be_a_number(self):
         asked = self.prompt("Ann aims", "50")

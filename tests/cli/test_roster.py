@@ -152,6 +152,10 @@ class RealRosters(GameTest):
             ("HQ", "4"), ("A Company/HQ", "0")])
         self.refused("set 1 men=1", 'could be "A Company/1 Platoon" or "B Company/1 Platoon"')
 
+    def test_a_path_is_read_without_gaps_if_it_can_be(self):
+        self.read_army("Corps,Division,Unit\nBlues,Ay,xx\n,Bee,xx\n")
+        self.assertShows(self.play("set B/x men=1"), "Bee/xx: men")
+
     def test_each_side_may_use_a_name(self):
         self.assertEqual(self.read_army("name,side\nGuard,blue\nGuard,red\n")[0],
                          [("blue/Guard", None), ("red/Guard", None)])

@@ -64,6 +64,8 @@ static status raise_for_one(play *move) {
     word *arguments;
     PASS(read_rule(move, move->unit, true, &move->rule));
     PASS(prepare_call(move, &arguments));
+    move->asking.event = move->rule;
+    move->asking.arguments = arguments;
     return run_rule(move, entries_for(move)->raise, arguments);
 }
 

@@ -7,16 +7,8 @@
 #include "interp/game/rehearsal.h"
 #include "interp/game/saved/rulebook.h"
 
-typedef struct {
-    arena *memory;
-    machine *vm;
-    const interview *asking;
-    fact_list *facts;
-    interner cells;
-} dry_run;
-
-static run_status note_read(void *user, word unit, const model_field *field) {
-    dry_run *run = user;
+run_status note_fact(void *user, word unit, const model_field *field) {
+    fact_watch *run = user;
     const model_field *own =
         model_find_field(run->vm->code->rules, unit ? unit_kind(run->vm, unit) : NULL, field->name);
     asked_fact fact = {unit, own ? own : field};
@@ -29,7 +21,7 @@ static run_status note_read(void *user, word unit, const model_field *field) {
 }
 
 /* Sets the first `count` flags that were found to `ticked`. */
-static status run_once(dry_run *run, const model_rule *check, word unit, size_t count, bool ticked) {
+static status run_once(fact_watch *run, const model_rule *check, word unit, size_t count, bool ticked) {
     machine *vm = run->vm;
     size_t writes = vm->state.log.count;
     word *arguments = arena_array(run->memory, check->parameter_count + 1, sizeof *arguments);
@@ -45,7 +37,7 @@ static status run_once(dry_run *run, const model_rule *check, word unit, size_t 
     return result == RUN_DONE || result == RUN_NO_MEMORY ? run_as_status(result) : STATUS_FAULT;
 }
 
-static status run_until_none_is_new(dry_run *run, const model_rule *check, word unit) {
+static status run_until_none_is_new(fact_watch *run, const model_rule *check, word unit) {
     PASS(run_once(run, check, unit, 0, false));
     for (size_t known = 0; known < run->facts->count;) {
         known = run->facts->count;
@@ -58,9 +50,9 @@ static status run_until_none_is_new(dry_run *run, const model_rule *check, word 
 status list_checklist(arena *memory, machine *vm, const interview *asking, const model_rule *check, word unit,
                       fact_list *out) {
     rehearsal trial;
-    dry_run run = {.memory = memory, .vm = vm, .asking = asking, .facts = out};
+    fact_watch run = {.memory = memory, .vm = vm, .asking = asking, .facts = out};
     rehearsal_begin(&trial, vm);
-    vm->ask = note_read;
+    vm->ask = note_fact;
     vm->ask_user = &run;
     status result = check->owner && !unit ? STATUS_FAULT : run_until_none_is_new(&run, check, unit);
     rehearsal_end(&trial);

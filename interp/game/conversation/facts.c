@@ -262,24 +262,29 @@ static status add_facts(fact_question *question, const asked_fact *facts, size_t
     return STATUS_DONE;
 }
 
+static int compare_by_unit(const void *a, const void *b) {
+    word first = ((const asked_fact *)a)->unit;
+    word second = ((const asked_fact *)b)->unit;
+    return (first > second) - (first < second);
+}
+
+/* The same field of every unit that will need it; or, if no other will, all that this unit will need. */
 static status gather_with(fact_question *question, asked_fact read) {
-    const machine *vm = question->asking->vm;
-    fact_list group = {0};
-    PASS(add_fact(question, read.unit, read.field));
-    if (!question->facts.count) {
-        return STATUS_DONE;
+    fact_list soon = {0};
+    PASS(foresee_facts(&question->memory, question->asking, read, &question->unit, &soon));
+    for (size_t i = 1; i < soon.count; i++) {
+        question->by_unit |= soon.items[i].field->first == read.field->first;
     }
-    question->facts.count = 0;
-    PASS(group_by_unit(&question->memory, vm, read, &question->unit, &group));
-    PASS(add_facts(question, group.items, group.count));
-    question->by_unit = question->facts.count > 1;
-    if (question->by_unit) {
-        return STATUS_DONE;
+    question->unit = question->by_unit ? question->unit : read.unit;
+    for (size_t i = 0; i < soon.count; i++) {
+        asked_fact fact = soon.items[i];
+        bool belongs = question->by_unit ? fact.field->first == read.field->first : fact.unit == read.unit;
+        PASS(allocated(!belongs || ARENA_PUSH(&question->memory, &question->facts, fact)));
     }
-    question->unit = read.unit;
-    question->facts.count = group.count = 0;
-    PASS(group_by_condition(&question->memory, vm, read, &group));
-    return add_facts(question, group.items, group.count);
+    if (question->by_unit && question->facts.count > 1) {
+        qsort(question->facts.items, question->facts.count, sizeof read, compare_by_unit);
+    }
+    return STATUS_DONE;
 }
 
 run_status ask_for_fact(void *user, word unit, const model_field *field) {

@@ -168,11 +168,12 @@ static void word_throw(interview *asking, const dice_request *request) {
     made->count = request->count;
     made->takes_total = request->takes_total;
     offer_faces(made, asking->vm, request);
-    buffer_format(&text, "%s%s %s", text.length ? "" : "Please ", is_card ? "draw" : "throw", request->dice);
-    if (purpose) {
+    static const char *const verbs[2][2] = {{"Throw", "Draw"}, {"throw", "draw"}};
+    buffer_format(&text, "%s %s", verbs[text.length > 0][is_card], request->dice);
+    if (purpose && purpose->tag != RULE_EVENT) {
         buffer_format(&text, " for %s", purpose->label);
     }
-    if (part && part != purpose) {
+    if (part && part != purpose && part->tag != RULE_EVENT) {
         buffer_format(&text, " (%s)", part->label);
     }
     buffer_put(&text, ".");
@@ -208,9 +209,9 @@ static void word_choice(interview *asking, const choice_request *request) {
     made->told.usual = keep(made, request->allowed[request->usual].name);
     buffer_put(&text, rule->label);
     for (size_t i = 0; i < rule->parameter_count; i++) {
-        buffer_format(&text, "%s%s: ", i ? ", " : " [", rule->locals.items[i].label);
+        buffer_format(&text, "%s%s: ", i ? ", " : " (", rule->locals.items[i].label);
         put_value_as(asking->vm, rule->locals.items[i].type, request->arguments[i], AS_LABEL, &text);
-        buffer_put(&text, i + 1 == rule->parameter_count ? "]" : "");
+        buffer_put(&text, i + 1 == rule->parameter_count ? ")" : "");
     }
     made->title = keep(made, buffer_text(&text));
     buffer_put(&text, " (");

@@ -37,6 +37,8 @@ typedef struct {
     size_t used;      /* Of its answers. */
     interner settled; /* The cells of the facts that are not to be asked. */
     bool changed_a_fact;
+    const model_rule *event; /* That the command raises, or NULL. Its `arguments` have the unit first. */
+    const word *arguments;
     buffer answers; /* For the journal. Each line is "fact" or "choice", a unit, a name and a value, between tabs. */
 } interview;
 
@@ -55,15 +57,27 @@ bool is_settled(const interview *asking, asked_fact fact);
 
 typedef LIST(asked_fact) fact_list;
 
+/* Collects the facts that a rehearsal reads and that are still to be asked, each once. */
+typedef struct {
+    arena *memory;
+    machine *vm;
+    const interview *asking; /* NULL to count none as settled. */
+    fact_list *facts;
+    interner cells;
+} fact_watch;
+
+run_status note_fact(void *user, word unit, const model_field *field); /* An ask_hook, whose user is a fact_watch. */
+
 /* The `asked` fields that can matter when `unit` takes `check` as things stand. STATUS_FAULT, with no problem added, if
  * that cannot be worked out. What is settled is left as it is, unless `asking` is NULL. */
 status list_checklist(arena *memory, machine *vm, const interview *asking, const model_rule *check, word unit,
                       fact_list *out);
 
-/* ---- grouping.c: each list has the fact that was read, or the first is empty. Some may not be `asked`. ---- */
+/* ---- grouping.c ---- */
 
-status group_by_unit(arena *memory, const machine *vm, asked_fact read, word *top, fact_list *out); /* *top may be 0. */
-status group_by_condition(arena *memory, const machine *vm, asked_fact read, fact_list *out);
+/* Lists `read`, and then what the rules are likely to read soon after; or nothing, if `read` is settled. *whose is the
+ * unit that is acting, or 0. */
+status foresee_facts(arena *memory, const interview *asking, asked_fact read, word *whose, fact_list *out);
 
 static inline size_t cell_of_fact(const machine *vm, asked_fact fact) {
     int32_t place = vm->code->entries.fields[fact.field->index].slot;

@@ -4,6 +4,7 @@
 #include "interp/game/commands/commands.h"
 #include "interp/game/rehearsal.h"
 #include "interp/game/typed.h"
+#include "interp/report/show/summary.h"
 
 static void write_input(const position *now, const input *what, const word *value, report *out) {
     arena memory = {0};
@@ -13,6 +14,8 @@ static void write_input(const position *now, const input *what, const word *valu
     if (what->field) {
         json_flag(out, "asked", what->field->asked);
         json_flag(out, "option", what->field->role == FIELD_OPTION);
+        field_reset reset = what->field->reset;
+        json_text(out, "lasts", reset == RESET_EACH_TURN ? "turn" : reset == RESET_EACH_BATTLE ? "battle" : NULL);
     }
     json_close(out);
     out->text.failed |= memory.failed;
@@ -68,6 +71,7 @@ static void write_rule(const position *now, const model_rule *rule, const char *
     json_text(out, "name", rule->name);
     json_text(out, "label", rule->label);
     json_text(out, "ref", rule->ref);
+    json_meaning(rule->whole, false, out);
     json_text(out, "refused", refusal);
     json_open_array(out, "inputs");
     for (size_t i = 0; i < rule->parameter_count; i++) {

@@ -23,6 +23,9 @@ void report_summary(summary *about, report *out); /* Text, JSON, CSV. It frees t
 /* Whether a user would count it among the ruleset's own: not built in, private, or from a module that it uses. */
 bool rule_is_listed(const model *rules, const model_rule *rule);
 
+/* The author's own words, from the lines above `where` that begin with ##. With none, it writes nothing. */
+void json_meaning(span where, bool must_lead_line, report *out);
+
 bool *main_checks(arena *memory, const model *rules); /* As `is_main`. NULL when memory runs out. */
 
 /* ---- What the forms share ---- */

@@ -46,8 +46,7 @@ static const char *place_of(const input *what) {
     return what->field->role == FIELD_OPTION ? "option" : field_is_the_games(what->field) ? "game" : "unit";
 }
 
-/* The author's own words, from the lines above it that begin with ##. */
-static void write_meaning(span where, bool must_lead_line, report *out) {
+void json_meaning(span where, bool must_lead_line, report *out) {
     buffer text = {0};
     for (const char *line = note_above(where, must_lead_line);
          line && !strncmp(line += strspn(line, " \t"), "## ", 3);) {
@@ -123,7 +122,7 @@ static void write_inputs(summary *about, const char *key, const model_rule *rule
         if (what->field) {
             json_flag(out, "shown", what->field->shown);
             json_flag(out, "asked", what->field->asked);
-            write_meaning(what->field->where, true, out);
+            json_meaning(what->field->where, true, out);
         }
         if (rule && what->field && what->field->role == FIELD_DERIVED) {
             json_flag(out, "direct", is_direct(about, what->field, inputs));
@@ -164,7 +163,7 @@ static void write_rules(summary *about, bool events, report *out) {
         json_text(out, "kind", rule_keyword(rule));
         json_text(out, "unit", rule->owner ? rule->owner->name : NULL);
         json_text(out, "ref", rule->ref);
-        write_meaning(rule->whole, false, out);
+        json_meaning(rule->whole, false, out);
         if (!events && rule->chooses) {
             write_choices(about, rule, out);
         }
