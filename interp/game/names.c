@@ -162,7 +162,7 @@ static status refuse_name(const position *now, const char *start, const word *ma
 }
 
 status find_unit(const position *now, const char *start, problems *found, word *out) {
-    word matches[MOST_LISTED];
+    word matches[MOST_LISTED] = {0};
     size_t count;
     PASS(units_starting(now, start, matches, MOST_LISTED, &count));
     *out = count == 1 ? matches[0] : 0;

@@ -235,6 +235,13 @@ class Report(TwoSides):
                          (False, [2]))
         self.refused("report 3", "at most 2")
 
+    def test_battle_by_battle_has_the_shown_fields_that_differ(self):
+        self.fight()
+        self.play("Rifles hit", "take Rifles holds dice 6", "take Rifles holds dice 6")
+        story, table = self.out("play", GAME, "report", "--markdown").split("Battle by battle")
+        self.assertShows(story, "Yes ×2 (turn 1)")
+        self.assertRegex(table, r"\| Rifles \| [^|;]*: 7 \| [^|;]*: \d \|")
+
     def test_undo_takes_it_out_of_the_story(self):
         self.play("Rifles hit 2", "resolve dice 1", "undo")
         self.assertNotIn("Holding on", self.play("report"))

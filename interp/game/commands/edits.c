@@ -113,7 +113,7 @@ status add_unit(play *move) {
     const model *rules = move->now->book->rules;
     const command_word *typed = next_word(&move->line);
     const model_kind *kind;
-    const char *name;
+    const char *name = "";
     given_list given = {0};
     PASS(find_kind(rules, typed ? typed->text : "", move->found, &kind));
     PASS(read_new_name(move, kind, &name));

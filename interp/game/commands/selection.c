@@ -45,7 +45,7 @@ status split_at_comma(play *move, const char *name_so_far) {
         PASS(start ? units_starting(move->now, start, &match, 1, &count) : STATUS_NO_MEMORY);
         comma += count ? 1 + strcspn(comma + 1, ",") : 0;
     }
-    if (*comma != ',') {
+    if (!next || *comma != ',') {
         return STATUS_DONE;
     }
     size_t place = move->line.next;
@@ -90,7 +90,7 @@ status read_name(play *move, const char *name, bool quoted, bool in_list, word *
 
 static status read_list(play *move, unit_list *out) {
     for (bool more = true; more;) {
-        word unit;
+        word unit = 0;
         PASS(split_at_comma(move, ""));
         const command_word *first = next_word(&move->line);
         PASS(first ? read_name(move, first->text, first->quoted, true, &unit) : refuse_usage(move, "which unit?"));

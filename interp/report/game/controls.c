@@ -111,13 +111,15 @@ static void write_rules(const play *move, bool events, report *out) {
     arena memory = {0};
     const char **refusals = arena_array(&memory, count + 1, sizeof *refusals);
     json_open_rows(out, events ? "events" : "checks");
-    for (size_t i = 0; refusals && i < 2 * count; i++) {
-        const model_rule *rule = rule_for_all(move, i % count, events);
-        if (rule && i < count && events && !move->kind && move->units.count <= 1) {
-            refusals[i] = usual_refusal(&memory, move->now, move->unit, rule);
-        }
-        if (rule && (i < count) == !refusals[i % count]) {
-            write_rule(move->now, rule, refusals[i % count], out);
+    for (int pass = 0; refusals && pass < 2; pass++) {
+        for (size_t i = 0; i < count; i++) {
+            const model_rule *rule = rule_for_all(move, i, events);
+            if (rule && !pass && events && !move->kind && move->units.count <= 1) {
+                refusals[i] = usual_refusal(&memory, move->now, move->unit, rule);
+            }
+            if (rule && !pass == !refusals[i]) {
+                write_rule(move->now, rule, refusals[i], out);
+            }
         }
     }
     json_close(out);

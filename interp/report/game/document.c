@@ -15,7 +15,7 @@ static const char STYLE[] =
 
 static void put_element(const char *tag, const char *text, buffer *out) {
     buffer_format(out, "<%s>", tag);
-    put_markup(out, text ? text : "");
+    put_markup(out, text);
     buffer_format(out, "</%s>", tag);
 }
 
@@ -89,10 +89,29 @@ void listing_add(listing *table, size_t column, const char *separator, const cha
 
 /* ---- As text ---- */
 
+/* A change such as "0 → 2" counts as one word. */
+static size_t word_length(const char *text) {
+    static const char arrow[] = " → ";
+    size_t length = strcspn(text, " \n");
+    if (!strncmp(text + length, arrow, strlen(arrow))) {
+        length += strlen(arrow) + strcspn(text + length + strlen(arrow), " \n");
+    }
+    return length;
+}
+
+static size_t longest_line(const char *text) {
+    size_t longest = 0;
+    for (size_t length; *text; text += length + (text[length] != '\0')) {
+        length = strcspn(text, "\n");
+        longest = unicode_width(text, length) > longest ? unicode_width(text, length) : longest;
+    }
+    return longest;
+}
+
 static size_t longest_word(const char *text) {
     size_t longest = 0;
     for (size_t length; *(text += strspn(text, " \n")); text += length) {
-        length = strcspn(text, " \n");
+        length = word_length(text);
         longest = unicode_width(text, length) > longest ? unicode_width(text, length) : longest;
     }
     return longest;
@@ -107,7 +126,7 @@ static size_t filled_cells(const listing *table, size_t column, size_t *width) {
     *width = longest_word(table->headings.items[column]);
     for (const listing_row *row = table->rows.items; row < table->rows.items + table->rows.count; row++) {
         if (row->sort == LISTING_CELLS && row->cells[column]) {
-            widen(width, (column ? 0 : row->indent) + text_width(row->cells[column]));
+            widen(width, (column ? 0 : row->indent) + longest_line(row->cells[column]));
             count++;
         }
     }
@@ -185,9 +204,9 @@ static void fit_columns(const listing *table, size_t room, size_t *widths, size_
 
 /* The bytes of as many words as fit, and at least one. */
 static size_t words_that_fit(const char *text, size_t width) {
-    size_t length = strcspn(text, " \n");
+    size_t length = word_length(text);
     for (size_t next = length;
-         text[next] == ' ' && unicode_width(text, next += 1 + strcspn(text + next + 1, " \n")) <= width;) {
+         text[next] == ' ' && unicode_width(text, next += 1 + word_length(text + next + 1)) <= width;) {
         length = next;
     }
     return length;
@@ -256,16 +275,31 @@ static void write_text(listing *table, report *out) {
 
 /* ---- As markup ---- */
 
+static void put_lines(const char *text, report *out) {
+    bool html = out->form == MUSTER_HTML;
+    buffer line = SHORT_BUFFER;
+    for (size_t length; text && *text; text += length + (text[length] != '\0')) {
+        length = strcspn(text, "\n");
+        line.length = 0;
+        buffer_add(&line, text, length);
+        (html ? put_markup : put_markdown)(&out->text, buffer_text(&line));
+        buffer_put(&out->text, !text[length] ? "" : html ? "<br>" : "; ");
+    }
+    buffer_free_scratch(&line, &out->text);
+}
+
 static void write_markup_row(const listing *table, const listing_row *row, const char *tag, report *out) {
     bool html = out->form == MUSTER_HTML;
     bool is_group = row->sort == LISTING_GROUP;
     buffer_put(&out->text, html ? "<tr>" : "|");
     for (size_t c = 0; c < table->headings.count; c++) {
         if (html) {
-            put_element(is_group ? "th" : tag, row->cells[c], &out->text);
+            buffer_format(&out->text, "<%s>", is_group ? "th" : tag);
+            put_lines(row->cells[c], out);
+            buffer_format(&out->text, "</%s>", is_group ? "th" : tag);
         } else {
             buffer_put(&out->text, is_group && !c ? " **" : " ");
-            put_markdown(&out->text, row->cells[c] ? row->cells[c] : "");
+            put_lines(row->cells[c], out);
             buffer_put(&out->text, is_group && !c ? "** |" : " |");
         }
     }

@@ -24,7 +24,8 @@ typedef struct {
     const char **cells; /* One for each column, or just one. NULL is blank. */
 } listing_row;
 
-/* A table whose cells wrap when it is too wide. Start from zero, and name every column before adding a row. */
+/* A table whose cells may have several lines, and wrap when it is too wide. Start from zero, and name every column
+ * before adding a row. */
 typedef struct {
     arena memory;
     LIST(const char *) headings;

@@ -107,21 +107,33 @@ static void add_unit_row(listing *table, const unit_story *story, const char **s
 static void add_changes(listing *table, size_t column, const story_fields *fields) {
     for (size_t i = 0; i < fields->count; i++) {
         const story_field *change = &fields->items[i];
-        const char *text = arena_format(&table->memory, "%s %s → %s", change->label, change->from, change->to);
-        listing_add(table, column, "; ", text ? text : "");
+        const char *text = arena_format(&table->memory, "%s: %s → %s", change->label, change->from, change->to);
+        listing_add(table, column, "\n", text ? text : "");
     }
 }
 
+static bool is_same_test(const story_test *a, const story_test *b) {
+    return a->turn == b->turn && !strcmp(a->check, b->check) && !strcmp(a->result, b->result);
+}
+
+/* "Nerve: Steady (turn 1), Runs ×2 (turn 3)", with a line for each check. */
 static void add_tests(listing *table, size_t column, const unit_story *story) {
     buffer text = {0};
-    for (size_t i = 0; i < story->tests.count; i++) {
+    for (size_t i = 0, times; i < story->tests.count; i += times) {
         const story_test *test = &story->tests.items[i];
+        for (times = 1; i + times < story->tests.count && is_same_test(test, test + times);) {
+            times++;
+        }
         if (!i || strcmp(test[-1].check, test->check) != 0) {
-            buffer_format(&text, "%s%s: ", i ? "; " : "", test->check);
+            buffer_format(&text, "%s%s: ", i ? "\n" : "", test->check);
         } else {
             buffer_put(&text, ", ");
         }
-        buffer_format(&text, "%s (turn %" PRId64 ")", test->result, test->turn);
+        buffer_put(&text, test->result);
+        if (times > 1) {
+            buffer_format(&text, " ×%zu", times);
+        }
+        buffer_format(&text, " (turn %" PRId64 ")", test->turn);
     }
     listing_add(table, column, "", buffer_keep(&text, &table->memory));
 }
@@ -153,24 +165,32 @@ static void write_standing_table(const battle_story *battle, size_t most, report
     document_listing(&table, out);
 }
 
-static bool has_fought(const unit_story *story) {
-    return story->changes.count || story->tests.count || story->left;
+static bool has_standing(const battle_story *battle) {
+    for (size_t i = 0; i < battle->units.count; i++) {
+        if (battle->units.items[i].unit && battle->units.items[i].standing.count) {
+            return true;
+        }
+    }
+    return false;
 }
 
-static void write_fighting(const battle_story *battle, size_t most, report *out) {
+/* In brief, the table of `shown` fields has already told the losses. */
+static void write_fighting(const battle_story *battle, bool in_brief, size_t most, report *out) {
     listing table = {0};
     const char *side = "";
     size_t listed = 0;
     listing_column(&table, "Unit");
-    size_t changes = listing_column(&table, "Losses and changes");
+    size_t changes = in_brief && has_standing(battle) ? 0 : listing_column(&table, "Losses and changes");
     size_t tests = listing_column(&table, "Tests");
     for (size_t i = 0; i < battle->units.count; i++) {
         const unit_story *story = &battle->units.items[i];
-        if (has_fought(story) && listed++ < most) {
+        if (((changes && story->changes.count) || story->tests.count || story->left) && listed++ < most) {
             add_unit_row(&table, story, &side);
-            add_changes(&table, changes, &story->changes);
-            listing_add(&table, changes, "; ", story->left ? "left the game" : "");
+            if (changes) {
+                add_changes(&table, changes, &story->changes);
+            }
             add_tests(&table, tests, story);
+            listing_add(&table, changes ? changes : tests, "\n", story->left ? "left the game" : "");
         }
     }
     if (listed) {
@@ -256,7 +276,7 @@ static void write_battle(const battle_story *battle, bool in_brief, report *out)
     }
     buffer_free_scratch(&line, &out->text);
     write_standing_table(battle, most, out);
-    write_fighting(battle, most, out);
+    write_fighting(battle, in_brief, most, out);
     if (!in_brief) {
         write_afterwards(battle, out);
     }
@@ -266,7 +286,54 @@ static void write_battle(const battle_story *battle, bool in_brief, report *out)
     }
 }
 
-/* A row for each unit, with a column for what each battle did to it. */
+/* Whether a `shown` field of a unit stood differently in any battle. `battles` has its story in each, or NULL. */
+static bool varies(const story_field *field, const unit_story *const *battles, size_t count) {
+    for (size_t b = 0; b < count; b++) {
+        for (size_t i = 0; battles[b] && i < battles[b]->standing.count; i++) {
+            const story_field *other = &battles[b]->standing.items[i];
+            if (!strcmp(other->label, field->label) && strcmp(other->to, field->to) != 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* The `shown` fields that tell its battles apart; or, if none does, what changed. */
+static void add_battle(listing *table, size_t battle, const unit_story *const *battles, size_t count) {
+    const unit_story *story = battles[battle];
+    bool any = false;
+    for (size_t i = 0; i < story->standing.count; i++) {
+        const story_field *field = &story->standing.items[i];
+        const char *text = arena_format(&table->memory, "%s: %s", field->label, field->to);
+        if (text && varies(field, battles, count)) {
+            listing_add(table, 1 + battle, "\n", text);
+            any = true;
+        }
+    }
+    if (!any && story->unit) {
+        add_changes(table, 1 + battle, &story->changes);
+        add_changes(table, 1 + battle, &story->lasting);
+    }
+    listing_add(table, 1 + battle, "\n", story->left ? "left the game" : "");
+}
+
+static void add_campaign_row(listing *table, const unit_story *const *battles, size_t count) {
+    size_t rows = table->rows.count;
+    bool is_blank = true;
+    for (size_t b = 0; b < count && !table->memory.failed; b++) {
+        if (battles[b] && table->rows.count == rows) {
+            listing_add_row(table, LISTING_CELLS, 0, name_in(battles[b]));
+        }
+        if (battles[b] && !table->memory.failed) {
+            add_battle(table, b, battles, count);
+            is_blank &= !table->rows.items[rows].cells[1 + b];
+        }
+    }
+    table->rows.count = is_blank ? rows : table->rows.count;
+}
+
+/* A row for each unit, and a column for each battle. */
 static void write_by_battle(const position *now, const campaign *story, report *out) {
     listing table = {0};
     size_t places = ((size_t)unit_count(now) + 1) * story->count;
@@ -279,19 +346,8 @@ static void write_by_battle(const position *now, const campaign *story, report *
             found[(size_t)story->items[b].units.items[i].unit * story->count + b] = &story->items[b].units.items[i];
         }
     }
-    for (size_t i = 0, listed = SIZE_MAX; found && i < places; i++) {
-        size_t column = 1 + i % story->count;
-        if (!found[i] || column >= table.headings.count ||
-            !(found[i]->changes.count || found[i]->lasting.count || found[i]->left)) {
-            continue;
-        }
-        if (listed != i / story->count) {
-            listed = i / story->count;
-            listing_add_row(&table, LISTING_CELLS, 0, name_in(found[i]));
-        }
-        add_changes(&table, column, &found[i]->changes);
-        add_changes(&table, column, &found[i]->lasting);
-        listing_add(&table, column, "; ", found[i]->left ? "left the game" : "");
+    for (size_t i = 0; found && table.headings.count > story->count && i < places; i += story->count) {
+        add_campaign_row(&table, found + i, story->count);
     }
     if (table.rows.count) {
         document_heading(2, "Battle by battle", out);
