@@ -47,6 +47,7 @@ typedef struct {
     const char **headings;
     size_t width, row_count;
     strategy_row *rows;
+    bool too_large; /* The table would have taken too long to make, so it has no rows. */
 } case_strategy;
 
 typedef struct {
