@@ -55,13 +55,14 @@ export interface Rule {
   label: string;
   /** Why the rules would refuse it now. */
   refused: string | null;
+  meaning?: string | null;
   inputs: Field[];
 }
 
 export interface Help {
   events: Rule[];
   checks: Rule[];
-  fields: (Field & { asked: boolean; option: boolean })[];
+  fields: (Field & { asked: boolean; option: boolean; lasts?: "turn" | "battle" | null })[];
   kinds: { name: string; label: string }[];
 }
 
@@ -75,6 +76,8 @@ export interface Change {
 export interface UnitStory {
   name: string | null;
   side: string | null;
+  /** As the fighting stopped. */
+  shown: { label: string; text: string }[];
   changes: { label: string; from: string; to: string }[];
   /** What the end of the battle did. */
   afterwards: UnitStory["changes"];
@@ -86,6 +89,8 @@ export interface BattleStory {
   battle: number;
   turns: number;
   over: boolean;
+  /** How many commands were played under a release that kept no figures. */
+  unrecorded: number;
   units: UnitStory[];
   luck: { side: string | null; die: string; count: number; total: number; expected: number }[];
   said: string[];
@@ -100,8 +105,14 @@ export interface Action {
   battles?: BattleStory[];
 }
 
-export interface Chances {
-  label?: string;
+/** What an event could make of one field. */
+export interface Prospect {
+  unit: string | null;
+  field_label: string;
+  from_text: string;
+  shown: boolean;
+  /** It holds the result of a check. */
+  result: boolean;
   outcomes: Outcome[];
 }
 
@@ -109,7 +120,7 @@ interface Answers {
   board: Board;
   help: Help;
   action: Action;
-  odds: { cases: (Chances & { parts?: Record<string, Chances> })[] };
+  odds: { cases: { outcomes: Outcome[]; parts?: Record<string, Prospect> }[] };
   log: { log: { number: number; battle: number; turn: number; command: string; text: string }[] };
   report: { battles: BattleStory[] };
 }

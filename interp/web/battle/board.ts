@@ -1,10 +1,12 @@
 // The army as a tree of cards, by side. A card is made again only when what it says has changed.
 
-import { type Child, fill, h } from "../views/dom";
-import type { Board, Due, Standing, Unit } from "./answers";
-import { nameOfAll } from "./commands";
+import { button, type Child, fill, h, textBox } from "../views/dom";
+import type { Standing, Unit } from "./answers";
+import { nameOfAll, unitsOf } from "./commands";
+import type { Position } from "./game";
 
 const DEEPEST = 4;
+const MOST_UNITS_WITHOUT_SEARCH = 20;
 
 export function standingView({ shown, broken, orders }: Standing, turn: number): Child {
   const figures = shown
@@ -60,48 +62,44 @@ function bySide(units: Unit[]): [side: string | null, units: [Unit, depth: numbe
   });
 }
 
+/** Without capitals or accents, so that "jager" finds "Jäger". */
+function plain(name: string): string {
+  return name
+    .normalize("NFD")
+    .replace(/\p{Mark}/gu, "")
+    .toLowerCase()
+    .trim();
+}
+
 export class BoardView {
-  readonly element = h("div.cards");
+  private readonly search = textBox({ type: "search", placeholder: "Find a unit", "aria-label": "Find a unit" });
+  private readonly list = h("div.cards");
+  readonly element = h("div.cards", {}, this.search, this.list);
   /** By the unit's name; null is the game. */
   private cards = new Map<string | null, { says: string; element: HTMLElement }>();
   private layout?: string;
   private picked?: Set<string>;
 
-  constructor(
-    private readonly onTap: (unit: string | null) => void,
-    private readonly whenEmpty: HTMLElement,
-  ) {}
+  constructor(private readonly onTap: (units: string[]) => void) {
+    this.search.addEventListener("input", () => this.filter());
+  }
 
-  show(board: Board): void {
+  show({ board, whole }: Position): void {
     const due = grouped(board.queue, ({ unit }) => unit);
     const before = this.cards;
-    const sides = bySide(board.units);
     const card = (unit: Unit | undefined, depth: number): HTMLElement => {
       const name = unit?.name ?? null;
-      const { shown, broken, orders } = unit ?? board;
-      const labels = due.get(name)?.map(({ label }: Due) => label) ?? [];
-      const says = JSON.stringify([
-        unit?.label,
-        unit?.kind,
-        shown,
-        broken,
-        orders,
-        orders && board.turn,
-        labels,
-        depth,
-      ]);
+      const standing = unit ?? board;
+      const { shown, broken, orders } = standing;
+      const labels = due.get(name)?.map(({ label }) => label) ?? [];
+      const titles = [unit?.label ?? nameOfAll([]), unit?.kind_label ?? ""] as const;
+      const says = JSON.stringify([titles, shown, broken, orders, orders && board.turn, labels, depth]);
       let made = before.get(name);
       if (made?.says !== says) {
-        const element = cardView(
-          unit?.label ?? nameOfAll([]),
-          unit?.kind_label ?? "",
-          unit ?? board,
-          labels,
-          board.turn,
-        );
+        const element = cardView(...titles, standing, labels, board.turn);
         element.style.setProperty("--depth", String(Math.min(depth, DEEPEST)));
         if (name !== null) element.dataset.unit = name;
-        element.addEventListener("click", () => this.onTap(name));
+        element.addEventListener("click", () => this.onTap(unitsOf(name)));
         made?.element.replaceWith(element);
         made = { says, element };
       }
@@ -110,34 +108,52 @@ export class BoardView {
     };
 
     this.cards = new Map();
-    const whole = card(undefined, 0);
-    const groups = sides.map(([side, units]) => [side, units.map(([unit, depth]) => card(unit, depth))] as const);
-    const layout = JSON.stringify([
-      sides.map(([side]) => side),
-      groups.map(([, all]) => all.length),
-      [...this.cards.keys()],
-    ]);
+    const hasWhole = [whole.events, whole.checks, whole.fields, board.shown].some(({ length }) => length > 0);
+    const top = hasWhole && card(undefined, 0);
+    const sides = bySide(board.units).map(([side, units]) => ({ side, cards: units.map((each) => card(...each)) }));
+    const layout = JSON.stringify([sides.map(({ side, cards }) => [side, cards.length]), [...this.cards.keys()]]);
     if (layout !== this.layout) {
-      const sections = groups.map(([side, cards]) =>
-        h(
-          "section.side",
-          { "data-side": side?.toLowerCase() },
-          (side !== null || groups.length > 1) && h("h3", {}, side ?? "Of no side"),
-          cards,
-        ),
-      );
-      fill(this.element, whole, h("div.sides", {}, sections), board.units.length === 0 && this.whenEmpty);
+      const sections = sides.map(({ side, cards }) => this.sideView(side, sides.length > 1, cards));
+      const none = sides.length === 0 && h("p.empty", {}, "There are no units yet.");
+      fill(this.list, top, h("div.sides", {}, sections), none);
     }
     this.layout = layout;
+    this.search.hidden = board.units.length <= MOST_UNITS_WITHOUT_SEARCH;
+    this.filter();
     if (this.picked) this.pick(this.picked);
   }
 
   /** While several units are being picked, each card is a switch. */
   pick(picked?: Set<string>): void {
     this.picked = picked;
+    this.element.classList.toggle("picking", picked !== undefined);
     for (const [name, { element }] of this.cards) {
       if (picked && name !== null) element.setAttribute("aria-pressed", String(picked.has(name)));
       else element.removeAttribute("aria-pressed");
+    }
+  }
+
+  private sideView(side: string | null, hasOthers: boolean, cards: HTMLElement[]): HTMLElement {
+    const title = side ?? (hasOthers ? "Of no side" : "Units");
+    const pickAll = (): void => {
+      const inView = section.querySelectorAll<HTMLElement>(".unit:not([hidden])");
+      this.onTap([...inView].map(({ dataset }) => dataset.unit ?? ""));
+    };
+    const all = button("All", pickAll, { class: "quiet", "aria-label": `All of ${title}` });
+    const section = h(
+      "section.side",
+      { "data-side": side?.toLowerCase() },
+      h("div.name", {}, h("h3", {}, title), all),
+      cards,
+    );
+    return section;
+  }
+
+  private filter(): void {
+    const wanted = this.search.hidden ? "" : plain(this.search.value);
+    for (const [name, { element }] of this.cards) {
+      const isHidden = wanted !== "" && !plain(name ?? "").includes(wanted);
+      if (element.hidden !== isHidden) element.hidden = isHidden;
     }
   }
 }

@@ -19,7 +19,7 @@ function fieldsView(form: Form, { fields }: Help): Child {
 
 export function editUnits(table: Table, units: string[], help: Help): void {
   const trouble = troubleSpot();
-  const form = new Form(table.board, () => fill(trouble), units.length > 1);
+  const form = new Form(table.board, () => fill(trouble), [], units.length > 1);
   const [only] = units.length === 1 ? units : [];
   const name = textBox({ value: only, autocapitalize: "words" });
   const save = async (): Promise<void> => {
@@ -50,38 +50,67 @@ export function editUnits(table: Table, units: string[], help: Help): void {
   });
 }
 
+/** What a roster would give comes first. What only play changes is folded away. */
+function newUnitView(form: Form, { fields }: Help): Child {
+  const given = fields.filter(({ asked }) => !asked);
+  const passing = given.filter(({ lasts }) => lasts);
+  return [
+    form.rows(given.filter(({ lasts }) => !lasts)),
+    passing.length > 0 && h("details", {}, h("summary", {}, "How it stands in this battle"), form.rows(passing)),
+  ];
+}
+
+/** The form stays as it is after each unit, because the next is usually much the same. */
 export async function addUnit(table: Table): Promise<void> {
-  const general = await table.help([]);
-  if (!general) return;
+  const { kinds } = table.game.position.whole;
+  if (kinds.length === 0) {
+    table.panel.close();
+    return table.tell(h("p", {}, "These rules have no units."));
+  }
   const trouble = troubleSpot();
+  const added = h("p.note", { role: "status" });
   const name = textBox({ autocapitalize: "words" });
   const kind = h(
     "select",
     {},
-    general.kinds.map((each) => option(each.name, each.label)),
+    kinds.map((each) => option(each.name, each.label)),
   );
   const fields = h("div.stack");
   let form = new Form(table.board);
 
   const showFields = async (): Promise<void> => {
     const reply = await table.look({ command: `help ${kind.value}` });
-    form = new Form(table.board, () => fill(trouble));
-    fill(fields, reply && form.rows(read("help", reply).fields.filter(({ asked }) => !asked)));
+    form = new Form(table.board, () => fill(trouble), form.inputs());
+    fill(fields, reply && newUnitView(form, read("help", reply)));
   };
   const add = async (): Promise<void> => {
-    const words = command(`add ${kind.value} ${quoted(name.value.trim())}`, [], "", form.inputs());
-    await perform(table, { command: words, title: name.value }, trouble);
+    const title = name.value.trim();
+    const words = command(`add ${kind.value} ${quoted(title)}`, [], "", form.inputs());
+    const goOn = async (): Promise<void> => {
+      name.value = "";
+      fill(trouble);
+      fill(added, `${title} has joined.`);
+      await showFields();
+      name.scrollIntoView({ block: "end" });
+    };
+    fill(added);
+    await perform(table, { command: words, title }, trouble, goOn);
   };
-  if (general.kinds.length === 0) {
-    table.panel.close();
-    return table.tell(h("p", {}, "These rules have no units."));
-  }
   kind.addEventListener("change", () => void table.act(showFields));
   await showFields();
   table.panel.show({
     title: "Add a unit",
     body: [h("div.pair", {}, labelled("Name", name), labelled("Kind", kind)), fields],
-    dock: [trouble, table.button("Add it", add, { class: "primary wide" })],
+    dock: [
+      added,
+      trouble,
+      h(
+        "div.thumb-bar",
+        {},
+        table.button("Done", () => table.panel.close()),
+        table.button("Add it", add, { class: "primary" }),
+      ),
+    ],
     tall: true,
   });
 }

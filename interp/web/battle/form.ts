@@ -20,6 +20,8 @@ export class Form {
   constructor(
     private readonly board: Board,
     private readonly onChange?: () => void,
+    /** What to start with, where a field will take it. */
+    private readonly earlier: Inputs = [],
     /** Give a field that was touched even if it is back as it was, since other units may differ. */
     private readonly keepsTouched = false,
   ) {}
@@ -28,11 +30,14 @@ export class Form {
     const rows = fields
       .map((field) => withUnits(field, this.board))
       .map((field) => {
-        const start = firstValue(field);
-        if (field.required) this.given.set(field.name, start);
+        const usual = firstValue(field);
+        const fits = ([name, value]: Inputs[number]): boolean =>
+          name === field.name && (field.allowed?.some((each) => each.value === value) ?? true);
+        const start = this.earlier.find(fits)?.[1] ?? usual;
+        if (start !== usual || (field.required && start !== "")) this.given.set(field.name, start);
         return fieldRow(field, start, (value) => {
-          const isUnsaid =
-            value === start ? !field.required && !this.keepsTouched : value === "" && field.value === null;
+          const isBlank = value === "" && field.value === null;
+          const isUnsaid = isBlank || (value === usual && !field.required && !this.keepsTouched);
           if (isUnsaid) this.given.delete(field.name);
           else this.given.set(field.name, value);
           this.onChange?.();

@@ -63,19 +63,20 @@ export class GameStore {
     return entry && [entry, { stamp: entry.stamp, blocks }];
   }
 
-  /** Stores the blocks in which `image` differs from `before`. It is false, and does nothing, if `before` is no longer
-   * what is stored: the check and the writing are one transaction, so two tabs can never both play the same step. */
+  /** Stores the blocks in which `image` differs from `before`, or all of them if the game is not there. It is false, and
+   * does nothing, if the game has moved on from `before`: the check and the writing are one transaction, so two tabs
+   * can never both play the same step. */
   async keep(entry: Entry, before: GameImage, image: GameImage): Promise<boolean> {
     const outcome = await this.transact("readwrite", (entries, blocks) => {
       const found = entries.get(entry.id) as IDBRequest<Entry | undefined>;
       const result = { kept: false };
       found.onsuccess = (): void => {
-        result.kept = (found.result?.stamp ?? "") === before.stamp;
+        result.kept = !found.result || found.result.stamp === before.stamp;
         if (!result.kept) return;
         try {
           entries.put({ ...entry, stamp: image.stamp });
           for (const [index, block] of image.blocks.entries()) {
-            if (block !== before.blocks[index]) blocks.put(block, [entry.id, index]);
+            if (!found.result || block !== before.blocks[index]) blocks.put(block, [entry.id, index]);
           }
           if (image.blocks.length < before.blocks.length) blocks.delete(blocksOf(entry.id, image.blocks.length));
         } catch {

@@ -31,13 +31,18 @@ export async function showLog(table: Table, most = STEPS_AT_FIRST): Promise<void
   });
 }
 
-function unitView({ name, changes, afterwards, tests, left }: UnitStory): Child {
+function unitView({ name, shown, changes, afterwards, tests, left }: UnitStory): Child {
   const changed = (all: UnitStory["changes"]): Child =>
     all.map(({ label, from, to }) => h("li", {}, `${label}: ${from} → `, h("b", {}, to)));
   return h(
     "div.entry",
     {},
     h("strong", {}, name ?? "The whole battle"),
+    h(
+      "div.figures",
+      {},
+      shown.map(({ label, text }) => text && h("span.figure", {}, h("small", {}, label), " ", text, " ")),
+    ),
     h(
       "ul",
       {},
@@ -49,7 +54,7 @@ function unitView({ name, changes, afterwards, tests, left }: UnitStory): Child 
   );
 }
 
-export function battleView({ battle, turns, over, units, luck }: BattleStory): Child {
+export function battleView({ battle, turns, over, unrecorded, units, luck }: BattleStory): Child {
   const told = units.filter(
     ({ changes, afterwards, tests, left }) => left || changes.length + afterwards.length + tests.length > 0,
   );
@@ -68,7 +73,8 @@ export function battleView({ battle, turns, over, units, luck }: BattleStory): C
     "section.story",
     {},
     h("h3", {}, over ? `Battle ${battle}: ${counted(turns, "turn")}` : `Battle ${battle}, so far`),
-    told.length === 0 && h("p.note", {}, "Nothing has happened to any unit."),
+    unrecorded > 0 && h("p.note", {}, `This leaves out ${counted(unrecorded, "command")} played under Muster 1.0.`),
+    told.length + unrecorded === 0 && h("p.note", {}, "Nothing has happened to any unit."),
     sides.map((side) =>
       h(
         "div.side",

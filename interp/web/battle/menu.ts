@@ -1,13 +1,12 @@
 // What is done less often than once a turn.
 
-import { quoted } from "../conversation/prompts";
 import { download } from "../state/files";
 import { fill, h, labelled, textBox } from "../views/dom";
+import { changeRules } from "./adopt";
 import { addUnit } from "./edit";
 import { troubleSpot } from "./form";
 import { showLog, showReport } from "./history";
 import { perform } from "./resolve";
-import { rulesOnOffer } from "./setup";
 import type { Table } from "./table";
 import { listButton } from "./unit";
 
@@ -22,23 +21,6 @@ function endBattle(table: Table): void {
       "Whatever is due is resolved first. The armies then go on to the next battle, with all that lasts. Undo can take this back.",
     ),
     dock: [trouble, table.button("End the battle", end, { class: "primary wide" })],
-    back: () => showMenu(table),
-  });
-}
-
-function changeRules(table: Table): void {
-  const trouble = troubleSpot();
-  const adopt = (path: string): Promise<void> =>
-    perform(table, { command: `rules ${quoted(path)}`, files: table.session.sourceOf(path).files }, trouble);
-  table.panel.show({
-    title: "Change the rules",
-    subtitle: "Between battles. Make a house rule under Design",
-    body: h(
-      "div.list",
-      {},
-      rulesOnOffer(table.session).map(({ path, title }) => listButton(table, title, null, () => adopt(path))),
-    ),
-    dock: trouble,
     back: () => showMenu(table),
   });
 }
@@ -80,7 +62,7 @@ export function showMenu(table: Table): void {
         item("Add a unit", () => addUnit(table)),
         table.board.queue.length > 0 && item("End turn", endTurn, "Resolves what is due first"),
         item("End the battle", () => endBattle(table)),
-        item("Change the rules", () => changeRules(table)),
+        item("Change the rules", () => changeRules(table, () => showMenu(table))),
       ),
       h(
         "div.list",

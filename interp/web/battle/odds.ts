@@ -1,19 +1,26 @@
 // The odds of a check, or of what an event would do, kept up with each touch.
 
 import { chancesView } from "../conversation/chances";
+import type { Outcome } from "../engine/answers";
 import { type Child, fill, h } from "../views/dom";
 import { sentence } from "../views/problems";
-import { type Chances, read } from "./answers";
+import { type Prospect, read } from "./answers";
 import type { Game } from "./game";
 
 const SLOW_MS = 250;
+const MOST_UNFOLDED = 5;
+/** The rank of a field that is neither a result nor on a card. */
+const MINOR = 4;
 
 export class LiveOdds {
   readonly element = h("div.live-odds", { role: "group", "aria-label": "Odds", tabindex: "0" });
   private readonly orders = new Map<string, string[]>();
   private version = 0;
 
-  constructor(private readonly game: Game) {}
+  constructor(
+    private readonly game: Game,
+    private readonly isOfEvent: boolean,
+  ) {}
 
   hide(): void {
     this.version++;
@@ -27,33 +34,42 @@ export class LiveOdds {
       () => version === this.version && fill(this.element, h("p.note", {}, "Working out the odds…")),
       SLOW_MS,
     );
-    const reply = await this.game.glance({ command });
+    const reply = await (this.isOfEvent ? this.game.study({ command }) : this.game.glance({ command }));
     clearTimeout(slow);
     if (version !== this.version) return;
     const [answer] = reply?.status === "ok" ? read("odds", reply).cases : [];
     const refusal = reply?.status === "fault" ? reply.problems.find(({ isError }) => isError)?.message : undefined;
-    if (answer) this.settle(answer.parts ? this.partsView(answer.parts) : this.chances("", answer));
+    if (answer)
+      this.settle(this.isOfEvent ? this.prospectsView(answer.parts ?? {}) : this.chances("", answer.outcomes));
     else this.settle(reply && h("p.note", {}, sentence(refusal ?? "The odds of this are too much work to find.")));
   }
 
-  private chances(name: string, { outcomes }: Chances): HTMLElement {
+  private chances(name: string, outcomes: Outcome[]): HTMLElement {
     const order = this.orders.get(name) ?? [];
     this.orders.set(name, order);
     return chancesView(outcomes, order);
   }
 
-  /** What is left to chance comes first. */
-  private partsView(parts: Record<string, Chances>): Child {
-    const all = Object.entries(parts);
-    const certain = all.flatMap(([name, { label = name, outcomes }]) =>
-      outcomes.length === 1 ? [`${label} → ${outcomes[0]?.label ?? ""}`] : [],
-    );
+  /** Results come first, then what the cards show. The rest is book-keeping, and is folded away. */
+  private prospectsView(parts: Record<string, Prospect>): Child {
+    const rank = ({ result, shown, outcomes }: Prospect): number =>
+      (result ? 0 : shown ? 1 : MINOR) + (outcomes.length > 1 ? 0 : 2);
+    const all = Object.entries(parts).sort(([, a], [, b]) => rank(a) - rank(b));
+    const view = ([name, { unit, field_label, from_text, outcomes }]: [string, Prospect]): HTMLElement => {
+      const title = unit ? `${unit}: ${field_label}` : field_label;
+      return outcomes.length > 1
+        ? h("div.part", {}, h("p", {}, title), this.chances(name, outcomes))
+        : h("p.certain", {}, `${title} ${from_text} → `, h("b", {}, outcomes[0]?.label));
+    };
+    const major = all.filter(([, part]) => rank(part) < MINOR).slice(0, MOST_UNFOLDED);
+    const minor = all.slice(major.length).map(view);
+    if (all.length === 0) return h("p.note", {}, "As things stand, this would change nothing.");
     return [
-      all
-        .filter(([, { outcomes }]) => outcomes.length > 1)
-        .map(([name, part]) => h("div.part", {}, h("p", {}, part.label ?? name), this.chances(name, part))),
-      certain.map((words) => h("p.note", {}, words)),
-      all.length === 0 && h("p.note", {}, "As things stand, this would change nothing."),
+      h("h3", {}, "What would come of it"),
+      major.map(view),
+      major.length === 0
+        ? minor
+        : minor.length > 0 && h("details", {}, h("summary", {}, `${minor.length} more`), h("div.live-odds", {}, minor)),
     ];
   }
 

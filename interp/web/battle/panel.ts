@@ -17,7 +17,6 @@ export interface Screen {
 
 /** As in battle.css. */
 const BESIDE_THE_BOARD = matchMedia("(min-width: 46rem) and (min-height: 30rem)");
-const HISTORY_MARK = "battle panel";
 
 export class Panel {
   readonly element = h("div.over", { hidden: true });
@@ -55,7 +54,8 @@ export class Panel {
     this.fit();
     heading.focus({ preventScroll: true });
     // A phone's Back then closes the panel, and does not leave the page.
-    if (history.state !== HISTORY_MARK) history.pushState(HISTORY_MARK, "");
+    const state = history.state as { hasPanel?: boolean } | null;
+    if (!state?.hasPanel) history.pushState({ ...state, hasPanel: true }, "");
   }
 
   close(): void {

@@ -1,11 +1,17 @@
 // Carrying out a command: whatever it asks, and then what came of it.
 
-import { conversationOf, ConversationView, type Progress, refusalView } from "../conversation/conversation";
+import {
+  conversationOf,
+  ConversationView,
+  type Partner,
+  type Progress,
+  refusalView,
+} from "../conversation/conversation";
 import type { Reply, Source } from "../engine/protocol";
 import { withStorage } from "../state/file_store";
 import { fill, h } from "../views/dom";
-import type { Due } from "./answers";
-import { command, nameOfAll, unitsOf } from "./commands";
+import { type Due, read } from "./answers";
+import { command, type Inputs, nameOfAll, unitsOf } from "./commands";
 import { LiveOdds } from "./odds";
 import type { Screen } from "./panel";
 import { showResult } from "./result";
@@ -16,8 +22,11 @@ export interface Errand {
   command: string;
   title?: string;
   subtitle?: string;
-  /** If it takes one check: the command for that check's odds, and whose it is. */
-  check?: { odds: string; unit: string | null; drop?: string };
+  meaning?: string | null;
+  /** If it is for one unit or the game: the command for its odds, and whose they are. */
+  odds?: { command: string; unit: string | null };
+  /** If it takes a check that is due: the command that overrules it. */
+  drop?: string;
   /** If it reports an event. */
   event?: string;
   files?: Source["files"];
@@ -43,55 +52,59 @@ export async function resumeErrand(table: Table): Promise<void> {
   if (left?.stamp === table.game.stamp) await converse(table, left.errand, undefined, left.progress);
 }
 
-async function converse(table: Table, errand: Errand, first?: Reply, progress?: Progress): Promise<void> {
-  const { game, panel } = table;
-  const { check } = errand;
-  const { stamp } = game;
-  const odds = new LiveOdds(game);
-  const view: ConversationView = new ConversationView(
-    {
-      isTitled: check !== undefined,
-      send: async (conversation, rehearsal) => {
-        const request = { command: errand.command, conversation, rehearsal };
-        if (game.stamp !== stamp) return null;
-        const reply = await (rehearsal ? game.look(request) : table.play(request, errand.event));
-        return panel.screen === screen || reply.change ? reply : null;
-      },
-      onDone: (reply) => showResult(table, errand, reply),
-      onProgress: (latest) => {
-        const unfinished: Unfinished = { stamp, errand, progress: latest };
-        if (panel.screen === screen)
-          withStorage((storage) => storage.setItem(keyFor(table), JSON.stringify(unfinished)));
-      },
-      odds: check && {
-        element: odds.element,
-        update: (facts, values) => {
-          const changed = facts.flatMap((fact, index) =>
-            values[index] === fact.value ? [] : [{ ...fact, value: values[index] ?? "" }],
-          );
-          // The command has no way to suppose something of another unit.
-          if (changed.some(({ unit }) => unit && unit !== check.unit)) odds.hide();
-          else
-            void odds.show(
-              command(
-                check.odds,
-                [],
-                "",
-                changed.map(({ name, value }) => [name, value]),
-              ),
-            );
-        },
-      },
+function oddsHooks(odds: LiveOdds, about: NonNullable<Errand["odds"]>, isEvent: boolean): Partner["odds"] {
+  return {
+    element: isEvent ? undefined : odds.element,
+    update: (facts, values) => {
+      const supposed = facts.flatMap((fact, index) =>
+        values[index] === fact.value ? [] : [{ ...fact, value: values[index] ?? "" }],
+      );
+      const inputs = supposed.map(({ name, value }): Inputs[number] => [name, value]);
+      // The command has no way to suppose something of another unit.
+      if (supposed.some(({ unit }) => unit && unit !== about.unit)) odds.hide();
+      else void odds.show(command(about.command, [], "", inputs));
     },
-    progress,
+  };
+}
+
+/** Nothing is carried out before a tap, so the first screen serves to confirm the command. */
+export async function converse(table: Table, errand: Errand, first?: Reply, progress?: Progress): Promise<void> {
+  const { game, panel } = table;
+  const { stamp } = game;
+  const { drop } = errand;
+  const isEvent = errand.event !== undefined;
+  const waiting = table.board.queue.length;
+  const odds = new LiveOdds(game, isEvent);
+  // An event's odds can be long, so they go in the body. Like a check's, they hold only until the first answer.
+  const beforehand = h(
+    "div.stack",
+    {},
+    errand.meaning && h("p.meaning", {}, errand.meaning),
+    isEvent && odds.element,
+    drop && table.button("Overrule this check", () => perform(table, { command: drop }), { class: "quiet" }),
   );
-  const drop = check?.drop;
-  const overrule =
-    drop && table.button("Overrule this check", () => perform(table, { command: drop }), { class: "quiet" });
+  const partner: Partner = {
+    isTitled: errand.odds !== undefined && !isEvent,
+    confirmation: isEvent ? "Report it" : undefined,
+    send: async (conversation, rehearsal) => {
+      const request = { command: errand.command, conversation, rehearsal };
+      if (game.stamp !== stamp) return null;
+      const reply = await (rehearsal ? game.look(request) : table.play(request, errand.event));
+      return panel.screen === screen || reply.change ? reply : null;
+    },
+    onDone: (reply) => finish(table, errand, reply, waiting),
+    onProgress: (latest) => {
+      const unfinished: Unfinished = { stamp, errand, progress: latest };
+      beforehand.hidden = latest.given.length > 0;
+      if (panel.screen === screen) withStorage((storage) => storage.setItem(keyFor(table), JSON.stringify(unfinished)));
+    },
+    odds: errand.odds && oddsHooks(odds, errand.odds, isEvent),
+  };
+  const view = new ConversationView(partner, progress);
   const screen: Screen = {
     title: errand.title ?? "",
     subtitle: errand.subtitle,
-    body: [view.body, overrule],
+    body: [view.body, beforehand],
     dock: view.keys,
     tall: true,
   };
@@ -99,8 +112,20 @@ async function converse(table: Table, errand: Errand, first?: Reply, progress?: 
   await view.begin(first);
 }
 
-/** A refusal goes in `trouble`, which leaves the screen as it is; or with none, above the bar. */
-export async function perform(table: Table, errand: Errand, trouble?: HTMLElement): Promise<void> {
+/** An event that has nothing to say leads straight to any check that it has made due. */
+async function finish(table: Table, errand: Errand, reply: Reply, waitingBefore: number): Promise<void> {
+  const hasScreen = showResult(table, errand, reply);
+  if (!hasScreen && errand.event && table.board.queue.length > waitingBefore) await resolveNext(table);
+}
+
+/** A refusal goes in `trouble`, which leaves the screen as it is; or with none, above the bar.
+ * `stay` is called in place of showing the result, if the rules asked nothing and said nothing. */
+export async function perform(
+  table: Table,
+  errand: Errand,
+  trouble?: HTMLElement,
+  stay?: () => Promise<void>,
+): Promise<void> {
   const waiting = table.board.queue.length;
   const reply = await table.play(
     { command: errand.command, files: errand.files, conversation: conversationOf([]) },
@@ -109,8 +134,7 @@ export async function perform(table: Table, errand: Errand, trouble?: HTMLElemen
   if (reply.status === "asking") {
     await converse(table, errand, reply);
   } else if (reply.status === "ok") {
-    const hasScreen = showResult(table, errand, reply);
-    if (!hasScreen && errand.event && table.board.queue.length > waiting) await resolveNext(table);
+    await (stay && read("action", reply).steps.length === 0 ? stay() : finish(table, errand, reply, waiting));
   } else if (trouble?.isConnected) {
     fill(trouble, refusalView(reply));
   } else {
@@ -126,7 +150,8 @@ export function takeCheck(table: Table, { unit, check, label }: Omit<Due, "reaso
     command: words("take"),
     title: nameOfAll(unitsOf(unit)),
     subtitle: label,
-    check: { odds: words("odds"), unit, drop: isDue ? words("drop") : undefined },
+    odds: { command: words("odds"), unit },
+    drop: isDue ? words("drop") : undefined,
   });
 }
 

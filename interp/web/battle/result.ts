@@ -53,7 +53,7 @@ export function showResult(table: Table, errand: Errand, reply: Reply): boolean 
     table.tell(h("p", {}, (!remark && turnEnded) || inOneLine(action)));
     return false;
   }
-  const only = checks.length === 1 && steps[0]?.kind === "check" ? checks[0] : undefined;
+  const only = checks.length === 1 && !battles && steps[0]?.kind === "check" ? checks[0] : undefined;
   const body = h(
     "div.told",
     {},

@@ -1,41 +1,17 @@
 // Starting a game: its options, and its army.
 
 import { changed, NO_GAME } from "../engine/blocks";
-import { type Input, parse } from "../engine/answers";
-import { Lane } from "../engine/lane";
-import {
-  emptyReply,
-  type GameImage,
-  randomSeed,
-  type RawFile,
-  rawFile,
-  type Reply,
-  type Request,
-} from "../engine/protocol";
+import { type GameImage, type Problem, randomSeed, type RawFile, rawFile } from "../engine/protocol";
 import { stemOf } from "../state/file_store";
 import { download, MOST_BYTES, Refusal } from "../state/files";
 import type { Session } from "../state/session";
-import { controlFor } from "../views/controls";
 import { button, type Child, fill, h, labelled, newId, textBox } from "../views/dom";
-import { counted } from "../views/figures";
 import { attempt } from "../views/notices";
 import { failureView, problemView } from "../views/problems";
 import { troubleSpot } from "./form";
+import { askOnce, describe, type Offer, settingsView } from "./rules";
 
 declare const ARMIES: Record<string, string>; // From build.ts: a roster for each bundled ruleset.
-
-export interface Offer {
-  path: string;
-  title: string;
-  isOwn: boolean;
-}
-
-export function rulesOnOffer({ fileStore, bundled }: Session): Offer[] {
-  return [
-    ...fileStore.paths().map((path) => ({ path, title: path.replace(/\.rules$/, ""), isOwn: true })),
-    ...bundled.map(({ name, title }) => ({ path: name, title: title || name, isOwn: false })),
-  ];
-}
 
 export async function bytesOf(file: File, most: number): Promise<RawFile> {
   if (file.size > most)
@@ -55,19 +31,6 @@ export function filePicker(open: (file: File) => Promise<void>): HTMLInputElemen
     if (file) void attempt(() => open(file));
   });
   return picker;
-}
-
-function settingsView(title: string, inputs: Input[], chosen: Map<string, string>): Child {
-  const rows = inputs.map((input) => {
-    const control = controlFor(input, (value) => {
-      control.show(value);
-      if (value === (input.default ?? "")) chosen.delete(input.name);
-      else chosen.set(input.name, value);
-    });
-    control.show(input.default ?? "");
-    return control.element;
-  });
-  return rows.length > 0 && [h("h3", {}, title), h("div.inputs", {}, rows)];
 }
 
 /** Gives the choices, and a way to read the roster that is chosen. */
@@ -108,19 +71,12 @@ function armyChooser(ready: RawFile | undefined, onChange: () => void): [Child, 
 
 export interface SetupHooks {
   back(): void;
-  start(name: string, image: GameImage): Promise<void>;
+  start(name: string, image: GameImage, warnings: Child): Promise<void>;
 }
 
 export async function setupView(session: Session, { path, title }: Offer, hooks: SetupHooks): Promise<HTMLElement> {
   const source = session.sourceOf(path);
-  const ask = async (request: Request): Promise<Reply> => {
-    const lane = new Lane(session.engine);
-    const reply = await lane.run(request);
-    lane.cancel();
-    return reply ?? emptyReply("cancelled");
-  };
-  const described = await ask({ kind: "describe", source });
-  const summary = described.status === "ok" ? parse("summary", described) : undefined;
+  const [described, summary] = await describe(session, source);
   const top = h(
     "div.top",
     {},
@@ -152,18 +108,11 @@ export async function setupView(session: Session, { path, title }: Offer, hooks:
     if (element.hasAttribute("aria-busy")) return;
     element.setAttribute("aria-busy", "true");
     const inputs = [...chosen].map((pair) => pair.join("="));
-    const reply = await ask({ kind: "start", source, inputs, roster: roster(), seed: randomSeed() });
-    const errors = reply.problems.filter(({ isError }) => isError);
-    if (reply.change) await hooks.start(name.value.trim() || title, changed(NO_GAME, reply.change));
-    else if (errors.length === 0) fill(trouble, failureView(reply));
-    else
-      fill(
-        trouble,
-        errors.map((problem) =>
-          problemView(problem, problem.line > 0 && problem.file === roster()?.name && `Row ${problem.line}: `),
-        ),
-        errors.length > 1 && h("p.note", {}, counted(errors.length, "mistake")),
-      );
+    const reply = await askOnce(session, { kind: "start", source, inputs, roster: roster(), seed: randomSeed() });
+    const rowOf = ({ file, line }: Problem): Child => line > 0 && file === roster()?.name && `Row ${line}: `;
+    const problems = reply.problems.map((problem) => problemView(problem, rowOf(problem)));
+    if (reply.change) await hooks.start(name.value.trim() || title, changed(NO_GAME, reply.change), problems);
+    else fill(trouble, reply.problems.some(({ isError }) => isError) ? problems : failureView(reply));
     element.removeAttribute("aria-busy");
   };
   const element = h(

@@ -5,7 +5,6 @@ import { emptyReply, type Reply } from "../engine/protocol";
 import { download } from "../state/files";
 import type { Session } from "../state/session";
 import { button, type Child, fill, h } from "../views/dom";
-import { notify } from "../views/notices";
 import { type Board, type Help, read } from "./answers";
 import { BoardView } from "./board";
 import { command } from "./commands";
@@ -14,7 +13,7 @@ import type { Command, Game, Setback } from "./game";
 import { showMenu } from "./menu";
 import { Panel } from "./panel";
 import { forgetErrand, perform, resolveNext, resumeErrand } from "./resolve";
-import { showUnits } from "./unit";
+import { begin, likeliestFirst, showUnits } from "./unit";
 
 const SETBACKS: Record<Setback, string> = {
   "played elsewhere":
@@ -28,9 +27,10 @@ export class Table {
   /** The turn in which the latest command was given. */
   turnBefore = 0;
   private readonly cards: BoardView;
-  private readonly heading = h("div.heading");
+  private readonly heading = h("div.masthead");
   private readonly warning = h("div.unkept", { role: "alert" });
   private readonly latest = h("div.latest", { role: "status" });
+  private readonly shortcut = h("div.shortcut");
   private readonly bar = h("div.thumb-bar");
   private picked?: Set<string>;
   private busy = false;
@@ -44,27 +44,25 @@ export class Table {
     /** Goes back to the list of games. */
     readonly leave: () => void,
   ) {
-    const empty = h(
-      "div.empty",
-      {},
-      h("p", {}, "There are no units yet."),
-      this.button("Add a unit", () => addUnit(this)),
-    );
-    this.cards = new BoardView((unit) => this.tap(unit), empty);
+    this.cards = new BoardView((units) => this.tap(units));
+    const add = this.button("Add a unit", () => addUnit(this), { class: "adder" });
     const board = h(
       "div.board",
       {},
-      h("div.army", {}, this.heading, this.cards.element),
-      h("div.foot", {}, this.warning, this.latest, this.bar),
+      h("div.army", {}, this.heading, this.cards.element, add),
+      h("div.foot", {}, this.warning, this.latest, this.shortcut, this.bar),
     );
-    this.panel = new Panel(board, () => forgetErrand(this));
+    this.panel = new Panel(board, () => {
+      forgetErrand(this);
+      game.stopStudying();
+    });
     this.element = h("div.table", {}, board, this.panel.element);
     this.refresh();
     void this.act(() => resumeErrand(this));
   }
 
   get board(): Board {
-    return this.game.board;
+    return this.game.position.board;
   }
 
   /** Does one thing at a time. What is tapped meanwhile was meant for a screen that is about to go. */
@@ -118,12 +116,7 @@ export class Table {
   }
 
   async catchUp(news = "This game has been played in another tab. The board is up to date."): Promise<void> {
-    const changed = await this.game.catchUp();
-    if (changed === "gone") {
-      notify("That game was deleted in another tab.");
-      return this.leave();
-    }
-    if (changed) {
+    if (await this.game.catchUp()) {
       this.panel.close();
       this.picked = undefined;
       this.tell(h("p", {}, news));
@@ -159,17 +152,28 @@ export class Table {
       h("p.clock", {}, h("small", {}, `Battle ${battle}`), " ", `Turn ${turn}`),
     );
     this.cards.pick(this.picked);
-    this.cards.show(this.board);
+    this.cards.show(this.game.position);
+    fill(this.shortcut, this.shortcutView());
     fill(this.warning, this.warningView());
     const focus = [...this.bar.children].findIndex((each) => each === document.activeElement);
     fill(this.bar, this.picked ? this.pickingBar(this.picked) : this.playingBar());
     if (focus >= 0) this.bar.querySelectorAll("button")[Math.min(focus, this.bar.children.length - 1)]?.focus();
   }
 
-  private tap(unit: string | null): void {
-    if (!this.picked) return void this.act(() => showUnits(this, unit === null ? [] : [unit]));
-    if (unit !== null && !this.picked.delete(unit)) this.picked.add(unit);
+  /** Several units come from a side's heading, and none is the whole battle. */
+  private tap(units: string[]): void {
+    const { picked } = this;
+    if (!picked) return void this.act(() => showUnits(this, units));
+    const hasAll = units.every((unit) => picked.has(unit));
+    for (const unit of units) picked[hasAll ? "delete" : "add"](unit);
     this.refresh();
+  }
+
+  /** Some games are driven by one event of the whole battle, such as turning a card. */
+  private shortcutView(): Child {
+    const [event] = likeliestFirst(this, this.game.position.whole.events);
+    if (!event || event.refused !== null || event.inputs.length > 0 || this.picked) return;
+    return this.button(event.label, () => begin(this, [], event, true), { class: "wide" });
   }
 
   private warningView(): Child {

@@ -3,42 +3,61 @@
 import { type Child, fill, h } from "../views/dom";
 import type { Rule } from "./answers";
 import { standingView } from "./board";
-import { command, nameOfAll } from "./commands";
+import { command, type Inputs, nameOfAll } from "./commands";
 import { editUnits } from "./edit";
 import { Form, troubleSpot } from "./form";
 import { LiveOdds } from "./odds";
-import { perform, takeCheck } from "./resolve";
+import { converse, type Errand, perform, takeCheck } from "./resolve";
 import type { Table } from "./table";
 
+function errandFor(units: string[], rule: Rule, isEvent: boolean, inputs: Inputs): Errand {
+  const words = (verb: string): string => command(verb, units, rule.name, inputs);
+  return {
+    command: words(isEvent ? "" : "take"),
+    title: nameOfAll(units),
+    subtitle: rule.label,
+    odds: units.length > 1 ? undefined : { command: words("odds"), unit: units[0] ?? null },
+    event: isEvent ? rule.name : undefined,
+  };
+}
+
+/** The controls are at the bottom, where the thumb is, and stay still while the odds change above them. */
 function showForm(table: Table, units: string[], rule: Rule, isEvent: boolean): void {
-  const odds = new LiveOdds(table.game);
+  const odds = new LiveOdds(table.game, isEvent);
   const trouble = troubleSpot();
-  const words = (verb: string): string => command(verb, units, rule.name, form.inputs());
+  const errand = (): Errand => errandFor(units, rule, isEvent, form.inputs());
   const follow = (): void => {
+    const about = errand().odds;
     fill(trouble);
-    if (units.length <= 1) void odds.show(words("odds"));
+    if (about) void odds.show(about.command);
   };
   const form = new Form(table.board, follow);
-  const titles = { title: nameOfAll(units), subtitle: rule.label };
-  const confirm = (): Promise<void> =>
-    perform(
-      table,
-      { command: words(isEvent ? "" : "take"), ...titles, event: isEvent ? rule.name : undefined },
-      trouble,
-    );
-  const hasInputs = rule.inputs.length > 0;
+  const confirm = (): Promise<void> => perform(table, errand(), trouble);
   table.panel.show({
-    ...titles,
-    body: hasInputs ? form.rows(rule.inputs) : odds.element,
+    title: nameOfAll(units),
+    subtitle: rule.label,
+    body: [rule.meaning && h("p.meaning", {}, rule.meaning), odds.element],
     dock: [
+      h("div.form", {}, form.rows(rule.inputs)),
       trouble,
-      hasInputs && odds.element,
       table.button(isEvent ? "Report it" : "Take it", confirm, { class: "primary wide" }),
     ],
-    tall: hasInputs,
+    tall: true,
     back: () => table.act(() => showUnits(table, units)),
   });
   follow();
+}
+
+/** With no inputs to give, it goes straight to whatever the rules ask. */
+export async function begin(table: Table, units: string[], rule: Rule, isEvent: boolean): Promise<void> {
+  if (rule.inputs.length > 0) showForm(table, units, rule, isEvent);
+  else await converse(table, { ...errandFor(units, rule, isEvent, []), meaning: isEvent ? rule.meaning : null });
+}
+
+/** Those that have been reported most often in this game come first, and then the rules' own order holds. */
+export function likeliestFirst(table: Table, events: Rule[]): Rule[] {
+  const times = new Map(table.game.entry.reported);
+  return [...events].sort((a, b) => (times.get(b.name) ?? 0) - (times.get(a.name) ?? 0));
 }
 
 export function listButton(table: Table, label: string, note: string | null, action: () => unknown): HTMLElement {
@@ -53,16 +72,10 @@ export async function showUnits(table: Table, units: string[]): Promise<void> {
   const { board } = table;
   const only = units.length > 1 ? undefined : (units[0] ?? null);
   const unit = board.units.find(({ name }) => name === only);
-  const times = new Map(table.game.entry.reported);
-  const likeliestFirst = [...help.events].sort((a, b) => (times.get(b.name) ?? 0) - (times.get(a.name) ?? 0));
   const events = (refused: boolean): HTMLElement[] =>
-    likeliestFirst
+    likeliestFirst(table, help.events)
       .filter((event) => refused === (event.refused !== null))
-      .map((event) => listButton(table, event.label, event.refused, () => showForm(table, units, event, true)));
-  const take = (check: Rule): unknown =>
-    only === undefined || check.inputs.length > 0
-      ? showForm(table, units, check, false)
-      : takeCheck(table, { unit: only, check: check.name, label: check.label });
+      .map((event) => listButton(table, event.label, event.refused, () => begin(table, units, event, true)));
   const folded = (title: string, buttons: HTMLElement[]): Child =>
     buttons.length > 0 && h("details", {}, h("summary", {}, title), h("div.list", {}, buttons));
   const due = board.queue
@@ -81,16 +94,18 @@ export async function showUnits(table: Table, units: string[]): Promise<void> {
       only !== undefined && h("div.standing", {}, standingView(unit ?? board, board.turn)),
       due.length > 0 && h("div.list.due", {}, due),
       likely.length > 0 && [h("h3", {}, "What happened?"), h("div.list", {}, likely)],
+      help.events.length === 0 && units.length > 1 && h("p.note", {}, "There is no event that all of these can take."),
       folded("Not as things stand", events(true)),
       folded(
         "Take a check that is not due",
-        help.checks.map((check) => listButton(table, check.label, null, () => take(check))),
+        help.checks.map((check) => listButton(table, check.label, null, () => begin(table, units, check, false))),
       ),
     ],
     dock: h(
       "div.thumb-bar.even",
       {},
-      table.button(units.length > 0 ? "Edit" : "Set conditions", () => editUnits(table, units, help)),
+      help.fields.length > 0 &&
+        table.button(units.length > 0 ? "Edit" : "Set conditions", () => editUnits(table, units, help)),
       units.length > 0 && table.button("Pick more units", () => table.pickSeveral(units)),
     ),
   });

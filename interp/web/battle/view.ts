@@ -12,7 +12,8 @@ import { failureView } from "../views/problems";
 import type { View } from "../views/tabs";
 import { Game } from "./game";
 import { type Entry, GameStore } from "./game_store";
-import { bytesOf, filePicker, type Offer, rulesOnOffer, setupView } from "./setup";
+import { type Offer, offerButton, rulesOnOffer } from "./rules";
+import { bytesOf, filePicker, setupView } from "./setup";
 import { Table } from "./table";
 
 const OPEN_GAME_KEY = "muster:game";
@@ -101,7 +102,7 @@ export class BattleView implements View {
   }
 
   /** Opens a game that the browser does not have yet, and keeps it. */
-  private async add(wanted: string, image: GameImage): Promise<void> {
+  private async add(wanted: string, image: GameImage, warnings?: Child): Promise<void> {
     const name = unusedName(wanted, await this.store.list().catch(() => []));
     const entry = { id: newStamp(), name, title: "", battle: 1, turn: 1, played: 0, reported: [], stamp: "" };
     const game = await Game.open(this.session.engine, this.store, entry, image, NO_GAME);
@@ -111,11 +112,12 @@ export class BattleView implements View {
       ?.persist?.()
       .catch(() => false);
     this.play(game);
+    this.table?.tell(warnings);
   }
 
   private async showSetup(offer: Offer): Promise<void> {
     const back = (): void => void this.act(() => this.showList());
-    this.show(await setupView(this.session, offer, { back, start: (name, image) => this.add(name, image) }));
+    this.show(await setupView(this.session, offer, { back, start: (...made) => this.add(...made) }));
   }
 
   private confirmDelete({ id, name }: Entry): void {
@@ -160,14 +162,9 @@ export class BattleView implements View {
         await this.add(stemOf(file.name).slice(0, 80) || file.name, changed(NO_GAME, changeFrom(NO_GAME, bytes)));
       }),
     );
-    const offers = rulesOnOffer(this.session).map((offer) => {
-      const choose = button(offer.title, () => this.act(() => this.showSetup(offer)), {
-        "aria-label": offer.title,
-        "data-rules": offer.path,
-      });
-      if (offer.isOwn) choose.append(h("small", {}, "Your own rules"));
-      return choose;
-    });
+    const offers = rulesOnOffer(this.session).map((offer) =>
+      offerButton(offer, () => this.act(() => this.showSetup(offer))),
+    );
     const keeping = !entries
       ? h("p.problem.warning", {}, "This browser cannot keep games. You can still play, and save the game as a file.")
       : entries.length > 0 &&

@@ -24,10 +24,12 @@ export interface Progress {
 export interface Partner {
   /** A rehearsal must change nothing. Null is a request that is no longer wanted. */
   send(conversation: Conversation, rehearsal: boolean): Promise<Reply | null>;
-  onDone(reply: Reply): void;
+  onDone(reply: Reply): void | Promise<void>;
   onProgress?(progress: Progress): void;
-  /** Goes above the first prompt's keys, and is told each change to its checklist. */
-  odds?: { element: HTMLElement; update(facts: Field[], values: string[]): void };
+  /** It is told each change to the first prompt's checklist. Any element goes above that prompt's keys. */
+  odds?: { element?: HTMLElement; update(facts: Field[], values: string[]): void };
+  /** The words on the button, if there is nothing to ask. */
+  confirmation?: string;
   /** The first step is a heading that is already on the screen. */
   isTitled?: boolean;
 }
@@ -44,7 +46,7 @@ export function refusalView(reply: Reply): Child {
   return failureView({ ...reply, problems: reply.problems.map((problem) => ({ ...problem, file: "", advice: "" })) });
 }
 
-function askedIn(reply: Reply | null): Asked | undefined {
+export function askedIn(reply: Reply | null): Asked | undefined {
   return reply?.status === "asking" ? (JSON.parse(reply.output.json ?? "") as Asked) : undefined;
 }
 
@@ -89,7 +91,7 @@ export class ConversationView {
       this.moveTo(given);
       await this.show(reply);
     } else if (reply?.status === "ok") {
-      this.partner.onDone(reply);
+      await this.partner.onDone(reply);
     } else if (reply) {
       fill(this.trouble, refusalView(reply));
     }
@@ -135,12 +137,12 @@ export class ConversationView {
       return this.openChecklist(asked);
     }
     fill(this.body, asked && this.stepsView(asked.steps));
-    if (!prompt) return reply.status === "ok" && this.goOn([]);
+    if (!prompt) return reply.status === "ok" && this.goOn([], this.partner.confirmation);
     return prompt.kind === "throw" ? this.pad(prompt, []) : this.choices(prompt);
   }
 
-  private goOn(before: Given[]): HTMLElement {
-    return button("Continue", () => this.give(...before), { class: "primary wide" });
+  private goOn(before: Given[], words = "Continue"): HTMLElement {
+    return button(words, () => this.give(...before), { class: "primary wide" });
   }
 
   private choices({ kind, title, allowed, usual }: Prompt): Child {

@@ -1,13 +1,15 @@
 // Controls for fields: rows for a form, and chips for a checklist.
 
 import type { Input } from "../engine/answers";
-import { controlFor } from "../views/controls";
+import { type Control, controlFor } from "../views/controls";
 import { h } from "../views/dom";
 import type { Field } from "./prompts";
 
-/** Empty text is a field that is left to be worked out. */
-export function firstValue(field: Field): string {
-  return field.value ?? (field.required ? (field.low ?? field.allowed?.[0]?.value ?? "") : "");
+const PERCENTAGE = /^-?[\d.]+%$/;
+
+/** Empty text is a field that is left to be worked out, or for which no guess would be safe. */
+export function firstValue({ value, required, type, low, allowed }: Field): string {
+  return value ?? (required && type !== "fraction" ? (low ?? allowed?.[0]?.value ?? "") : "");
 }
 
 function asInput({ name, label, type, value, required = false, low, high, allowed }: Field): Input {
@@ -15,15 +17,25 @@ function asInput({ name, label, type, value, required = false, low, high, allowe
   return { name, label, type: shownAs, default: value, required, derived: false, low, high, values: allowed };
 }
 
+/** A percentage is entered as a plain number, since a phone's number pad has no sign for it. */
+function percentageControl(field: Field, change: (value: string) => void): Control {
+  const bare = (value = ""): string => value.replace("%", "");
+  const input = { ...asInput(field), label: `${field.label}, in %`, low: bare(field.low), high: bare(field.high) };
+  const control = controlFor({ ...input, type: "number" }, (value) => change(`${value}%`));
+  return { element: control.element, show: (value) => control.show(bare(value)) };
+}
+
 export function fieldRow(field: Field, start: string, change: (value: string) => void): HTMLElement {
   const show = (value: string): void => {
     control.show(value);
     control.element.classList.toggle("changed", value !== firstValue(field));
   };
-  const control = controlFor(asInput(field), (value) => {
+  const take = (value: string): void => {
     show(value);
     change(value);
-  });
+  };
+  const isPercentage = [field.low, field.high, start || field.low].every((value) => PERCENTAGE.test(value ?? ""));
+  const control = isPercentage ? percentageControl(field, take) : controlFor(asInput(field), take);
   show(start);
   return control.element;
 }

@@ -23,7 +23,11 @@ function runView(kind: string, steps: Step[]): Child {
       {},
       labels.map((label) => h("p", {}, label)),
     );
-  return h("table.steps", {}, h("tbody", {}, steps.map(row)));
+  return h(
+    steps.some(({ amount }) => amount) ? "table.steps" : "table.steps.wordy",
+    {},
+    h("tbody", {}, steps.map(row)),
+  );
 }
 
 export function workingView(steps: Step[]): Child {
