@@ -1,8 +1,11 @@
-// How long each bundled check's odds take to follow a touch, against one frame at 60 Hz. The time runs from the click
+// The page's speed. battle_timing.ts says how a battle is timed.
+// Here it is how long each bundled check's odds take to follow a touch, against one frame at 60 Hz. The time runs from the click
 // on a control to the new figures being in the page and laid out, the trip to the worker and back included.
 // CPU time is that of the whole tab for each touch, with its painting and the sliding of the bars.
 
+import type { Browser } from "playwright-core";
 import { checksIn, type Listing, rulesetsIn, type Summary } from "../../interp/web/engine/answers";
+import { timeBattle } from "./battle_timing";
 import { launch, muster, PAGE_URL, PHONE } from "./browser";
 
 const FRAME_MS = 1000 / 60;
@@ -39,10 +42,29 @@ function row(...cells: string[]): void {
   console.log(cells.map((cell, index) => (index === 0 ? cell.padEnd(44) : cell.padStart(12))).join(""));
 }
 
-async function main(): Promise<void> {
-  const browser = await launch();
+function medianOf(times: number[]): number {
+  return [...times].sort((a, b) => a - b)[times.length >> 1] ?? NaN;
+}
+
+async function benchBattle(browser: Browser): Promise<void> {
+  const { taps, openings } = await timeBattle(browser);
+  row("200 units, 2,000 commands: a tap on", "median ms", "of 3 frames", "slowest ms");
+  for (const [name, times] of taps) {
+    const median = medianOf(times);
+    row(name, median.toFixed(1), (median / (3 * FRAME_MS)).toFixed(2), Math.max(...times).toFixed(1));
+  }
+  console.log();
+  row("From a reload to the board", "median ms", "of empty", "slowest ms");
+  for (const [name, times] of openings) {
+    const share = medianOf(times) / medianOf(openings.get("an empty game") ?? []);
+    row(name, medianOf(times).toFixed(0), share.toFixed(2), Math.max(...times).toFixed(0));
+  }
+}
+
+async function benchChecks(browser: Browser): Promise<void> {
   const page = await browser.newPage(PHONE);
   await page.goto(PAGE_URL);
+  await page.getByRole("tab", { name: "One check" }).click();
   const tools = await page.context().newCDPSession(page);
   await tools.send("Performance.enable");
   const cpuMs = async (): Promise<number> =>
@@ -70,7 +92,18 @@ async function main(): Promise<void> {
       );
     }
   }
-  await browser.close();
+  await page.close();
+}
+
+async function main(): Promise<void> {
+  const browser = await launch();
+  try {
+    await benchChecks(browser);
+    console.log();
+    await benchBattle(browser);
+  } finally {
+    await browser.close();
+  }
 }
 
 void main();

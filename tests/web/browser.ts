@@ -7,6 +7,7 @@ import { pathToFileURL } from "node:url";
 import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
 
 const BUILD = resolve(process.env.BUILD ?? "build");
+export const MUSTER = join(BUILD, "muster");
 export const PAGE_FILE = join(BUILD, "muster.html");
 export const PAGE_URL = pathToFileURL(PAGE_FILE).href;
 
@@ -31,7 +32,5 @@ export function launch(): Promise<Browser> {
 
 /** What the command line answers, as JSON. */
 export function muster(...words: string[]): unknown {
-  return JSON.parse(
-    execFileSync(join(BUILD, "muster"), [...words, "--json"], { encoding: "utf8", maxBuffer: 1 << 28 }),
-  );
+  return JSON.parse(execFileSync(MUSTER, [...words, "--json"], { encoding: "utf8", maxBuffer: 1 << 28 }));
 }
