@@ -182,7 +182,9 @@ static status rows_by_chances(const case_table *table, problems *found, roll_tab
     for (size_t i = 0; fits && i < odds->count; i++) {
         const case_outcome *outcome = &outcomes_of(table, 0)[i];
         cases_fraction(table, outcome->chance, chance);
-        word ways = (word)(mpz_get_ui(faces) / mpz_get_ui(mpq_denref(chance)) * mpz_get_ui(mpq_numref(chance)));
+        mpz_mul(mpq_numref(chance), mpq_numref(chance), faces);
+        mpq_canonicalize(chance);
+        word ways = (word)mpz_get_ui(mpq_numref(chance));
         roll_table_row row = {last + 1, last + ways, ways,
                               arena_format(&out->memory, "%s", table->columns.items[outcome->column].label)};
         (void)ARENA_PUSH(&out->memory, &out->rows, row);

@@ -76,7 +76,7 @@ static void read_spreadsheet_or_prose(importer *im) {
         read_pasted(im);
     } else if (read == STATUS_DONE) {
         im->source = SOURCE_SPREADSHEET;
-        read_cells(im, &rows);
+        read_cells(im, &rows, GAPS_ARE_BLANK_ROWS);
     } else if (import_begin_chart(im, (span){0})) {
         problems_move(im->found, &held);
     }

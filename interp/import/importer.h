@@ -118,10 +118,14 @@ void follow_links(importer *im); /* Once every chart is finished. */
 /* ---- tables/ ---- */
 
 /* layout.c: finds each table among the cells, under `im->title`. */
-void read_cells(importer *im, const delimited_rows *rows);
+void read_cells(importer *im, const delimited_rows *rows, row_numbering numbering);
 
 /* table.c */
 void read_table(importer *im, grid cells, bool one_of_several);
+
+/* variants.c: several columns of rolls for the same results. */
+bool has_variants(grid cells);
+void read_variants(importer *im, grid cells);
 
 /* rolls.c: puts rolls that are given in some other way into one column of plain ranges. */
 bool rolls_from_weights(importer *im, grid *cells);

@@ -38,10 +38,22 @@ static void take_rest_of_range(const char **at, key_range *out) {
     }
     *at = start;
     if (TAKE_ANY(at, "+", "or more", "or higher", "or above", "or over", "or greater", "and up", "and over",
-                 "and above")) {
+                 "and above", "and higher", "and more")) {
         out->high = OPEN_END;
-    } else if (TAKE_ANY(at, "-", "or less", "or lower", "or below", "or under", "or fewer", "and under", "and below")) {
+    } else if (TAKE_ANY(at, "-", "or less", "or lower", "or below", "or under", "or fewer", "and under", "and below",
+                        "and lower", "and less")) {
         out->low = -OPEN_END;
+    }
+}
+
+/* "3,500" is one number. "99,100" and "111,112" are lists. */
+static void take_thousands(const char **at, int64_t *number) {
+    const char *rest = *at + 1;
+    int64_t units = 0;
+    if (**at == ',' && strspn(rest, DIGITS) == 3 && take_number(&rest, &units) &&
+        (units < 100 || (*number > 0 && *number < 100 && (units > 100 || *number < 50)))) {
+        *number = *number * 1000 + units;
+        *at = rest;
     }
 }
 
@@ -49,10 +61,7 @@ static bool take_part(const char **at, row_key *key) {
     key_range range = {-OPEN_END, OPEN_END};
     int digits = take_number(at, &range.low);
     if (digits) {
-        if (digits < 3 && !strncmp(*at, ",000", 4)) { /* A thousand, and not a list. */
-            range.low *= 1000;
-            *at += 4;
-        }
+        take_thousands(at, &range.low);
         range.high = range.low;
         if (**at == '.' && !(*at)[1 + strspn(*at + 1, "0")]) {
             *at += strlen(*at);
@@ -132,7 +141,7 @@ key_reading key_read(const char *text, size_t length, row_key *out) {
     do {
         good = out->count < MOST_KEY_PARTS && take_part(&at, out);
     } while (good && TAKE_ANY(&at, ", or", ",", ";", "or", "and", "&"));
-    while (good && TAKE_ANY(&at, "*", "†", "‡")) { /* A footnote's mark. */
+    while (good && take_footnote_mark(&at)) {
     }
     if (!good || at[strspn(at, " ")]) {
         return looks_like_date(plain) ? KEY_DATE : KEY_NONE;

@@ -6,6 +6,8 @@
 
 enum { MOST_DIGITS = 10, WIDE_BYTES = 3 };
 
+const char *const RAISED_DIGITS[11] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹", NULL};
+
 /* The digit or sign that a full-width one (U+FF0B to U+FF1E) stands for, or 0. */
 static char narrowed(const char *text) {
     unsigned char last = (unsigned char)text[2];
@@ -104,4 +106,18 @@ bool is_among(const char *word, const char *words) {
 
 bool has_sign(const char *text) {
     return TAKE_ANY(&text, "+", "-", "–", "−", "—");
+}
+
+bool is_dash(const char *text) {
+    while (TAKE_ANY(&text, "-", "–", "—", "−")) {
+    }
+    return !*text;
+}
+
+bool take_footnote_mark(const char **at) {
+    return TAKE_ANY(at, "*", "†", "‡") || take_any(at, RAISED_DIGITS);
+}
+
+bool is_footnote(const char *text) {
+    return take_footnote_mark(&text);
 }

@@ -9,6 +9,8 @@
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
+extern const char *const RAISED_DIGITS[11]; /* From ⁰ to ⁹, and then NULL. */
+
 /* Lower case and ASCII signs, without what guards a cell from a spreadsheet: `'5-6`, `="5-6"`. `out` has room for
  * `length` bytes and a NUL. */
 void make_plain(const char *text, size_t length, char *out);
@@ -22,6 +24,9 @@ int take_number(const char **at, int64_t *out); /* Gives how many digits it has.
 
 bool is_among(const char *word, const char *words); /* `words` has a space before and after each. */
 bool has_sign(const char *text);                    /* It begins with a plus or any kind of minus. */
+bool is_dash(const char *text);                     /* It is blank, or only a dash of any kind. */
+bool is_footnote(const char *text);                 /* It begins with a mark such as * or ¹. */
+bool take_footnote_mark(const char **at);
 
 static inline bool is_letter(char character) {
     return (character | ' ') >= 'a' && (character | ' ') <= 'z';

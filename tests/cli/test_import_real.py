@@ -129,6 +129,15 @@ class Layouts(Importing):
         self.assertIn("digits", self.imported("d6,d4,R\n1-2,1,A\n,2-4,B\n3-6,1-4,C"))
         self.has("t", A=F(1, 12), C=F(2, 3))
 
+    def test_rolls_for_each_kind_of_unit(self):
+        for text in ("Nerve (d6)\nGreen,Old,Result\n1-3,1,Rout\n4-6,2-5,Halt\n—,6,Charge",
+                     "Nerve (d6)\nResult,Green,Old\nCharge,,6\nHalt,4-6,2-5\nRout,1-3,1",
+                     "Nerve (d6)\nTroops,Rout,Halt,Charge\nGreen,1-3,4-6,-\nOld,1,2-5,6"):
+            with self.subTest(text):
+                self.assertIn('for "Old" are read as a chart', self.imported(text))
+                self.has("green_nerve", Rout=F(1, 2), Halt=F(1, 2))
+                self.has("old_nerve", Rout=F(1, 6), Halt=F(2, 3), Charge=F(1, 6))
+
     def test_weights(self):
         self.assertShows(self.imported("Find,Weight\nA,3\nB,0\nC,0.5\nTotal,3.5"), "weights", "cell B3", "cell B5")
         self.assertEqual(self.odds("t.rules", "t"), {"A": F(6, 7), "C": F(1, 7)})
@@ -175,6 +184,40 @@ class Pages(Importing):
         self.has("wind", "at_sea", Gale_force=1)
         self.assertIn("t.txt:7:", said)
 
+    def test_a_page_that_is_laid_out_as_a_table(self):
+        self.imported("""<html><meta charset="iso-8859-1"><table><tr><td>Home<td><font size=2><p><b>Élan</b>
+            <p>Throw 2d6.<table><tr><td>2&#150;6<td>Flat<tr><td>7 and higher<td>Élan</table>
+            <p>+1 Rested<h3>Tide</h3><table><tr><td>1<td>Ebb<tr><td>2<td>Flood</table></table>""")
+        self.has("élan", "rested", Flat=F(10, 36), Élan=F(26, 36))
+        self.has("tide", Ebb=F(1, 2))
+
+    def test_the_mark_of_a_footnote_joins_no_number(self):
+        self.imported("<table><tr><th>d4<th>R<tr><td>1<sup>1</sup><td>Lose 17<sup>2</sup>"
+                      "<tr><td>2-4<td>2<sup>nd</sup> line</table>")
+        self.assertEqual(self.odds("t.rules", "t"), {"Lose 17²": F(1, 4), "2nd line": F(3, 4)})
+
+    def test_part_of_a_table_is_not_taken_for_the_whole(self):
+        rows = ("<th>d6<th>Loot", "<td>1-3<td>Arms", "<td>1-2<td>Sword", "<td>3-6<td>Axe", "<td>4-6<td>Gold")
+        self.refuses("<table>" + "".join(f"<tr>\n{row}\n</tr>\n" for row in rows) + "</table>", "overlaps")
+        self.refuses("Day,d4,Coins,d4,Goods\nFirst,1-2,None,1,Gem\n,3-4,Gold,2-4,Rope", "D1", "other rolls")
+
+    def test_a_heading_in_two_rows(self):
+        page = ("<p>Ranges.<table><tr><th>{}<th colspan=2>Reach<tr><td><th>Day<th>Night"
+                "<tr><td>1-5<td>Far<td>Near<tr><td>6<td>Near<td>Near</table>")
+        self.refuses(page.format("Rank"), '"Rank"', "names no dice")
+        self.imported(page.format("d6"))
+        self.has("t", Far=F(5, 6))
+
+    def test_a_tangled_page_keeps_what_came_before(self):
+        for tangle in ("<div>" * 9000 + "</b>" * 9000, "<p " + " ".join(f"a{i}" for i in range(9000)) + ">"):
+            self.assertIn("too tangled", self.imported(f"<table><tr><td>1<td>A<tr><td>2<td>B</table>{tangle}"))
+            self.has("t", A=F(1, 2))
+
+    def test_the_heading_is_the_title_and_not_the_line_under_it(self):
+        for line in ("*Rare, and costly*", "**Roll on this table.**"):
+            self.imported(f"Potions\n\n## Philtre\n{line}\n\n|d2|R|\n|-|-|\n|1|A|\n|2|B|")
+            self.assertIn('chart t "Philtre"', self.read("t.rules"))
+
     def test_an_html_table_in_markdown(self):
         self.imported("# Wind\n\n<table>\n<tr><td>1<td>A\n<tr><td>2-4<td>B\n</table>\n\nTide\n====\n\n"
                       "d2 | R\n---+---\n1 | C\n2 | D")
@@ -217,6 +260,23 @@ class FromAPdf(Importing):
                 self.assertIn("several columns", self.imported(text))
                 self.has("t", "column=old", Halt=F(1, 3), Hold=F(2, 3))
         self.has("t", Rout_at_once=F(1, 3))
+
+    def test_numbers_in_a_result_are_not_rolls(self):
+        for text, last in (("d4 R\n1 Sword and\nhelm\n3,500 Crowns\n2-3 +1 4,500\n4 Mail", "Mail"),
+                           ("d4 R\n1 -2 to hit\n2-3 Limb: 1 arm,\n2, 3 – leg\n4 Miss", "Miss"),
+                           ("d4 R\n1 Imp\n2-3\nGiant\n1 1\n4 Ghost", "Ghost")):
+            with self.subTest(text):
+                self.imported(text)
+                odds = self.odds("t.rules", "t")
+                self.assertEqual(list(odds.values()), [F(1, 4), F(1, 2), F(1, 4)])
+                self.assertEqual(list(odds)[-1], last)
+
+    def test_a_heading_of_two_lines_may_be_repeated(self):
+        self.imported("D2 FOE\nMET\n1 Imp\nD2 FOE\nMET\n2 Ghost")
+        self.has("t", Imp=F(1, 2))
+
+    def test_columns_that_cannot_be_parted_get_a_warning(self):
+        self.assertIn("several columns", self.imported("D2 SEA LAND AIR\n1 Sea lion Ox Owl\n2 Eel Wild ass Bat"))
 
     def test_two_words_are_not_two_columns(self):
         self.assertEqual(self.imported("d2 Random Event\n1 Heavy Rain\n2 Light Fog"), "")

@@ -200,7 +200,7 @@ bool settle_chart_dice(importer *im, import_chart *chart) {
         return true;
     }
     if (im->asked.dice) {
-        return take_formula(im, chart, named, false, &chart->dice) || refuse_dice(im, (span){0}, "--dice", named);
+        return take_formula(im, chart, named, false, &chart->dice) || refuse_dice(im, (span){0}, "the formula", named);
     }
     if (chart->source == SOURCE_FOUNDRY) {
         return take_foundry_formula(im, chart);

@@ -41,10 +41,10 @@ typedef struct {
     importer *im;
     open_table tables[MOST_NESTED_TABLES]; /* The innermost is last. Any that are deeper are only words in its cell. */
     size_t depth;
-    buffer paragraph; /* The text since the last tag that parts words. */
-    const char *last_paragraph;
-    size_t headings, bolds; /* How many of each are open. */
-    bool has_plain_words;   /* The paragraph is not all heading or bold type. */
+    buffer paragraph;                   /* The text since the last tag that parts words. */
+    const char *cell_title, *cell_lead; /* In the open cell: they are for a table, if one opens in it. Or NULL. */
+    size_t headings, bolds;             /* How many of each are open. */
+    bool has_plain_words;               /* The paragraph is not all heading or bold type. */
     size_t line;
     const char *counted; /* How far lines have been counted. */
 } page_reader;
@@ -106,7 +106,7 @@ static void end_table(importer *im, const open_table *t) {
     if (t->rows.count) {
         im->title = t->title;
         im->lead = t->lead;
-        read_cells(im, &t->rows);
+        read_cells(im, &t->rows, GAPS_MEAN_NOTHING);
     }
 }
 
@@ -130,16 +130,20 @@ static void end_paragraph(page_reader *p) {
     } else if (*words && is_prose) {
         page_text(p->im, words);
     } else if (*words) {
-        p->last_paragraph = words;
+        *(p->has_plain_words ? &p->cell_lead : &p->cell_title) = words;
     }
     p->has_plain_words = false;
 }
 
 static void open_a_table(page_reader *p) {
     open_table *outer = innermost(p);
-    if (outer && !outer->holds_tables && p->last_paragraph) {
-        page_text(p->im, p->last_paragraph);
+    if (outer && p->cell_title) {
+        page_title(p->im, p->cell_title);
     }
+    if (outer && p->cell_lead) {
+        page_text(p->im, p->cell_lead);
+    }
+    p->cell_title = p->cell_lead = NULL;
     if (outer) {
         outer->holds_tables = true;
     }
@@ -168,13 +172,13 @@ static const char *start_of_tag(const open_table *t, const char *at) {
 static void take_part_of_table(page_reader *p, const html_event *event) {
     open_table *t = innermost(p);
     end_cell(p->im, t, start_of_tag(t, event->at));
+    p->cell_title = p->cell_lead = NULL;
     if (!strcmp(event->name, "tr")) {
         end_row(p->im, t);
     } else if (!strcmp(event->name, "caption")) {
         t->title = p->im->title;
     } else if (event->kind == HTML_OPENS) {
         begin_cell(p, t, event);
-        p->last_paragraph = NULL;
     }
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     html_listener *listener;
     void *context;
     size_t unseen; /* How many of the open elements hide their text. */
+    size_t raised; /* And how many are `<sup>`. */
 } html_stream;
 
 static int read_more(void *context, char *into, int room) {
@@ -40,6 +41,7 @@ static void on_open(void *context, const xmlChar *name, const xmlChar **attribut
     static const char *const none[] = {NULL};
     html_stream *s = context;
     s->unseen += hides_text(name);
+    s->raised += !strcmp((const char *)name, "sup");
     tell(s, (html_event){HTML_OPENS, (const char *)name,
                          .attributes = attributes ? (const char *const *)attributes : none});
 }
@@ -47,7 +49,23 @@ static void on_open(void *context, const xmlChar *name, const xmlChar **attribut
 static void on_close(void *context, const xmlChar *name) {
     html_stream *s = context;
     s->unseen -= s->unseen && hides_text(name);
+    s->raised -= s->raised && !strcmp((const char *)name, "sup");
     tell(s, (html_event){HTML_CLOSES, .name = (const char *)name});
+}
+
+/* The mark of a footnote must not join the number before it: `17<sup>2</sup>` is 17², and not 172. */
+static bool is_footnote_mark(const char *text, size_t length) {
+    while (length && (is_digit(text[length - 1]) || text[length - 1] == ',' || text[length - 1] == ' ')) {
+        length--;
+    }
+    return !length;
+}
+
+static void tell_raised(const html_stream *s, const char *text, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        const char *digit = is_digit(text[i]) ? RAISED_DIGITS[text[i] - '0'] : NULL;
+        tell(s, (html_event){HTML_TEXT, .text = digit ? digit : text + i, .length = digit ? strlen(digit) : 1});
+    }
 }
 
 /* Old pages write dashes by their numbers in Windows-1252, as `&#150;`, and browsers let them. */
@@ -58,7 +76,9 @@ static void on_text(void *context, const xmlChar *text, int length) {
         event.text = (const char *[]){"‘", "’", "“", "”", "•", "–", "—"}[text[1] - 0x91];
         event.length = strlen(event.text);
     }
-    if (!s->unseen) {
+    if (!s->unseen && s->raised && is_footnote_mark(event.text, event.length)) {
+        tell_raised(s, event.text, event.length);
+    } else if (!s->unseen) {
         tell(s, event);
     }
 }

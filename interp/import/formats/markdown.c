@@ -70,10 +70,12 @@ static void add_row(importer *im, delimited_rows *rows, const char *line, size_t
     (void)(row.cells.count && ARENA_PUSH(&im->memory, rows, row));
 }
 
-/* A heading, a line that is all in bold or italics, or the first line of all. */
-static bool is_title(const char *line, const char *end, size_t number) {
+/* A heading, a line that is all in bold, or the first line of all. So is one in italics, unless it is just under one.
+ */
+static bool is_title(const importer *im, const char *line, const char *end, size_t number) {
     const char *below = next_line(line);
-    bool emphasised = (*line == '*' || *line == '_') && line[1] != ' ' && (end[-1] == *line || end[-1] == ':');
+    bool emphasised = (*line == '*' || *line == '_') && line[1] != ' ' &&
+                      (line[1] == *line || !im->title || im->lead) && (end[-1] == *line || end[-1] == ':');
     bool underlined = is_ruled(below) && strspn(below, "-=") > 2 && !strchr(":|+", below[strspn(below, "-=")]);
     return *line == '#' || emphasised || number == 1 || (underlined && !memchr(line, ':', (size_t)(end - line)));
 }
@@ -83,10 +85,9 @@ static void read_prose(importer *im, const char *line, size_t number) {
     line += strspn(line, "> \t");
     delimited_trim(&line, &end);
     if (line < end) {
-        bool title = is_title(line, end, number);
+        bool title = is_title(im, line, end, number);
         line += strspn(line, "#");
         const char *words = markdown_words(im, line, (size_t)(end - line));
-        words += TAKE_ANY(&(const char *){words}, "Table: ", "Table- ") ? strlen("Table: ") : 0;
         (title ? page_title : page_text)(im, words);
     }
 }
@@ -115,7 +116,7 @@ void read_markdown(importer *im) {
             continue;
         }
         if (rows.count > 1) {
-            read_cells(im, &rows);
+            read_cells(im, &rows, GAPS_ARE_BLANK_ROWS);
         }
         rows = (delimited_rows){0};
         if (!*line) {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_KEY_WORDS = 12, LEAST_LEADER = 4 };
+enum { MOST_KEY_WORDS = 12, LEAST_LEADER = 4, MOST_STRAYS = 6, MOST_HEADING_LINES = 3 };
 
 typedef LIST(pasted_line) pasted_lines;
 
@@ -45,7 +45,7 @@ size_t pasted_key_length(const char *line, const char *end, row_key *key) {
     return best;
 }
 
-/* Prose has commas too, but there a row's first cell holds words after its key. */
+/* Prose has commas too, but there a row's first cell holds words after its key, or stops in the middle of "2,000". */
 bool is_pasted(const delimited_rows *rows) {
     size_t as_cells = 0;
     size_t as_prose = 0;
@@ -54,7 +54,9 @@ bool is_pasted(const delimited_rows *rows) {
         const char *first = row->cells.items[0].text;
         const char *leader = strstr(first, "....");
         row_key key;
-        bool is_key = key_read(first, strlen(first), &key) != KEY_NONE;
+        key_reading reading = key_read(first, strlen(first), &key);
+        bool cut_number = reading == KEY_DATE && row->cells.count > 1 && strspn(row->cells.items[1].text, DIGITS) == 3;
+        bool is_key = reading != KEY_NONE && !cut_number;
         as_cells += is_key && row->cells.count > 1;
         as_prose += is_key ? row->cells.count == 1
                            : pasted_key_length(first, leader ? leader : first + strlen(first), &key) > 0;
@@ -86,15 +88,26 @@ static void blank_leaders(char *text) {
     }
 }
 
-static void find_key(pasted_line *line) {
+/* The key ends at or before `limit`. */
+static void find_key(pasted_line *line, const char *limit) {
     row_key key;
-    line->key_length = pasted_key_length(line->start, line->end, &key);
+    line->key_length = pasted_key_length(line->start, limit, &key);
     if (line->key_length) {
         line->range = (key_range){key.parts[0].low, key.parts[key.count - 1].high};
         const char *words = pasted_skip_spaces(pasted_word_end(line->start + line->key_length, line->end), line->end);
         const char *stop = pasted_word_end(words, line->end);
         bool leads = stop < line->end && is_only_sign(words, stop);
         line->words = leads ? pasted_skip_spaces(stop, line->end) : words;
+    }
+}
+
+/* "1 -2 to hit" is no range if the line below has the roll of 2. */
+static void part_signed_result(pasted_line *line, const pasted_line *below) {
+    const char *stop = pasted_word_end(line->start, line->end);
+    const char *sign = pasted_skip_spaces(stop, line->end);
+    if (line->words && below->words && sign < line->start + line->key_length && has_sign(sign) &&
+        !is_only_sign(sign, pasted_word_end(sign, line->end)) && below->range.low == line->range.low + 1) {
+        find_key(line, stop);
     }
 }
 
@@ -113,7 +126,7 @@ static void split_lines(importer *im, pasted_lines *lines, problems *found) {
         pasted_line line = {.start = at, .end = at + strcspn(at, "\n"), .number = number};
         at = line.end + (*line.end == '\n');
         delimited_trim(&line.start, &line.end);
-        find_key(&line);
+        find_key(&line, line.end);
         if (line.start < line.end && is_page_number(&line)) {
             problem_warning(found, import_span(im, line.start, line.end), "line %zu is a page number, and is left out",
                             number);
@@ -132,20 +145,38 @@ static bool follows_blank_line(const pasted_line *line) {
     return line->number > line[-1].number + 1;
 }
 
+/* Whether one of the next few rolls, before any blank line, goes on from `above`. */
+static bool rows_resume(const pasted_line *above, const pasted_line *line, const pasted_line *end) {
+    for (int tried = 0; ++line < end && tried < MOST_STRAYS && !follows_blank_line(line);
+         tried += line->words != NULL) {
+        if (line->words && line->range.low > above->range.high && keys_adjoin(above->range, line->range)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* In "Fall back / 6 inches", the 6 is out of turn, or the next row has a better claim to it. */
-static bool runs_on(const pasted_line *above, const pasted_line *line, const pasted_line *end) {
-    if (line->range.low != line->range.high || follows_blank_line(line)) {
+static bool runs_on(const pasted_line *first, const pasted_line *above, const pasted_line *line,
+                    const pasted_line *end) {
+    if (follows_blank_line(line)) {
         return false;
     }
+    bool single = line->range.low == line->range.high;
     const pasted_line *below = line + 1;
     while (below < end && !below->words) {
         below++;
     }
-    if (keys_adjoin(above->range, line->range)) {
-        return is_lower_case(*line->words) && below < end && keys_adjoin(above->range, below->range);
+    bool turns_back = first->range.low < above->range.low && line->range.low && line->range.low < above->range.low;
+    if (keys_adjoin(above->range, line->range) && !turns_back) {
+        return single && is_lower_case(*line->words) && below < end && keys_adjoin(above->range, below->range);
     }
-    bool starts_a_table = below < end && line->range.low < above->range.low && keys_adjoin(line->range, below->range);
-    return !starts_a_table && (is_lower_case(*line->words) || line->words == line->end);
+    bool starts_a_table = below < end && line->range.low < above->range.low && line->range.low <= first->range.high &&
+                          keys_adjoin(line->range, below->range);
+    bool unlike_a_row = is_lower_case(*line->words) || line->words == line->end;
+    return !starts_a_table &&
+           ((single && unlike_a_row) ||
+            ((unlike_a_row || line > above + 1) && line->range.high != OPEN_END && rows_resume(above, line, end)));
 }
 
 /* "+1 Veteran" is a note, unless it is the next row, or the rows go on after it. */
@@ -166,7 +197,7 @@ static pasted_line *find_rows(importer *im, pasted_line *first, pasted_line *end
         if (is_modifier_line(im, above, line) ||
             (line->words == line->end && follows_blank_line(line) && line + 1 == end)) {
             line->words = NULL;
-        } else if (runs_on(above, line, end)) {
+        } else if (runs_on(first, above, line, end)) {
             problem_warning(found, import_span(im, line->start, line->end),
                             "line %zu begins with a number, but is read as the rest of the row above", line->number);
             line->words = NULL;
@@ -191,7 +222,7 @@ static bool is_numbered_title(const pasted_line *line, const pasted_line *end) {
 
 static bool is_note(const pasted_line *line) {
     const char *at = line->start;
-    return TAKE_ANY(&at, "*", "†", "‡", "Note:", "Notes:", "Note ", "NOTE");
+    return is_footnote(at) || TAKE_ANY(&at, "Note:", "Notes:", "Note ", "NOTE");
 }
 
 /* A typesetter's hyphen goes, as in "en-/emy". One that belongs to the word stays, as in "half-/turned". */
@@ -241,9 +272,13 @@ static void add_line(importer *im, delimited_rows *rows, const pasted_line *line
 
 static bool repeats_heading(pasted_table table, const pasted_line *line) {
     size_t length = (size_t)(line->end - line->start);
-    const pasted_line *heading = table.first - (table.first > table.top);
-    return heading < table.first && length == (size_t)(heading->end - heading->start) &&
-           !memcmp(line->start, heading->start, length);
+    for (ptrdiff_t up = 1; up <= table.first - table.top && up <= MOST_HEADING_LINES; up++) {
+        const pasted_line *above = table.first - up;
+        if (length == (size_t)(above->end - above->start) && !memcmp(line->start, above->start, length)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Notes among the rows are kept for the end. */
@@ -335,7 +370,7 @@ static pasted_line *read_pasted_table(importer *im, pasted_line *top, pasted_lin
         }
     }
     size_t before = im->charts.count;
-    read_cells(im, &rows);
+    read_cells(im, &rows, GAPS_ARE_BLANK_ROWS);
     if (im->charts.count > before) {
         problems_move(&im->charts.items[before]->found, found);
     }
@@ -346,6 +381,9 @@ void read_pasted(importer *im) {
     pasted_lines lines = {0};
     problems found = {0};
     split_lines(im, &lines, &found);
+    for (size_t i = 1; i < lines.count; i++) {
+        part_signed_result(&lines.items[i - 1], &lines.items[i]);
+    }
     for (pasted_line *top = lines.items; lines.count && top < lines.items + lines.count && !im->memory.failed;) {
         top = read_pasted_table(im, top, lines.items + lines.count, &found);
     }

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { WIDEST_PAGE = 320 };
+
 typedef enum { AT_WIDE_GAPS, AT_EACH_WORD, AT_CAPITALS } cutting;
 
 static void add_pieces(importer *im, delimited_row *row, const char *at, const char *end, cutting way) {
@@ -30,7 +32,7 @@ static size_t count_odds(const delimited_row *words) {
 bool heads_odds(importer *im, const pasted_line *line) {
     delimited_row words = {0};
     add_pieces(im, &words, line->start, line->end, AT_EACH_WORD);
-    return count_odds(&words) >= 2 && (!line->words || strchr(words.cells.items[words.cells.count - 1].text, ':'));
+    return count_odds(&words) >= 2 && (!line->words || memchr(line->words, ':', (size_t)(line->end - line->words)));
 }
 
 /* Its last `count` pieces head the results, and all before them heads the rolls. It is empty if they are too few. */
@@ -51,7 +53,7 @@ static delimited_row cut_heading(importer *im, const pasted_line *line, size_t c
 
 static size_t indent_of(const importer *im, const delimited_cell *cell) {
     size_t indent = 0;
-    while (indent < cell->where.start && indent < MOST_KEY_BYTES * 2U &&
+    while (indent < cell->where.start && indent < WIDEST_PAGE &&
            im->file->text[cell->where.start - indent - 1] != '\n') {
         indent++;
     }
@@ -94,7 +96,7 @@ static size_t cut_rows(importer *im, pasted_table table, cutting way, delimited_
 
 /* "Heavy Rain" is two words, and "Rout Retire" is two columns: those are known by results that recur across them. */
 static bool recur_across(importer *im, const delimited_rows *rows, size_t count) {
-    grid cells = grid_of_rows(&im->memory, rows, count + 1);
+    grid cells = grid_of_rows(&im->memory, rows, count + 1, GAPS_MEAN_NOTHING);
     size_t *columns = arena_array(&im->memory, count, sizeof *columns);
     for (size_t i = 0; columns && i < count; i++) {
         columns[i] = i + 1;
@@ -183,13 +185,22 @@ static bool has_wide_gaps(const delimited_rows *rows) {
     return each;
 }
 
+/* "D20 MONSTER LAIR WANDERING" has three names after its dice. */
+static bool heads_several(importer *im, pasted_table table) {
+    delimited_row names = {0};
+    if (table.first > table.top && begins_with_dice(table.first[-1].start)) {
+        add_pieces(im, &names, table.first[-1].start, table.first[-1].end, AT_CAPITALS);
+    }
+    return names.cells.count > 3;
+}
+
 bool read_pasted_columns(importer *im, pasted_table table, delimited_rows *out, problems *found) {
     delimited_row heading = {0};
     delimited_rows rows;
     span where = import_span(im, table.first->words, table.first->end);
     bool in_blocks = cut_into_blocks(im, table, &rows);
     if (!in_blocks && !cut_into_columns(im, table, &heading, &rows)) {
-        if (has_wide_gaps(&rows)) {
+        if (has_wide_gaps(&rows) || heads_several(im, table)) {
             problem_warning(found, where,
                             "each row seems to have several columns, but its words are read as one result");
             problem_advice(found, "to keep the columns apart, put a | between them, in the heading too.");

@@ -148,7 +148,7 @@ bool read_columns(importer *im, import_chart *chart, const grid_cell *heading, s
     return true;
 }
 
-/* A quarter of the cells, and some in every column, have a result that another column has too. */
+/* Dashes aside, a quarter of the cells, and some in every column, have a result that another column has too. */
 bool columns_share_results(importer *im, const grid_cell *const *rows, size_t height, const size_t *columns,
                            size_t count) {
     interner results = {0};
@@ -159,20 +159,22 @@ bool columns_share_results(importer *im, const grid_cell *const *rows, size_t he
         int32_t result = intern(&results, text, strlen(text), &added);
         if (result == NOT_INTERNED || (added && !ARENA_PUSH(&im->memory, &homes, i % count))) {
             im->memory.failed = true;
-        } else if (*text && homes.items && homes.items[result] != i % count) {
+        } else if (!is_dash(text) && homes.items && homes.items[result] != i % count) {
             homes.items[result] = count;
         }
     }
     size_t shared = 0;
+    size_t dashes = 0;
     bool in_each = homes.items && !im->memory.failed;
     for (size_t column = 0; in_each && column < count; column++) {
         size_t before = shared;
         for (size_t row = 0; row < height; row++) {
             const char *text = rows[row][columns[column]].text;
+            dashes += is_dash(text);
             shared += homes.items[intern_find(&results, text, strlen(text))] == count;
         }
         in_each = shared > before;
     }
     intern_free(&results);
-    return in_each && shared * 4 >= height * count;
+    return in_each && shared * 4 >= height * count - dashes;
 }

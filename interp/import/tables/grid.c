@@ -23,17 +23,20 @@ void grid_add_row(arena *memory, grid *to, const grid_cell *cells, size_t count)
     (void)(row && ARENA_PUSH(memory, &to->rows, row));
 }
 
-grid grid_of_rows(arena *memory, const delimited_rows *rows, size_t width) {
+grid grid_of_rows(arena *memory, const delimited_rows *rows, size_t width, row_numbering numbering) {
     grid made = {.width = width};
+    bool after_blank = false;
     for (size_t i = 0; i < rows->count; i++) {
+        after_blank |= numbering == GAPS_ARE_BLANK_ROWS && i && rows->items[i].number > rows->items[i - 1].number + 1;
         grid_cell *row = arena_array(memory, width, sizeof *row);
         for (size_t column = 0; row && column < width; column++) {
             delimited_cell cell = delimited_at(&rows->items[i], column);
             row[column] = (grid_cell){.where = cell.where, .line = (uint32_t)rows->items[i].number};
             row[column].column = (uint32_t)column;
+            row[column].follows_blank_row = after_blank;
             cell_set_text(&row[column], cell.text);
         }
-        (void)(row && filled_cells(row, width) && ARENA_PUSH(memory, &made.rows, row));
+        after_blank = !(row && filled_cells(row, width) && ARENA_PUSH(memory, &made.rows, row));
     }
     return made;
 }
@@ -79,8 +82,9 @@ bool rows_are_alike(const grid_cell *a, const grid_cell *b, size_t width) {
 const char *row_text(arena *memory, const grid_cell *row, size_t width) {
     buffer text = {0};
     for (size_t i = 0; i < width; i++) {
-        buffer_put(&text, *row[i].text && text.length ? ", " : "");
-        buffer_put(&text, row[i].text);
+        if (*row[i].text && !(i && cells_are_merged(&row[i - 1], &row[i]))) {
+            buffer_format(&text, "%s%s", text.length ? ", " : "", row[i].text);
+        }
     }
     return buffer_keep(&text, memory);
 }

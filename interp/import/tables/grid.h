@@ -9,6 +9,7 @@ typedef struct {
     const char *text;
     span where;
     uint32_t line, column; /* The line is a spreadsheet's row, or the number of a Foundry result. */
+    bool follows_blank_row;
     key_reading reading;
     key_range rolls; /* From the first to the last, if the reading is KEY_GOOD. */
 } grid_cell;
@@ -25,9 +26,12 @@ typedef struct {
     grid_cell *heading; /* Or NULL. */
 } table_outline;
 
+/* Whether a gap in the numbers of rows is a blank row. In HTML, a row takes any number of lines. */
+typedef enum { GAPS_ARE_BLANK_ROWS, GAPS_MEAN_NOTHING } row_numbering;
+
 void cell_set_text(grid_cell *cell, const char *text);
 void grid_add_row(arena *memory, grid *to, const grid_cell *cells, size_t count); /* A copy, padded to the width. */
-grid grid_of_rows(arena *memory, const delimited_rows *rows, size_t width);
+grid grid_of_rows(arena *memory, const delimited_rows *rows, size_t width, row_numbering numbering);
 grid grid_slice(grid from, size_t first, size_t end);
 void find_wide_rows(grid cells, size_t *top, size_t *end); /* Leaves out titles and notes, which fill one cell. */
 
@@ -40,6 +44,10 @@ const char *row_text(arena *memory, const grid_cell *row, size_t width); /* Its 
 size_t find_key_column(grid cells);
 bool row_has_key(const grid_cell *row, size_t width, size_t key_column);
 table_outline outline_table(grid cells);
+
+static inline bool cells_are_merged(const grid_cell *a, const grid_cell *b) {
+    return *a->text && a->text == b->text;
+}
 
 static inline bool cell_is_single(const grid_cell *cell) {
     return cell->reading == KEY_GOOD && cell->rolls.low == cell->rolls.high;

@@ -113,14 +113,14 @@ static bool has_rolls_along(grid cells, size_t top, size_t end) {
     return fits;
 }
 
-static grid turned_if_sideways(importer *im, grid cells) {
+/* Rows become columns, but titles and notes stay above and below. */
+static grid transposed(importer *im, grid cells) {
     size_t top;
     size_t end;
     find_wide_rows(cells, &top, &end);
     grid turned = {.width = end - top};
-    grid_cell *row = turned.width > 1 && turned.width <= MOST_COLUMNS && has_rolls_along(cells, top, end)
-                         ? arena_array(&im->memory, turned.width, sizeof *row)
-                         : NULL;
+    grid_cell *row =
+        turned.width > 1 && turned.width <= MOST_COLUMNS ? arena_array(&im->memory, turned.width, sizeof *row) : NULL;
     if (!row) {
         return cells;
     }
@@ -139,10 +139,28 @@ static grid turned_if_sideways(importer *im, grid cells) {
     return turned;
 }
 
+static grid turned_if_sideways(importer *im, grid cells) {
+    size_t top;
+    size_t end;
+    find_wide_rows(cells, &top, &end);
+    return top < end && has_rolls_along(cells, top, end) ? transposed(im, cells) : cells;
+}
+
+/* Each kind of unit may have a column of rolls, or a row of them. A table that fits both ways is not guessed at. */
+static bool read_as_variants(importer *im, grid cells) {
+    grid turned = transposed(im, cells);
+    bool in_columns = has_variants(cells);
+    bool in_rows = turned.rows.items != cells.rows.items && has_variants(turned);
+    if (in_columns != in_rows) {
+        read_variants(im, in_columns ? cells : turned);
+    }
+    return in_columns != in_rows;
+}
+
 /* ---- Stacked ---- */
 
 static bool follows_blank_row(grid cells, size_t i) {
-    return i < cells.rows.count && cells.rows.items[i]->line > cells.rows.items[i - 1]->line + 1;
+    return i < cells.rows.count && cells.rows.items[i]->follows_blank_row;
 }
 
 typedef struct {
@@ -172,6 +190,9 @@ static size_t find_cut(grid cells, const table_so_far *table, size_t start, size
                         table->first_key->rolls.low <= table->last_key->rolls.low;
     if ((starts_again && (last || parted)) ||
         (is_heading && ((parted && cut < end) || begins_with_dice(last[table->key_column].text)))) {
+        while (start < end && is_footnote(first_filled(cells.rows.items[start])->text)) {
+            start++;
+        }
         return parted && (cut < end || !last) ? cut : start;
     }
     return 0;
@@ -215,7 +236,7 @@ static bool read_modifiers(importer *im, grid cells) {
     return im->above && others < cells.rows.count;
 }
 
-void read_cells(importer *im, const delimited_rows *rows) {
+void read_cells(importer *im, const delimited_rows *rows, row_numbering numbering) {
     size_t width = 0;
     for (size_t i = 0; i < rows->count; i++) {
         width = rows->items[i].cells.count > width ? rows->items[i].cells.count : width;
@@ -227,7 +248,8 @@ void read_cells(importer *im, const delimited_rows *rows) {
         }
         return;
     }
-    grid rest = turned_if_sideways(im, grid_of_rows(&im->memory, rows, width));
+    grid whole = grid_of_rows(&im->memory, rows, width, numbering);
+    grid rest = read_as_variants(im, whole) ? (grid){0} : turned_if_sideways(im, whole);
     for (bool several = false; rest.rows.count && !im->memory.failed;) {
         size_t height = first_table_height(rest);
         several |= height < rest.rows.count;

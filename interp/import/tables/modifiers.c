@@ -75,7 +75,14 @@ void page_text(importer *im, const char *words) {
     }
 }
 
+/* A sentence in bold type, such as "Roll on the table below.", leaves the heading above it as the title. */
 void page_title(importer *im, const char *words) {
+    TAKE_ANY(&words, "Table: ", "Table- ");
+    if (im->title && strchr(words, ' ') && words[strlen(words) - 1] == '.' &&
+        TAKE_ANY(&(const char *){words}, "Roll ")) {
+        page_text(im, words);
+        return;
+    }
     im->above = speaks_of_modifiers(im, words) ? im->above : NULL;
     im->title = *words ? words : NULL;
     im->lead = NULL;

@@ -69,6 +69,15 @@ static size_t find_end(grid cells, size_t first, size_t key_column) {
     return end;
 }
 
+/* It spans columns that the next row names. */
+static bool is_upper_heading(const grid_cell *row, size_t width) {
+    bool spans = false;
+    for (size_t i = 1; i < width; i++) {
+        spans |= cells_are_merged(&row[i - 1], &row[i]);
+    }
+    return spans;
+}
+
 table_outline outline_table(grid cells) {
     table_outline found = {.key_column = find_key_column(cells)};
     grid_cell **rows = cells.rows.items;
@@ -87,7 +96,8 @@ table_outline outline_table(grid cells) {
     }
     /* Below a full heading that names the dice, all is rows, whatever their keys look like. */
     for (size_t i = first; i--;) {
-        if (heads_rolls(rows[i][found.key_column].text) && filled_cells(rows[i], cells.width) >= full) {
+        if (heads_rolls(rows[i][found.key_column].text) && filled_cells(rows[i], cells.width) >= full &&
+            !is_upper_heading(rows[i], cells.width)) {
             first = i + 1;
             break;
         }

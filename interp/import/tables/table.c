@@ -80,13 +80,26 @@ static bool check_unheaded(const table_reader *t, size_t column) {
     return false;
 }
 
+/* Under the same dice as the rolls, a column has rolls of its own, and is no result. */
+static bool check_not_rolls(const table_reader *t, size_t column) {
+    const grid_cell *heading = t->heading ? &t->heading[column] : NULL;
+    if (!heading || !begins_with_dice(heading->text) || strcmp(heading->text, t->heading[t->key_column].text) != 0 ||
+        cells_are_merged(heading, &t->heading[t->key_column]) || t->body.rows.items[0][column].reading != KEY_GOOD) {
+        return true;
+    }
+    problem_error(t->im->found, heading->where, "%s has \"%s\" again, above other rolls", import_place(t->im, heading),
+                  import_excerpt(t->im, heading->text));
+    problem_advice(t->im->found, "make a table of each, with its rolls in the first column.");
+    return false;
+}
+
 static bool find_answers(table_reader *t) {
     for (size_t column = 0; column < t->body.width; column++) {
         if (column == t->key_column || adds_nothing(t, column)) {
             continue;
         }
         bool unheaded = !t->heading || !filled_cells(t->heading + column, t->body.width - column);
-        if (t->answers.count && unheaded && !check_unheaded(t, column)) {
+        if ((t->answers.count && unheaded && !check_unheaded(t, column)) || !check_not_rolls(t, column)) {
             return false;
         }
         (void)ARENA_PUSH(&t->im->memory, &t->answers, column);
@@ -212,6 +225,13 @@ static bool has_rolls(const importer *im, grid cells, const table_outline *outli
            (im->asked.dice || first_filled(top) >= top + outline->key_column || (has_ranges && !has_rivals));
 }
 
+/* Of a heading in two rows, the upper may have all the words above the rolls. */
+static grid_cell heading_of_rolls(grid cells, const table_outline *outline) {
+    const grid_cell *upper = outline->first > 1 ? cells.rows.items[outline->first - 2] : NULL;
+    bool from_upper = upper && !*outline->heading[outline->key_column].text && filled_cells(upper, cells.width) > 1;
+    return (from_upper ? upper : outline->heading)[outline->key_column];
+}
+
 void read_table(importer *im, grid cells, bool one_of_several) {
     import_chart *chart = cells.rows.count ? import_begin_chart(im, first_filled(cells.rows.items[0])->where) : NULL;
     if (!chart || !rolls_from_weights(im, &cells)) {
@@ -225,7 +245,7 @@ void read_table(importer *im, grid cells, bool one_of_several) {
     }
     rolls_from_two_columns(im, cells, &outline);
     table_reader t = {im, chart, {.width = cells.width}, outline.heading, outline.key_column, {0}, false, false};
-    chart->dice_heading = t.heading ? t.heading[t.key_column] : chart->dice_heading;
+    chart->dice_heading = t.heading ? heading_of_rolls(cells, &outline) : chart->dice_heading;
     for (size_t i = outline.first; i < outline.end; i++) {
         bool repeats_heading = rows_are_alike(cells.rows.items[i], t.heading, cells.width);
         (void)(!repeats_heading && ARENA_PUSH(&im->memory, &t.body.rows, cells.rows.items[i]));
