@@ -10,6 +10,8 @@ export interface Screen {
   dock?: Child;
   /** Its content changes as it is used, so it takes all the height and nothing moves. */
   tall?: boolean;
+  /** The dock holds a form or a pad, and needs more width when it stands beside the body. */
+  wideDock?: boolean;
   /** The title is the result of a check. */
   isVerdict?: boolean;
   back?: () => unknown;
@@ -49,7 +51,17 @@ export class Panel {
     );
     const attributes = { role: "dialog", "aria-labelledby": heading.id, "data-tall": screen.tall };
     const body = h("div.body", { tabindex: "0", role: "group", "aria-labelledby": heading.id }, screen.body);
-    fill(this.element, scrim, h("section.panel", attributes, top, body, screen.dock && h("div.foot", {}, screen.dock)));
+    fill(
+      this.element,
+      scrim,
+      h(
+        "section.panel",
+        attributes,
+        top,
+        body,
+        screen.dock && h(screen.wideDock ? "div.foot.wide" : "div.foot", {}, screen.dock),
+      ),
+    );
     this.element.hidden = false;
     this.fit();
     heading.focus({ preventScroll: true });

@@ -107,6 +107,7 @@ export async function converse(table: Table, errand: Errand, first?: Reply, prog
     body: [view.body, beforehand],
     dock: view.keys,
     tall: true,
+    wideDock: true,
   };
   panel.show(screen);
   await view.begin(first);

@@ -97,7 +97,7 @@ export async function setupView(session: Session, { path, title }: Offer, hooks:
   const trouble = troubleSpot();
   const [armies, roster] = armyChooser(ready, () => fill(trouble));
   const name = textBox({
-    value: `Game of ${new Date().toLocaleDateString("en-GB", { day: "numeric", month: "long" })}`,
+    value: `Game of ${new Date().toLocaleDateString("en-GB", { day: "numeric", month: "short" })}`,
     maxlength: "80",
     autocapitalize: "sentences",
   });

@@ -43,6 +43,7 @@ function showForm(table: Table, units: string[], rule: Rule, isEvent: boolean): 
       table.button(isEvent ? "Report it" : "Take it", confirm, { class: "primary wide" }),
     ],
     tall: true,
+    wideDock: true,
     back: () => table.act(() => showUnits(table, units)),
   });
   follow();

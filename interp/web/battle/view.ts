@@ -3,6 +3,7 @@
 import { ignoreDoubleTaps } from "../conversation/double_tap";
 import { changed, changeFrom, newStamp, NO_GAME } from "../engine/blocks";
 import type { GameImage } from "../engine/protocol";
+import { homeScreenNote } from "../site/home_screen";
 import { stemOf, withStorage } from "../state/file_store";
 import { download } from "../state/files";
 import type { Session } from "../state/session";
@@ -203,6 +204,7 @@ export class BattleView implements View {
           button("Open a game file", () => picker.click()),
           picker,
         ),
+        homeScreenNote,
       ),
     );
     this.isListing = true;
