@@ -49,7 +49,25 @@ const char *next_reason(const position *now, due_check due, size_t *place) {
     return NULL;
 }
 
+bool is_always_cancelled(const model_rule *check) {
+    for (size_t i = 0; i < check->family->before.count; i++) {
+        const model_rule *block = check->family->before.items[i];
+        bool applies = !block->owner || (check->owner && kind_takes_on(check->owner, block->owner));
+        for (size_t at = 0; applies && at < block->body.count; at++) {
+            const model_statement *next = block->body.items[at];
+            if (next->tag == STATEMENT_CANCEL) {
+                return true;
+            }
+            applies = !next->body.count && !next->otherwise.count; /* A branch or a loop might return first. */
+        }
+    }
+    return false;
+}
+
 bool is_for_players(const model *rules, const model_rule *check, const model_kind *kind) {
+    if (is_always_cancelled(check)) {
+        return false;
+    }
     for (size_t i = 0; i < rules->results.count; i++) {
         const model_rule *subject = rules->results.items[i]->subject;
         if (subject && subject->family == check->family) {

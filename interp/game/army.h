@@ -17,6 +17,9 @@ status list_due(arena *memory, const position *now, due_list *out); /* In the or
 /* Each reason for a due check in turn, and then NULL. *place starts at 0. */
 const char *next_reason(const position *now, due_check due, size_t *place);
 
+/* Whether a `before` block calls it off whatever happens, so that its triggers serve only to run that block. */
+bool is_always_cancelled(const model_rule *check);
+
 /* Whether a unit of `kind` takes this check, and does not only consult it: it has triggers, or results that act. */
 bool is_for_players(const model *rules, const model_rule *check, const model_kind *kind);
 

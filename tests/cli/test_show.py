@@ -199,6 +199,12 @@ class WholeGames(NerveTest):
         self.assertEqual([(field.get("meaning"), field.get("direct")) for field in check["inputs"]],
                          [(None, None), ("Half or more.", False), (None, True)])
 
+    def test_a_check_that_is_always_called_off_is_not_a_main_one(self):
+        self.write("m.rules", 'game { on: flag }\ncheck hook = d6\ncheck test = d6\n'
+                              'triggers hook { "On" when on }\nbefore hook { cancel }\n'
+                              'triggers test { "On" when on }\nbefore test { if on { cancel } }\n')
+        self.assertEqual([check["main"] for check in self.json("show", "m.rules")["checks"]], [False, True])
+
     def test_a_count_of_subordinates_is_a_direct_input(self):
         self.write("m.rules", 'unit U {\n parent: U\n subordinates: U\n down: flag\n'
                               ' gone is count(u in subordinates where u.down)\n}\n'

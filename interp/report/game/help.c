@@ -191,7 +191,9 @@ static void write_rule(const model *rules, const model_rule *rule, report *out) 
         const model_trigger *trigger = rules->triggers.items[i];
         if (event ? trigger->tag == TRIGGER_ON_EVENT && trigger->event->family == rule->family
                   : trigger->check->family == rule->family) {
-            buffer_put(&out->text, any ? "" : event ? "\nIt can call for:\n" : "\nIt is called for by:\n");
+            buffer_put(&out->text, any     ? ""
+                                   : event ? "\nIt can call for these, besides any that its changes set off:\n"
+                                           : "\nIt is called for by:\n");
             write_row(trigger->check->name, NAME_COLUMNS, trigger->label, out);
             any = true;
         }

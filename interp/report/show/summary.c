@@ -1,5 +1,7 @@
 #include "interp/report/show/summary.h"
 
+#include "interp/game/army.h"
+
 #include <string.h>
 
 bool rule_is_listed(const model *rules, const model_rule *rule) {
@@ -88,13 +90,14 @@ static void find_main_checks(const model *rules, bool *is_main, bool *is_part) {
     for (size_t i = 0; i < rules->rules.count; i++) {
         const model_rule *rule = rules->rules.items[i];
         const model_family *family = rule->family;
-        if (family && rule_is(rule->tag, SORT_ASKED)) {
+        if (family && rule_is(rule->tag, SORT_ASKED) && !is_always_cancelled(rule)) {
             is_main[family->index] |= rule->tag == RULE_SCENARIO || family->before.count || family->after.count ||
                                       (rule->throws && !is_part[family->index]);
         }
     }
     for (size_t i = 0; i < rules->triggers.count; i++) {
-        is_main[rules->triggers.items[i]->check->family->index] = true;
+        const model_rule *check = rules->triggers.items[i]->check;
+        is_main[check->family->index] |= !is_always_cancelled(check);
     }
 }
 
