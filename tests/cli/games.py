@@ -1,6 +1,7 @@
 """What the tests of games share: rules that use every kind of field and trigger, and a game under them."""
 from __future__ import annotations
 
+import json
 import sqlite3
 import subprocess
 import zlib
@@ -101,6 +102,20 @@ class GameTest(MusterTest):
     def feed(self, script: bytes) -> int:
         return subprocess.run([MUSTER, "play", GAME], input=script, capture_output=True, cwd=self.folder,
                               timeout=SECONDS).returncode
+
+    def session(self) -> subprocess.Popen[bytes]:
+        """A process that takes commands through a pipe, and answers in JSON."""
+        return subprocess.Popen([MUSTER, "play", GAME, "--json"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                                cwd=self.folder, bufsize=0)
+
+    def ask(self, session: Any, line: str) -> Any:
+        session.stdin.write(line.encode() + b"\n")
+        told = b""
+        while piece := session.stdout.read(65536):
+            told += piece
+            if told.endswith(b"}\n"):
+                return json.loads(told)
+        self.fail(f"no answer to: {line}")
 
     def attempt(self, line: str) -> bool:
         """Whether a command that may be refused was carried out."""

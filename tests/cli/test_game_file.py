@@ -32,23 +32,26 @@ class Counting(GameTest):
         (self.folder / "script").unlink()
         return process
 
-    def beats(self):
-        state = self.state()
+    def beats(self, state=None):
+        state = state or self.state()
         beats = int(state["game"]["beats"])
         self.assertEqual(sum(int(unit["fields"]["taps"]) for unit in state["units"]), beats)
         self.assertEqual(self.sql("SELECT done, (SELECT count(*) FROM journal) FROM game"), [(beats, beats)])
         return beats
 
     def test_a_kill_loses_no_finished_command(self):
-        chance, beats = random.Random(1), 0
+        """Each process first finds what the last one left, and is then killed in its turn."""
+        chance, answered = random.Random(1), 0
         for _ in range(200):
-            with self.spawn("A beat\n" * 25) as process:
+            with self.session() as process:
+                beats = self.beats(self.ask(process, "status"))
+                self.assertIn(beats - answered, (0, 1))
+                process.stdin.write(b"A beat\n" * 24)
                 told = b"".join(process.stdout.readline() for _ in range(chance.choice([0, 1, 1, 2])))
-                time.sleep(chance.random() / 100)
+                time.sleep(chance.random() / 200)
                 process.kill()
-                finished = (told + process.stdout.read()).count(b"\n")
-            beats, before = self.beats(), beats
-            self.assertIn(beats - before, (finished, finished + 1))
+                answered = beats + (told + process.stdout.read()).count(b"\n")
+        self.assertIn(self.beats() - answered, (0, 1))
         self.assertEqual(self.sql("PRAGMA integrity_check"), [("ok",)])
         self.play("undo all")
         self.assertEqual(self.state()["game"]["beats"], "0")
@@ -84,8 +87,7 @@ class Counting(GameTest):
 
     def test_a_long_script_whose_dice_come_late(self):
         self.play("rules " + self.write("more.rules", "use patrol\nevent roll for Drum { taps += d6 }"))
-        with subprocess.Popen([MUSTER, "play", GAME, "--json"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                              cwd=self.folder, bufsize=0) as process:
+        with self.session() as process:
             process.stdin.write(b"dice ask\r\n" + b"A beat\r\n" * 40 + b"B roll\r")
             for _ in range(41):
                 process.stdout.readline()
@@ -101,8 +103,7 @@ class Counting(GameTest):
 
     def test_the_file_alone_has_every_finished_command(self):
         before = sorted(self.folder.iterdir())
-        with subprocess.Popen([MUSTER, "play", GAME, "--json"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                              cwd=self.folder, bufsize=0) as process:
+        with self.session() as process:
             process.stdin.write(b"A beat\n" * 60)
             for _ in range(60):
                 process.stdout.readline()
@@ -131,11 +132,11 @@ class Counting(GameTest):
                                    variable: str(call)})
 
     def test_whichever_write_or_flush_fails_the_message_is_true(self):
-        refusals = 0
+        refusals = beats = 0
         for call in range(1, 60):
-            before = self.beats()
             done = self.on_failing_disk("FAIL_AT", call)
-            self.assertEqual((done.returncode, self.beats() - before), (1, 0) if done.stderr else (0, 1), call)
+            before, beats = beats, self.beats()
+            self.assertEqual((done.returncode, beats - before), (1, 0) if done.stderr else (0, 1), call)
             self.assertEqual("nothing was done" in done.stderr, done.returncode == 1)
             refusals += done.returncode
         self.assertGreater(refusals, 10)
@@ -149,11 +150,12 @@ class Counting(GameTest):
                 return
 
     def test_a_kill_before_each_write_or_flush(self):
+        beats = 0
         for call in itertools.count(1):
-            before = self.beats()
             if self.on_failing_disk("KILL_AT", call).returncode == 0:
                 break
-            self.assertIn(self.beats() - before, (0, 1), call)
+            before, beats = beats, self.beats()
+            self.assertIn(beats - before, (0, 1), call)
         self.assertGreater(call, 10)
         self.assertEqual(self.sql("PRAGMA integrity_check"), [("ok",)])
 

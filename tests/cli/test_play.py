@@ -265,13 +265,14 @@ class Undo(GameTest):
                 states.append(self.records())
         self.assertGreater(len(states), 70)
         last = self.state()
-        for expected in reversed(states[:-1]):
-            self.play("undo")
-            self.assertEqual(self.records(), expected)
-        self.refused("undo", "nothing to undo")
-        for expected in states[1:]:
-            self.play("redo")
-            self.assertEqual(self.records(), expected)
+        with self.session() as session:
+            for expected in reversed(states[:-1]):
+                self.ask(session, "undo")
+                self.assertEqual(self.records(), expected)
+            self.refused("undo", "nothing to undo")
+            for expected in states[1:]:
+                self.ask(session, "redo")
+                self.assertEqual(self.records(), expected)
         self.play("undo all", "redo all")
         self.assertEqual(self.state(), last)
 
