@@ -209,6 +209,11 @@ status answer_each_turn(const muster_ruleset *rules, const muster_question *ques
         problems of_copy = {0};
         ended = ask_added_rules(&extended, question, cases->name, how, &of_copy, out);
         ended = ended == STATUS_FAULT ? prefer_own_fault(cases, how, &of_copy) : ended;
+        if (ended == STATUS_OVER_BUDGET) { /* Its problem would point into a copy. */
+            problems_free(&of_copy);
+            problem_error(&of_copy, cases->rule->where,
+                          "the exact odds for each turn would take more work than the budget allows");
+        }
         problems_move(&asked->found, &of_copy);
     }
     api_ruleset_release(&extended);

@@ -166,6 +166,9 @@ static status take_once(rolling *roll) {
         ended = allocated(keep_record(roll->cases, &record, outcome, roll->rolled));
         api_skip_what_was_shown(question->conversation, &roll->rolled->told);
     }
+    if (ended == STATUS_FAULT) {
+        advise_on_missing_unit(roll->cases);
+    }
     roll->departed = asking.changed_a_fact;
     for (size_t i = 0; i < record.entries.count; i++) {
         const trace_entry *entry = &record.entries.items[i];

@@ -36,6 +36,17 @@ static muster_form find_form(const command *within, const char *name) {
     return MUSTER_TEXT;
 }
 
+static const command *command_with(const char *option_name) {
+    for (const command_group *group = command_groups; group->title; group++) {
+        for (const command *const *each = group->commands; *each; each++) {
+            if (find_option(*each, option_name) >= 0 || find_form(*each, option_name)) {
+                return *each;
+            }
+        }
+    }
+    return NULL;
+}
+
 static exit_status unknown_option(const command *within, const char *name, const char *typed) {
     const char *names[MOST_OPTIONS + FORM_COUNT + 1] = {"help"};
     size_t count = 1;
@@ -51,6 +62,8 @@ static exit_status unknown_option(const command *within, const char *name, const
     complain("\"muster %s\" has no option %s", within->name, name);
     if (meant) {
         advise("--%s", meant);
+    } else if (command_with(name)) {
+        advise("muster %s, which has it; or muster %s --help", command_with(name)->name, within->name);
     } else if (strstr(within->usage, "INPUT")) {
         advise("%s with no dashes, if it is an input; or muster %s --help", typed + strspn(typed, "-"), within->name);
     } else {

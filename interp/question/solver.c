@@ -168,6 +168,9 @@ status solver_add(solver *run, size_t side) {
         ended = run->how->trials ? play_out(run, cases, &converted) : work_out(run, side, &converted);
     }
     free(converted);
+    if (ended == STATUS_FAULT) {
+        advise_on_missing_unit(cases);
+    }
     if (ended == STATUS_FAULT || ended == STATUS_OVER_BUDGET) {
         blame_case(run, cases);
     }

@@ -154,6 +154,27 @@ status sweep_set_case(sweep *cases, size_t index) {
     return sweep_set_up(cases);
 }
 
+bool latest_points_at(const problems *found, const char *name) {
+    const problem *fault = found->found.count ? &found->found.items[found->found.count - 1] : NULL;
+    return fault && fault->source_line && fault->marked == strlen(name) &&
+           !memcmp(fault->source_line + fault->before, name, fault->marked);
+}
+
+void advise_on_missing_unit(const sweep *cases) {
+    problems *found = cases->vm->found;
+    arena memory = {0};
+    input_list offered = {0};
+    found->memory.failed |= !inputs_of_question(&memory, cases->vm->code->rules, cases->rule, cases->kind, &offered);
+    for (size_t i = 0; i < offered.count; i++) {
+        const input *what = &offered.items[i];
+        if (what->holder && what->field->role == FIELD_STORED && latest_points_at(found, what->holder->name)) {
+            problem_advice(found, "give it a unit, by setting any field of that unit: %s=VALUE", what->name);
+            break;
+        }
+    }
+    arena_free(&memory);
+}
+
 static bool add_table_input(case_table *table, const sweep *cases, const sweep_input *swept, size_t stride) {
     case_input made = {.name = cases_text(table, swept->what.name),
                        .label = cases_text(table, swept->what.label),

@@ -45,6 +45,12 @@ status sweep_set_case(sweep *cases, size_t index); /* Both. */
 
 case_table *sweep_new_table(const sweep *cases); /* With its inputs, and no case yet. NULL when memory runs out. */
 
+/* Whether the latest problem marks just this name in the rules. */
+bool latest_points_at(const problems *found, const char *name);
+
+/* If the rules have failed for want of a unit that the question could have given, says how to give one. */
+void advise_on_missing_unit(const sweep *cases);
+
 /* ---- solver.c ---- */
 
 typedef struct {

@@ -22,7 +22,7 @@ class Pictures(NerveTest):
         bars = dict(self.picture("nerve.rules", "morale", "lost=0"))
         self.assertAlmostEqual(float(bars["Pinned down: 25.00%"].get("width")) /
                                float(bars["Flees: 16.67%"].get("width")), 1.5, 2)
-        self.assertLessEqual({"Morale test", "Figures lost: 0. Exact odds", "Chance", "Outcome"}, set(self.texts))
+        self.assertLessEqual({"Morale test", "Exact odds. Figures lost: 0", "Chance", "Outcome"}, set(self.texts))
 
     def test_numbers_are_columns_with_gaps_kept(self):
         bars = dict(self.picture("2d6"))

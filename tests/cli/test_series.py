@@ -38,6 +38,9 @@ class SeriesTest(NerveTest):
 
 
 class SideBySide(SeriesTest):
+    def test_what_a_simulation_has_not_seen_is_given_no_bound(self):
+        self.assertRegex(self.out("sim", "d2", "--vs", "d2 + 1", "--trials", "50"), r"\n +3 +~0% ")
+
     def test_two_expressions(self):
         first, second = self.json("odds", "2d2", "--vs", "d4")["cases"]
         self.assertEqual((first["question"], second["question"]), ("2d2", "d4"))
@@ -95,6 +98,15 @@ class SideBySide(SeriesTest):
 
 
 class Varying(SeriesTest):
+    def test_a_simulated_mean_has_its_own_margin(self):
+        self.write("t.rules", "check q(n: 1..9 = 5) = (n)d6")
+        self.assertShows(self.out("sim", "t.rules", "q", "--vary", "--trials", "100"), "Each mean is 95% sure")
+
+    def test_a_unit_that_is_left_out_is_asked_for(self):
+        self.write("t.rules", "unit U { skill: 0..5 }\ncheck q for U (foe: U) = d6 > foe.skill")
+        for words in ("odds", "--vary"), ("roll",):
+            self.assertShows(self.error(words[0], "t.rules", "q", *words[1:]), "foe.skill=VALUE")
+
     def changes(self, *words):
         answer = self.json("odds", *words, "--vary")
         return answer["measure"], [(varied["input"], varied["value"],
@@ -138,6 +150,11 @@ class Varying(SeriesTest):
 
 
 class EachTurn(SeriesTest):
+    def test_over_its_budget_it_points_at_the_scenario(self):
+        self.write("t.rules", "game { n: number }\nscenario s {\n for t in 1..50 {\n n += d100\n end turn\n }\n return 1\n}")
+        message = self.error("odds", "t.rules", "s", "--each-turn", "n", "--budget", "0.001", status=3)
+        self.assertShows(message, "t.rules:2:10", "muster sim")
+
     def setUp(self):
         super().setUp()
         self.write("s.rules", SKIRMISH)

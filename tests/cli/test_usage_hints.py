@@ -12,6 +12,9 @@ class UsageHints(NerveTest):
         self.says("roll nerve morale --dice 3 4", "--dice 3,4", 2)
         self.says("roll nerve morale --dice 3, 4", "--dice 3,4", 2)
 
+    def test_an_option_of_another_command(self):
+        self.says("sim nerve morale --best again", "muster odds, which has it", 2)
+
     def test_dice_without_dashes(self):
         self.says("roll nerve morale dice 3,4", "Try: --dice 3,4", 2)
 

@@ -2,9 +2,9 @@
 #include "interp/game/commands/commands.h"
 
 #include "interp/game/ledger/ledger.h"
+#include "interp/question/sweep.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 static const rule_entries *entries_for(const play *move) {
     return &move->now->book->code->entries.rules[move->rule->index];
@@ -26,11 +26,6 @@ static status prepare_call(play *move, word **out) {
         setup_arguments(move->now->vm, rule, move->unit, given.items, given.count, arguments + !rule->owner));
 }
 
-static bool points_at(const problem *fault, const char *name) {
-    return fault->source_line && fault->marked == strlen(name) &&
-           !memcmp(fault->source_line + fault->before, name, fault->marked);
-}
-
 /* A unit may be left out of a command, since the rule may do without. If it cannot, the slip is the player's. */
 static status run_rule(play *move, int32_t entry, const word *arguments) {
     move->running = true;
@@ -38,8 +33,7 @@ static status run_rule(play *move, int32_t entry, const word *arguments) {
     problems *found = move->found;
     for (size_t i = 0; result == STATUS_FAULT && found->found.count && i < move->rule->parameter_count; i++) {
         const model_local *parameter = &move->rule->locals.items[i];
-        if (parameter->type.tag == TYPE_UNIT && !arguments[1 + i] &&
-            points_at(&found->found.items[found->found.count - 1], parameter->name)) {
+        if (parameter->type.tag == TYPE_UNIT && !arguments[1 + i] && latest_points_at(found, parameter->name)) {
             problems_free(found);
             problem_error(found, NOWHERE, "\"%s\" needs a unit for \"%s\"", move->rule->name, parameter->name);
             problem_advice(found, "add it to the command: %s=NAME", parameter->name);

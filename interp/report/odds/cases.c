@@ -14,7 +14,7 @@ double shown_chance(double chance) {
 }
 
 const char *chance_text(char text[PERCENT_BYTES], double chance, bool complete, int places) {
-    return isnan(chance) ? "?" : chance > 0 || !complete ? percent_text(text, shown_chance(chance), places) : "-";
+    return isnan(chance) ? "?" : chance > 0 ? percent_text(text, shown_chance(chance), places) : complete ? "-" : "~0%";
 }
 
 void put_percent_range(buffer *out, muster_interval range, int places) {
@@ -75,7 +75,7 @@ static void put_trials(buffer *out, const case_table *table) {
 
 /* The least certain of the cases. */
 typedef struct {
-    double left_over, margin;
+    double left_over, margin, mean_margin;
     bool cut_off, bounded;
     bool short_of_true; /* A listed chance may be less than the true one. */
 } doubt;
@@ -88,6 +88,7 @@ static doubt find_doubt(const case_table *table) {
         most.cut_off |= odds->has_left_over;
         most.bounded |= odds->within > 0;
         most.short_of_true |= odds->rest == REST_ANYWHERE;
+        most.mean_margin = fmax(most.mean_margin, odds->has_mean_interval ? odds->mean_high - odds->mean.decimal : 0);
         for (size_t i = 0; odds->trials && i < odds->count; i++) {
             double chance = outcomes_of(table, index)[i].chance.decimal;
             muster_interval range = chance_interval(odds, chance);
@@ -101,11 +102,11 @@ static doubt find_doubt(const case_table *table) {
     return most;
 }
 
+/* A long subtitle is cut short, so how sure the figures are comes first. */
 void open_picture(const case_table *table, double width, double height, report *out) {
     buffer subtitle = {0};
     doubt most = find_doubt(table);
-    put_circumstances(&subtitle, table);
-    buffer_put(&subtitle, subtitle.length ? ". " : "");
+    buffer circumstances = {0};
     if (table->simulated) {
         put_trials(&subtitle, table);
     } else if (most.cut_off || most.bounded) {
@@ -114,6 +115,9 @@ void open_picture(const case_table *table, double width, double height, report *
     } else {
         buffer_put(&subtitle, "Exact odds");
     }
+    put_circumstances(&circumstances, table);
+    buffer_format(&subtitle, "%s%s", circumstances.length ? ". " : "", buffer_text(&circumstances));
+    buffer_free_scratch(&circumstances, &out->text);
     if (table->cases.count == 1 && table->cases.items[0].has_mean) {
         buffer_put(&subtitle,
                    table->simulated || table->cases.items[0].has_mean_interval ? ". Mean about " : ". Mean ");
@@ -171,7 +175,13 @@ static void put_doubt(buffer *out, const case_table *table) {
         put_bound(out, most.left_over, 2, true);
         buffer_put(out, most.short_of_true ? ", and any outcome may be that much likelier.\n" : ".\n");
     }
-    if (table->simulated && swept_inputs(table)) {
+    if (table->simulated && table->series == BY_CHANGE && measure_of(table) == MEASURE_MEAN) {
+        if (most.mean_margin > 0) {
+            buffer_put(out, "Each mean is 95% sure to be within ");
+            put_bound(out, most.mean_margin, 2, true);
+            buffer_put(out, " of the true one.\n");
+        }
+    } else if (table->simulated && swept_inputs(table)) {
         buffer_put(out, "Each chance is 95% sure to be within ");
         put_fixed(out, ceil(most.margin * 10000) / 100, 2);
         buffer_put(out, " percentage points of the true one.\n");

@@ -50,7 +50,7 @@ bool grid_of_parts(const case_table *table, size_t most_down, size_t most_across
 
 /* ---- cases.c: wording ---- */
 
-/* A cell's chance. One of 0 is "-" where that means never. */
+/* A cell's chance. One of 0 is "-" where that means never, and otherwise "~0%", which claims no bound. */
 const char *chance_text(char text[PERCENT_BYTES], double chance, bool complete, int places);
 void put_percent_range(buffer *out, muster_interval range, int places); /* Rounded outwards: "41.2% to 41.9%" */
 void put_decimal_beside(buffer *out, const case_column *column,

@@ -12,6 +12,7 @@ enum {
     WIDEST_LABEL = 290,
     WIDEST_VALUE = 110,
     VALUE_ROOM = 48,
+    GAIN_ROOM = 170,
     FOOT = 56,
     MOST_BARS = 40
 };
@@ -65,7 +66,8 @@ void draw_changes(const case_table *table, report *out) {
     tornado bars = gather(table, measure);
     double left = SVG_MARGIN + bars.labels + bars.values + 2 * SVG_LABEL_GAP + (bars.least < 0 ? VALUE_ROOM : 0);
     double reach = bars.most - bars.least;
-    double stretch = reach > 0 && isfinite(reach) ? (PICTURE_WIDTH - SVG_MARGIN - VALUE_ROOM - left) / reach : 0;
+    double right = PICTURE_WIDTH - SVG_MARGIN - (measure == MEASURE_SHARE ? GAIN_ROOM : VALUE_ROOM);
+    double stretch = reach > 0 && isfinite(reach) ? (right - left) / reach : 0;
     double zero = left - bars.least * stretch;
     double bottom = SVG_HEADING + (double)bars.count * ROW_HEIGHT;
     buffer text = {0};
@@ -77,7 +79,11 @@ void draw_changes(const case_table *table, report *out) {
         if (table->cases.items[bars.cases[i]].failure) {
             buffer_put(&text, "fails");
         } else {
+            const case_column *gaining = shift_from_first(table, measure, bars.cases[i]).gaining;
             put_change(&text, measure, bars.changes[i]);
+            if (measure == MEASURE_SHARE && gaining) {
+                buffer_format(&text, ", more %s", gaining->label);
+            }
         }
         svg_text(out, SVG_MARGIN + bars.labels, middle, (svg_lettering){.anchor = SVG_END, .most_width = bars.labels},
                  bars.inputs[i]->label);
@@ -86,8 +92,10 @@ void draw_changes(const case_table *table, report *out) {
                  bars.inputs[i]->tried.items[bars.cases[i] - bars.inputs[i]->first].label);
         svg_rect(out, (svg_box){zero + fmin(length, 0), middle - BAR_HEIGHT / 2.0, fabs(length), BAR_HEIGHT},
                  length < 0 ? SVG_OTHER_BAR : SVG_BAR, buffer_text(&text));
-        svg_text(out, zero + length + (length < 0 ? -6 : 6), middle,
-                 (svg_lettering){.anchor = length < 0 ? SVG_END : SVG_START}, buffer_text(&text));
+        double end = zero + length + (length < 0 ? -6 : 6);
+        svg_text(out, end, middle,
+                 (svg_lettering){.anchor = length < 0 ? SVG_END : SVG_START, .most_width = PICTURE_WIDTH - end},
+                 buffer_text(&text));
     }
     svg_line(out, zero, SVG_HEADING - 4, zero, bottom + 4, SVG_INK);
     text.length = 0;
