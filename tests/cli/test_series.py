@@ -151,7 +151,8 @@ class Varying(SeriesTest):
 
 class EachTurn(SeriesTest):
     def test_over_its_budget_it_points_at_the_scenario(self):
-        self.write("t.rules", "game { n: number }\nscenario s {\n for t in 1..50 {\n n += d100\n end turn\n }\n return 1\n}")
+        self.write("t.rules", "game { n: number }\nscenario s {\n for t in 1..50 {\n n += d100\n end turn\n }\n"
+                              "return 1\n}")
         message = self.error("odds", "t.rules", "s", "--each-turn", "n", "--budget", "0.001", status=3)
         self.assertShows(message, "t.rules:2:10", "muster sim")
 
