@@ -20,7 +20,7 @@ muster_status put_prompt(invocation *call, muster_conversation *conversation, li
         shown = muster_conversation_write(conversation, &output);
     }
     const char *answer = "";
-    line_result result = shown == MUSTER_OK ? read_answer(reader, "? ", &answer) : LINE_FAILED;
+    line_result result = shown == MUSTER_OK ? read_answer(reader, &asked, &answer) : LINE_FAILED;
     if (result == LINE_READ) {
         print_to(&output, "%s", at_terminal ? "\n" : "");
         return muster_conversation_answer(conversation, answer);

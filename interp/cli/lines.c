@@ -27,7 +27,8 @@ struct line_reader {
     bool dropped; /* By Ctrl-C. */
     line_completer *complete;
     void *user;
-    const char *typed; /* While completing: the start of the word, and what matches it. */
+    const muster_prompt *asked; /* While its answer is read, Tab offers what it allows. */
+    const char *typed;          /* While completing: the start of the word, and what matches it. */
     size_t match_count, shared_length;
     char *matches[MOST_LISTED];
 };
@@ -152,12 +153,17 @@ static unsigned char complete_word(EditLine *editor, int key) {
     line_reader *reader = reader_of(editor);
     const LineInfo *info = el_line(editor);
     char *line = strndup(info->buffer, (size_t)(info->cursor - info->buffer));
-    size_t start = line ? word_start(line) : 0;
+    size_t start = line && !reader->asked ? word_start(line) : 0;
     char *before = line ? strndup(line, start) : NULL;
     unsigned char action = CC_ERROR;
-    if (before && reader->complete) {
+    if (before) {
         reader->typed = line + start + (line[start] == '"');
-        reader->complete(reader->user, before, reader);
+        for (size_t i = 0; reader->asked && i < reader->asked->allowed_count; i++) {
+            offer_completion(reader, reader->asked->allowed[i]);
+        }
+        if (!reader->asked && reader->complete) {
+            reader->complete(reader->user, before, reader);
+        }
         action = act_on_matches(reader, line + start);
     }
     for (size_t i = 0; i < reader->match_count && i < MOST_LISTED; i++) {
@@ -270,13 +276,20 @@ bool line_is_ready(const line_reader *reader) {
     return script_is_ready(&reader->input);
 }
 
-line_result read_answer(line_reader *reader, const char *prompt, const char **line) {
+static line_result read_any(line_reader *reader, const char *prompt, const char **line) {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     reader->prompt = prompt;
     flush_output();
     char *text = NULL;
     line_result result = reader->editor ? read_edited(reader, &text) : read_scripted(reader, &text);
     *line = text ? text + (strncmp(text, byte_order_mark, 3) ? 0 : 3) : "";
+    return result;
+}
+
+line_result read_answer(line_reader *reader, const muster_prompt *asked, const char **line) {
+    reader->asked = asked;
+    line_result result = read_any(reader, "? ", line);
+    reader->asked = NULL;
     return result;
 }
 
@@ -288,7 +301,7 @@ void remember_line(line_reader *reader, const char *line) {
 }
 
 line_result read_line(line_reader *reader, const char *prompt, const char **line) {
-    line_result result = read_answer(reader, prompt, line);
+    line_result result = read_any(reader, prompt, line);
     remember_line(reader, *line);
     return result;
 }

@@ -2,7 +2,7 @@
 #ifndef MUSTER_CLI_LINES_H
 #define MUSTER_CLI_LINES_H
 
-#include <stdbool.h>
+#include "interp/muster.h"
 
 typedef struct line_reader line_reader;
 typedef enum { LINE_READ, LINE_INTERRUPTED, LINE_ENDED, LINE_FAILED /* It has said why. */ } line_result;
@@ -17,9 +17,9 @@ bool line_reader_is_interactive(const line_reader *reader);
 
 /* The line has no ending, and lasts until the next read. Ctrl-C at a terminal gives LINE_INTERRUPTED. */
 line_result read_line(line_reader *reader, const char *prompt, const char **line);
-line_result read_answer(line_reader *reader, const char *prompt, const char **line); /* It is not put in the history. */
-void remember_line(line_reader *reader, const char *line);                           /* Puts it in the history. */
-bool line_is_ready(const line_reader *reader); /* A script's next line can be read without waiting. */
+line_result read_answer(line_reader *reader, const muster_prompt *asked, const char **line); /* Not for the history. */
+void remember_line(line_reader *reader, const char *line); /* Puts it in the history. */
+bool line_is_ready(const line_reader *reader);             /* A script's next line can be read without waiting. */
 void line_reader_close(line_reader *reader);
 
 #endif

@@ -221,6 +221,15 @@ class Facts(Talk):
             terminal.expect(shown)
         self.assertEqual((terminal.text.count("Ann: Nerve"), terminal.text.count("rolled 1")), (1, 1))
 
+    def test_tab_completes_an_answer(self):
+        self.start(game="other.muster", roster="name\nOld Guard\nYoung Guard\n",
+                   rules='unit U { }\nchoice who "Who?" among u in U\nevent goes { say "{who.name} goes." }')
+        terminal = self.terminal("play", "other.muster")
+        for keys, shown in [("", "turn 1> "), ("goes\r", "Enter for"), ("", "? "),
+                            ("young g\t\r", "Young Guard goes.")]:
+            terminal.type(keys)
+            terminal.expect(shown)
+
 
 class Rolls(Talk):
     def test_a_roll_asks_as_a_game_does(self):

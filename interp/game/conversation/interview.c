@@ -214,7 +214,7 @@ static void word_choice(interview *asking, const choice_request *request) {
         buffer_put(&text, i + 1 == rule->parameter_count ? ")" : "");
     }
     made->title = keep(made, buffer_text(&text));
-    buffer_put(&text, " (");
+    buffer_put(&text, rule->parameter_count ? "\n(" : " (");
     put_alternatives(made, &text);
     buffer_format(&text, "; Enter for %s)", request->allowed[request->usual].name);
     close_prompt(made, &text, request->complaint);
