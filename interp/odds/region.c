@@ -1,5 +1,6 @@
 #include "interp/odds/decision/region.h"
 
+#include "interp/odds/dice/pool_reveal.h"
 #include "interp/odds/flow/flow.h"
 #include "interp/odds/question.h"
 
@@ -19,28 +20,42 @@ static bool lay_out(odds_engine *engine, plan *map, const word *state, word *wor
     return state_unpack(engine, map, state, words + 1);
 }
 
-static void add_end(odds_engine *engine, tally *rows, word *words, size_t width, const weight *share) {
-    for (size_t j = 1; j < width; j++) {
-        if (!is_known(words[j])) {
-            engine_cut(engine, CUT_ALWAYS);
-            return;
+typedef struct {
+    odds_engine *engine;
+    tally *rows;
+    word *words;
+    size_t width;
+} listing;
+
+/* Dice that are still hidden are revealed, one roll at a time. */
+static bool add_end(void *user, const weight *share) {
+    listing *list = user;
+    for (int32_t column = 1; (size_t)column < list->width; column++) {
+        word value = list->words[column];
+        const distribution *rolls = is_pool(value) ? pool_reveal_all(list->engine, value) : NULL;
+        if (rolls) {
+            return each_row(list->engine, rolls, &column, list->words, share, add_end, list);
+        }
+        if (!is_known(value)) {
+            engine_cut(list->engine, CUT_ALWAYS);
+            return engine_ok(list->engine);
         }
     }
-    tally_add(engine, rows, words, width, share->count, share->denominator);
+    return tally_add(list->engine, list->rows, list->words, list->width, share->count, share->denominator);
 }
 
 static const distribution *in_full(odds_engine *engine, plan *map, tally *ends) {
     size_t width = 2 + (size_t)map->body->register_count;
     scratch *row = borrow(engine, width);
-    tally *rows = tally_take(engine);
-    for (size_t i = 0; row && rows && i < tally_count(ends) && engine_ok(engine); i++) {
-        if (lay_out(engine, map, tally_row(ends, i), row->words.items, width)) {
-            add_end(engine, rows, row->words.items, width, &ends->weights.items[i]);
+    listing list = {engine, tally_take(engine), row ? row->words.items : NULL, width};
+    for (size_t i = 0; row && list.rows && i < tally_count(ends) && engine_ok(engine); i++) {
+        if (lay_out(engine, map, tally_row(ends, i), list.words, width)) {
+            add_end(&list, &ends->weights.items[i]);
         } else {
             engine_cut(engine, CUT_ALWAYS);
         }
     }
-    return row && rows && engine_ok(engine) ? distribution_from(engine, rows, width) : NULL;
+    return row && list.rows && engine_ok(engine) ? distribution_from(engine, list.rows, width) : NULL;
 }
 
 status odds_of_region(odds_engine *engine, int32_t function_index, int32_t from, int32_t to, const word *registers,

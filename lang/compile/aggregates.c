@@ -20,6 +20,7 @@ static void find_extreme(compiler *c, const model_expr *expr, int32_t found, int
     bool highest = expr->tag == EXPR_HIGHEST || expr->tag == EXPR_WITH_HIGHEST;
     model_type type = expr->operands[0]->type;
     int32_t best = picks_one(expr->tag) ? copy_of(c, ZERO) : found;
+    name_register(c, best, highest ? "highest so far" : "lowest so far", type, true);
     running_loop loop = begin_loop(c, expr->loop, ONE, may_change);
     int32_t value = value_of(c, expr->operands[0]);
     if (picks_one(expr->tag)) {
@@ -40,7 +41,9 @@ static void find_extreme(compiler *c, const model_expr *expr, int32_t found, int
 /* first, highest, with_highest and their like. Of no units, those that pick one give none. */
 static int32_t loop_for_one(compiler *c, const model_expr *expr, bool may_change) {
     int32_t found = copy_of(c, ZERO);
+    name_register(c, found, "found so far", expr->type, true);
     int32_t missing = copy_of(c, ONE);
+    name_register(c, missing, "none so far", (model_type){.tag = TYPE_FLAG}, false);
     if (expr->tag == EXPR_FIRST) {
         find_first(c, expr->loop, found, missing, may_change);
     } else {
@@ -60,6 +63,7 @@ static int32_t loop_for_one(compiler *c, const model_expr *expr, bool may_change
 
 static int32_t loop_for_roll(compiler *c, const model_expr *expr, bool may_change) {
     int32_t roll = copy_of(c, ZERO);
+    name_register(c, roll, expr->tag == EXPR_THOSE ? "those kept" : "roll so far", expr->type, false);
     running_loop loop = begin_loop(c, expr->loop, ONE, may_change);
     int32_t face = expr->count ? value_of(c, expr->operands[0]) : c->locals.items[expr->loop->local].place;
     c->where = expr->where;

@@ -81,7 +81,7 @@ static running_loop open_roll(compiler *c, const model_loop *over, int32_t *each
     }
     *each = new_register(c);
     running_loop loop = open_dice(c, roll, *each);
-    name_register(c, *each + 1, "the dice",
+    name_register(c, *each + 1, "dice to go",
                   (model_type){TYPE_ROLL, .scale = c->now.rule->locals.items[over->local].type.scale,
                                .shape = c->now.rule->locals.items[over->local].type.shape},
                   false);

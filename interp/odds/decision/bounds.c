@@ -4,7 +4,10 @@
  * Starting from 0, the values only rise towards the truth, so they are lower bounds at every stage. Coming down from 1
  * would not do for the upper bounds: a player who can pass for ever would keep the value 1. So they are guessed, as a
  * little above where the rise has slowed, and then raised until no sweep raises any. Values that no sweep raises are
- * above the truth, by Park's induction. This is known as optimistic value iteration. */
+ * above the truth, by Park's induction. This is known as optimistic value iteration.
+ *
+ * With gains, values may fall as well as rise. There is then only one solution, so both bounds are guessed and tested.
+ */
 #include "interp/odds/decision/bounds.h"
 
 #include "interp/odds/decision/components.h"
@@ -27,21 +30,28 @@ static interval pays(const process *game, int32_t at) {
     if (at < NODE_START) {
         return (interval){0, at == NODE_UNKNOWN};
     }
-    double low = mpq_get_d(*game->endings.items[game->nodes.items[at].about].pays);
-    return (interval){low, low == 0 || low == 1 ? low : nextafter(low, 1)};
+    mpq_srcptr exact = *game->endings.items[game->nodes.items[at].about].pays;
+    double near = mpq_get_d(exact);
+    bool is_whole = !mpz_cmp_d(mpq_numref(exact), near) && !mpz_cmp_ui(mpq_denref(exact), 1);
+    return is_whole ? (interval){near, near} : (interval){nextafter(near, -INFINITY), nextafter(near, INFINITY)};
 }
 
-/* A mean is no more than its greatest term, whatever the rounding. */
+/* A mean is between its least and its greatest term, whatever the rounding. */
 static interval mean_of(const process *game, const int32_t *edges, size_t count, const double *shares) {
-    interval mean = {0, DBL_MIN};
-    double most = 0;
+    interval mean = {0, 0};
+    interval hull = game->bounds[edges[0]];
     for (size_t i = 0; i < count; i++) {
         interval next = game->bounds[edges[i]];
         mean = (interval){mean.low + shares[i] * next.low, mean.high + shares[i] * next.high};
-        most = greater(most, next.high);
+        hull = (interval){lesser(hull.low, next.low), greater(hull.high, next.high)};
     }
-    double error = (double)(count + 2) * DBL_EPSILON;
-    return (interval){mean.low * (1 - error), lesser(most, mean.high * (1 + error))};
+    double error = (double)(count + 2) * DBL_EPSILON * greater(-hull.low, hull.high) + DBL_MIN;
+    return (interval){greater(hull.low, mean.low - error), lesser(hull.high, mean.high + error)};
+}
+
+static interval plus(interval next, word gain) {
+    double error = 2 * DBL_EPSILON * (fabs((double)gain) + greater(-next.low, next.high));
+    return (interval){next.low + (double)gain - error, next.high + (double)gain + error};
 }
 
 /* One step of the Bellman equations. */
@@ -53,6 +63,9 @@ static interval backed_up(const process *game, int32_t at) {
         return kind == NODE_END ? pays(game, at) : mean_of(game, edges, count, throw_of(game, at)->shares);
     }
     interval best = game->bounds[edges[0]];
+    if (kind == NODE_GAIN) {
+        return plus(best, gain_of(game, at));
+    }
     for (size_t i = 1; i < count; i++) {
         interval next = game->bounds[edges[i]];
         best = kind == NODE_MAX ? (interval){greater(best.low, next.low), greater(best.high, next.high)}
@@ -61,30 +74,54 @@ static interval backed_up(const process *game, int32_t at) {
     return best;
 }
 
-/* Gives the most by which a lower bound rose, and an upper one. */
-static interval sweep(process *game, const component *part) {
-    interval rise = {0, 0};
+/* Gives the most by which a lower bound moved, and an upper one. Without gains they only rise. With gains they go
+ * either way, until they are `tested`: then they only move apart. */
+static interval sweep(process *game, const component *part, bool tested) {
+    bool rises = !game->gains.count;
+    interval moved = {0, 0};
     size_t edges = 0;
     for (size_t i = 0; i < part->count; i++) {
         int32_t at = part->members[i];
+        interval before = game->bounds[at];
         interval value = backed_up(game, at);
-        rise = (interval){greater(rise.low, value.low - game->bounds[at].low),
-                          greater(rise.high, value.high - game->bounds[at].high)};
-        game->bounds[at].low = greater(game->bounds[at].low, value.low);
-        game->bounds[at].high = greater(game->bounds[at].high, value.high);
+        if (rises || tested) {
+            value = (interval){rises ? greater(value.low, before.low) : lesser(value.low, before.low),
+                               greater(value.high, before.high)};
+        }
+        moved = (interval){greater(moved.low, fabs(value.low - before.low)),
+                           greater(moved.high, fabs(value.high - before.high))};
+        game->bounds[at] = value;
         edges += game->nodes.items[at + 1].first - game->nodes.items[at].first;
     }
     process_spend(game, 1 + edges / EDGES_PER_OPERATION);
-    return rise;
+    return moved;
 }
 
-static void rise_from_zero(process *game, const component *part, double settled, size_t most_sweeps) {
+static void settle_from_zero(process *game, const component *part, double settled, size_t most_sweeps) {
     for (size_t i = 0; i < part->count; i++) {
-        game->bounds[part->members[i]].low = game->bounds[part->members[i]].high = 0;
+        game->bounds[part->members[i]] = (interval){0, 0};
     }
-    interval rise = sweep(game, part);
-    while (part->cyclic && greater(rise.low, rise.high) > settled && most_sweeps-- && process_ok(game)) {
-        rise = sweep(game, part);
+    interval moved = sweep(game, part, false);
+    settled = game->gains.count ? greater(settled, MARGIN * DBL_EPSILON) : settled;
+    while (part->cyclic && greater(moved.low, moved.high) > settled * scale_of(game->bounds[part->members[0]]) &&
+           most_sweeps-- && process_ok(game)) {
+        moved = sweep(game, part, false);
+    }
+}
+
+static void guess_and_test(process *game, const component *part, double guess) {
+    guess *= scale_of(game->bounds[part->members[0]]);
+    for (size_t i = 0; i < part->count; i++) {
+        interval *value = &game->bounds[part->members[i]];
+        if (game->gains.count) {
+            *value = (interval){value->low - guess, value->high + guess};
+        } else if (value->high > 0) {
+            value->high = lesser(1, value->high + guess);
+        }
+    }
+    for (bool holds = false; !holds && process_ok(game);) {
+        interval moved = sweep(game, part, true);
+        holds = moved.high == 0 && (moved.low == 0 || !game->gains.count);
     }
 }
 
@@ -108,7 +145,7 @@ static void pick_greedily(process *game, const component *part) {
 
 bool guess_strategy(process *game) {
     for (size_t i = 0; i < game->components.count && process_ok(game); i++) {
-        rise_from_zero(game, &game->components.items[i], DBL_EPSILON, SWEEPS_TO_GUESS);
+        settle_from_zero(game, &game->components.items[i], DBL_EPSILON, SWEEPS_TO_GUESS);
         pick_greedily(game, &game->components.items[i]);
     }
     return process_ok(game);
@@ -118,12 +155,9 @@ bool bound_values(process *game, double precision) {
     double guess = precision / (double)(game->cyclic_count + 1);
     for (size_t i = 0; i < game->components.count && process_ok(game); i++) {
         const component *part = &game->components.items[i];
-        rise_from_zero(game, part, guess / MARGIN, SIZE_MAX);
-        for (size_t j = 0; part->cyclic && j < part->count; j++) {
-            double *high = &game->bounds[part->members[j]].high;
-            *high = *high > 0 ? lesser(1, *high + guess) : 0;
-        }
-        while (part->cyclic && sweep(game, part).high > 0 && process_ok(game)) {
+        settle_from_zero(game, part, guess / MARGIN, SIZE_MAX);
+        if (part->cyclic) {
+            guess_and_test(game, part, guess);
         }
         pick_greedily(game, part);
     }

@@ -4,7 +4,14 @@
 
 #include "interp/odds/decision/process.h"
 
+#include <math.h>
+
 enum { MASS_BITS = 62 };
+
+/* Precision is absolute for values up to 1, and relative beyond. */
+static inline double scale_of(interval value) {
+    return fmax(1, fabs(value.high));
+}
 
 /* Sets `bounds`, and `pick` to go with them. The smaller `precision` is, the closer they come. */
 bool bound_values(process *game, double precision);

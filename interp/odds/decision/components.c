@@ -77,6 +77,7 @@ bool find_components(process *game) {
     tarjan search = {game, process_array(game, count, sizeof(int32_t)), process_array(game, count, sizeof(int32_t)),
                      .members = process_array(game, count, sizeof(int32_t))};
     game->component_of = process_array(game, count, sizeof(int32_t));
+    game->marked = process_array(game, count, sizeof *game->marked);
     for (int32_t at = 0; (size_t)at < count && process_ok(game); at++) {
         if (!search.number[at]) {
             search_from(&search, at);
@@ -123,4 +124,55 @@ bool mark_leavers(process *game, const component *part) {
         }
     }
     return attract(game, part, NULL);
+}
+
+bool any_edge(const process *game, int32_t at, int32_t next) {
+    (void)game, (void)at, (void)next;
+    return true;
+}
+
+bool all_marked(const process *game, const component *part) {
+    for (size_t i = 0; i < part->count; i++) {
+        if (!game->marked[part->members[i]]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool switch_to_marked(process *game, int32_t at, edge_test *open) {
+    size_t count = 0;
+    const int32_t *edges = edges_of(game, at, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (game->marked[edges[i]] && open(game, at, edges[i])) {
+            game->pick[at] = (int32_t)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+void free_the_stuck(process *game, const component *part, edge_test *open, bool with_help) {
+    edge_test *open_to_min = with_help ? NULL : open;
+    for (bool switched = true; switched && attract(game, part, open_to_min);) {
+        switched = false;
+        for (size_t i = 0; i < part->count; i++) {
+            int32_t at = part->members[i];
+            bool may_switch = with_help ? is_decision(game, at) : game->nodes.items[at].kind == NODE_MAX;
+            if (!game->marked[at] &&
+                (leads_to_marked(game, at, open_to_min) || (may_switch && switch_to_marked(game, at, open)))) {
+                switched = game->marked[at] = true;
+            }
+        }
+    }
+}
+
+bool lead_to_endings(process *game, edge_test *open) {
+    for (size_t at = 0; at < node_count(game); at++) {
+        game->marked[at] = game->nodes.items[at].kind == NODE_END && at != NODE_NEVER;
+    }
+    for (size_t i = 0; i < game->components.count && process_ok(game); i++) {
+        free_the_stuck(game, &game->components.items[i], open, true);
+    }
+    return process_ok(game);
 }

@@ -25,7 +25,7 @@ static bool solver_begin(solver *work, process *game) {
 }
 
 static mpq_srcptr chance_of(const solver *work, int32_t at, size_t edge) {
-    return is_decision(work->game, at) ? work->spare[1] : throw_of(work->game, at)->chances[edge];
+    return work->game->nodes.items[at].kind == NODE_CHANCE ? throw_of(work->game, at)->chances[edge] : work->spare[1];
 }
 
 static bool is_unknown(const process *game, int32_t at, int32_t next) {
@@ -56,6 +56,9 @@ static bool evaluate(solver *work) {
         int32_t at = part->members[i];
         size_t count = 0;
         const int32_t *edges = edges_taken(game, at, &count);
+        if (gain_of(game, at)) {
+            big_set_word(mpq_numref(work->system.values[work->unknown[at]]), gain_of(game, at));
+        }
         for (size_t j = 0; game->marked[at] && j < count; j++) {
             if (is_unknown(game, at, edges[j])) {
                 linear_add(game, &work->system, work->unknown[at], work->unknown[edges[j]], chance_of(work, at, j));
@@ -93,13 +96,9 @@ static bool improve(process *game, const component *part, node_kind player) {
     return switched && process_ok(game);
 }
 
-static bool any_edge(const process *game, int32_t at, int32_t next) {
-    (void)game, (void)at, (void)next;
-    return true;
-}
-
 /* A position is marked if its value is above 0. Where MIN can keep it at 0, perhaps by never ending, no equation could
- * say so; those are found first, and what remains must end, however MIN plays. */
+ * say so; those are found first, and what remains must end, however MIN plays. With gains, all are marked, for
+ * the first strategy ends, and so does any that is better. */
 static void solve_component(solver *work) {
     process *game = work->game;
     const component *part = work->part;
@@ -121,7 +120,8 @@ static void solve_component(solver *work) {
 
 bool exact_values(process *game) {
     solver work;
-    game->exact = solver_begin(&work, game) ? process_fractions(game, node_count(game)) : NULL;
+    bool ready = solver_begin(&work, game) && (!game->gains.count || lead_to_endings(game, any_edge));
+    game->exact = ready ? process_fractions(game, node_count(game)) : NULL;
     for (size_t i = 0; game->exact && i < game->components.count && process_ok(game); i++) {
         work.part = &game->components.items[i];
         const node *first = &game->nodes.items[work.part->members[0]];
@@ -132,7 +132,7 @@ bool exact_values(process *game) {
         if (first->about >= 0) {
             mpq_set(game->exact[work.part->members[0]], *game->endings.items[first->about].pays);
         }
-        game->marked[work.part->members[0]] = mpq_sgn(game->exact[work.part->members[0]]) > 0;
+        game->marked[work.part->members[0]] = game->gains.count || mpq_sgn(game->exact[work.part->members[0]]) > 0;
     }
     linear_free(&work.system);
     return process_ok(game);
@@ -178,9 +178,9 @@ static void pass_on(solver *work, mpq_t *masses) {
 
 mpq_t *exact_outcomes(process *game) {
     solver work;
-    mpq_t *masses = game->exact;
+    mpq_t *masses = game->exact ? game->exact : process_fractions(game, node_count(game));
     game->exact = NULL;
-    for (size_t at = 0; at < node_count(game); at++) {
+    for (size_t at = 0; masses && at < node_count(game); at++) {
         mpq_set_ui(masses[at], at == NODE_START, 1);
     }
     solver_begin(&work, game);

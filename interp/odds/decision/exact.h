@@ -7,7 +7,8 @@
 /* Sets `exact`, and improves `pick` until it is best. */
 bool exact_values(process *game);
 
-/* Gives, by node, the chance that the strategy ends at each ending, or at NODE_NEVER. It uses up `exact`. */
+/* Gives, by node, the chance that the strategy ends at each ending, or at NODE_NEVER. It uses up `exact`, if there is
+ * one. */
 mpq_t *exact_outcomes(process *game);
 
 #endif

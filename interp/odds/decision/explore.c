@@ -125,6 +125,22 @@ static int32_t call_function(explorer *search, const instruction *op) {
     return GOING_ON;
 }
 
+/* Only the loop reads its copy of a roll, so the dice that it has been through are forgotten. */
+static void take_next_die(explorer *search, const instruction *op) {
+    process *game = search->game;
+    value_store *values = &game->vm->values;
+    word *registers = registers_of(search->here);
+    size_t size = roll_size(values, registers[op->b]);
+    size_t left = (size_t)operand_value(game->code, registers, op->c) - 1;
+    if (process_has(game, LIST_RESERVE(&search->arguments, size)) && process_spend(game, size)) {
+        word *faces = search->arguments.items + (size - left);
+        roll_open(values, registers[op->b], search->arguments.items);
+        registers[op->a] = faces[-1];
+        process_has(game, roll_make_in_order(values, faces, left, &registers[op->b]) == VALUE_OK);
+    }
+    position_top(search->here)->at++;
+}
+
 _Static_assert(STEERING_INSTRUCTIONS == 16, "an instruction that steers needs a case below");
 
 /* Runs the function in hand until it throws, calls, returns or goes round again. */
@@ -159,6 +175,9 @@ static int32_t carry_out(explorer *search) {
             process_fail(search->game, machine_fail(search->game->vm, body_of(here, call), call->at,
                                                     operand_value(code, registers, op->a)));
             return NODE_UNKNOWN;
+        case OP_NEXT_DIE:
+            take_next_die(search, op);
+            break;
         case OP_THROW:
         case OP_THROW_TOTAL:
         case OP_FOLD_ROLL:
@@ -255,6 +274,14 @@ static void follow_answers(explorer *search, const instruction *op, node *made) 
 
 static void follow(explorer *search, int32_t number, node *made) {
     position_cursor *here = search->here;
+    process *game = search->game;
+    word gain = position_gain(here, number);
+    if (gain) {
+        int32_t next = position_number(game, here->key.items, here->key.count);
+        *made = (node){NODE_GAIN, (int32_t)game->gains.count, made->first};
+        process_has(game, LIST_PUSH(&game->gains, gain) && LIST_PUSH(&game->edges, next));
+        return;
+    }
     if (!position_load(here, number) || !save(search, false)) {
         return;
     }
@@ -263,7 +290,7 @@ static void follow(explorer *search, int32_t number, node *made) {
         follow_answers(search, op, made);
     } else if (is_left_to_engine(search, op)) {
         made->about = throw_at(here, &search->throws);
-        throw_table table = search->game->throws.items[made->about];
+        throw_table table = game->throws.items[made->about];
         for (size_t way = 0; way < table.count && save(search, true); way++) {
             add_edge(search, fall(here, &table, way));
         }
@@ -296,6 +323,7 @@ bool explore(position_cursor *here, int32_t function_index, const word *argument
             finish_edges(&search);
         }
     }
+    game->is_explored = process_ok(game) && game->work < most_work;
     throws_end(&search.throws);
     buffer_free(&search.waiting_keys);
     LIST_FREE(&search.arguments);

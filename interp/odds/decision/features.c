@@ -3,6 +3,10 @@
 #include "interp/vm/setup.h"
 #include "lang/base/roll.h"
 
+#include <math.h>
+
+enum { SAMPLES = 256, DICE_SHOWN_ALONE = 5 };
+
 typedef struct {
     position_cursor *here;
     process *game;
@@ -49,6 +53,54 @@ static feature *note_value(gathering *work, const word key[3], word value, word 
     return process_spend(game, 3) && added ? about : NULL;
 }
 
+/* Notes one aspect of a value, such as a count of cards. */
+static feature *note_aspect(gathering *work, const word key[3], size_t aspect, word value, word otherwise) {
+    feature *made = note_value(work, (word[]){key[0], key[1], key[2] + ((word)(aspect + 1) << 32)}, value, otherwise);
+    if (made) {
+        made->rank = RANK_VARIABLE;
+        made->type = (model_type){.tag = TYPE_NUMBER};
+    }
+    return made;
+}
+
+/* Its highest dice and its total often settle the answer in fewer rows than the whole roll does. */
+static void see_roll(gathering *work, const word key[3], const named_register *named, word roll) {
+    const value_store *values = &work->game->vm->values;
+    arena *memory = &work->game->memory;
+    size_t size = roll_size(values, roll);
+    word total = 0;
+    for (size_t i = 0; i < size; i++) {
+        total = number_add(total, roll_face(values, roll, i), &total) ? total : 0;
+    }
+    feature *made = named->type.scale ? NULL : note_aspect(work, key, DICE_SHOWN_ALONE, total, ABSENT);
+    if (made) {
+        made->name = arena_format(memory, "%s.total", named->name);
+    }
+    for (size_t i = 0; i < DICE_SHOWN_ALONE; i++) {
+        made = note_aspect(work, key, i, i < size ? roll_face(values, roll, i) : ABSENT, ABSENT);
+        if (made) {
+            made->name = i ? arena_format(memory, "%s.sorted(%zu)", named->name, i + 1)
+                           : arena_format(memory, "%s.highest", named->name);
+            made->type = type_as_outcome(named->type);
+        }
+    }
+}
+
+static void see_pile(gathering *work, const word key[3], const char *name, const model_die *die, word cards,
+                     word otherwise) {
+    const value_store *values = &work->game->vm->values;
+    for (size_t i = 0; i < die->declared.count; i++) {
+        word card = die->faces.items[die->declared.items[i]].value;
+        feature *made = note_aspect(work, key, i, roll_copies(values, cards, card),
+                                    otherwise == ABSENT ? ABSENT : roll_copies(values, otherwise, card));
+        if (made) {
+            const char *face = feature_text(work->here, &(feature){.type = type_of_face(die)}, card);
+            made->name = arena_format(&work->game->memory, "%s in %s", face ? face : "", name);
+            made->rank = RANK_WORKING;
+        }
+    }
+}
+
 static const named_register *name_of(const function *body, int32_t at, int32_t reg) {
     const named_register *found = NULL;
     for (size_t i = 0; i < body->name_count && body->names[i].from <= at; i++) {
@@ -60,7 +112,7 @@ static const named_register *name_of(const function *body, int32_t at, int32_t r
 static void see_frame(gathering *work, const position_frame *call) {
     position_cursor *here = work->here;
     const function *body = body_of(here, call);
-    bool is_choice = call == position_top(here);
+    bool is_choice = body->code[call->at].op == OP_CHOOSE;
     word depth = body->effects & EFFECT_RECURS ? call - here->frames.items : 0;
     word frame = depth << 32 | call->function_index;
     feature *made = is_choice ? NULL : note_value(work, (word[]){frame, -1, 0}, call->at, ABSENT);
@@ -74,62 +126,102 @@ static void see_frame(gathering *work, const position_frame *call) {
          reg++) {
         const named_register *named = name_of(body, call->at, *reg);
         word key[] = {frame, *reg, named ? named - body->names : -1};
-        made = note_value(work, key, here->registers.items[call->base + (size_t)*reg], ABSENT);
-        if (made) {
+        word value = here->registers.items[call->base + (size_t)*reg];
+        if (named && named->type.tag == TYPE_PILE) {
+            see_pile(work, key, named->name, named->type.die, value, ABSENT);
+        } else if ((made = note_value(work, key, value, ABSENT))) {
             made->name = named ? named->name : "a running value";
-            made->rank = !named               ? RANK_HIDDEN
-                         : is_choice          ? RANK_PARAMETER
-                         : named->is_variable ? RANK_VARIABLE
-                                              : RANK_WORKING;
+            made->rank = !named                         ? RANK_HIDDEN
+                         : named->type.tag == TYPE_ROLL ? RANK_WORKING
+                         : is_choice                    ? RANK_PARAMETER
+                         : named->is_variable           ? RANK_VARIABLE
+                                                        : RANK_WORKING;
             made->type = named ? named->type : (model_type){.tag = TYPE_NUMBER};
         }
+        if (named && named->is_variable && named->type.tag == TYPE_ROLL && !named->type.shape) {
+            see_roll(work, key, named, value);
+        }
     }
 }
 
-static void name_cell(gathering *work, size_t cell, feature *made) {
+static const char *cell_name(gathering *work, size_t cell, const char *name) {
+    const machine *vm = work->game->vm;
+    buffer text = SHORT_BUFFER;
+    if (cell >= vm->state.game_size) {
+        unit_write_name(vm, (word)((cell - vm->state.game_size) / vm->state.unit_size) + 1, &text);
+        buffer_put(&text, ".");
+    }
+    buffer_put(&text, name);
+    return buffer_keep(&text, &work->game->memory);
+}
+
+static void see_cell(gathering *work, size_t cell, word before) {
     const machine *vm = work->game->vm;
     const world *state = &vm->state;
-    bool of_game = cell < state->game_size;
-    size_t beyond = cell - state->game_size;
-    const slot *place =
-        of_game ? &vm->code->layout.game.items[cell] : &vm->code->layout.unit.items[beyond % state->unit_size];
-    bool is_field = place->role == SLOT_FIELD || place->role == SLOT_GIVEN_VALUE;
-    buffer name = SHORT_BUFFER;
-    if (!of_game) {
-        unit_write_name(vm, (word)(beyond / state->unit_size) + 1, &name);
-    }
-    buffer_format(&name, "%s%s", of_game ? "" : ".", is_field ? place->field->name : place->key);
-    made->name = buffer_keep(&name, &work->game->memory);
-    made->rank = is_field ? RANK_FIELD : RANK_HIDDEN;
-    made->type = is_field ? place->field->type : (model_type){.tag = TYPE_NUMBER};
-}
-
-static void see_world(gathering *work) {
-    const position_cursor *here = work->here;
-    const world *state = &work->game->vm->state;
-    for (size_t i = here->start_log; i < state->log.count; i++) {
-        size_t cell = state->log.items[i].cell;
-        feature *made =
-            note_value(work, (word[]){-1, (word)cell, 0}, state->cells.items[cell], state->log.items[i].before);
-        if (made) {
-            name_cell(work, cell, made);
-        }
+    const slot *place = cell < state->game_size
+                            ? &vm->code->layout.game.items[cell]
+                            : &vm->code->layout.unit.items[(cell - state->game_size) % state->unit_size];
+    const model_field *field = place->role == SLOT_FIELD || place->role == SLOT_GIVEN_VALUE ? place->field : NULL;
+    word key[] = {-1, (word)cell, 0};
+    feature *made = NULL;
+    if (field && field->type.tag == TYPE_PILE) {
+        const char *name = cell < state->game_size ? field->name : cell_name(work, cell, field->name);
+        see_pile(work, key, name ? name : "", field->type.die, state->cells.items[cell], before);
+    } else if ((made = note_value(work, key, state->cells.items[cell], before))) {
+        made->name = cell_name(work, cell, field ? field->name : place->key);
+        made->rank = field ? RANK_FIELD : RANK_HIDDEN;
+        made->type = field ? field->type : (model_type){.tag = TYPE_NUMBER};
     }
 }
 
 bool find_features(position_cursor *here, case_list *cases) {
     process *game = here->game;
     gathering work = {here, game, cases, .at = 0};
-    cases->answers = process_array(game, cases->nodes.count, sizeof *cases->answers);
+    const world *state = &game->vm->state;
     for (; work.at < cases->nodes.count && process_ok(game) && position_load(here, cases->nodes.items[work.at]);
          work.at++) {
-        int32_t at = cases->nodes.items[work.at];
-        cases->answers[work.at] = roll_fallen(&game->vm->values, offer_of(game, at)->allowed, (size_t)game->pick[at]);
         for (size_t i = 0; i < here->frames.count; i++) {
             see_frame(&work, &here->frames.items[i]);
         }
-        see_world(&work);
+        for (size_t i = here->start_log; i < state->log.count; i++) {
+            see_cell(&work, state->log.items[i].cell, state->log.items[i].before);
+        }
     }
     intern_free(&work.keys);
     return process_has(game, !game->memory.failed);
+}
+
+static interval range_of(const case_list *cases, const feature *about) {
+    interval range = {INFINITY, -INFINITY};
+    for (size_t i = 0; about->values && about->type.tag == TYPE_NUMBER && i < cases->nodes.count; i++) {
+        double value = about->values[i] == ABSENT ? NAN : (double)about->values[i];
+        range = (interval){fmin(range.low, value), fmax(range.high, value)};
+    }
+    return range;
+}
+
+const char *describe_widest(position_cursor *here) {
+    process *game = here->game;
+    case_list cases = {0};
+    game->state = RUN_DONE;
+    game->byte_limit = SIZE_MAX;
+    for (size_t at = NODE_START; at + 1 < game->nodes.count; at += 1 + game->nodes.count / SAMPLES) {
+        node_kind kind = game->nodes.items[at].kind;
+        process_has(game,
+                    kind == NODE_END || kind == NODE_GAIN || ARENA_PUSH(&game->memory, &cases.nodes, (int32_t)at));
+    }
+    const char *name = NULL;
+    interval widest = {0, 0};
+    bool found = find_features(here, &cases);
+    for (size_t i = 0; found && i < cases.features.count; i++) {
+        interval range = range_of(&cases, &cases.features.items[i]);
+        if (cases.features.items[i].rank > RANK_PLACE && range.high - range.low > widest.high - widest.low) {
+            name = cases.features.items[i].name;
+            widest = range;
+        }
+    }
+    process_fail(game, RUN_OVER_BUDGET);
+    return name ? arena_format(&game->memory, " In them, \"%s\" varies most, by %.0f or more.", name,
+                               widest.high - widest.low)
+                : NULL;
 }

@@ -1,4 +1,5 @@
-/* What a player could know at each position where one choice is put: a column for each variable and field. */
+/* What a player could know at each position where one choice is put: a column for each variable and field,
+ * and for each kind of card in a pile. */
 #ifndef MUSTER_ODDS_DECISION_FEATURES_H
 #define MUSTER_ODDS_DECISION_FEATURES_H
 
@@ -22,11 +23,13 @@ typedef struct {
 typedef struct {
     LIST(int32_t) nodes;
     LIST(feature) features;
-    word *answers;
 } case_list;
 
-/* Fills in the rest, for the nodes. All of it is in the process's arena. */
+/* Finds the nodes' features, which are in the process's arena. */
 bool find_features(position_cursor *here, case_list *cases);
+
+/* After the search has run out of budget: a sentence about the number that varies most, or NULL. */
+const char *describe_widest(position_cursor *here);
 
 /* As it is typed. A unit's name is the one that it has in the position in hand. */
 const char *feature_text(position_cursor *here, const feature *about, word value);

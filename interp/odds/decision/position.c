@@ -1,5 +1,6 @@
 #include "interp/odds/decision/position.h"
 
+#include "interp/odds/decision/factors.h"
 #include "lang/bytecode/reads.h"
 
 #include <string.h>
@@ -8,7 +9,8 @@ enum {
     LOW_BITS = 7,
     MORE = 1 << LOW_BITS,
     LONGEST_NUMBER = 10,
-    ENDED = -1,
+    GAINED = -1, /* A key begins with one of these, or with the number of a world. */
+    ENDED = -2,
     CELLS_PER_OPERATION = 8,
     WORK_TO_FIND = 12
 };
@@ -106,6 +108,10 @@ const function_facts *facts_of(position_cursor *here, int32_t function_index) {
     if (!facts->sites && process_has(game, liveness_find(&game->memory, game->code, body, &facts->live))) {
         facts->held = process_array(game, 2 * (size_t)body->length, sizeof(int32_t *));
         facts->sites = process_array(game, (size_t)body->length, sizeof(struct throw_site *));
+        size_t cells = ((size_t)body->length + 1) * (size_t)body->register_count;
+        if (game->takes_gains && (facts->factors = process_array(game, cells, sizeof *facts->factors))) {
+            process_has(game, find_factors(game->code, body, &facts->live, facts->factors));
+        }
     }
     return process_ok(game) ? facts : NULL;
 }
@@ -166,11 +172,53 @@ int32_t position_number(process *game, const uint8_t *key, size_t length) {
     return keep_key(game, &game->positions, key, length);
 }
 
+/* Empties the registers that are only added into the outcome, and gives what they would have added. A call's answer
+ * counts as often as the register that waits for it. */
+static word take_gains(position_cursor *here) {
+    word gain = 0;
+    word times = 1;
+    for (const position_frame *call = here->frames.items; times && call <= position_top(here); call++) {
+        const function *body = body_of(here, call);
+        bool is_caller = call != position_top(here);
+        const int32_t *factors =
+            here->facts[call->function_index].factors + (size_t)(call->at + is_caller) * (size_t)body->register_count;
+        for (const int32_t *reg = registers_held(here, call); *reg >= 0; reg++) {
+            word *value = &here->registers.items[call->base + (size_t)*reg];
+            word sum = 0;
+            if (factors[*reg] && factors[*reg] != NO_FACTOR && number_multiply(*value, factors[*reg], &sum) &&
+                number_multiply(sum, times, &sum) && number_add(gain, sum, &sum)) {
+                gain = sum;
+                *value = 0;
+            }
+        }
+        int32_t awaited = is_caller ? factors[body->code[call->at].a] : NO_FACTOR;
+        times = awaited != NO_FACTOR && number_multiply(times, awaited, &times) ? times : 0;
+    }
+    return gain;
+}
+
+word position_gain(position_cursor *here, int32_t number) {
+    const uint8_t *key = intern_key(&here->game->positions, number);
+    const uint8_t *end = key + intern_length(&here->game->positions, number);
+    if (get_number(&key) != GAINED || !begin_key(here, (size_t)(end - key))) {
+        return 0;
+    }
+    word gain = get_number(&key);
+    here->key.count = (size_t)(end - key);
+    memcpy(here->key.items, key, here->key.count);
+    return gain;
+}
+
 bool position_write_key(position_cursor *here) {
     int32_t world_now = here->game->vm->state.log.count == here->world_log ? here->world : world_number(here);
     const position_frame *top = position_top(here);
-    if (!begin_key(here, 2 + 2 * here->frames.count + top->base + (size_t)body_of(here, top)->register_count)) {
+    if (!begin_key(here, 4 + 2 * here->frames.count + top->base + (size_t)body_of(here, top)->register_count)) {
         return false;
+    }
+    word gain = here->game->takes_gains ? take_gains(here) : 0;
+    if (gain) {
+        put_number(here, GAINED);
+        put_number(here, gain);
     }
     put_number(here, world_now);
     put_number(here, (word)here->frames.count);

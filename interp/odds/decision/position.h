@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     liveness live;
     enum { STEERING_UNKNOWN, STEERING_NONE, STEERING_SOME } steering;
+    int32_t *factors;          /* NULL unless gains are taken. See factors.h. */
     int32_t **held;            /* By instruction, doubled, plus one for a caller. See registers_held. */
     struct throw_site **sites; /* By instruction. See throws.c. */
 } function_facts;
@@ -36,7 +37,12 @@ void position_end(position_cursor *here); /* Puts the machine's world back. */
 
 bool position_call(position_cursor *here, int32_t function_index, const word *arguments);
 bool position_load(position_cursor *here, int32_t number);
-bool position_write_key(position_cursor *here); /* In `key`. */
+
+/* Writes `key`. If there are totals to take out, it is the key of a gain, which leads to the position without them. */
+bool position_write_key(position_cursor *here);
+
+/* If this node is a gain, gives its amount and writes the key of what it leads to. Otherwise gives 0. */
+word position_gain(position_cursor *here, int32_t number);
 
 /* The number of the position with this key, which is added if it is new. NODE_UNKNOWN after a failure. */
 int32_t position_number(process *game, const uint8_t *key, size_t length);

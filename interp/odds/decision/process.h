@@ -2,14 +2,16 @@
  * which the dice or one of the players picks the next. What the parts of best play share.
  *
  * Each ending pays from 0 to 1, and never ending pays 0. A position's value is what it pays on average when MAX plays
- * for the most and MIN for the least. Failure is sticky: once `state` is not RUN_DONE, functions give up. */
+ * for the most and MIN for the least. (A game with gains pays otherwise: see gains.h.)
+ *
+ * Failure is sticky: once `state` is not RUN_DONE, functions give up. */
 #ifndef MUSTER_ODDS_DECISION_PROCESS_H
 #define MUSTER_ODDS_DECISION_PROCESS_H
 
 #include "interp/odds/decision/best.h"
 #include "lang/bytecode/liveness.h"
 
-typedef enum { NODE_END, NODE_CHANCE, NODE_MAX, NODE_MIN } node_kind;
+typedef enum { NODE_END, NODE_CHANCE, NODE_GAIN, NODE_MAX, NODE_MIN } node_kind;
 
 /* The first nodes. The first two are endings with no outcome: one for play that never ends, and one for all that was
  * not explored, which may pay anything. */
@@ -17,7 +19,7 @@ enum { NODE_NEVER, NODE_UNKNOWN, NODE_START };
 
 typedef struct {
     node_kind kind;
-    int32_t about;  /* A place in `endings`, `throws` or `offers`; or -1 for the first two nodes. */
+    int32_t about;  /* A place in `endings`, `throws`, `gains` or `offers`; or -1 for the first two nodes. */
     uint32_t first; /* Its first edge. They go on up to the next node's. */
 } node;
 
@@ -57,12 +59,15 @@ typedef struct {
     double low, high;
 } interval;
 
-typedef struct best_memory {
+typedef struct process {
     odds_engine *engine;
     machine *vm;
     const program *code;
     const choice_aim *aims;
-    bool reversed; /* The endings pay for being low, so the choices for the worst are MAX's. */
+    model_type type;  /* Of the outcome. */
+    mpq_t *span;      /* The outcome that pays 0, and how much more is that which pays 1. */
+    bool reversed;    /* The endings pay for being low, so the choices for the worst are MAX's. */
+    bool takes_gains; /* Totals that decide nothing are taken out of the positions. */
 
     run_status state;
     uint64_t work, work_limit, allowance, next_review;
@@ -75,7 +80,10 @@ typedef struct best_memory {
     LIST(int32_t) edges;
     LIST(ending) endings;
     LIST(throw_table) throws;
-    bool incomplete; /* Something leads to NODE_UNKNOWN. */
+    LIST(word) gains;       /* What a node with one edge adds to the outcome. */
+    bool incomplete;        /* Something leads to NODE_UNKNOWN. */
+    bool is_explored;       /* Every position has been gone on from. */
+    span unlimited, costly; /* For messages: dice whose total has no limit, and dice that ran through the budget. */
 
     LIST(component) components;
     size_t cyclic_count;
@@ -88,6 +96,10 @@ typedef struct best_memory {
     bool *marked;
 } process;
 
+void process_begin(process *game, odds_engine *engine, model_type type, uint64_t work); /* That has been done so far. */
+void process_allow(process *game, uint64_t work_limit);
+void process_free(process *game); /* Leaves it zeroed. */
+size_t process_bytes(const process *game);
 bool process_review(process *game);
 void *process_array(process *game, size_t count, size_t size); /* Zeroed, or NULL after a failure. */
 mpq_t *process_fractions(process *game, size_t count);         /* Likewise. */
@@ -137,6 +149,12 @@ static inline const int32_t *edges_taken(const process *game, int32_t at, size_t
 
 static inline const throw_table *throw_of(const process *game, int32_t at) {
     return &game->throws.items[game->nodes.items[at].about];
+}
+
+/* What the node pays MAX. */
+static inline word gain_of(const process *game, int32_t at) {
+    const node *about = &game->nodes.items[at];
+    return about->kind != NODE_GAIN ? 0 : game->gains.items[about->about] * (game->reversed ? -1 : 1);
 }
 
 static inline const offer *offer_of(const process *game, int32_t at) {

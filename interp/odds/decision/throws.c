@@ -204,6 +204,9 @@ int32_t throw_at(position_cursor *here, throw_memo *known) {
     odds_region odds = {0};
     status ended = odds_of_region(game->engine, call->function_index, call->at, site->to,
                                   here->registers.items + call->base, game->work_limit - game->work, &odds);
+    span where = body_of(here, call)->places[call->at];
+    game->unlimited = odds.cut && !odds.whole ? where : game->unlimited;
+    game->costly = ended == STATUS_OVER_BUDGET && game->work < game->allowance / 2 ? where : game->costly;
     process_fail(game, status_as_run(ended));
     throw_table table = {.listed = odds.count};
     if (process_spend(game, WORK_TO_ASK + (uint64_t)(odds_spent(game->engine) * (double)game->allowance)) &&

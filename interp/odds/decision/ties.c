@@ -13,34 +13,6 @@ static bool is_as_good(const process *game, int32_t at, int32_t next) {
                                                   : game->bounds[next].low <= game->bounds[at].high;
 }
 
-static bool switch_to_marked(process *game, int32_t at) {
-    size_t count = 0;
-    const int32_t *edges = edges_of(game, at, &count);
-    for (size_t i = 0; i < count; i++) {
-        if (game->marked[edges[i]] && is_as_good(game, at, edges[i])) {
-            game->pick[at] = (int32_t)i;
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Switches until all that can is led to a marked position: against any equally good play of MIN's, or with its help. */
-static void free_the_stuck(process *game, const component *part, bool with_help) {
-    edge_test *open_to_min = with_help ? NULL : is_as_good;
-    for (bool switched = true; switched && attract(game, part, open_to_min);) {
-        switched = false;
-        for (size_t i = 0; i < part->count; i++) {
-            int32_t at = part->members[i];
-            bool may_switch = with_help ? is_decision(game, at) : game->nodes.items[at].kind == NODE_MAX;
-            if (!game->marked[at] &&
-                (leads_to_marked(game, at, open_to_min) || (may_switch && switch_to_marked(game, at)))) {
-                switched = game->marked[at] = true;
-            }
-        }
-    }
-}
-
 static void prefer_usual(process *game, const component *part) {
     for (size_t i = 0; i < part->count; i++) {
         int32_t at = part->members[i];
@@ -52,7 +24,7 @@ static void prefer_usual(process *game, const component *part) {
         game->marked[at] = game->exact ? !mpq_sgn(game->exact[at]) : game->bounds[at].low == 0;
     }
     if (part->cyclic) {
-        free_the_stuck(game, part, false);
+        free_the_stuck(game, part, is_as_good, false);
     }
     for (size_t i = 0; i < part->count; i++) {
         game->marked[part->members[i]] = true;
@@ -63,11 +35,5 @@ bool break_ties(process *game) {
     for (size_t i = 0; i < game->components.count && process_spend(game, game->components.items[i].count); i++) {
         prefer_usual(game, &game->components.items[i]);
     }
-    for (size_t at = 0; at < node_count(game); at++) {
-        game->marked[at] = game->nodes.items[at].kind == NODE_END && at != NODE_NEVER;
-    }
-    for (size_t i = 0; i < game->components.count && process_ok(game); i++) {
-        free_the_stuck(game, &game->components.items[i], true);
-    }
-    return process_ok(game);
+    return lead_to_endings(game, is_as_good);
 }
