@@ -245,6 +245,7 @@ void lower_instruction(instance *within) {
     case OP_WHILE:
     case OP_SAY:
     case OP_ASK:
+    case OP_OFFER:
     case OP_ASK_LATER:
     case OP_CHECKLIST:
         break;

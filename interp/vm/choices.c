@@ -88,12 +88,13 @@ run_status execute_fix_choices(const execution *now) {
     return RUN_DONE;
 }
 
-/* Rewrites a roll with each of its faces once, lowest first. */
+/* Makes a roll of what was offered, with each answer once, lowest first. */
 static run_status list_each_once(machine *vm, const function *body, int32_t at, word *roll) {
     struct machine_workings *work = vm->workings;
+    TRY(keep_roll(vm, body, at, work->offered.items, work->offered.count, false, roll));
     work->faces.count = 0;
-    for (size_t i = roll_size(&vm->values, *roll); i--;) {
-        word answer = roll_face(&vm->values, *roll, i);
+    for (size_t i = work->offered.count; i--;) {
+        word answer = work->offered.items[i];
         bool repeated = work->faces.count && work->faces.items[work->faces.count - 1] == answer;
         TRY(enough_memory(repeated || LIST_PUSH(&work->faces, answer)));
     }
@@ -113,7 +114,8 @@ run_status machine_allowed_answers(machine *vm, const function *body, int32_t at
     }
     trace *record = vm->record;
     vm->record = NULL;
-    run_status result = machine_call(vm, vm->code->choices.items[op->d].allowed, arguments, out);
+    vm->workings->offered.count = 0;
+    run_status result = machine_call(vm, vm->code->choices.items[op->d].allowed, arguments, NULL);
     vm->record = record;
     return result == RUN_DONE ? list_each_once(vm, body, at, out) : result;
 }

@@ -27,6 +27,7 @@ static void workings_free(struct machine_workings *work) {
     LIST_FREE(&work->drawn);
     LIST_FREE(&work->checklist);
     LIST_FREE(&work->answered);
+    LIST_FREE(&work->offered);
     LIST_FREE(&work->open_calls);
     LIST_FREE(&work->cascades);
     buffer_free(&work->text);

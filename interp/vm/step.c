@@ -266,6 +266,8 @@ run_status machine_step(machine *vm, const function *body, int32_t at, word *reg
         return execute_fix_choices(&now);
     case OP_SAY:
         return vm->quiet ? RUN_DONE : execute_say(&now);
+    case OP_OFFER:
+        return enough_memory(LIST_PUSH(&vm->workings->offered, operand_of(&now, op->a)));
     case OP_ASK:
     case OP_ASK_LATER:
     case OP_CHECKLIST:

@@ -48,6 +48,7 @@ struct machine_workings {
     LIST(word) faces;        /* Of the roll that is being made. */
     LIST(word) drawn;        /* For each face of a deck, the copies that are gone. */
     LIST(word) answered;     /* The faces that the player has just typed. */
+    LIST(word) offered;      /* The answers of the choice that is being put. */
     LIST(size_t) open_calls; /* Entries of the trace. */
     LIST(asked_fact) checklist;
     buffer text;

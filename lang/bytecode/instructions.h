@@ -121,6 +121,7 @@ typedef enum {
     X(TRY,               EXAMPLE, WRITE, FUNCTION, LIST,  NONE) /* a = whether b(c) is refused, and so undone */ \
     \
     X(SAY,               TELLS,   READ,  NONE,     NONE,  NONE) /* tells the player the text a */ \
+    X(OFFER,             TELLS,   READ,  NONE,     NONE,  NONE) /* a is an answer, if a choice's are being listed */ \
     X(ASK,               TELLS,   SHOWN, NONE,     INDEX, NONE) /* may ask for model.fields[c] of unit a, or of 0 */ \
     X(ASK_LATER,         TELLS,   SHOWN, NONE,     INDEX, NONE) /* puts the same on the checklist */ \
     X(CHECKLIST,         TELLS,   NONE,  NONE,     INDEX, NONE) /* may ask for all of that, before model.rules[c] */ \

@@ -45,7 +45,7 @@ typedef struct {
 /* A CHOOSE has already checked that the usual answer is allowed, so only a player or best play needs the others. */
 typedef struct {
     const model_rule *rule;
-    int32_t allowed; /* A function of the CHOOSE's list, which gives the answers as a roll. It only reads. */
+    int32_t allowed; /* A function of the CHOOSE's list, which OFFERs each answer. It only reads. */
 } choice_form;
 
 typedef struct {

@@ -7,15 +7,19 @@
 #include "lang/compile/loops.h"
 #include "lang/compile/statements.h"
 
+/* It also gives whether there are any. */
 void compile_allowed(compiler *c, const model_rule *choice) {
-    model_loop *among = choice->body.items[0]->loop;
-    model_expr each = {.tag = EXPR_LOCAL, .where = choice->where, .type = choice->result, .local = among->local};
-    model_expr all = {.tag = EXPR_ROLL_OF, .where = choice->where, .type.tag = TYPE_ROLL, .count = 1, .loop = among};
-    all.operands = (model_expr *[]){&each};
+    const model_loop *among = choice->body.items[0]->loop;
     place_locals(c);
-    if (!c->failed) {
-        emit_return_of(c, &all);
+    if (c->failed) {
+        return;
     }
+    int32_t any = copy_of(c, ZERO);
+    running_loop loop = begin_loop(c, among, ONE, false);
+    emit_instruction(c, (instruction){.op = OP_OFFER, .a = c->locals.items[among->local].place});
+    emit_move(c, any, ONE);
+    end_loop(c, loop);
+    emit_return(c, any);
 }
 
 /* Sets `missing` to no if the usual answer is among those allowed. */
