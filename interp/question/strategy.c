@@ -99,7 +99,8 @@ static case_strategy copy_strategy(case_table *table, const strategy_table *from
                           .headings = copy_texts(table, from->headings.items, from->headings.count),
                           .width = from->headings.count,
                           .rows = arena_array(&table->memory, from->rows.count + 1, sizeof *made.rows),
-                          .row_count = from->rows.count};
+                          .row_count = from->rows.count,
+                          .too_large = from->too_large};
     for (size_t i = 0; made.rows && i < from->rows.count; i++) {
         const strategy_row *row = &from->rows.items[i];
         made.rows[i] =

@@ -18,6 +18,7 @@ typedef struct {
     choice_aim aim;
     LIST(const char *) headings; /* The values that turn out to matter: "held", "Hero.luck". */
     LIST(strategy_row) rows;
+    bool too_large; /* It would have taken too long to make, so it has no rows. */
 } strategy_table;
 
 typedef struct {

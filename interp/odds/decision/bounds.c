@@ -152,7 +152,7 @@ bool guess_strategy(process *game) {
 }
 
 bool bound_values(process *game, double precision) {
-    double guess = precision / (double)(game->cyclic_count + 1);
+    double guess = precision / sqrt((double)game->cyclic_count + 1); /* Play passes through few of them. */
     for (size_t i = 0; i < game->components.count && process_ok(game); i++) {
         const component *part = &game->components.items[i];
         settle_from_zero(game, part, guess / MARGIN, SIZE_MAX);
@@ -162,6 +162,14 @@ bool bound_values(process *game, double precision) {
         pick_greedily(game, part);
     }
     return process_ok(game);
+}
+
+static uint64_t mass_in(const component *part, const uint64_t *masses) {
+    uint64_t mass = 0;
+    for (size_t i = 0; i < part->count; i++) {
+        mass += masses[part->members[i]];
+    }
+    return mass;
 }
 
 /* Moves each member's mass on by one move, and gives how much is still in the component. */
@@ -179,11 +187,7 @@ static uint64_t push_on(process *game, const component *part, uint64_t *masses) 
         }
         game->work += mass ? count / EDGES_PER_OPERATION : 0;
     }
-    uint64_t left = 0;
-    for (size_t i = 0; i < part->count; i++) {
-        left += masses[part->members[i]];
-    }
-    return process_spend(game, 1 + part->count / EDGES_PER_OPERATION) ? left : 0;
+    return process_spend(game, 1 + part->count / EDGES_PER_OPERATION) ? mass_in(part, masses) : 0;
 }
 
 bool bound_outcomes(process *game, double precision, uint64_t *masses) {
@@ -192,7 +196,7 @@ bool bound_outcomes(process *game, double precision, uint64_t *masses) {
     masses[NODE_START] = UINT64_C(1) << MASS_BITS;
     for (size_t i = game->components.count; i-- && process_ok(game);) {
         const component *part = &game->components.items[i];
-        if (game->nodes.items[part->members[0]].kind != NODE_END && mark_leavers(game, part)) {
+        if (mass_in(part, masses) && game->nodes.items[part->members[0]].kind != NODE_END && mark_leavers(game, part)) {
             while (push_on(game, part, masses) > little) {
             }
         }

@@ -114,7 +114,7 @@ static int32_t call_function(explorer *search, const instruction *op) {
         word *out = &registers_of(here)[op->a];
         process_fail(search->game, asks_odds ? machine_ask_odds(vm, body_of(here, call), call->at, arguments, out)
                                              : machine_call(vm, op->b, arguments, out));
-        search->game->work += 2 * WORK_IN_A_STEP * (vm->steps - steps);
+        search->game->work += (vm->steps - steps) * 2 * WORK_IN_A_STEP;
         call->at++;
     } else if (here->frames.count > MOST_CALL_DEPTH) {
         process_fail(search->game, fault_too_deep(vm, body_of(here, call), call->at));

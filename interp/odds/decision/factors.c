@@ -40,7 +40,12 @@ static void look_ahead(analysis *work, int32_t at) {
     const instruction *op = &work->body->code[at];
     int32_t ways[2] = {at + 1, op->b};
     bool goes_on = instruction_goes_on(op->op) && op->op != OP_JUMP_IF_QUIET;
-    int32_t count = goes_on + (instruction_form_of(op->op)->operands[1] == OPERAND_TARGET);
+    bool jumps = instruction_form_of(op->op)->operands[1] == OPERAND_TARGET;
+    if (op->op == OP_JUMP_UNLESS && op->a < 0) { /* As in `while yes`. */
+        goes_on = operand_value(work->code, NULL, op->a);
+        jumps = !goes_on;
+    }
+    int32_t count = goes_on + jumps;
     const int32_t *next = op->op == OP_SWITCH ? operand_list(work->code, op->b, &count) : ways + !goes_on;
     memset(work->row, 0, (size_t)work->body->register_count * sizeof *work->row);
     work->row_returns = op->op == OP_RETURN || op->op == OP_TAIL_CALL;
@@ -57,6 +62,12 @@ static void add_factor(analysis *work, int32_t operand, int32_t factor, word tim
     if (sum && (*sum == NO_FACTOR || factor == NO_FACTOR || __builtin_mul_overflow(factor, times, &factor) ||
                 __builtin_add_overflow(*sum, factor, sum))) {
         *sum = NO_FACTOR;
+    }
+}
+
+static void give_up(analysis *work, const int32_t *operands, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        add_factor(work, operands[i], NO_FACTOR, 1);
     }
 }
 
@@ -77,9 +88,12 @@ static void step_back(analysis *work, const instruction *op) {
         int32_t room[OPERAND_COUNT];
         int32_t count = 0;
         const int32_t *read = operands_read(work->code, op, room, &count);
-        for (int32_t i = 0; i < count; i++) {
-            add_factor(work, read[i], NO_FACTOR, 1);
-        }
+        give_up(work, read, count);
+    }
+    if (op->op == OP_CHOOSE) { /* Its list settles which answers are allowed. */
+        int32_t count = 0;
+        const int32_t *list = operand_list(work->code, op->c, &count);
+        give_up(work, list, count);
     }
 }
 
@@ -109,6 +123,11 @@ bool find_factors(const program *code, const function *body, const liveness *liv
     }
     work.sees_failures = true;
     while (made && pass(&work)) {
+    }
+    for (int32_t at = 0; made && at < body->length; at++) {
+        for (int32_t reg = 0; !work.returns[at] && reg < body->register_count; reg++) {
+            row_of(&work, at)[reg] = is_live(live, at, reg) ? NO_FACTOR : 0;
+        }
     }
     free(work.returns);
     free(work.row);

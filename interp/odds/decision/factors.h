@@ -1,6 +1,7 @@
 /* Finds the totals that decide nothing: registers that are only ever added into a function's answer. In
  * `return score - 2 * paid`, where nothing else reads `paid`, its factor is -2. Such a total need be no part of a
- * position, since what is best from there on is the same whatever it holds. */
+ * position, since what is best from there on is the same whatever it holds. A count that is kept but never
+ * used has the factor 0, and is simply forgotten. */
 #ifndef MUSTER_ODDS_DECISION_FACTORS_H
 #define MUSTER_ODDS_DECISION_FACTORS_H
 

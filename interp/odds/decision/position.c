@@ -109,7 +109,8 @@ const function_facts *facts_of(position_cursor *here, int32_t function_index) {
         facts->held = process_array(game, 2 * (size_t)body->length, sizeof(int32_t *));
         facts->sites = process_array(game, (size_t)body->length, sizeof(struct throw_site *));
         size_t cells = ((size_t)body->length + 1) * (size_t)body->register_count;
-        if (game->takes_gains && (facts->factors = process_array(game, cells, sizeof *facts->factors))) {
+        facts->factors = process_array(game, cells, sizeof *facts->factors);
+        if (facts->factors) {
             process_has(game, find_factors(game->code, body, &facts->live, facts->factors));
         }
     }
@@ -151,6 +152,12 @@ bool position_call(position_cursor *here, int32_t function_index, const word *ar
     return true;
 }
 
+/* For the top frame, before its instruction; for a caller, after its call. */
+static const int32_t *factors_at(const position_cursor *here, const position_frame *call) {
+    size_t at = (size_t)call->at + (call != position_top(here));
+    return here->facts[call->function_index].factors + at * (size_t)body_of(here, call)->register_count;
+}
+
 const int32_t *registers_held(position_cursor *here, const position_frame *call) {
     static const int32_t none = -1;
     const function *body = body_of(here, call);
@@ -161,7 +168,7 @@ const int32_t *registers_held(position_cursor *here, const position_frame *call)
         int32_t *next = *held;
         for (int32_t reg = 0; reg < body->register_count; reg++) {
             *next = reg;
-            next += is_live(&facts->live, call->at + is_caller, reg) && !(is_caller && reg == body->code[call->at].a);
+            next += factors_at(here, call)[reg] && !(is_caller && reg == body->code[call->at].a);
         }
         *next = none;
     }
@@ -180,12 +187,11 @@ static word take_gains(position_cursor *here) {
     for (const position_frame *call = here->frames.items; times && call <= position_top(here); call++) {
         const function *body = body_of(here, call);
         bool is_caller = call != position_top(here);
-        const int32_t *factors =
-            here->facts[call->function_index].factors + (size_t)(call->at + is_caller) * (size_t)body->register_count;
+        const int32_t *factors = factors_at(here, call);
         for (const int32_t *reg = registers_held(here, call); *reg >= 0; reg++) {
             word *value = &here->registers.items[call->base + (size_t)*reg];
             word sum = 0;
-            if (factors[*reg] && factors[*reg] != NO_FACTOR && number_multiply(*value, factors[*reg], &sum) &&
+            if (factors[*reg] != NO_FACTOR && number_multiply(*value, factors[*reg], &sum) &&
                 number_multiply(sum, times, &sum) && number_add(gain, sum, &sum)) {
                 gain = sum;
                 *value = 0;

@@ -318,6 +318,10 @@ bool describe_strategy(position_cursor *here, double tolerance, best_answer *out
         if (table.aim != CHOOSE_AS_USUAL) {
             tabling work = {here, game, .table = &table};
             make_table(&work, sqrt(tolerance));
+            if (game->state == RUN_OVER_BUDGET) {
+                table = (strategy_table){table.choice, table.aim, .too_large = true};
+                game->state = RUN_DONE;
+            }
             intern_free(&work.seen);
             LIST_FREE(&work.seen_answers);
             process_has(game, ARENA_PUSH(&game->memory, &out->tables, table));

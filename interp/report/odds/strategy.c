@@ -42,7 +42,9 @@ static void write_strategy(const case_strategy *strategy, report *out) {
     buffer_put(&out->text, strategy->unit ? ", for " : "");
     report_text(out, strategy->unit ? strategy->unit : "");
     buffer_put(&out->text, ")\n");
-    if (!strategy->row_count) {
+    if (strategy->too_large) {
+        buffer_put(&out->text, "  What to choose depends on too much to be listed. A larger --budget may allow it.\n");
+    } else if (!strategy->row_count) {
         buffer_put(&out->text, "  This choice never comes up.\n");
     } else if (!strategy->width) {
         buffer_put(&out->text, "  Always answer ");
@@ -86,6 +88,7 @@ void report_strategies_json(const case_odds *odds, report *out) {
         json_text(out, "label", strategy->label);
         json_text(out, "unit", strategy->unit);
         json_text(out, "aim", strategy->aim == CHOOSE_BEST ? "best" : "worst");
+        json_flag(out, "too_large", strategy->too_large);
         write_json_texts("headings", strategy->headings, strategy->width, out);
         json_open_rows(out, "rows");
         for (size_t row = 0; row < strategy->row_count; row++) {
