@@ -5,6 +5,7 @@
  * is a small data-flow analysis: each field, local and answer is marked with where its values come from, until no mark
  * is added. It is a percentage if they come from percentages alone. `figures * 50%` also comes from a whole number. */
 #include "lang/analysis/effects/effects.h"
+#include "lang/analysis/lint/lint.h"
 #include "lang/analysis/wording.h"
 #include "lang/syntax/errors/advice.h"
 
@@ -163,6 +164,13 @@ static const char *total_beside(const tracing *t, const model_expr *count) {
     return NULL;
 }
 
+/* Whether a whole number is added to a percentage, as in `skill + 10`, so that no one change would mend it. */
+static bool is_mixed_sum(const tracing *t, const model_expr *share) {
+    return (share->tag == EXPR_ADD || share->tag == EXPR_SUBTRACT) &&
+           (is_whole(t->an, share->operands[0]) || is_whole(t->an, share->operands[1]) ||
+            is_mixed_sum(t, share->operands[0]));
+}
+
 static void report(const tracing *t, const model_expr *share, const model_expr *whole) {
     analysis *an = t->an;
     const char *percentage = excerpt(an, share->where);
@@ -173,7 +181,10 @@ static void report(const tracing *t, const model_expr *share, const model_expr *
     const char *bracketed = strpbrk(percentage, "+-{") ? message_text(an, "(%s)", percentage) : percentage;
     bool is_plain_figure = share->tag == EXPR_CONSTANT && strspn(percentage, "0123456789") + 1 == strlen(percentage);
     const char *total = whole->tag != EXPR_CONSTANT && !first_throw(whole) ? total_beside(t, whole->operands[0]) : NULL;
-    if (whole->tag == EXPR_CONSTANT) {
+    if (is_mixed_sum(t, share)) {
+        problem_advice(an->found, "use whole numbers throughout, with no %%: %s adds the one to the other.",
+                       percentage);
+    } else if (whole->tag == EXPR_CONSTANT) {
         advise_line(an->found, whole->where, strpbrk(number, " (+*/") ? "(%s) * 1%%" : "%s%%", number);
     } else if (total) {
         advise_line(an->found, share->where, "%s * %s", total, bracketed);
@@ -203,8 +214,26 @@ static bool check_sides(tracing *t, const model_expr *share, const model_expr *w
            (check_sides(t, share->operands[1], whole) || check_sides(t, share->operands[2], whole));
 }
 
+/* `skill + 10` is 1040% if skill is 40%. */
+static void check_sum(tracing *t, const model_expr *share, const model_expr *whole) {
+    analysis *an = t->an;
+    bool is_figure = whole->tag == EXPR_CONSTANT && share->tag != EXPR_CONSTANT && is_whole(an, whole);
+    t->suspected |= is_figure;
+    if (is_figure && t->of_locals && origin_of(t, share) == FROM_PERCENTAGE && !is_mixed_sum(t, share) &&
+        !is_within_range(t, share, whole) && !has_errors(an) && is_linted(an, whole->where)) {
+        const char *number = excerpt(an, whole->where);
+        problem_warning(an->found, whole->where, "%s is a percentage, so %s here counts as %s00%%",
+                        excerpt(an, share->where), number, number);
+        advise_line(an->found, whole->where, "%s%%", number);
+    }
+}
+
 static bool check_comparison_of_shares(void *user, const model_expr *expr) {
     tracing *t = user;
+    if ((expr->tag == EXPR_ADD || expr->tag == EXPR_SUBTRACT) && expr->type.tag == TYPE_FRACTION) {
+        check_sum(t, expr->operands[0], expr->operands[1]);
+        check_sum(t, expr->operands[1], expr->operands[0]);
+    }
     bool compares = tag_compares(expr->tag) || expr->tag == EXPR_BETWEEN || expr->tag == EXPR_ONE_OF;
     for (size_t i = 1; compares && expr->operands[0]->type.tag == TYPE_FRACTION && i < expr->count; i++) {
         const model_expr *a = expr->operands[0];

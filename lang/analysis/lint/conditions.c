@@ -6,6 +6,8 @@
  */
 #include "lang/analysis/lint/lint.h"
 
+#include <string.h>
+
 enum { WORK_FOR_ONE_RULE = 200000, WORK_FOR_ALL_RULES = 4000000 };
 
 typedef struct {
@@ -87,6 +89,7 @@ static void check_test(flow *at, const model_expr *test) {
     if (always && !counts && !first_throw(test)) {
         return; /* The last of `if r <= 3 { } else if r <= 6 { }` is only being thorough. */
     }
+    dice = dice->tag == EXPR_TO_FRACTION ? dice->operands[0] : dice;
     value_set values = forecast_expr(at->f, &at->frame, dice).values;
     const char *text = excerpt(an, dice->where);
     problem_warning(an->found, test->where, "%s %s", excerpt(an, test->where),
@@ -101,6 +104,31 @@ static void check_test(flow *at, const model_expr *test) {
         span rest = {test->where.file, dice->where.end, test->where.end};
         problem_advice(an->found, "to count the dice that pass, write: count(d in %s where d%s)", text,
                        span_text(rest, an->memory));
+    }
+}
+
+static bool is_quotient(const model_expr *expr) {
+    const model_rule *formula = expr->tag == EXPR_FIELD ? expr->field->rule : NULL;
+    const model_expr *worked = formula && formula->body.count ? formula->body.items[0]->value : expr;
+    return worked && worked->tag == EXPR_DIVIDE && worked->operands[1]->tag != EXPR_CONSTANT;
+}
+
+/* `lost / figures >= 50` lacks its percent sign. */
+static void check_share_test(flow *at, const model_expr *test) {
+    analysis *an = at->f->sets.an;
+    const model_expr *bound = test->operands[1];
+    if (bound->tag != EXPR_CONSTANT || !is_quotient(test->operands[0]) || !is_linted(an, test->where) ||
+        is_thrown(at, test->operands[0])) {
+        return;
+    }
+    const char *number = excerpt(an, bound->where);
+    word always;
+    if (strlen(number) > 1 && strspn(number, "0123456789") == strlen(number) &&
+        set_single(forecast_expr(at->f, &at->frame, test).values, &always)) {
+        problem_warning(an->found, test->where, "%s %s", excerpt(an, test->where),
+                        always ? "always holds" : "can never hold");
+        problem_detail(an->found, "A share runs from 0 to 1, so a half is 50%%, and not 50.");
+        advise_line(an->found, bound->where, "%s%%", number);
     }
 }
 
@@ -137,6 +165,7 @@ static bool visit(void *user, const model_expr *expr) {
     }
     if (tag_compares(expr->tag) || expr->tag == EXPR_ONE_OF || expr->tag == EXPR_BETWEEN) {
         check_test(at, expr);
+        check_share_test(at, expr);
     } else if (expr->tag == EXPR_AND || expr->tag == EXPR_OR) {
         check_joined(at, expr);
     } else if (expr->tag == EXPR_IF) {

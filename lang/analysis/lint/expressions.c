@@ -143,6 +143,23 @@ static bool check_expression(void *user, const model_expr *whole) {
     return false;
 }
 
+/* In `armour(hit_spot) = armour(hit_spot) - 1`, the place has been worked out by a statement of its own. */
+static void check_places(analysis *an, const model_block *block) {
+    for (size_t i = 0; i < block->count; i++) {
+        const model_statement *statement = block->items[i];
+        const model_statement *before = i ? block->items[i - 1] : NULL;
+        if (statement->tag == STATEMENT_SET_FIELD && before && before->tag == STATEMENT_SET_LOCAL &&
+            before->value->where.start >= statement->where.start && is_linted(an, statement->where)) {
+            mention_search search = {.an = an};
+            expr_walk(before->value, seek_mentions, &search);
+            expr_walk(search.count ? statement->value : NULL, seek_mentions, &search);
+        }
+        check_places(an, &statement->body);
+        check_places(an, &statement->otherwise);
+    }
+}
+
 void lint_expressions(analysis *an, const model_rule *rule) {
+    check_places(an, &rule->body);
     rule_walk(rule, check_expression, an);
 }
