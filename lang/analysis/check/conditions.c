@@ -98,7 +98,9 @@ model_expr *check_within(checker *c, const ast_expr *ast) {
     if (range->kind != AST_RANGE) {
         problem_error(an->found, range->where, "\"in\" tests a value against a range, and %s is not one",
                       excerpt(an, range->where));
-        problem_advice(an->found, "write a range such as 2..4; or, to look among dice, any(d in r where d = 6).");
+        problem_advice(an->found,
+                       "write a range such as 2..4; or, to look among dice or cards, any(each in %s where each = %s).",
+                       excerpt(an, range->where), excerpt(an, ast->left->where));
         return unknown_expr(an, ast->where);
     }
     model_expr *parts[3];

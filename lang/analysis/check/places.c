@@ -10,6 +10,7 @@
 #include "lang/analysis/wording.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 size_t declare_local(checker *c, ast_name name, model_type type) {
     size_t local = c->rule->locals.count;
@@ -193,7 +194,31 @@ static void check_timer(checker *c, const ast_statement *ast, const model_expr *
     }
 }
 
-static model_expr *check_place(checker *c, const ast_expr *ast, prelude *first) {
+/* For `v.hits += 1`, it is `v = (hits: v.hits + 1, pins: v.pins)`. */
+static void advise_whole_value(analysis *an, const ast_statement *assignment, const model_expr *whole) {
+    const char *name = excerpt(an, whole->where);
+    const char *value = excerpt(an, assignment->value->where);
+    buffer parts = {0};
+    for (size_t i = 0; i < whole->type.shape->parts.count; i++) {
+        const char *part = whole->type.shape->parts.items[i].name;
+        bool changed = name_is(an, assignment->target->name, part);
+        buffer_format(&parts, "%s%s: ", i ? ", " : "", part);
+        if (!changed || assignment->kind != AST_ASSIGN) {
+            buffer_format(&parts, "%s.%s%s", name, part,
+                          !changed                           ? ""
+                          : assignment->kind == AST_INCREASE ? " + "
+                                                             : " - ");
+        }
+        bool bracketed = assignment->kind != AST_ASSIGN && strchr(value, ' ');
+        buffer_format(&parts, bracketed && changed ? "(%s)" : "%s", changed ? value : "");
+    }
+    problem_advice(an->found, "change all its parts at once, as in %s = (%s)", name, buffer_text(&parts));
+    an->memory->failed |= parts.failed;
+    buffer_free(&parts);
+}
+
+static model_expr *check_place(checker *c, const ast_statement *assignment, prelude *first) {
+    const ast_expr *ast = assignment->target;
     if (ast->kind == AST_NAME && !is_bound(c, ast->name) && !uses_of(c->an, ast->name.id)->values.count) {
         report_unknown_place(c, ast->name);
         return NULL;
@@ -204,9 +229,7 @@ static model_expr *check_place(checker *c, const ast_expr *ast, prelude *first) 
         problem_error(c->an->found, ast->where, "%s is not a variable or a field, so it cannot be changed",
                       excerpt(c->an, ast->where));
         if (expr->tag == EXPR_PART && expr->operands[0]->tag == EXPR_LOCAL) {
-            problem_advice(c->an->found, "change all its parts at once, as in %s %s %s",
-                           excerpt(c->an, expr->operands[0]->where), type_adds_up(expr->operands[0]->type) ? "+=" : "=",
-                           sample_parts(c->an, expr->operands[0]->type.shape));
+            advise_whole_value(c->an, assignment, expr->operands[0]);
         }
     }
     return place;
@@ -214,7 +237,7 @@ static model_expr *check_place(checker *c, const ast_expr *ast, prelude *first) 
 
 void check_assignment(checker *c, const ast_statement *ast, prelude *first, model_statement *out) {
     analysis *an = c->an;
-    model_expr *target = check_place(c, ast->target, first);
+    model_expr *target = check_place(c, ast, first);
     model_expr *value = out->value = check_expr(c, ast->value);
     if (!target) {
         return;

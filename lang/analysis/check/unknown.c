@@ -144,6 +144,7 @@ static bool advise_our_way(analysis *an, ast_name name, bool is_called) {
         {"reroll", "put \"use rerolls\" at the top, which has such rules as reroll_ones."},
         {"sqrt",
          "compare squares instead, or list the answers in a table. Muster's numbers are exact, so it has no roots."},
+        {"empty", "count what is there, as in: pack.count = 0"},
         {"pow", "multiply it out, or list the answers in a table."},
     };
     for (size_t i = 0; i < COUNT_OF(renamed); i++) {

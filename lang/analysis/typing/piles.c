@@ -43,7 +43,8 @@ bool is_pile_in_scope(checker *c, ast_name name) {
     }
     const model_field *field = c->rule->owner ? field_among(uses, c->rule->owner) : NULL;
     field = field ? field : field_among(uses, NULL);
-    return field && (field->rule ? result_of(c, field->rule) : field->type).tag == TYPE_PILE;
+    bool is_mistaken = field && !field->rule && field->type.tag == TYPE_UNKNOWN; /* That has been reported. */
+    return is_mistaken || (field && (field->rule ? result_of(c, field->rule) : field->type).tag == TYPE_PILE);
 }
 
 model_expr *as_roll(analysis *an, model_expr *expr) {

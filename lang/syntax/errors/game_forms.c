@@ -48,6 +48,16 @@ static bool miswrites_pile(const mistake *m) {
     return true;
 }
 
+static bool lists_cards(const mistake *m) {
+    const token *type = m->first;
+    while (type < m->here && type->word != T_PILE && type->kind != T_PILE) {
+        type++;
+    }
+    return m->first->place == PLACE_FIELDS && type + 1 < m->here && type[1].kind == T_OF && m->here->kind == T_OF &&
+           advise_on(m, m->where, "write \"= none\", and put the cards in with += in an event, or in the roster.",
+                     "a pile starts either full or empty, so its cards cannot be listed here");
+}
+
 static bool miswrites_choice(const mistake *m) {
     int kind = m->here->kind;
     if (kind == T_AMONG) {
@@ -91,12 +101,16 @@ bool explain_game_form(const mistake *m) {
         return advise_on(m, m->before, "to stop an event, write it like this: if lost > 3 { refuse \"Too many.\" }",
                          "\"require\" belongs among the fields of a unit or of the game");
     }
+    if (in_statements && spells(m, m->first, "shuffle") && m->here > m->first && m->first[1].kind != T_EQUAL) {
+        return advise_on(m, span_of(m, m->first), "to gather all the cards again, write: pack = pile(Pack)",
+                         "a pile is always shuffled, so there is no \"shuffle\"");
+    }
     if (m->expected[T_WHEN] &&
         (m->previous->kind == T_ONCE || m->here->kind == T_EACH || spells(m, m->here, "twice"))) {
         return !token_ends_line(m->here) && m->here->kind != T_IF &&
                advise_on(m, m->where, "write it like this: \"Charged\" once each turn on charged",
                          "a trigger can be held to \"once\" in a battle, or \"once each turn\"");
     }
-    return miswrites_parts(m) || miswrites_pile(m) || (m->first->kind == T_CHOICE && miswrites_choice(m)) ||
-           (in_statements && miswrites_timer(m));
+    return miswrites_parts(m) || miswrites_pile(m) || lists_cards(m) ||
+           (m->first->kind == T_CHOICE && miswrites_choice(m)) || (in_statements && miswrites_timer(m));
 }
