@@ -5,9 +5,6 @@
 #include "lang/base/unicode.h"
 #include "lang/bytecode/program.h"
 
-#pragma GCC diagnostic ignored                                                                                         \
-    "-Wmissing-field-initializers" /* Until every initialiser of an input names its members. */
-
 typedef struct input {
     const char *name, *label;
     model_type type;
