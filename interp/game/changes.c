@@ -216,7 +216,7 @@ status welcome_newcomers(play *move) {
     return STATUS_DONE;
 }
 
-/* ---- Orders: what a unit's latest result said ---- */
+/* ---- Orders: what the rules last told a unit to do ---- */
 
 static status note_order(play *move, word unit, const char *said) {
     if (!move->orders) {
@@ -230,8 +230,19 @@ static status note_order(play *move, word unit, const char *said) {
     return allocated(move->orders[unit]);
 }
 
+/* Outside a result, what is said of a unit is an order only if it comes with a new state, as when the unit surrenders
+ * or rallies. A state is a value of a scale. */
+static bool *find_new_states(play *move) {
+    bool *changed = arena_array(&move->memory, (size_t)unit_count(move->now) + 1, sizeof *changed);
+    for (size_t i = 0; changed && i < move->changes.count; i++) {
+        changed[move->changes.items[i].unit] |= move->changes.items[i].field->type.tag == TYPE_SCALE;
+    }
+    return changed;
+}
+
 status find_orders(play *move) {
     int result_depth = -1; /* Of the outermost result block that is running. */
+    const bool *has_new_state = NULL;
     for (size_t i = 0; i < move->record.entries.count; i++) {
         const trace_entry *entry = &move->record.entries.items[i];
         if (entry->tag == TRACE_CALL && result_depth < 0 && entry->body->rule &&
@@ -240,8 +251,10 @@ status find_orders(play *move) {
             PASS(entry->unit ? note_order(move, entry->unit, NULL) : STATUS_DONE);
         } else if (entry->tag == TRACE_RETURN && entry->depth <= result_depth) {
             result_depth = -1;
-        } else if (entry->tag == TRACE_SAY && result_depth >= 0 && entry->unit && !move->record.full) {
-            PASS(note_order(move, entry->unit, entry->text));
+        } else if (entry->tag == TRACE_SAY && entry->unit && !move->record.full) {
+            PASS(allocated(has_new_state || (has_new_state = find_new_states(move))));
+            PASS(result_depth >= 0 || has_new_state[entry->unit] ? note_order(move, entry->unit, entry->text)
+                                                                 : STATUS_DONE);
         }
     }
     return STATUS_DONE;

@@ -59,6 +59,7 @@ event dawn { for troop in Troop { if troop.bombed { say "{troop.name} digs out."
 event gas (cloud: 1..9) { for troop in Troop { if troop.luck < cloud and troop.near { say "{troop.name} chokes." } } }
 event flees for Troop { if near { say "Caught." } else if in_cover { say "Hides." } else if range > 9 { say "Rides." } }
 after turn_ends for Troop { if mounted and near { say "{name} is overtaken." } }
+event storm { for troop in Troop { if troop.near or troop.bombed { say "{troop.name} shelters." } } }
 event turn_card { say "A {deal(pack)} card." }
 check boosted for Troop = d6 + spend
 '''
@@ -191,6 +192,26 @@ class Facts(Talk):
         self.assertEqual((asked["unit"], asked["items"]), ("Left", [("Ann", "near", "no"), ("Bob", "near", "no")]))
         self.assertEqual(self.command("take Left nerve dice 1", "", "Bob")[-1]["said"], ["Bob flees."])
         self.assertEqual(self.command("dawn", "1 3")[-1]["said"], ["Left digs out.", "Bob digs out."])
+
+    def test_a_formations_list_names_the_formation_too(self):
+        self.start(game="other.muster", roster=ROSTER, rules=RULES + """
+            event rests for Wing { if not near { for troop in subordinates { if troop.near { say "No." } } } }""")
+        asked, _ = self.talk("play", "other.muster", "Left rests", answers=[""])
+        self.assertShows(asked["prompt"]["text"], "Enemy near, for which", "1 [ ] Left\n 2 [ ] Ann\n 3 [ ] Bob")
+
+    def test_several_facts_about_several_units_are_one_list(self):
+        asked = self.prompt("storm", "Bob")
+        self.assertEqual(asked["items"], [(unit, name, "no") for name in ("near", "bombed")
+                                          for unit in ("Left", "Ann", "Bob")])
+        self.assertShows(asked["text"], "Enemy near:\n 1 [ ] Left", "Bombed:\n 4 [ ] Left")
+        self.assertIn("1 to 6", asked["complaint"])  # The name alone could be either fact.
+        self.assertEqual(self.command("storm", "2 6")[-1]["said"], ["Ann shelters.", "Bob shelters."])
+
+    def test_a_long_list_has_one_fact(self):
+        self.play(*(f"add Troop T{number}" for number in range(6)))
+        first, second, _ = self.command("storm", "", "")
+        self.assertEqual([[fact["name"] for fact in each["prompt"]["facts"]] for each in (first, second)],
+                         [["near"] * 9, ["bombed"] * 9])
 
     def test_the_flags_of_one_condition_come_together(self):
         self.assertEqual(self.command("Ann ducks", "2")[-1]["said"], ["Down!"])

@@ -148,6 +148,15 @@ class Board(TwoSides):
             self.assertNotIn("orders", self.unit("Rifles"))
             self.play("undo")
 
+    def test_what_is_said_with_a_new_state_replaces_the_orders(self):
+        self.start(game="other.muster", roster=ARMIES, rules=SIDES + """
+            event bleeds for Troop { lost += 1\n say "Ouch." }
+            event rallies for Troop { grade = elite\n say "{name} turns and fights." }""")
+        for line, orders in [("Rifles hit 3\nresolve dice 2", "Rifles gives way."),
+                             ("Rifles bleeds", "Rifles gives way."), ("Rifles rallies", "Rifles turns and fights.")]:
+            self.out("play", "other.muster", stdin=line)
+            self.assertEqual(self.state("other.muster")["units"][0]["orders"]["said"], orders)
+
     def test_a_narrow_screen_breaks_no_name(self):
         self.start(game="other.muster", roster="name,kind\nThe Old Guard,A\nSecond,A\nThird,A\nStaff,B\n",
                    rules='unit A { men: 0..9 = 5 shown }\n'

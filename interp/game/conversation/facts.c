@@ -1,4 +1,4 @@
-/* Asking for `asked` fields: one alone, a check's checklist, or one field for a whole formation. */
+/* Asking for `asked` fields: one alone, a check's checklist, or a few fields for a whole formation. */
 #include "interp/game/conversation/interview.h"
 
 #include "interp/game/commands/command_line.h"
@@ -7,12 +7,16 @@
 
 #include <string.h>
 
+enum { LONGEST_MIXED_LIST = 16 }; /* It then fits a small terminal, with its headings. */
+
+typedef enum { LIST_OF_FIELDS, LIST_OF_UNITS, LIST_OF_UNITS_BY_FIELD } list_layout;
+
 typedef struct {
     interview *asking;
     arena memory;
     word unit;               /* Whose question it is. */
     const model_rule *check; /* Of a checklist. */
-    bool by_unit;            /* It is one field, for several units. */
+    list_layout layout;
     fact_list facts;
     word *values;
     problems complaints;
@@ -58,17 +62,17 @@ static status read_value(fact_question *question, size_t place, const char *type
     return value_parse(&reader, field->label, field->type, typed, &question->values[place]);
 }
 
-/* An item goes by its number, its field's name or, in a formation, its unit's. */
+/* An item goes by its number; or by the name of its field or its unit, if the list has only that to tell them apart. */
 static status find_item(fact_question *question, const char *typed, size_t length, size_t *out) {
     const char *name = arena_text(&question->memory, typed, length);
     word number = 0;
     PASS(allocated(name));
     for (*out = 0; *out < question->facts.count; ++*out) {
         asked_fact fact = question->facts.items[*out];
-        if (whole_number_read(name, &number)
-                ? number == (word)*out + 1
-                : typed_same(name, length,
-                             question->by_unit ? unit_name(question->asking->vm, fact.unit) : fact.field->name)) {
+        const char *own = question->layout == LIST_OF_UNITS    ? unit_name(question->asking->vm, fact.unit)
+                          : question->layout == LIST_OF_FIELDS ? fact.field->name
+                                                               : NULL;
+        if (whole_number_read(name, &number) ? number == (word)*out + 1 : own && typed_same(name, length, own)) {
             return STATUS_DONE;
         }
     }
@@ -155,10 +159,32 @@ static void word_one(prompt *made, buffer *text) {
     buffer_format(text, "; Enter for %s)", *view->value.name ? view->value.name : "nothing");
 }
 
+static void word_item(const fact_question *question, const input_view *view, size_t place, buffer *text) {
+    const asked_fact *fact = &question->facts.items[place];
+    bool is_flag = view->type == TYPE_FLAG;
+    if (question->layout == LIST_OF_UNITS_BY_FIELD && (!place || fact->field->first != fact[-1].field->first)) {
+        buffer_format(text, "\n  %s:", view->label);
+    }
+    buffer_format(text, "\n%4zu %s ", place + 1,
+                  !is_flag                                ? "   "
+                  : value_of(question->asking->vm, *fact) ? "[x]"
+                                                          : "[ ]");
+    if (question->layout != LIST_OF_FIELDS) {
+        buffer_put(text, view->unit);
+    } else if (view->unit && fact->unit != question->unit) {
+        buffer_format(text, "%s: %s", view->unit, view->label);
+    } else {
+        buffer_put(text, view->label);
+    }
+    if (!is_flag) {
+        buffer_format(text, " = %s", view->value.name);
+    }
+}
+
 static void word_list(const fact_question *question, prompt *made, buffer *text) {
     bool any_flag = false;
     bool any_other = false;
-    if (question->by_unit) {
+    if (question->layout == LIST_OF_UNITS) {
         buffer_format(text, "%s, for which of these?", made->facts.items[0].label);
     } else {
         buffer_format(text, "%shich of these apply%s%s?", text->length ? "w" : "W", question->check ? " to " : "",
@@ -167,18 +193,9 @@ static void word_list(const fact_question *question, prompt *made, buffer *text)
     made->title = arena_format(&made->memory, "%s", buffer_text(text));
     made->told.usual = "";
     for (size_t i = 0; i < made->facts.count; i++) {
-        const input_view *view = &made->facts.items[i];
-        bool is_flag = view->type == TYPE_FLAG;
-        bool is_anothers = view->unit && question->facts.items[i].unit != question->unit;
-        bool ticked = value_of(question->asking->vm, question->facts.items[i]);
-        buffer_format(text, "\n%4zu %s %s%s%s%s%s", i + 1,
-                      !is_flag ? "   "
-                      : ticked ? "[x]"
-                               : "[ ]",
-                      is_anothers ? view->unit : "", is_anothers && !question->by_unit ? ": " : "",
-                      question->by_unit ? "" : view->label, is_flag ? "" : " = ", is_flag ? "" : view->value.name);
-        any_flag |= is_flag;
-        any_other |= !is_flag;
+        word_item(question, &made->facts.items[i], i, text);
+        any_flag |= made->facts.items[i].type == TYPE_FLAG;
+        any_other |= made->facts.items[i].type != TYPE_FLAG;
     }
     buffer_format(text, "\n%s%sEnter keeps them.",
                   any_flag ? "List all that do (1 2, or none), or change one (+2, -2). " : "",
@@ -268,21 +285,55 @@ static int compare_by_unit(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-/* The same field of every unit that will need it; or, if no other will, all that this unit will need. */
+static size_t count_of_field(const asked_fact *facts, size_t count, const model_field *field) {
+    size_t same = 0;
+    for (size_t i = 0; i < count; i++) {
+        same += facts[i].field->first == field->first;
+    }
+    return same;
+}
+
+static status add_for_each_unit(fact_question *question, const fact_list *soon, const model_field *field) {
+    size_t start = question->facts.count;
+    for (size_t i = 0; i < soon->count; i++) {
+        PASS(allocated(soon->items[i].field->first != field->first ||
+                       ARENA_PUSH(&question->memory, &question->facts, soon->items[i])));
+    }
+    if (question->facts.count > start) {
+        qsort(question->facts.items + start, question->facts.count - start, sizeof *soon->items, compare_by_unit);
+    }
+    return STATUS_DONE;
+}
+
+/* The first field of every unit that will need it, and then each later field in the same way, while there is room. */
+static status gather_for_units(fact_question *question, const fact_list *soon) {
+    question->layout = LIST_OF_UNITS;
+    PASS(add_for_each_unit(question, soon, soon->items[0].field));
+    for (size_t i = 1; i < soon->count && question->facts.count < LONGEST_MIXED_LIST; i++) {
+        const model_field *field = soon->items[i].field;
+        if (!soon->items[i].unit || count_of_field(question->facts.items, question->facts.count, field)) {
+            continue;
+        }
+        if (question->facts.count + count_of_field(soon->items, soon->count, field) > LONGEST_MIXED_LIST) {
+            break;
+        }
+        question->layout = LIST_OF_UNITS_BY_FIELD;
+        PASS(add_for_each_unit(question, soon, field));
+    }
+    return STATUS_DONE;
+}
+
+/* If no other unit will need this field, the question is all that this unit will need. */
 static status gather_with(fact_question *question, asked_fact read) {
     fact_list soon = {0};
     PASS(foresee_facts(&question->memory, question->asking, read, &question->unit, &soon));
-    for (size_t i = 1; i < soon.count; i++) {
-        question->by_unit |= soon.items[i].field->first == read.field->first;
+    if (count_of_field(soon.items, soon.count, read.field) > 1) {
+        return gather_for_units(question, &soon);
     }
-    question->unit = question->by_unit ? question->unit : read.unit;
+    question->unit = read.unit;
     for (size_t i = 0; i < soon.count; i++) {
-        asked_fact fact = soon.items[i];
-        bool belongs = question->by_unit ? fact.field->first == read.field->first : fact.unit == read.unit;
-        PASS(allocated(!belongs || ARENA_PUSH(&question->memory, &question->facts, fact)));
-    }
-    if (question->by_unit && question->facts.count > 1) {
-        qsort(question->facts.items, question->facts.count, sizeof read, compare_by_unit);
+        PASS(allocated(soon.items[i].unit != read.unit ||
+                       ARENA_PUSH(&question->memory, &question->facts, soon.items[i])));
     }
     return STATUS_DONE;
 }
