@@ -160,3 +160,19 @@ const muster_ruleset *bundled_ruleset(const char *name) {
     }
     return NULL;
 }
+
+bool keep_going(void *reports, double done) {
+    enum { MOST_REPORTS = 8 };
+    (void)done;
+    return ++*(int *)reports < MOST_REPORTS;
+}
+
+void inspect_answer(muster_answer *answer) {
+    for (muster_form form = MUSTER_TEXT; answer && form <= MUSTER_SVG; form++) {
+        buffer text = {0};
+        muster_output output = output_into(&text, form);
+        muster_answer_write(answer, &output);
+        inspect_output(&text, form);
+    }
+    muster_answer_free(answer);
+}

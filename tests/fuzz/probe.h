@@ -17,6 +17,12 @@ void inspect_output(buffer *text, muster_form form);
 /* A refusal gives a reason, and success gives no error. It clears the problems, and is true for MUSTER_OK. */
 bool inspect_status(muster_status status, muster_problems *found);
 
+/* Writes an answer in each form, and frees it. It may be NULL. */
+void inspect_answer(muster_answer *answer);
+
+/* A progress function that soon cancels, since sweeps of many cases are slow by request. `reports` is an int. */
+bool keep_going(void *reports, double done);
+
 /* Plays a command. One that fails must change nothing. */
 bool inspect_command(muster_game *played, const char *command, muster_problems *found);
 

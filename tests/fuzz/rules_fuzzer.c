@@ -4,23 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_ASKED = 3, MOST_PLAYED = 4, MOST_INPUTS = 8, TRIALS = 24, MOST_REPORTS = 8 };
-
-/* Sweeps of many cases are slow by request, so they are cancelled. */
-static bool keep_going(void *reports, double done) {
-    (void)done;
-    return ++*(int *)reports < MOST_REPORTS;
-}
-
-static void inspect_answer(muster_answer *answer) {
-    for (muster_form form = MUSTER_TEXT; answer && form <= MUSTER_SVG; form++) {
-        buffer text = {0};
-        muster_output output = output_into(&text, form);
-        muster_answer_write(answer, &output);
-        inspect_output(&text, form);
-    }
-    muster_answer_free(answer);
-}
+enum { MOST_ASKED = 3, MOST_PLAYED = 4, MOST_INPUTS = 8, TRIALS = 24, MOST_PROMPTS = 6 };
 
 /* Whatever was rolled or simulated must be among the exact outcomes, unless they leave something over. */
 static void compare(const muster_answer *exact, const muster_answer *sampled) {
@@ -44,6 +28,21 @@ static void compare(const muster_answer *exact, const muster_answer *sampled) {
     }
 }
 
+/* Each prompt gets the last answer that it allows, or else the usual one. */
+static void converse(const muster_ruleset *rules, muster_question question, muster_problems *found) {
+    question.conversation = muster_conversation_new(MUSTER_ASK_THROWS | MUSTER_ASK_CHOICES | MUSTER_ASK_FACTS);
+    muster_answer *rolled = NULL;
+    muster_status ended = MUSTER_ASKING;
+    for (int i = 0; i < MOST_PROMPTS && (ended = muster_roll(rules, &question, found, &rolled)) == MUSTER_ASKING; i++) {
+        muster_prompt prompt = muster_conversation_prompt(question.conversation);
+        muster_conversation_answer(question.conversation,
+                                   prompt.allowed_count && i % 2 ? prompt.allowed[prompt.allowed_count - 1] : "");
+    }
+    inspect_status(ended == MUSTER_ASKING ? MUSTER_OK : ended, found);
+    inspect_answer(rolled);
+    muster_conversation_free(question.conversation);
+}
+
 static void ask(const muster_ruleset *rules, muster_question question, muster_problems *found) {
     int reports = 0;
     muster_answer *exact;
@@ -62,6 +61,21 @@ static void ask(const muster_ruleset *rules, muster_question question, muster_pr
         inspect_answer(sampled);
     }
     inspect_answer(exact);
+    converse(rules, question, found);
+}
+
+static void ask_by_method(const muster_ruleset *rules, muster_question question, muster_method method,
+                          muster_problems *found) {
+    int reports = 0;
+    muster_answer *answer;
+    question.progress = keep_going;
+    question.user = &reports;
+    question.method = &method;
+    inspect_status(muster_odds(rules, &question, found, &answer), found);
+    inspect_answer(answer);
+    muster_simulation simulation = {.trials = TRIALS, .threads = 1};
+    inspect_status(muster_simulate(rules, &question, &simulation, found, &answer), found);
+    inspect_answer(answer);
 }
 
 static char *take_word(char **line) {
@@ -79,19 +93,30 @@ static void ask_as_written(const muster_ruleset *rules, char *line, muster_probl
     const char *inputs[MOST_INPUTS];
     take_word(&line);
     muster_question question = {.check = take_word(&line), .inputs = inputs};
+    muster_method method = {0};
+    const char *ignored;
+    const struct {
+        const char *name, **value;
+    } options[] = {{"--given", &question.given},      {"--dice", &question.dice}, {"--choices", &question.choices},
+                   {"--best", &method.best},          {"--worst", &method.worst}, {"--vs", &method.versus},
+                   {"--each-turn", &method.each_turn}};
     while (*line && question.input_count < MOST_INPUTS) {
         const char *typed = take_word(&line);
-        if (!strcmp(typed, "--given")) {
-            question.given = take_word(&line);
-        } else if (!strcmp(typed, "--dice")) {
-            question.dice = take_word(&line);
-        } else if (*typed == '-') {
-            take_word(&line);
+        const char **value = &ignored;
+        for (size_t i = 0; i < COUNT_OF(options); i++) {
+            value = strcmp(typed, options[i].name) ? value : options[i].value;
+        }
+        if (*typed == '-') {
+            *value = take_word(&line);
         } else {
             inputs[question.input_count++] = typed;
         }
     }
-    ask(rules, question, found);
+    if (method.best || method.worst || method.versus || method.each_turn) {
+        ask_by_method(rules, question, method, found);
+    } else {
+        ask(rules, question, found);
+    }
 }
 
 static void ask_questions(const muster_ruleset *rules, const uint8_t *data, size_t size, muster_problems *found) {
@@ -100,6 +125,11 @@ static void ask_questions(const muster_ruleset *rules, const uint8_t *data, size
     for (size_t i = 0; i < count && i < MOST_ASKED; i++) {
         size_t chosen = i ? (size + i) % count : count - 1;
         ask(rules, (muster_question){.check = muster_check_name(rules, chosen), .seed = size}, found);
+    }
+    const muster_method methods[] = {{.vary = true}, {.within = 0.01}, {.versus = "2d6"}, {.each_turn = "turn"}};
+    if (count) {
+        muster_question last = {.check = muster_check_name(rules, count - 1)};
+        ask_by_method(rules, last, methods[size % COUNT_OF(methods)], found);
     }
     size_t asked = 0;
     for (char *line; asked < MOST_ASKED && (line = take_line(&data, &size)); free(line)) {
@@ -148,7 +178,10 @@ static void play_a_turn(const muster_ruleset *rules, muster_problems *found) {
             tried++;
         }
     }
+    inspect_command(played, "end turn", found);
+    inspect_command(played, "status", found);
     inspect_command(played, "end battle", found);
+    inspect_command(played, "report", found);
     inspect_command(played, "export", found);
     inspect_history(played, &first_state, found);
     muster_game_free(played);

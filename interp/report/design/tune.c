@@ -281,14 +281,16 @@ static void put_csv_figures(const tuned *found, const tuning *option, bool with_
 }
 
 static void write_tuned_csv(const tuned *first, buffer *line, buffer *out) {
+    const char *each = first->each.name;
+    const char *varied = first->chart ? "amend" : "inputs";
     bool with_bounds = false;
     for (const tuned *found = first; found; found = found->next) {
         for (size_t i = 0; i < found->nearest_count * found->want_count; i++) {
             with_bounds |= !found->nearest[i / found->want_count].gives[i % found->want_count].exact;
         }
     }
-    buffer_format(out, "%s%s%s,of,exact,decimal%s\n", first->each.name ? first->each.name : "",
-                  first->each.name ? "," : "", first->chart ? "amend" : "inputs", with_bounds ? ",low,high" : "");
+    buffer_format(out, "%s%s%s,of,exact,decimal%s\n", each ? each : "", each ? "," : "", varied,
+                  with_bounds ? ",low,high" : "");
     for (const tuned *found = first; found; found = found->next) {
         for (size_t i = 0; i < found->nearest_count; i++) {
             put_csv_figures(found, &found->nearest[i], with_bounds, line, out);
