@@ -137,6 +137,11 @@ class Diff(MusterTest):
         self.assertIn("low", next(csv.DictReader(io.StringIO(self.out(*words, "--csv")))))
         self.assertIn("may be chance", self.out(*words, "e", "--svg"))
 
+    def test_numbers_are_listed_in_rising_order(self):
+        # 4 moves furthest, by 1/4, and the others by 1/12 each.
+        lines = self.out(*self.files("check c = d4", "check c = d3")).splitlines()
+        self.assertEqual([line.split()[0] for line in lines if "%" in line and "/" in line], ["1", "2", "3", "4"])
+
     def test_a_simulated_mean_has_an_interval(self):
         words = self.files("check c = d6", "check c = d8") + ("--trials", "5000", "--seed", "2")
         mean = self.json(*words)["cases"][0]["mean"]

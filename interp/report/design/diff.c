@@ -40,6 +40,19 @@ bool shows_whole(const comparison *compared) {
     return whole;
 }
 
+static int in_natural_order(const void *first, const void *second) {
+    const outcome_shift *a = *(const outcome_shift *const *)first;
+    const outcome_shift *b = *(const outcome_shift *const *)second;
+    return a->order != b->order ? (a->order > b->order) - (a->order < b->order) : (a > b) - (a < b);
+}
+
+void order_outcomes(const comparison *compared, size_t count, const outcome_shift **out) {
+    for (size_t i = 0; i < count; i++) {
+        out[i] = &compared->outcomes.items[i];
+    }
+    qsort(out, count, sizeof *out, in_natural_order);
+}
+
 void put_points(buffer *out, double shift) {
     long long tenths = llround(fabs(shift) * 1000);
     buffer_put(out, shift < 0 ? "-" : "+");
@@ -131,10 +144,7 @@ static void write_outcome(const outcome_shift *outcome, shift_columns columns, b
         report_right(out, buffer_text(scratch), PERCENT_COLUMNS + 1);
     }
     if (simulated) {
-        buffer_put(&out->text, "   ");
-        put_points(&out->text, chance->change.low);
-        buffer_put(&out->text, " to ");
-        put_points(&out->text, chance->change.high);
+        buffer_format(&out->text, "   %+.1f to %+.1f", chance->change.low * 100, chance->change.high * 100);
         buffer_put(&out->text, chance->moved ? "" : ", may be chance");
     }
     report_style(out, STYLE_PLAIN);
@@ -171,8 +181,11 @@ static void write_outcomes(const comparison *compared, buffer *scratch, report *
     report_text(out, compared->trials ? "   95 times in 100" : "");
     report_style(out, STYLE_PLAIN);
     report_end_line(out);
+    const outcome_shift *rising[MOST_OUTCOMES];
+    order_outcomes(compared, shown, rising);
     for (size_t i = 0; i < shown; i++) {
-        write_outcome(&compared->outcomes.items[i], columns, compared->trials, scratch, out);
+        write_outcome(compared->has_mean ? rising[i] : &compared->outcomes.items[i], columns, compared->trials, scratch,
+                      out);
     }
     if (shown < compared->outcomes.count) {
         buffer_format(&out->text, "  ... and %zu more that move no further.\n", compared->outcomes.count - shown);
@@ -187,7 +200,7 @@ static void write_parts(const comparison *compared, buffer *scratch, report *out
          part++) {
         report_text(out, "  ");
         report_styled(out, STYLE_BOLD, part->label);
-        report_text(out, part->differs || part->trials ? "" : ": no change");
+        report_text(out, part->differs ? "" : part->trials ? ": any difference may be chance" : ": no change");
         report_end_line(out);
         if (part->differs || part->trials) {
             write_outcomes(part, scratch, out);

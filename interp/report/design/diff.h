@@ -21,6 +21,8 @@ void put_settings(buffer *out, const setting_list *inputs); /* "stands=3 quality
 void json_settings(report *out, const char *key, const setting_list *inputs);
 const char *words_before_inputs(const char *label);
 void put_comparison_title(buffer *out, const comparison *compared);
+/* The first `count` outcomes, which are those that move most, in their natural order. */
+void order_outcomes(const comparison *compared, size_t count, const outcome_shift **out);
 void put_points(buffer *out, double shift);        /* "+6.9" */
 void json_bounds(report *out, estimate figure);    /* "low" and "high", rounded outwards, unless it is exact. */
 void put_csv_bounds(buffer *out, estimate figure); /* The same, each after a comma. */

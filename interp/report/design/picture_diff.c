@@ -7,7 +7,7 @@
 enum {
     PICTURE_WIDTH = 760,
     MOST_PANELS = 4,
-    MOST_PAIRS = 16,
+    MOST_PAIRS = 20,
     PAIR_HEIGHT = 38,
     BAR_HEIGHT = 14,
     LEGEND_HEIGHT = 48,
@@ -15,6 +15,7 @@ enum {
     AXIS_ROOM = 64,
     WIDEST_LABEL = 240,
     VALUE_ROOM = 130,
+    WHISKER_END = 3,
     SERIES_BEFORE = 3,
     SERIES_AFTER = 0
 };
@@ -25,18 +26,10 @@ typedef struct {
     size_t count;
 } panel;
 
-static int in_natural_order(const void *first, const void *second) {
-    const outcome_shift *a = *(const outcome_shift *const *)first;
-    const outcome_shift *b = *(const outcome_shift *const *)second;
-    return a->order != b->order ? (a->order > b->order) - (a->order < b->order) : (a > b) - (a < b);
-}
-
 static panel panel_for(const comparison *compared, const comparison *whole) {
     panel made = {.compared = compared, .whole = whole};
-    for (; made.count < compared->outcomes.count && made.count < MOST_PAIRS; made.count++) {
-        made.pairs[made.count] = &compared->outcomes.items[made.count];
-    }
-    qsort(made.pairs, made.count, sizeof *made.pairs, in_natural_order);
+    made.count = compared->outcomes.count < MOST_PAIRS ? compared->outcomes.count : MOST_PAIRS;
+    order_outcomes(compared, made.count, made.pairs);
     return made;
 }
 
@@ -63,6 +56,21 @@ static double plot_height(const panel *shown) {
     return fmax(2, (double)shown->count) * PAIR_HEIGHT;
 }
 
+static double furthest(const figure_shift *chance, bool simulated) {
+    return simulated ? fmin(1, chance->side[BEFORE].decimal + chance->change.high) : chance->side[AFTER].decimal;
+}
+
+/* It spans the bar before, plus the least and the most that the change may be. Gives where it ends. */
+static double draw_whisker(const figure_shift *chance, svg_box bar, double stretch, report *out) {
+    double middle = bar.y + bar.height / 2;
+    double left = bar.x + fmax(0, chance->side[BEFORE].decimal + chance->change.low) * stretch;
+    double right = bar.x + furthest(chance, true) * stretch;
+    svg_line(out, left, middle, right, middle, SVG_INK);
+    svg_line(out, left, middle - WHISKER_END, left, middle + WHISKER_END, SVG_INK);
+    svg_line(out, right, middle - WHISKER_END, right, middle + WHISKER_END, SVG_INK);
+    return right;
+}
+
 static void draw_pair(const outcome_shift *outcome, svg_box row, double stretch, bool simulated, buffer *text,
                       report *out) {
     for (diff_side side = BEFORE; side < SIDES; side++) {
@@ -81,7 +89,8 @@ static void draw_pair(const outcome_shift *outcome, svg_box row, double stretch,
         svg_lettering style = {.size = SVG_SMALL_FONT,
                                .colour = side == BEFORE ? SVG_FAINT_INK : NULL,
                                .bold = side == AFTER && outcome->chance.moved};
-        svg_text(out, bar.x + bar.width + 6, bar.y + BAR_HEIGHT / 2.0, style, buffer_text(text));
+        double end = side == AFTER && simulated ? draw_whisker(&outcome->chance, bar, stretch, out) : bar.x + bar.width;
+        svg_text(out, end + 6, bar.y + BAR_HEIGHT / 2.0, style, buffer_text(text));
     }
 }
 
@@ -90,8 +99,8 @@ static void draw_panel(const panel *shown, double top, double labels, buffer *te
     svg_box plot = {left, top + PANEL_HEADING, PICTURE_WIDTH - left - SVG_MARGIN - VALUE_ROOM, plot_height(shown)};
     double largest = 0;
     for (size_t i = 0; i < shown->count; i++) {
-        largest = fmax(largest,
-                       fmax(shown->pairs[i]->chance.side[BEFORE].decimal, shown->pairs[i]->chance.side[AFTER].decimal));
+        const figure_shift *chance = &shown->pairs[i]->chance;
+        largest = fmax(largest, fmax(chance->side[BEFORE].decimal, furthest(chance, shown->whole->trials)));
     }
     svg_scale scale = svg_chance_scale(largest);
     text->length = 0;
@@ -144,11 +153,12 @@ void draw_difference(const difference *found, report *out) {
     }
     buffer text = {0};
     bool moves = count && panels[0].whole->differs;
-    bool unsure = count && (panels[0].whole->trials || panels[0].whole->within > 0);
+    bool unsure = count && panels[0].whole->within > 0;
     svg_open(out, PICTURE_WIDTH, height, "How the odds change",
-             moves    ? "The check that shifts most comes first"
-             : unsure ? "No sure difference shows"
-                      : "No odds change");
+             count && panels[0].whole->trials ? "Each thin line shows the range of the change, 95 times in 100"
+             : moves                          ? "The check that shifts most comes first"
+             : unsure                         ? "No sure difference shows"
+                                              : "No odds change");
     draw_legend(found, &text, out);
     double top = SVG_HEADING + LEGEND_HEIGHT;
     for (size_t i = 0; i < count; i++) {

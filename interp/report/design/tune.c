@@ -80,7 +80,7 @@ static void put_verdict(buffer *out, const tuned *found) {
         buffer_format(out, "The mean is not known in %zu of the cases, which are passed over. ", found->without_mean);
     }
     buffer_put(out, found->nearest[0].on_target          ? "It can be had exactly. "
-                    : found->nearest[0].may_be_on_target ? "The first is too near for any miss to show. "
+                    : found->nearest[0].may_be_on_target ? "The first may be exactly what you want. "
                     : all_in_reach(found) && !found->without_mean && !found->trials ? "Nothing gives exactly that. "
                                                                                     : "");
     buffer_put(out, "The nearest of the ");
