@@ -17,7 +17,7 @@ muster_status muster_sheet_for(const muster_ruleset *rules, const muster_questio
     if (ended == STATUS_DONE) {
         ended = analyse(&(analysis_request){.earlier = rules->rules, .skip_examples = true}, &own, &copy);
     }
-    ended = ended == STATUS_DONE ? sheet_make(copy, played.now, &sheet) : ended;
+    ended = ended == STATUS_DONE ? sheet_make(copy, played.now, &own, &sheet) : ended;
     if (ended == STATUS_DONE) {
         (out.form == MUSTER_HTML ? report_sheet_html : report_sheet_markdown)(&sheet, &out);
     }

@@ -95,6 +95,21 @@ class SheetTest(MusterTest):
         self.assertEqual(marked, ["◆ marks a house rule.", "| 6–8 | Digs in its heels ◆ | 44% |",
                                   "| 9+ | Obeys ◆ | 25% |", "- **Rampages:** Run. ◆"])
 
+    def test_what_is_struck_goes_with_whatever_only_it_uses(self):
+        own = 'use base\nchart weather on d6 { any | "Rain" }\n'
+        self.assertShows(self.sheet(own), "Rain", "Handling", "Fire", "Digs in its heels")
+        text = self.sheet(own + "## Leave off: Elephant\n")
+        self.assertIn("Rain", text)
+        for words in ("Handling", "Fire", "Digs in its heels", "Leave off"):
+            self.assertNotIn(words, text)
+
+    def test_a_struck_name_must_be_known(self):
+        self.write("mine.rules", 'chart weather on d6 { any | "Rain" }\n  ## Leave off: weather, wether')
+        done = self.muster("sheet", "mine.rules", "--markdown")
+        self.assertNotIn("Rain", done.stdout)
+        self.assertShows(done.stderr, "mine.rules:2:26: warning: this is not the name of")
+        self.assertEqual(done.stderr.count("warning"), 1)
+
     def test_expressions_read_as_sentences(self):
         for code, sentence in SENTENCES.items():
             self.assertShows(self.sheet(f"check c(n: 1..6 = 2, f: flag) = {code}"), "- " + sentence)

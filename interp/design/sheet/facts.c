@@ -12,16 +12,19 @@ bool sheet_option_value(const sheet_writer *w, const model_field *field, word *o
     return true;
 }
 
+/* Each limit includes the one before it. */
+typedef enum { FOLLOWS_ALL, SKIPS_STRUCK, HEEDS_OPTIONS } search_limit;
+
 /* Rules that are still to be followed, in a search of the graph of calls. */
 typedef struct {
     sheet_writer *w;
-    bool heeds_options;
+    search_limit limit;
     bool *reached;
     rule_list waiting;
 } call_search;
 
 static void reach(call_search *search, const model_rule *rule) {
-    if (!search->reached[rule->index]) {
+    if (!search->reached[rule->index] && !(search->limit >= SKIPS_STRUCK && search->w->facts[rule->index].struck)) {
         search->reached[rule->index] = true;
         search->w->out->memory.failed |= !ARENA_PUSH(&search->w->out->memory, &search->waiting, (model_rule *)rule);
     }
@@ -39,7 +42,7 @@ static bool can_be(const call_search *search, const model_expr *condition, bool 
     const model_expr *option =
         tag == EXPR_EQUAL || tag == EXPR_NOT_EQUAL || tag == EXPR_ONE_OF ? condition->operands[0] : NULL;
     word chosen;
-    if (!search->heeds_options || !option || option->tag != EXPR_FIELD || option->type.tag != TYPE_SCALE ||
+    if (search->limit != HEEDS_OPTIONS || !option || option->tag != EXPR_FIELD || option->type.tag != TYPE_SCALE ||
         condition->operands[1]->tag != EXPR_CONSTANT) {
         return true;
     }
@@ -93,8 +96,8 @@ static bool follow_block(call_search *search, const model_block *block) {
 }
 
 /* Play starts from whatever no rule calls, and from what a player or a trigger can set off. NULL without memory. */
-static const bool *find_reached(sheet_writer *w, bool heeds_options) {
-    call_search search = {w, heeds_options, arena_array(&w->out->memory, w->rule_count + 1, sizeof(bool)), {0}};
+static const bool *find_reached(sheet_writer *w, search_limit limit) {
+    call_search search = {w, limit, arena_array(&w->out->memory, w->rule_count + 1, sizeof(bool)), {0}};
     for (size_t i = 0; search.reached && i < w->rule_count; i++) {
         const model_rule *rule = w->rules->rules.items[i];
         if (rule->tag != RULE_EXAMPLE && rule->tag != RULE_SCENARIO && !sheet_is_one_column(rule) &&
@@ -126,12 +129,13 @@ static void find_uses(sheet_writer *w) {
             callee->in_play |= rule->tag != RULE_SCENARIO;
         }
     }
-    const bool *with_any = find_reached(w, false);
-    const bool *with_these = find_reached(w, true);
-    for (size_t i = 0; with_any && with_these && i < w->rule_count; i++) {
+    const bool *with_any = find_reached(w, FOLLOWS_ALL);
+    const bool *unstruck = find_reached(w, SKIPS_STRUCK);
+    const bool *with_these = find_reached(w, HEEDS_OPTIONS);
+    for (size_t i = 0; with_any && unstruck && with_these && i < w->rule_count; i++) {
         w->facts[i].in_play |= !w->facts[i].called;
-        w->facts[i].for_other_options = with_any[i] && !with_these[i];
-        w->leaves_out_options |= w->facts[i].for_other_options;
+        w->facts[i].unused = with_any[i] && !with_these[i];
+        w->leaves_out_options |= unstruck[i] && !with_these[i];
     }
 }
 

@@ -21,7 +21,7 @@ void sheet_write_choices(sheet_writer *w) {
     for (size_t i = 0; i < w->rule_count; i++) {
         const model_rule *rule = w->rules->rules.items[i];
         const sheet_facts *facts = &w->facts[i];
-        if (rule->tag != RULE_CHOICE || !facts->in_play || facts->for_other_options) {
+        if (rule->tag != RULE_CHOICE || !facts->in_play || facts->unused) {
             continue;
         }
         const char *lead = lead_of(w, rule->label);
@@ -122,7 +122,7 @@ void sheet_write_house_rules(sheet_writer *w) {
     for (size_t i = 0; i < w->rules->fields.count; i++) {
         const model_field *field = w->rules->fields.items[i];
         if (field->amended && field->role == FIELD_STORED && field->initial.written && !field->initial.rule &&
-            type_is_simple(field->type)) {
+            type_is_simple(field->type) && !sheet_is_struck_field(w, field)) {
             sheet_put_title(w, field->label, field->owner, true);
             const char *lead = sheet_take_text(w);
             sheet_put(w, "It starts at ");
@@ -137,7 +137,7 @@ void sheet_write_options(sheet_writer *w) {
     for (size_t i = 0; i < w->rules->game_fields.count; i++) {
         const model_field *option = w->rules->game_fields.items[i];
         word value;
-        if (option->role != FIELD_OPTION) {
+        if (option->role != FIELD_OPTION || sheet_is_struck_field(w, option)) {
             continue;
         }
         sheet_put_text(w, option->label);

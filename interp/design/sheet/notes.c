@@ -2,7 +2,8 @@
  *
  *   ## It gains {share} at once.    The value of the rule or option `share`, so that the figure is written only once.
  *   ## - Routed                     An item of a list.
- *   ## 1 | Fanatics                 A row of a table. */
+ *   ## 1 | Fanatics                 A row of a table.
+ *   ## Leave off: Regiment, ladder  No part of a note. These are struck from the sheet. */
 #include "interp/design/sheet/writer.h"
 #include "interp/vm/inputs.h"
 #include "lang/base/limits.h"
@@ -11,11 +12,13 @@
 #include <string.h>
 
 static const char prefix[] = "## ";
+static const char strike_prefix[] = "## Leave off:";
 
 /* The words of this line, or NULL if it is not a line of a note. */
 static const char *after_mark(const char *line) {
     line += strspn(line, " \t");
-    return strncmp(line, prefix, strlen(prefix)) ? NULL : line + strlen(prefix);
+    bool is_note = !strncmp(line, prefix, strlen(prefix)) && strncmp(line, strike_prefix, strlen(strike_prefix)) != 0;
+    return is_note ? line + strlen(prefix) : NULL;
 }
 
 static const char *start_of_line(const char *text, const char *within) {
@@ -44,7 +47,53 @@ static bool has_steps(const model_rule *rule) {
     return rule->where.file && rule->tag != RULE_EXAMPLE && (rule->tag == RULE_CHECK || rule_is(rule->tag, SORT_ACTS));
 }
 
+static bool names_something(const model *rules, const char *name) {
+    bool known = model_find_family(rules, name) || model_find_kind(rules, name);
+    for (size_t i = 0; !known && i < rules->fields.count; i++) {
+        known = !strcmp(rules->fields.items[i]->name, name);
+    }
+    return known;
+}
+
+static void strike(sheet_writer *w, span where) {
+    const char *name = arena_text(&w->out->memory, where.file->text + where.start, where.end - where.start);
+    bool added;
+    if (name && names_something(w->rules, name)) {
+        w->out->memory.failed |= intern(&w->struck_names, name, strlen(name), &added) == NOT_INTERNED;
+    } else if (name) {
+        problem_warning(w->found, where, "this is not the name of a rule, field, option or kind of unit");
+        problem_advice(w->found, "to leave something off the sheet, give its name as the rules spell it.");
+    }
+}
+
+static void find_struck_names(sheet_writer *w, const source_file *file) {
+    static const char gaps[] = ", \t\n";
+    for (const char *line = file->text; *line; line += strcspn(line, "\n"), line += *line != 0) {
+        const char *at = line + strspn(line, " \t");
+        if (strncmp(at, strike_prefix, strlen(strike_prefix)) != 0) {
+            continue;
+        }
+        const char *end = line + strcspn(line, "\n");
+        for (at += strlen(strike_prefix); (at += strspn(at, gaps)) < end; at += strcspn(at, gaps)) {
+            uint32_t start = (uint32_t)(at - file->text);
+            strike(w, (span){file, start, start + (uint32_t)strcspn(at, gaps)});
+        }
+    }
+}
+
+static bool is_struck(const sheet_writer *w, const char *name, const model_kind *owner) {
+    return (name && intern_find(&w->struck_names, name, strlen(name)) != NOT_INTERNED) ||
+           (owner && is_struck(w, owner->name, NULL));
+}
+
+bool sheet_is_struck_field(const sheet_writer *w, const model_field *field) {
+    return is_struck(w, field->name, field->owner);
+}
+
 void sheet_find_notes(sheet_writer *w) {
+    for (size_t i = 0; i < w->rules->files.count; i++) {
+        find_struck_names(w, &w->rules->files.items[i]->source);
+    }
     bool noted[MOST_FILES + 1] = {false};
     model_rule *const *rules = w->rules->rules.items;
     for (size_t i = 0; i < w->rule_count; i++) {
@@ -59,6 +108,7 @@ void sheet_find_notes(sheet_writer *w) {
         }
     }
     for (size_t i = 0; i < w->rule_count; i++) {
+        w->facts[i].written = w->facts[i].struck = is_struck(w, rules[i]->name, rules[i]->owner);
         w->facts[i].labelled =
             rules[i]->family && !typed_same(rules[i]->label, strlen(rules[i]->label), rules[i]->name);
         w->facts[i].left_off =

@@ -5,8 +5,7 @@
 
 /* Any other rule is shown only if something on the sheet names it. */
 static bool belongs(const sheet_writer *w, const model_rule *rule) {
-    return rule->where.file && !model_file_is_module(w->rules, rule->where.file) &&
-           !w->facts[rule->index].for_other_options;
+    return rule->where.file && !model_file_is_module(w->rules, rule->where.file) && !w->facts[rule->index].unused;
 }
 
 static void put_rule_title(sheet_writer *w, const model_rule *rule) {
@@ -198,7 +197,7 @@ static void write_noted_terms(sheet_writer *w) {
     }
     for (size_t i = 0; i < w->rules->fields.count; i++) {
         const model_field *field = w->rules->fields.items[i];
-        if (!field->rule && !field->position) {
+        if (!field->rule && !field->position && !sheet_is_struck_field(w, field)) {
             write_term(w, field->group ? field->group->label : field->label, field->owner,
                        (sheet_part){.ref = field->ref, .house_rule = field->amended},
                        note_above(field->where, field->role != FIELD_OPTION));
@@ -276,8 +275,8 @@ static const word *copy_options(sheet_writer *w) {
     return options;
 }
 
-status sheet_make(model *rules, position *game, rules_sheet *out) {
-    sheet_writer w = {.rules = rules, .game = game, .out = out, .rule_count = rules->rules.count};
+status sheet_make(model *rules, position *game, problems *found, rules_sheet *out) {
+    sheet_writer w = {.rules = rules, .game = game, .found = found, .out = out, .rule_count = rules->rules.count};
     w.facts = arena_array(&out->memory, w.rule_count + 1, sizeof *w.facts);
     w.options = game ? copy_options(&w) : NULL;
     w.dice_named = arena_array(&out->memory, rules->dice.count + 1, sizeof *w.dice_named);
@@ -290,6 +289,7 @@ status sheet_make(model *rules, position *game, rules_sheet *out) {
         write_sheet(&w);
     }
     ended = out->memory.failed || w.text.failed ? STATUS_NO_MEMORY : ended;
+    intern_free(&w.struck_names);
     buffer_free(&w.text);
     return ended;
 }

@@ -50,6 +50,6 @@ typedef struct {
 
 /* It adds rules to the model, which must not have been compiled. `game` may be NULL. If not, it has the same
  * rules, and gives the options and a card for each unit. The caller frees `out->memory` however it ends. */
-status sheet_make(model *rules, position *game, rules_sheet *out);
+status sheet_make(model *rules, position *game, problems *found, rules_sheet *out);
 
 #endif

@@ -182,7 +182,7 @@ static void write_call(sheet_writer *w, const model_statement *statement) {
     }
     const model_rule *rule = call->rule;
     if (rule->is_private && w->facts[rule->index].labelled && call->count == 1 && rule->locals.items[0].type.scale) {
-        sheet_put_term(w, prose_label(w, call)); /* "It must: Go to cover" */
+        sheet_put_term(w, prose_label(w, call)); /* "Action: Go to cover" */
         sheet_put(w, ": ");
         prose_value(w, call->operands[0]);
     } else {
@@ -353,7 +353,7 @@ static void write_noted(sheet_writer *w, const model_rule *rule, sheet_part firs
     }
     for (size_t i = 0; i < rule->calls.count; i++) {
         const model_rule *callee = sheet_whole_table(w, rule->calls.items[i]);
-        if (rule_is(callee->tag, SORT_ROWS) && !w->facts[callee->index].for_other_options) {
+        if (rule_is(callee->tag, SORT_ROWS) && !w->facts[callee->index].unused) {
             sheet_mention(w, callee);
         }
     }

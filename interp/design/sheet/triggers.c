@@ -151,7 +151,7 @@ void sheet_write_triggers(sheet_writer *w) {
     trigger_list earlier = {0};
     for (size_t first = 0; listed && first < w->rules->triggers.count; first++) {
         const model_trigger *leader = w->rules->triggers.items[first];
-        if (listed[first] || sheet_is_never_rolled(leader)) {
+        if (listed[first] || sheet_is_never_rolled(leader) || w->facts[leader->check->index].struck) {
             continue;
         }
         trigger_list rows = gather_list(w, first, listed);

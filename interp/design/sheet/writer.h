@@ -3,6 +3,7 @@
 #define MUSTER_DESIGN_SHEET_WRITER_H
 
 #include "interp/design/sheet/sheet.h"
+#include "lang/base/intern.h"
 
 typedef struct {
     word value; /* An outcome; or of a chart, the number of a row, with natural rows after the others. */
@@ -10,9 +11,10 @@ typedef struct {
 } sheet_chance;
 
 typedef struct {
-    bool speaks;            /* It says something, itself or through an event that it raises. */
-    bool called, in_play;   /* By another rule; and not only by scenarios. */
-    bool for_other_options; /* Play never reaches it with the options as they are. */
+    bool speaks;          /* It says something, itself or through an event that it raises. */
+    bool called, in_play; /* By another rule; and not only by scenarios. */
+    bool unused;          /* Play never reaches it with the options as they are, or only through what is struck. */
+    bool struck;          /* A "Leave off" line names it, or its kind of unit. */
     bool mentioned, written;
     bool quoted;      /* A note has shown its value. */
     const char *note; /* Within its file's text, or NULL. */
@@ -27,6 +29,7 @@ typedef struct {
     model *rules;
     position *game;      /* Or NULL. */
     const word *options; /* The game's, in step with `game_fields`. */
+    problems *found;
     rules_sheet *out;
     size_t rule_count;
     sheet_facts *facts; /* By rule index. */
@@ -34,6 +37,7 @@ typedef struct {
     rule_list mentioned;
     bool builds_on_others; /* What its own file declares is a house rule. */
     bool leaves_out_options;
+    interner struck_names;
 
     /* The rule that is being put into words. */
     const model_rule *rule;
@@ -101,6 +105,7 @@ bool sheet_option_value(const sheet_writer *w, const model_field *field, word *o
 /* ---- notes.c ---- */
 
 void sheet_find_notes(sheet_writer *w);
+bool sheet_is_struck_field(const sheet_writer *w, const model_field *field);
 const char *note_above(span thing, bool must_lead_line); /* NULL if there is none. */
 void sheet_write_note(sheet_writer *w, const char *wording, const model_kind *owner, sheet_part first);
 
