@@ -7,7 +7,7 @@ VERSION := $(shell sed -n 's/^.define MUSTER_VERSION "\(.*\)"/\1/p' interp/muste
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla $(WERROR)
 INCLUDES := -I. -I$(BUILD) -D_XOPEN_SOURCE=700
-LIBXML_INCLUDES := $(patsubst -I%,-isystem %,$(shell xml2-config --cflags))
+LIBXML_INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags libxml-2.0))
 # The command and the shared library are made from the same objects.
 COMPILE = $(CC) -std=c11 $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -fPIC -fno-semantic-interposition -pthread -MMD -MP
 
@@ -27,7 +27,7 @@ COMMAND_OBJECTS := $(COMMAND_SOURCES:%.c=$(BUILD)/%.o)
 SUPPORT_OBJECTS := $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
 SUITES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 
-.PHONY: all help library web suites test quick test-web sanitize tsan fuzz fuzzers bench clean \
+.PHONY: all help library web site suites test quick test-web sanitize tsan fuzz fuzzers bench clean \
 	lint lint-format lint-tidy lint-layers lint-scripts lint-web install uninstall dist deb
 .SUFFIXES:
 .SECONDARY:
@@ -103,8 +103,9 @@ BORROWED := gmp/mini-gmp/mini-gmp gmp/mini-gmp/mini-mpq utf8proc/utf8proc libcsv
 	$(addprefix libxml2/,HTMLparser HTMLtree SAX2 buf chvalid dict encoding entities error globals hash list parser \
 		parserInternals threads tree uri valid xmlIO xmlmemory xmlstring)
 BORROWED_OBJECTS := $(BORROWED:%=$(BUILD)/wasm/%.o)
-PAGE_SOURCES := $(filter-out interp/web/node_modules/%,$(wildcard interp/web/*.ts interp/web/*.html interp/web/*/*.*)) \
-	$(wildcard examples/battles/*.csv)
+web_files = $(sort $(shell find $(1) -name node_modules -prune -o -type f -name '$(2)' -print))
+PAGE_SOURCES := $(call web_files,interp/web,*) $(wildcard examples/battles/*.csv)
+WEB_FILES := $(call web_files,interp/web tests/web,*.ts)
 NODE_MODULES := interp/web/node_modules/.package-lock.json
 NODE_BIN := interp/web/node_modules/.bin
 
@@ -136,7 +137,7 @@ $(NODE_MODULES): interp/web/package-lock.json
 	cd interp/web && npm ci --ignore-scripts --no-audit --no-fund
 	@touch $@
 
-$(BUILD)/tools/%.cjs: %.ts $(NODE_MODULES) $(wildcard tests/web/*.ts)
+$(BUILD)/tools/%.cjs: %.ts $(NODE_MODULES) $(WEB_FILES)
 	@$(NODE_BIN)/esbuild $< --bundle --platform=node --packages=external --log-level=warning --outfile=$@
 
 NODE := NODE_PATH=interp/web/node_modules BUILD=$(BUILD) node
@@ -144,9 +145,15 @@ NODE := NODE_PATH=interp/web/node_modules BUILD=$(BUILD) node
 $(BUILD)/muster.html: $(BUILD)/tools/interp/web/build.cjs $(BUILD)/muster.wasm $(PAGE_SOURCES)
 	$(NODE) $< $(BUILD)/muster.wasm $(SOURCES) $@
 
+site: $(BUILD)/site/service-worker.js ## the page as a folder for a web host, from which a phone installs it
+
+$(BUILD)/site/service-worker.js: $(BUILD)/tools/interp/web/site/build.cjs $(BUILD)/muster.html
+	@rm -rf $(@D)
+	$(NODE) $^ $(@D)
+
 # ---- Tests and benchmarks ----
 
-BROWSER_TESTS := $(patsubst %.ts,$(BUILD)/tools/%.cjs,$(wildcard tests/web/*.test.ts))
+BROWSER_TESTS := $(patsubst %.ts,$(BUILD)/tools/%.cjs,$(wildcard tests/web/*$(ONLY)*.test.ts))
 RUN_NATIVE := BUILD=$(BUILD) tests/run
 RUN_BROWSER := $(NODE) --test --test-concurrency=1 --test-reporter=tap $(BROWSER_TESTS)
 RUN_INSTALL := BUILD=$(BUILD) python3 -m unittest discover -s tests/install
@@ -160,13 +167,13 @@ $(SUITES): %: %.o $(BUILD)/support.a $(BUILD)/core.a
 $(filter %memory_test,$(SUITES)): LIBRARY_LIBS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free \
 	-l:libcsv.a $(LIBRARY_LIBS)
 
-test: all suites library web $(BROWSER_TESTS) ## every test: native, browser and install
+test: all suites library site $(BROWSER_TESTS) ## every test: native, browser and install
 	@scripts/tally '$(RUN_NATIVE)' '$(RUN_BROWSER)' '$(RUN_INSTALL)'
 
 quick: all suites ## rebuilds, and runs the native tests: those that need no browser; ONLY=WORD narrows them
 	$(RUN_NATIVE) $(ONLY)
 
-test-web: all web $(BROWSER_TESTS) ## the browser tests
+test-web: all site $(BROWSER_TESTS) ## the browser tests; ONLY=WORD narrows them
 	@scripts/tally '$(RUN_BROWSER)'
 
 # One build serves both, because the tests take longer than the compiler.
@@ -206,7 +213,6 @@ bench: all web $(BUILD)/tools/tests/web/bench.cjs ## each speed beside its peer,
 C_FILES = $(shell find lang interp tests examples -name node_modules -prune -o -name '*.[ch]' -print | sort)
 scripts_in = $(shell grep -rIlE --exclude-dir=node_modules '^.!/.*\b($(1))$$' .ci scripts tests packaging)
 PYTHON_FILES = $(sort $(call scripts_in,python3) $(shell find scripts tests -name '*.py'))
-WEB_FILES = $(wildcard interp/web/*.ts interp/web/*/*.ts tests/web/*.ts)
 
 lint: lint-format lint-layers lint-scripts lint-web lint-tidy ## every linter and type checker
 
@@ -235,7 +241,10 @@ lint-tidy: $(GRAMMAR)
 
 # The page is installed if it is built or can be, so that installing the rest never needs Node.
 PAGE ?= $(if $(wildcard $(BUILD)/muster.html)$(shell scripts/setup --check web >/dev/null 2>&1 && echo y),yes,no)
-INSTALL_FILES = VERSION=$(VERSION) BUILD=$(BUILD) DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' LIBDIR='$(LIBDIR)' scripts/install
+# libxml2 names the libraries that it uses in turn, but not the C++ library that one of them, ICU, needs.
+STATIC_LIBS = $(filter-out -lxml2,$(LIBRARY_LIBS)) $(shell pkg-config --static --libs libxml-2.0) -lstdc++ -lm -pthread
+ABOUT_BUILD = VERSION=$(VERSION) BUILD=$(BUILD) STATIC_LIBS='$(STATIC_LIBS)'
+INSTALL_FILES = $(ABOUT_BUILD) DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' LIBDIR='$(LIBDIR)' scripts/install
 
 $(BUILD)/muster.1: scripts/make-manual packaging/muster.1.in $(BUILD)/muster
 	scripts/make-manual $(BUILD)/muster > $@
@@ -251,7 +260,7 @@ dist: ## the committed sources, as build/muster-VERSION.tar.gz
 	git archive --prefix=muster-$(VERSION)/ -o $(BUILD)/muster-$(VERSION).tar.gz HEAD
 
 deb: all library web $(BUILD)/muster.1 ## a Debian package in build/
-	VERSION=$(VERSION) BUILD=$(BUILD) scripts/make-deb
+	$(ABOUT_BUILD) scripts/make-deb
 
 clean: ## removes the build folder
 	rm -rf $(BUILD)
