@@ -7,7 +7,7 @@ static uint64_t mix(uint64_t hash, uint64_t piece) {
     return hash ^ (hash >> 29);
 }
 
-static uint32_t hash_bytes(const unsigned char *key, size_t length) {
+static inline uint32_t hash_bytes(const unsigned char *key, size_t length) {
     uint64_t hash = length;
     uint64_t piece;
     for (; length >= sizeof piece; key += sizeof piece, length -= sizeof piece) {
@@ -20,25 +20,43 @@ static uint32_t hash_bytes(const unsigned char *key, size_t length) {
     return (uint32_t)(mix(hash, piece) >> 16);
 }
 
-/* The slot that holds the key, or the empty one where it belongs. */
-static int32_t *slot_for(const interner *set, const void *key, size_t length, uint32_t hash) {
-    size_t mask = set->slot_count - 1;
-    for (size_t at = hash & mask;; at = (at + 1) & mask) {
-        int32_t *slot = &set->slots[at];
-        if (!*slot) {
-            return slot;
-        }
-        const interned *entry = &set->entries.items[*slot - 1];
-        if (entry->hash == hash && entry->length == length &&
-            (!length || !memcmp(set->words.items + entry->offset, key, length))) {
-            return slot;
+/* Most keys are a few words, for which this is much quicker than a call of memcmp. */
+static bool same_bytes(const int64_t *kept, const unsigned char *key, size_t length) {
+    for (int64_t piece; length >= sizeof piece; key += sizeof piece, length -= sizeof piece) {
+        memcpy(&piece, key, sizeof piece);
+        if (piece != *kept++) {
+            return false;
         }
     }
+    return !length || !memcmp(kept, key, length);
+}
+
+static int32_t number_in(const interner *set, uint32_t slot) {
+    return (int32_t)(slot & (set->slot_count - 1)) - 1;
+}
+
+static uint32_t slot_of(size_t slot_count, size_t number, uint32_t hash) {
+    return (hash & ~(uint32_t)(slot_count - 1)) | (uint32_t)(number + 1);
+}
+
+/* The slot that holds the key, or the empty one where it belongs. */
+static inline uint32_t *slot_for(const interner *set, const void *key, size_t length, uint32_t hash) {
+    size_t mask = set->slot_count - 1;
+    size_t at = hash & mask;
+    for (; set->slots[at]; at = (at + 1) & mask) {
+        if ((set->slots[at] ^ hash) <= mask) {
+            const interned *entry = &set->entries.items[number_in(set, set->slots[at])];
+            if (entry->length == length && same_bytes(set->words.items + entry->offset, key, length)) {
+                break;
+            }
+        }
+    }
+    return &set->slots[at];
 }
 
 static bool grow_slots(interner *set) {
     size_t count = set->slot_count ? set->slot_count * 4 : 16;
-    int32_t *slots = calloc(count, sizeof *slots);
+    uint32_t *slots = calloc(count, sizeof *slots);
     if (!slots) {
         return false;
     }
@@ -47,7 +65,7 @@ static bool grow_slots(interner *set) {
         while (slots[at]) {
             at = (at + 1) & (count - 1);
         }
-        slots[at] = (int32_t)i + 1;
+        slots[at] = slot_of(count, i, set->entries.items[i].hash);
     }
     free(set->slots);
     set->slots = slots;
@@ -56,7 +74,7 @@ static bool grow_slots(interner *set) {
 }
 
 int32_t intern_find(const interner *set, const void *key, size_t length) {
-    return set->slot_count ? *slot_for(set, key, length, hash_bytes(key, length)) - 1 : NOT_INTERNED;
+    return set->slot_count ? number_in(set, *slot_for(set, key, length, hash_bytes(key, length))) : NOT_INTERNED;
 }
 
 void intern_prefetch(const interner *set, const void *key, size_t length) {
@@ -74,9 +92,9 @@ int32_t intern(interner *set, const void *key, size_t length, bool *added) {
         return NOT_INTERNED;
     }
     uint32_t hash = hash_bytes(key, length);
-    int32_t *slot = slot_for(set, key, length, hash);
+    uint32_t *slot = slot_for(set, key, length, hash);
     if (*slot) {
-        return *slot - 1;
+        return number_in(set, *slot);
     }
     size_t offset = set->words.count;
     size_t end = offset + length / sizeof(int64_t) + 1;
@@ -88,16 +106,16 @@ int32_t intern(interner *set, const void *key, size_t length, bool *added) {
         memcpy(set->words.items + offset, key, length);
     }
     set->words.count = end;
-    *slot = (int32_t)set->entries.count;
+    *slot = slot_of(set->slot_count, set->entries.count - 1, hash);
     if (added) {
         *added = true;
     }
-    return *slot - 1;
+    return number_in(set, *slot);
 }
 
 size_t intern_memory(const interner *set) {
     return set->entries.capacity * sizeof(interned) + set->words.capacity * sizeof(int64_t) +
-           set->slot_count * sizeof(int32_t);
+           set->slot_count * sizeof *set->slots;
 }
 
 void intern_clear(interner *set) {

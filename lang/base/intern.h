@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     LIST(interned) entries;
     LIST(int64_t) words; /* Every key, aligned for words and followed by a NUL. */
-    int32_t *slots;      /* An entry's number plus one. */
+    uint32_t *slots;     /* An entry's number plus one; and in the bits that this cannot reach, those of its hash. */
     size_t slot_count;
 } interner;
 
