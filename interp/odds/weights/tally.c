@@ -4,6 +4,7 @@ enum {
     SPARE_BITS = 30, /* Beyond the reach, for the errors of many roundings to add up. */
     WORDS_WORTH_ROUNDING = 4,
     ROW_OVERHEAD = 112, /* Bytes of index, weight and allocator for each row, allowing for lists that double. */
+    SHORT_FACTOR = 32,  /* Words. A product with a longer one must be paid for before it is made. */
     KEPT_WHEN_SPARE = 1 << 20,
     CACHED_ROWS = 1 << 15, /* Beyond this many, each look-up waits on main memory. */
 };
@@ -107,6 +108,31 @@ bool tally_add(odds_engine *engine, tally *rows, const word *row, size_t width, 
     weight *sum = &rows->weights.items[number];
     size_t size = big_size(sum->count);
     weight_add(engine, sum, count, denominator);
+    charge(engine, rows, (big_size(sum->count) - size) * sizeof(word));
+    return engine_ok(engine);
+}
+
+bool tally_add_product(odds_engine *engine, tally *rows, const word *row, size_t width, const weight *share,
+                       const mpz_t count, int32_t denominator) {
+    int32_t number = tally_find(engine, rows, row, width);
+    if (number == NOT_INTERNED) {
+        return false;
+    }
+    weight *sum = &rows->weights.items[number];
+    size_t size = big_size(sum->count);
+    int32_t both = denominator_product(engine, share->denominator, denominator);
+    if ((size == 0 || sum->denominator == both) && big_size(count) <= SHORT_FACTOR) {
+        engine->work += 2 + (big_size(share->count) + 1) * (big_size(count) + 1) / 10;
+        mpz_addmul(sum->count, share->count, count);
+        sum->denominator = both;
+    } else {
+        scratch *product = borrow(engine, 0);
+        if (product) {
+            weight_multiply(engine, &product->share, share, count, denominator);
+            weight_add(engine, sum, product->share.count, product->share.denominator);
+            give_back(engine, product);
+        }
+    }
     charge(engine, rows, (big_size(sum->count) - size) * sizeof(word));
     return engine_ok(engine);
 }

@@ -27,6 +27,10 @@ void tally_free(odds_engine *engine, tally *rows); /* For one that is not the en
 int32_t tally_find(odds_engine *engine, tally *rows, const word *row, size_t width);
 bool tally_add(odds_engine *engine, tally *rows, const word *row, size_t width, const mpz_t count, int32_t denominator);
 
+/* Adds share * count/denominator to the row. `share` is not one of the tally's own. */
+bool tally_add_product(odds_engine *engine, tally *rows, const word *row, size_t width, const weight *share,
+                       const mpz_t count, int32_t denominator);
+
 /* Adds share * count/denominator to its `endless`. `share` may be NULL for 1. */
 void tally_add_endless(odds_engine *engine, tally *rows, const weight *share, const mpz_t count, int32_t denominator);
 void tally_move_endless(odds_engine *engine, tally *into, const tally *from); /* `into` may be NULL, after a failure. */
