@@ -15,11 +15,6 @@ const distribution *order_statistic(odds_engine *engine, const distribution *eac
 bool can_total_kept(const distribution *each);
 const distribution *total_kept(odds_engine *engine, const distribution *each, word count, word keep);
 
-/* The greatest, or else the least, in each column of `count` draws of rows. None is a tail. NULL, and no failure, if
- * the columns have too many values between them. */
-enum { MOST_EXTREMES = 4 };
-const distribution *extremes_of_many(odds_engine *engine, const distribution *each, const bool *greatest, word count);
-
 /* A comparison, OP_MIN or OP_MAX of a draw from each, in one pass over both. Neither has a tail. */
 const distribution *compare_two(odds_engine *engine, opcode op, const distribution *a, const distribution *b);
 

@@ -41,8 +41,10 @@ bool pool_wants_terms(odds_engine *engine, const cursor *now, int32_t reg, word 
     if (!is_pool(roll) || !pool_open(engine, roll, &dice)) {
         return false;
     }
-    bool wants =
-        instruction_at(now)->op != OP_SIZE && !needs_no_look(engine, now, reg, &dice) && !is_small(engine, &dice);
+    /* The formula for `those` lists how many dice pass, and whatever reads them next would be dealt once for each. */
+    bool filters = instruction_at(now)->op == OP_FOLD_ROLL && instruction_at(now)->d == FOLD_THOSE;
+    bool wants = instruction_at(now)->op != OP_SIZE && (filters || !needs_no_look(engine, now, reg, &dice)) &&
+                 !is_small(engine, &dice);
     give_back(engine, dice.space);
     return wants;
 }
@@ -115,7 +117,10 @@ static const distribution *reveal(odds_engine *engine, const cursor *now, int32_
     if (!pool_is_hidden(engine, dice)) {
         return NULL;
     }
-    bool by_classes = is_fold_source(engine, now, reg) && instruction_at(now)->d != FOLD_THOSE;
+    /* Sorting into classes tries every face, even one that `any` would always stop short of, and which is an error. */
+    fold kind = (fold)instruction_at(now)->d;
+    bool by_classes = is_fold_source(engine, now, reg) && kind != FOLD_THOSE &&
+                      !((kind == FOLD_ANY || kind == FOLD_ALL) && is_small(engine, dice));
     return by_classes ? enumerate_fold_classes(engine, now, dice) : enumerate_faces(engine, roll);
 }
 

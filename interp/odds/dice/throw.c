@@ -98,6 +98,20 @@ result throw_dice(odds_engine *engine, const cursor *now) {
     return step->op == OP_THROW_TOTAL ? result_of(deal_pool(engine, roll, true)) : (result){.value = roll};
 }
 
+bool throw_if_sound(odds_engine *engine, const plan *map, int32_t at, word count, word sides, word *roll) {
+    throw_form form = engine->code->throws.items[map->body->code[at].d];
+    problems unheard = {0};
+    problems *found = engine->vm->found;
+    engine->vm->found = &unheard;
+    run_status checked = machine_check_throw(engine->vm, map->body, at, count, sides);
+    engine->vm->found = found;
+    problems_free(&unheard);
+    const distribution *die =
+        checked != RUN_FAULT && engine_fail(engine, checked) && count ? die_of(engine, form, sides) : NULL;
+    *roll = die ? pool_of_part(engine, (pool_part){die->id, count, form.style == THROW_DRAWN, form.ordered}) : 0;
+    return die != NULL;
+}
+
 const distribution *throw_some(odds_engine *engine, const cursor *now, const distribution *counts) {
     const instruction *step = instruction_at(now);
     throw_form form = engine->code->throws.items[step->d];

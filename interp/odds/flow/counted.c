@@ -1,23 +1,31 @@
 #include "interp/odds/flow/counted.h"
 
-#include "interp/odds/dice/order_statistics.h"
+#include "interp/odds/dice/extremes.h"
+#include "interp/odds/dice/joint.h"
 #include "interp/odds/flow/overlay.h"
 #include "interp/odds/markov/tail.h"
+
+#include <string.h>
 
 /* Until a loop has had this many states, and if a pass can end in more ways than this, the flow does better by itself:
  * it keeps independent registers apart, and merges states in the middle of a pass. */
 enum { MANY_STATES = 200, FEW_ENDS = 32 };
 
 typedef enum { USE_NONE, USE_ADDED, USE_LEAST, USE_GREATEST, USE_ANY } register_use;
+typedef enum { PASSES_DIFFER, PASSES_ADD, PASSES_KEEP_EXTREMES } pass_kind;
 
 struct counted_loop {
     register_use *uses; /* By register. */
-    int32_t *columns;   /* Those that are used, and live after the pass. */
+    int32_t *columns;   /* Those that are written, and live after the pass. The counter comes last. */
     size_t width;
-    bool reads_world, unsuitable;
-    bool only_extremes; /* It counts down in its last column, and all the others are least or greatest. */
+    int32_t counter; /* Of the passes to go, if nothing but the loop itself reads it. */
+    int32_t roll;    /* That it goes through, on the same condition. */
+    pass_kind passes;
+    bool reads_world, branches, unsuitable;
     size_t visits;
 };
+
+/* ---- What a pass does with each register ---- */
 
 static void note_use(struct counted_loop *loop, int32_t reg, register_use use) {
     loop->uses[reg] = loop->uses[reg] == USE_NONE || loop->uses[reg] == use ? use : USE_ANY;
@@ -38,48 +46,72 @@ static void note_instruction(struct counted_loop *loop, const cursor *now) {
         note_use(loop, about->writes, use);
     }
     loop->reads_world = loop->reads_world || about->reads_world || about->role == ROLE_WORLD;
+    loop->branches = loop->branches || about->role == ROLE_CONTROL;
     loop->unsuitable = loop->unsuitable || about->role == ROLE_CHANGER ||
                        (instruction_effects(step->op) & EFFECT_WRITES) || step->op == OP_RETURN ||
                        step->op == OP_TAIL_CALL;
 }
 
+static bool is_written(const cursor *start, int32_t reg) {
+    bool written = false;
+    for (int32_t at = start->at; at < start->map->steps[start->at].pass_end; at++) {
+        written = written || start->map->steps[at].writes == reg;
+    }
+    return written;
+}
+
+static void find_columns(struct counted_loop *loop, const cursor *start, register_list live) {
+    size_t added = 0;
+    size_t extremes = 0;
+    for (size_t i = 0; i < live.count; i++) {
+        int32_t reg = live.items[i];
+        if (reg != loop->counter && is_written(start, reg)) {
+            loop->columns[loop->width++] = reg;
+            added += loop->uses[reg] == USE_ADDED;
+            extremes += loop->uses[reg] == USE_LEAST || loop->uses[reg] == USE_GREATEST;
+        }
+    }
+    if (loop->counter != NO_REGISTER) {
+        loop->passes = added && added == loop->width && added <= MOST_VALUE_PARTS ? PASSES_ADD
+                       : extremes && extremes == loop->width && extremes <= MOST_EXTREMES && loop->roll == NO_REGISTER
+                           ? PASSES_KEEP_EXTREMES
+                           : PASSES_DIFFER;
+        loop->columns[loop->width++] = loop->counter;
+    }
+    loop->unsuitable = loop->unsuitable || (loop->roll != NO_REGISTER && loop->passes == PASSES_DIFFER);
+}
+
 static struct counted_loop *study(odds_engine *engine, const cursor *start) {
-    size_t registers = (size_t)start->map->body->register_count;
-    int32_t repeat = start->map->steps[start->at].pass_end;
+    const plan *map = start->map;
+    size_t registers = (size_t)map->body->register_count;
+    int32_t repeat = map->steps[start->at].pass_end;
     struct counted_loop *loop = engine_array(engine, 1, sizeof *loop);
     register_use *uses = engine_array(engine, registers, sizeof *uses);
     int32_t *columns = engine_array(engine, registers, sizeof *columns);
     register_list live = plan_live(engine, start->map, repeat);
-    if (!loop || !uses || !columns || !spend(engine, 4 * (uint64_t)(repeat - start->at))) {
+    if (!loop || !uses || !columns || !spend(engine, (4 + live.count) * (uint64_t)(repeat - start->at))) {
         return NULL;
     }
-    *loop = (struct counted_loop){.uses = uses, .columns = columns};
-    for (cursor now = *start; now.at < repeat; now.at++) {
-        if (now.map->steps[now.at].role != ROLE_SILENT) {
+    const instruction *first = instruction_at(start);
+    *loop = (struct counted_loop){uses, columns, .roll = first->op == OP_NEXT_DIE ? first->b : NO_REGISTER};
+    for (cursor now = {start->map, start->at + (first->op == OP_NEXT_DIE), NULL}; now.at < repeat; now.at++) {
+        if (map->steps[now.at].role != ROLE_SILENT) {
             note_instruction(loop, &now);
         }
     }
-    int32_t head = start->map->body->code[repeat].b;
-    int32_t counter = head + 1 == start->at ? start->map->body->code[head].a : -1;
-    loop->only_extremes = counter >= 0 && uses[counter] == USE_ADDED;
-    for (size_t i = 0; i < live.count; i++) {
-        int32_t reg = live.items[i];
-        if (uses[reg] != USE_NONE && reg != counter) {
-            bool written = false;
-            for (int32_t at = start->at; at < repeat; at++) {
-                written = written || start->map->steps[at].writes == reg;
-            }
-            loop->only_extremes =
-                loop->only_extremes && (!written || uses[reg] == USE_LEAST || uses[reg] == USE_GREATEST);
-            columns[loop->width] = reg;
-            loop->width += written;
-        }
+    int32_t head = map->body->code[repeat].b;
+    int32_t counter = head + 1 == start->at ? map->body->code[head].a : NO_REGISTER;
+    loop->counter = counter >= 0 && uses[counter] == USE_ADDED ? counter : NO_REGISTER;
+    if (first->op == OP_NEXT_DIE) {
+        loop->unsuitable = loop->unsuitable || first->b < 0 || uses[first->b] != USE_NONE || first->c != counter ||
+                           is_live(&map->live, repeat + 1, first->b);
+        note_use(loop, first->a, USE_ANY);
     }
-    loop->only_extremes = loop->only_extremes && loop->width > 0 && loop->width <= MOST_EXTREMES;
-    columns[loop->width] = counter;
-    loop->width += counter >= 0;
+    find_columns(loop, start, live);
     return loop;
 }
+
+/* ---- One pass ---- */
 
 static word empty_value(register_use use) {
     return use == USE_LEAST ? LARGEST_NUMBER : use == USE_GREATEST ? -LARGEST_NUMBER : 0;
@@ -113,8 +145,17 @@ static const distribution *solve_pass(flow *run, const struct counted_loop *loop
     return regular && ways && ways->whole ? ways : NULL;
 }
 
-/* NULL unless every register that the loop uses is known. */
-static const distribution *find_pass(flow *run, struct counted_loop *loop) {
+static bool uses_only_known(odds_engine *engine, const cursor *now, const struct counted_loop *loop) {
+    register_list live = plan_live(engine, now->map, now->at);
+    bool known = true;
+    for (size_t i = 0; known && i < live.count; i++) {
+        known = loop->uses[live.items[i]] == USE_NONE || is_known(now->registers[live.items[i]]);
+    }
+    return known;
+}
+
+/* If the loop goes through a roll, this is the last pass, and `die` is all that is left of that. */
+static const distribution *find_pass(flow *run, struct counted_loop *loop, word die) {
     enum { HEADER = 3 };
     odds_engine *engine = run->engine;
     const cursor *now = &run->now;
@@ -125,29 +166,21 @@ static const distribution *find_pass(flow *run, struct counted_loop *loop) {
         return NULL;
     }
     word *key = space->words.items;
-    word *registers = key + HEADER + live.count;
-    bool known = true;
-    for (size_t i = 0; i < count; i++) {
-        registers[i] = 0;
-    }
+    word *registers = memset(key + HEADER + live.count, 0, count * sizeof(word));
+    key[0] = KEY_VALUE;
+    key[1] = ~((word)now->map->index << 32 | now->at);
+    key[2] = memo_world(engine, loop->reads_world ? overlay_current(engine) : 0);
     for (size_t i = 0; i < live.count; i++) {
         int32_t reg = live.items[i];
-        known = known && (loop->uses[reg] == USE_NONE || is_known(now->registers[reg]));
-        key[HEADER + i] = registers[reg] =
-            loop->uses[reg] == USE_ANY ? now->registers[reg] : empty_value(loop->uses[reg]);
+        word value = loop->uses[reg] == USE_ANY ? now->registers[reg] : empty_value(loop->uses[reg]);
+        key[HEADER + i] = registers[reg] = reg == loop->roll ? die : die && reg == loop->counter ? 1 : value;
     }
-    const distribution *ways = NULL;
-    if (known && (loop->only_extremes || ++loop->visits > threshold(engine, MANY_STATES))) {
-        memo *kept = loop->reads_world ? &engine->world_memo : &engine->pure_memo;
-        key[0] = KEY_VALUE;
-        key[1] = ~((word)now->map->index << 32 | now->at);
-        key[2] = memo_world(engine, loop->reads_world ? overlay_current(engine) : 0);
-        ways = memo_find(kept, key, HEADER + live.count);
-        if (!ways) {
-            ways = solve_pass(run, loop, registers);
-            ways = ways ? memo_keep(engine, kept, key, HEADER + live.count, ways) : NULL;
-            loop->unsuitable = engine_ok(engine) && (!ways || (!loop->only_extremes && ways->rows > FEW_ENDS));
-        }
+    memo *kept = loop->reads_world ? &engine->world_memo : &engine->pure_memo;
+    const distribution *ways = memo_find(kept, key, HEADER + live.count);
+    if (!ways) {
+        ways = solve_pass(run, loop, registers);
+        ways = ways ? memo_keep(engine, kept, key, HEADER + live.count, ways) : NULL;
+        loop->unsuitable = engine_ok(engine) && (!ways || (loop->passes == PASSES_DIFFER && ways->rows > FEW_ENDS));
     }
     give_back(engine, space);
     return ways;
@@ -162,36 +195,121 @@ static word accumulate(odds_engine *engine, register_use use, word before, word 
                : value;
 }
 
-/* Every pass is then alike, so all that are left are made at once. The counter falls by 1 in each. */
-static bool make_all_passes(flow *run, const struct counted_loop *loop, const distribution *ways, const weight *share) {
+static bool make_one_pass(flow *run, struct counted_loop *loop, const weight *share) {
     odds_engine *engine = run->engine;
+    const distribution *ways = ++loop->visits > threshold(engine, MANY_STATES) ? find_pass(run, loop, 0) : NULL;
+    scratch *before = ways ? borrow(engine, loop->width) : NULL;
+    if (!before) {
+        return false;
+    }
     word *registers = run->now.registers;
+    for (size_t j = 0; j < loop->width; j++) {
+        before->words.items[j] = registers[loop->columns[j]];
+    }
+    for (size_t i = 0; i < ways->rows && engine_ok(engine); i++) {
+        for (size_t j = 0; j < loop->width; j++) {
+            int32_t reg = loop->columns[j];
+            registers[reg] =
+                accumulate(engine, loop->uses[reg], before->words.items[j], ways->cells[i * loop->width + j]);
+        }
+        weight_multiply(engine, &before->share, share, ways->weights[i], ways->denominator);
+        flow_arrive(run, run->now.map->steps[run->now.at].pass_end, &before->share);
+    }
+    give_back(engine, before);
+    return true;
+}
+
+/* ---- All the passes at once ---- */
+
+/* What one pass gives the accumulators, if it takes just 1 from the counter. */
+static const distribution *find_addition(flow *run, struct counted_loop *loop, word die) {
+    const distribution *ways = find_pass(run, loop, die);
     size_t width = loop->width - 1;
-    word columns[MOST_EXTREMES];
-    bool greatest[MOST_EXTREMES];
+    word columns[MOST_VALUE_PARTS];
     for (size_t i = 0; i < width; i++) {
         columns[i] = (word)i;
+    }
+    bool steady = ways != NULL;
+    for (size_t i = 0; steady && i < ways->rows; i++) {
+        steady = ways->cells[i * ways->width + width] == (die ? 0 : -1);
+    }
+    return steady ? distribution_project(run->engine, ways, columns, width) : NULL;
+}
+
+/* With no branch to join them, the flow keeps such totals apart, which is better than any sum of rows. */
+static bool seem_independent(odds_engine *engine, const distribution *each) {
+    double combinations = 1;
+    for (word i = 0; i < (word)each->width; i++) {
+        const distribution *column = distribution_project(engine, each, &i, 1);
+        combinations *= column ? (double)column->rows : 1;
+    }
+    return combinations == (double)each->rows;
+}
+
+/* Order cannot matter to a sum, so each part of a pool is so many passes that are alike. */
+static const distribution *sum_over_pool(flow *run, struct counted_loop *loop) {
+    odds_engine *engine = run->engine;
+    pool dice;
+    if (!is_pool(run->now.registers[loop->roll]) || !pool_open(engine, run->now.registers[loop->roll], &dice)) {
+        return NULL;
+    }
+    bool suits = !dice.keep && !dice.counts && pool_size(&dice) == run->now.registers[loop->counter];
+    for (size_t i = 0; suits && i < dice.count; i++) {
+        pool_part *part = &dice.parts[i];
+        const distribution *each =
+            part->drawn ? NULL : find_addition(run, loop, pool_of_part(engine, (pool_part){part->faces, .count = 1}));
+        suits = each != NULL;
+        part->faces = each ? each->id : part->faces;
+    }
+    const distribution *sums = suits ? sum_of_rows(engine, &dice, loop->width - 1) : NULL;
+    give_back(engine, dice.space);
+    return sums;
+}
+
+static const distribution *all_passes(flow *run, struct counted_loop *loop) {
+    odds_engine *engine = run->engine;
+    word passes = run->now.registers[loop->counter];
+    const distribution *each = loop->roll == NO_REGISTER ? find_addition(run, loop, 0) : NULL;
+    if (!each) {
+        return loop->roll == NO_REGISTER ? NULL : sum_over_pool(run, loop);
+    }
+    if (loop->passes == PASSES_ADD) {
+        loop->unsuitable = !loop->branches && each->width > 1 && seem_independent(engine, each);
+        pool draws = {.count = 1, .parts = &(pool_part){.faces = each->id, .count = passes}};
+        return loop->unsuitable ? NULL : sum_of_rows(engine, &draws, each->width);
+    }
+    bool greatest[MOST_EXTREMES];
+    for (size_t i = 0; i < each->width; i++) {
         greatest[i] = loop->uses[loop->columns[i]] == USE_GREATEST;
     }
-    word *counter = &registers[loop->columns[width]];
-    const distribution *each =
-        ways->cells[width] == -1 && *counter > 1 ? distribution_project(engine, ways, columns, width) : NULL;
-    const distribution *extremes = each ? extremes_of_many(engine, each, greatest, *counter) : NULL;
-    tally *rows = extremes ? tally_take(engine) : NULL;
-    for (size_t i = 0; rows && i < extremes->rows; i++) {
-        for (size_t j = 0; j < width; j++) {
+    const distribution *extremes = extremes_of_many(engine, each, greatest, passes);
+    loop->unsuitable = engine_ok(engine) && !extremes;
+    return extremes;
+}
+
+static bool make_all_passes(flow *run, struct counted_loop *loop, const weight *share) {
+    odds_engine *engine = run->engine;
+    word *registers = run->now.registers;
+    const distribution *all = registers[loop->counter] > 1 ? all_passes(run, loop) : NULL;
+    tally *rows = all ? tally_take(engine) : NULL;
+    for (size_t i = 0; rows && i < all->rows; i++) {
+        word row[MOST_VALUE_PARTS];
+        for (size_t j = 0; j < all->width; j++) {
             int32_t reg = loop->columns[j];
-            columns[j] = accumulate(engine, loop->uses[reg], registers[reg], extremes->cells[i * width + j]);
+            row[j] = accumulate(engine, loop->uses[reg], registers[reg], all->cells[i * all->width + j]);
         }
-        tally_add(engine, rows, columns, width, extremes->weights[i], extremes->denominator);
+        tally_add(engine, rows, row, all->width, all->weights[i], all->denominator);
     }
-    const change *made = rows ? change_from(engine, distribution_from(engine, rows, width), loop->columns) : NULL;
+    const change *made = rows ? change_from(engine, distribution_from(engine, rows, all->width), loop->columns) : NULL;
     if (made) {
         change_apply(made, registers);
-        *counter = 0;
+        registers[loop->counter] = 0;
+        if (loop->roll != NO_REGISTER) {
+            registers[loop->roll] = 0;
+        }
         flow_arrive(run, run->now.map->steps[run->now.at].pass_end, share);
     }
-    return made || !engine_ok(engine);
+    return made != NULL;
 }
 
 bool counted_pass(flow *run, const weight *share) {
@@ -199,26 +317,7 @@ bool counted_pass(flow *run, const weight *share) {
     instruction_plan *about = &run->now.map->steps[run->now.at];
     about->loop = about->loop ? about->loop : study(engine, &run->now);
     struct counted_loop *loop = about->loop;
-    const distribution *ways = loop && !loop->unsuitable ? find_pass(run, loop) : NULL;
-    if (ways && loop->only_extremes) {
-        return make_all_passes(run, loop, ways, share);
-    }
-    scratch *before = ways ? borrow(engine, loop->width) : NULL;
-    word *registers = run->now.registers;
-    for (size_t j = 0; before && j < loop->width; j++) {
-        before->words.items[j] = registers[loop->columns[j]];
-    }
-    for (size_t i = 0; before && i < ways->rows && engine_ok(engine); i++) {
-        for (size_t j = 0; j < loop->width; j++) {
-            int32_t reg = loop->columns[j];
-            registers[reg] =
-                accumulate(engine, loop->uses[reg], before->words.items[j], ways->cells[i * loop->width + j]);
-        }
-        weight_multiply(engine, &before->share, share, ways->weights[i], ways->denominator);
-        flow_arrive(run, about->pass_end, &before->share);
-    }
-    if (before) {
-        give_back(engine, before);
-    }
-    return before || !engine_ok(engine);
+    bool moved = loop && !loop->unsuitable && uses_only_known(engine, &run->now, loop) &&
+                 (loop->passes == PASSES_DIFFER ? make_one_pass : make_all_passes)(run, loop, share);
+    return moved || !engine_ok(engine);
 }

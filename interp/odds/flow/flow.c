@@ -36,12 +36,47 @@ static bool leave_loop(flow *run, tally *exits) {
     return engine_ok(engine);
 }
 
+static bool holds_pool(const tally *states) {
+    bool holds = false;
+    for (size_t i = 0; i < tally_count(states) && !holds; i++) {
+        for (size_t j = STATE_REGISTERS; j < tally_width(states, i); j++) {
+            holds = holds || is_pool(tally_row(states, i)[j]);
+        }
+    }
+    return holds;
+}
+
+/* Gives the states that terms cannot take through the loop. */
+static tally *unroll_some(flow *run, tally *states) {
+    odds_engine *engine = run->engine;
+    tally *others = tally_take(engine);
+    for (size_t i = 0; others && i < tally_count(states) && engine_ok(engine); i++) {
+        const weight *share = &states->weights.items[i];
+        run->now.at = others->at = states->at;
+        if (state_unpack(engine, run->now.map, tally_row(states, i), run->now.registers) && !flow_unroll(run, share)) {
+            tally_add(engine, others, tally_row(states, i), tally_width(states, i), share->count, share->denominator);
+        }
+    }
+    tally_return(engine, states);
+    return engine_ok(engine) ? others : NULL;
+}
+
+static bool run_loop(flow *run, tally *states) {
+    int32_t at = states->at;
+    states = holds_pool(states) ? unroll_some(run, states) : states;
+    if (states && !tally_count(states)) {
+        tally_return(run->engine, states);
+        return true;
+    }
+    tally *exits = states ? loop_while(run->engine, run->now.map, at, states) : NULL;
+    return exits && leave_loop(run, exits);
+}
+
 static bool move_all(flow *run, tally *states) {
     odds_engine *engine = run->engine;
     int32_t at = states->at;
     if (run->now.map->body->code[at].op == OP_WHILE) {
-        tally *exits = loop_while(engine, run->now.map, at, states);
-        return exits && leave_loop(run, exits);
+        return run_loop(run, states);
     }
     run->crowded = tally_count(states) > 1;
     for (size_t i = 0; i < tally_count(states); i++) {

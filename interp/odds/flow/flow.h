@@ -55,6 +55,9 @@ bool flow_divide(flow *run, const distribution *spread, const int32_t *columns, 
 /* Takes the first states that are waiting, made ready to move. */
 tally *flow_take(flow *run);
 
+/* That state is at a `while` loop. True if terms have taken it through that, as they can if it only reads a pool. */
+bool flow_unroll(flow *run, const weight *share);
+
 /* Moves the state in the flow's registers until it waits or ends. */
 bool flow_walk(flow *run, const weight *share);
 

@@ -278,6 +278,35 @@ static int32_t step_by_terms(flow *run, const weight *share) {
     return next;
 }
 
+/* Whether the loop here only works things out, and from a pool that terms suit. */
+static bool loop_wants_terms(odds_engine *engine, const cursor *now) {
+    bool wants = false;
+    for (cursor inside = *now; inside.at < instruction_at(now)->c; inside.at++) {
+        if (!now->map->steps[inside.at].is_calculation) {
+            return false;
+        }
+        register_list reads = now->map->steps[inside.at].reads;
+        for (size_t i = 0; i < reads.count && !wants; i++) {
+            wants = is_live(&now->map->live, now->at, reads.items[i]) &&
+                    pool_wants_terms(engine, &inside, reads.items[i], now->registers[reads.items[i]]);
+        }
+    }
+    return wants;
+}
+
+bool flow_unroll(flow *run, const weight *share) {
+    instruction_plan *about = &run->now.map->steps[run->now.at];
+    if (about->resists_terms || !loop_wants_terms(run->engine, &run->now)) {
+        return false;
+    }
+    int32_t next = step_by_terms(run, share);
+    about->resists_terms = next == NOT_DEALT;
+    if (next >= 0) {
+        flow_arrive(run, next, share);
+    }
+    return next != NOT_DEALT;
+}
+
 static int32_t step_uncertain(flow *run, const weight *share) {
     const cursor *now = &run->now;
     const instruction_plan *about = &now->map->steps[now->at];

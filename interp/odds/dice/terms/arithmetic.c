@@ -68,7 +68,7 @@ static size_t gather(term_sum *sum, term *out) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         const term_node *node = term_node_of(sum->engine, pairs[2 * i] + (pairs[2 * i] < 0 ? COUNTS_FIRST : 0));
-        if (kept && out[kept - 1].node == node && !node->vague) {
+        if (kept && out[kept - 1].node == node && !term_is_vague(out[kept - 1])) {
             add_checked(sum, &out[kept - 1].offset, pairs[2 * i + 1], 1);
             kept -= out[kept - 1].offset == 0;
         } else {
@@ -122,7 +122,7 @@ static term total_of(term_sum *sum, term *counts, size_t count) {
             high += fmin(share->high, dice * (share->all ? (double)share->greatest : fmax(0, (double)share->greatest)));
         }
     }
-    if (kept <= 1) {
+    if (kept <= 1 || divisor == 0) {
         return kept ? counts[0] : term_of(0);
     }
     divisor = counts[0].offset < 0 ? -divisor : divisor;
@@ -140,14 +140,14 @@ static term total_of(term_sum *sum, term *counts, size_t count) {
 term sum_finish(term_sum *sum) {
     odds_engine *engine = sum->engine;
     size_t room = sum->space ? sum->space->words.count + 2 : 0;
-    scratch *space = spend(engine, 3 + room) ? borrow(engine, room) : NULL;
+    scratch *space = sum->space && spend(engine, 3 + room) ? borrow(engine, room) : NULL;
     if (!space) {
         return term_of(0);
     }
     term *addends = (term *)space->words.items;
     size_t count = gather(sum, addends);
     size_t counts = 0;
-    while (counts < count && addends[counts].node->kind == TERM_COUNT) {
+    while (counts < count && term_is(addends[counts], TERM_COUNT)) {
         counts++;
     }
     if (counts > 1) {
@@ -238,6 +238,18 @@ term term_extreme(odds_engine *engine, term_kind kind, term a, term b) {
     return term_add(engine, made, term_of(base), 1);
 }
 
+static bool is_choice(term value) {
+    return term_is(value, TERM_IF_ZERO) || term_is(value, TERM_IF_NEGATIVE);
+}
+
+/* An arm need not make the same test again. */
+static term given_test(odds_engine *engine, term_kind kind, term test, term arm, bool passed) {
+    bool again = term_is(arm, kind) && !test.node->vague && term_same(arm.node->operands[0], test);
+    return again ? operand_of(engine, arm, passed ? 1 : 2) : arm;
+}
+
+/* A test of a choice between numbers becomes a choice between tests, which are then known. So "is the best face 3?" is
+ * settled as soon as another has overtaken it, though which is best is not. */
 term term_if(odds_engine *engine, term_kind kind, term test, term then, term otherwise) {
     if (!test.node) {
         return term_passes(kind, test.offset) ? then : otherwise;
@@ -249,11 +261,20 @@ term term_if(odds_engine *engine, term_kind kind, term test, term then, term oth
         return kind == TERM_IF_ZERO ? otherwise : then;
     }
     const term *inner = test.node->operands;
-    if ((term_is(test, TERM_IF_ZERO) || term_is(test, TERM_IF_NEGATIVE)) && !inner[1].node && !inner[2].node) {
+    if (term_is(test, TERM_SUM) && test.node->count == 1 && inner[0].offset == -1 && is_known(test.offset)) {
+        term turned = {inner[0].node, -test.offset - (kind == TERM_IF_NEGATIVE)};
+        return kind == TERM_IF_ZERO
+                   ? term_if(engine, kind, turned, then, otherwise)
+                   : term_if(engine, kind, turned, otherwise, then); /* NOLINT(readability-suspicious-call-argument) */
+    }
+    if (is_choice(test) &&
+        (then.node || otherwise.node ? !inner[1].node && !inner[2].node : !inner[1].node || !inner[2].node)) {
         return term_if(engine, test.node->kind, inner[0],
                        term_if(engine, kind, operand_of(engine, test, 1), then, otherwise),
                        term_if(engine, kind, operand_of(engine, test, 2), then, otherwise));
     }
+    then = given_test(engine, kind, test, then, true);
+    otherwise = given_test(engine, kind, test, otherwise, false);
     word offset = movable(then, otherwise);
     term base = {then.node == otherwise.node ? then.node : NULL, offset};
     term operands[] = {test,

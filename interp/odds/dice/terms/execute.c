@@ -1,10 +1,8 @@
 #include "interp/odds/dice/terms/executor.h"
 
 #include "interp/odds/dice/pool.h"
-#include "interp/odds/dice/terms/dealer.h"
 #include "lang/base/roll.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { DEEPEST_NESTING = 200, MOST_EXECUTED = 1 << 20 };
@@ -13,13 +11,43 @@ static bool is_unread(term value) {
     return !value.node && !is_known(value.offset);
 }
 
-/* The roll that a register's pool has become, if any arm of a branch has read it. */
-static term as_opened(const executor *run, const frame *here, int32_t reg) {
+term frame_peek(const executor *run, const frame *here, int32_t reg) {
     term value = here->registers[reg];
     for (size_t i = 0; is_unread(value) && i < run->sources.count; i++) {
         value = run->origins[i] == reg ? run->sources.items[i].roll : value;
     }
     return value;
+}
+
+/* Its parts take turns to keep a die, until it has half of them or REHEARSED_DICE. */
+static word few_of(odds_engine *engine, word roll) {
+    pool dice;
+    if (!pool_open(engine, roll, &dice)) {
+        return 0;
+    }
+    word room = (pool_size(&dice) + 1) / 2;
+    room = room < REHEARSED_DICE ? room : REHEARSED_DICE;
+    pool few = dice;
+    few.count = 0;
+    for (size_t i = 0; i < dice.count && room > 0; i++) {
+        word parts = (word)(dice.count - i);
+        word share = (room + parts - 1) / parts;
+        dice.parts[i].count = share < dice.parts[i].count ? share : dice.parts[i].count;
+        room -= dice.parts[few.count++].count;
+    }
+    roll = pool_word(engine, &few);
+    give_back(engine, dice.space);
+    return roll;
+}
+
+bool frame_add_source(executor *run, frame *here, word roll, int32_t origin) {
+    if (!source_of_pool(&run->sources, run->rehearsing ? few_of(run->engine, roll) : roll)) {
+        return false;
+    }
+    run->origins[run->sources.count - 1] = origin;
+    frame_add_fault(run, here, run->sources.fault);
+    run->sources.fault = term_of(0);
+    return true;
 }
 
 static bool open_pool(executor *run, frame *here, int32_t reg) {
@@ -35,22 +63,16 @@ static bool open_pool(executor *run, frame *here, int32_t reg) {
     if (dice.space) {
         give_back(run->engine, dice.space);
     }
-    if (divided || !source_of_pool(&run->sources, roll)) {
-        return false;
-    }
-    run->origins[run->sources.count - 1] = reg;
-    frame_add_fault(run, here, run->sources.fault);
-    run->sources.fault = term_of(0);
-    return true;
+    return !divided && frame_add_source(run, here, roll, reg);
 }
 
 bool frame_read(executor *run, frame *here, int32_t operand, term *out) {
-    *out = operand < 0 ? term_of(run->engine->code->constants.items[~operand]) : as_opened(run, here, operand);
+    *out = operand < 0 ? term_of(run->engine->code->constants.items[~operand]) : frame_peek(run, here, operand);
     if (!is_unread(*out)) {
         return true;
     }
     bool opened = open_pool(run, here, operand);
-    *out = as_opened(run, here, operand);
+    *out = frame_peek(run, here, operand);
     return opened;
 }
 
@@ -122,7 +144,7 @@ static term calculate(odds_engine *engine, opcode op, term a, term b) {
 /* Whether arithmetic on it is far from overflowing, which only the machine would notice. */
 static bool is_modest(term value) {
     const double far = 0x1p31;
-    return (value.node && value.node->vague) || (term_low(value) > -far && term_high(value) < far);
+    return term_is_vague(value) || (term_low(value) > -far && term_high(value) < far);
 }
 
 static bool arithmetic(executor *run, frame *here, int32_t at, term *out) {
@@ -156,7 +178,9 @@ static bool from_list(executor *run, frame *here, const instruction *step, term 
     if (done && step->op == OP_PARTS) {
         *out = term_parts(run->engine, (term *)space->words.items, space->words.count);
     } else if (done) {
-        done = execute_call(run, here, step->b, (term *)space->words.items, term_of(0), out);
+        term fault = term_of(0);
+        done = execute_call(run, step->b, (term *)space->words.items, out, &fault);
+        frame_add_fault(run, here, fault);
     }
     if (space) {
         give_back(run->engine, space);
@@ -167,8 +191,8 @@ static bool from_list(executor *run, frame *here, const instruction *step, term 
 static bool reads_terms(executor *run, frame *here, int32_t at) {
     register_list reads = here->map->steps[at].reads;
     for (size_t i = 0; i < reads.count; i++) {
-        if (here->registers[reads.items[i]].node || is_unread(as_opened(run, here, reads.items[i])) ||
-            as_opened(run, here, reads.items[i]).node) {
+        if (here->registers[reads.items[i]].node || is_unread(frame_peek(run, here, reads.items[i])) ||
+            frame_peek(run, here, reads.items[i]).node) {
             return true;
         }
     }
@@ -206,12 +230,6 @@ static bool value_of(executor *run, frame *here, int32_t at, term *out) {
 }
 
 /* ---- Control ---- */
-
-static int32_t execute_one(executor *run, frame *here, int32_t at);
-
-static bool has_returned(const frame *here) {
-    return term_same(here->returned, term_of(1));
-}
 
 static bool execute_until(executor *run, frame *here, int32_t at, int32_t end) {
     bool going = ++run->nesting < DEEPEST_NESTING;
@@ -324,6 +342,7 @@ static int32_t control(executor *run, frame *here, int32_t at) {
         }
         return at + 1;
     case OP_REPEAT:
+        run->repeated = run->repeated || here->outermost;
         return run->dice_live || !run->nesting ? step->b : BLOCKED;
     case OP_JUMP:
     case OP_JUMP_IF_QUIET:
@@ -335,7 +354,7 @@ static int32_t control(executor *run, frame *here, int32_t at) {
     }
 }
 
-static int32_t execute_one(executor *run, frame *here, int32_t at) {
+int32_t execute_one(executor *run, frame *here, int32_t at) {
     const instruction_plan *about = &here->map->steps[at];
     if (!spend(run->engine, 3) || ++run->steps > MOST_EXECUTED) {
         return BLOCKED;
@@ -358,8 +377,7 @@ static bool can_follow(const odds_engine *engine, int32_t function_index) {
     return !(engine->code->functions.items[function_index].effects & (EFFECT_THROWS | EFFECT_ODDS | EFFECT_WRITES));
 }
 
-bool execute_call(executor *run, frame *caller, int32_t function_index, const term *arguments, term skipped,
-                  term *out) {
+bool execute_call(executor *run, int32_t function_index, const term *arguments, term *out, term *fault) {
     odds_engine *engine = run->engine;
     frame callee = {.map = can_follow(engine, function_index) ? plan_of(engine, function_index) : NULL};
     size_t count = callee.map ? (size_t)callee.map->body->register_count : 0;
@@ -371,97 +389,7 @@ bool execute_call(executor *run, frame *caller, int32_t function_index, const te
     memcpy(callee.registers, arguments, (size_t)callee.map->body->parameter_count * sizeof(term));
     bool done = execute_until(run, &callee, 0, callee.map->body->length);
     give_back(engine, space);
-    frame_add_fault(run, caller, term_if(engine, TERM_IF_ZERO, skipped, callee.fault, term_of(0)));
+    *fault = callee.fault;
     *out = callee.value;
     return done && (!out->node || out->node->depth <= DEEPEST_TERM);
-}
-
-/* ---- The stretch ---- */
-
-/* The latest place at which the stretch could end, and the terms that are wanted there: first its fault. */
-typedef struct {
-    int32_t at;
-    size_t sources, count;
-    term *wanted;
-    int32_t *registers;
-} ending;
-
-/* Notes this as a place to end, if it is one, and says whether there is anything to gain by going on. */
-static bool consider(executor *run, const frame *here, int32_t at, const word *start, ending *end) {
-    if (has_returned(here)) {
-        if (!run->ordered || !term_is(here->value, TERM_ROLL)) {
-            *end = (ending){STRETCH_RETURNED, run->sources.count, 2, end->wanted, end->registers};
-            end->wanted[0] = here->fault;
-            end->wanted[1] = here->value;
-            end->registers[0] = 0;
-        }
-        return false;
-    }
-    register_list live = plan_live(run->engine, here->map, at);
-    size_t values = 0;
-    bool loses_order = false;
-    run->dice_live = false;
-    for (size_t i = 0; i < live.count; i++) {
-        term value = as_opened(run, here, live.items[i]);
-        run->dice_live = run->dice_live || (term_is(value, TERM_ROLL) && term_sources(value));
-        loses_order = loses_order || (run->ordered && term_is(value, TERM_ROLL));
-        values += term_sources(value) != 0;
-    }
-    bool counting = run->counting_down != NO_REGISTER && is_live(&here->map->live, at, run->counting_down);
-    run->counting_down = counting ? run->counting_down : NO_REGISTER;
-    if (here->returned.node || counting || loses_order) {
-        return at > run->from && at < run->to;
-    }
-    *end = (ending){at, run->sources.count, 1, end->wanted, end->registers};
-    end->wanted[0] = here->fault;
-    for (size_t i = 0; i < live.count; i++) {
-        term value = as_opened(run, here, live.items[i]);
-        if (!term_same(value, term_of(start[live.items[i]]))) {
-            end->registers[end->count - 1] = live.items[i];
-            end->wanted[end->count++] = value;
-        }
-    }
-    return (run->dice_live || values > 1) && at > run->from && at < run->to && spend(run->engine, live.count);
-}
-
-static void execute_stretch(executor *run, const cursor *now, term *registers, ending *end) {
-    frame here = {.map = now->map, .outermost = true, .registers = registers};
-    for (int32_t i = 0; i < now->map->body->register_count; i++) {
-        registers[i] = term_of(is_live(&now->map->live, now->at, i) ? now->registers[i] : 0);
-    }
-    end->count = 0;
-    int32_t at = now->at;
-    do {
-        at = execute_one(run, &here, at);
-    } while (at != BLOCKED && consider(run, &here, at, now->registers, end));
-}
-
-stretch deal_stretch(odds_engine *engine, const cursor *now, int32_t from, int32_t to, scratch *space) {
-    size_t count = (size_t)now->map->body->register_count + 2;
-    if (!spend(engine, 20 + count) || !allocated(engine, LIST_RESERVE(&space->words, 5 * count))) {
-        return (stretch){.wanting = NO_REGISTER};
-    }
-    term *registers = (term *)space->words.items;
-    ending end = {.wanted = registers + count, .registers = (int32_t *)(registers + 2 * count)};
-    const executor fresh = {.engine = engine,
-                            .sources.engine = engine,
-                            .from = from,
-                            .to = to,
-                            .dice_live = true,
-                            .wanting = NO_REGISTER,
-                            .counting_down = NO_REGISTER,
-                            .last_face = WORD_UNKNOWN};
-    executor run = fresh;
-    execute_stretch(&run, now, registers, &end);
-    if (run.rising > 0 && run.wanting == NO_REGISTER) {
-        run = fresh;
-        run.sources.upwards = true;
-        execute_stretch(&run, now, registers, &end);
-    }
-    stretch found = {.to = end.at, .registers = end.registers, .wanting = run.wanting};
-    if (end.count && run.wanting == NO_REGISTER && engine_ok(engine)) {
-        run.sources.count = end.sources;
-        found.values = deal_terms(&run.sources, end.wanted, end.count);
-    }
-    return found;
 }

@@ -2,14 +2,15 @@
  * followed, folds and loops are unrolled, and a branch on a term runs both arms and joins them as "this if the test
  * holds, otherwise that". So it finds what a rule wants of its dice, however that has been written.
  *
- * It stops before whatever throws or changes the world, and as soon as the dice have been boiled down to one value. */
+ * It stops before whatever changes the world or throws an unknown number of dice, and as soon as the dice have been
+ * boiled down to one value. */
 #ifndef MUSTER_ODDS_DICE_TERMS_EXECUTE_H
 #define MUSTER_ODDS_DICE_TERMS_EXECUTE_H
 
 #include "interp/odds/flow/plan.h"
 #include "interp/odds/weights/distribution.h"
 
-enum { NO_REGISTER = -1, STRETCH_RETURNED = -1 };
+enum { STRETCH_RETURNED = -1 };
 
 typedef struct {
     int32_t to; /* An instruction; or STRETCH_RETURNED, and then the one column is the value, for register 0. */

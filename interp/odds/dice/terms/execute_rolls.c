@@ -1,6 +1,8 @@
 /* The instructions that read rolls, and folds, on terms. */
 #include "interp/odds/dice/terms/executor.h"
 
+#include "interp/odds/dice/pool.h"
+#include "interp/odds/dice/throw.h"
 #include "lang/base/parts.h"
 #include "lang/base/roll.h"
 
@@ -40,19 +42,39 @@ static bool one_die(executor *run, frame *here, int32_t at, term roll, term *out
     term room =
         term_extreme(engine, TERM_MIN, term_add(engine, place, term_of(1), -1), term_add(engine, size, place, -1));
     room = step->op == OP_FACE ? term_extreme(engine, TERM_MIN, room, term_add(engine, place, size, -1)) : room;
+    run->short_of_dice = run->short_of_dice || term_high(room) < 0;
     *out = roll_sorted(&run->sources, roll, place, step->op != OP_LOWEST);
     return fail_below(run, here, at, size, room);
 }
 
-static bool deal_from_pile(executor *run, frame *here, const instruction *step, term *out) {
-    const throw_form *form = &run->engine->code->throws.items[step->d];
-    term size;
-    if (!form->from_pile || form->ordered || !frame_read(run, here, step->b, &size) || size.node ||
-        !frame_read(run, here, step->c, out) || !term_is(*out, TERM_ROLL) ||
-        !source_of_pile(&run->sources, *out, size.offset)) {
+static bool deal_from_pile(executor *run, term pile, word size) {
+    if (!term_is(pile, TERM_ROLL) ||
+        !source_of_pile(&run->sources, pile, run->rehearsing && size > REHEARSED_DICE ? REHEARSED_DICE : size)) {
         return false;
     }
     run->origins[run->sources.count - 1] = NO_REGISTER;
+    return true;
+}
+
+/* To stop at a throw would reveal the dice that are still to be read, so it is one more source. But each pass of a loop
+ * would add another, and they are better taken one at a time. */
+static bool throw_afresh(executor *run, frame *here, int32_t at, word size, word sides) {
+    word roll = 0;
+    return run->dice_live && !run->repeated && throw_if_sound(run->engine, here->map, at, size, sides, &roll) &&
+           is_pool(roll) && frame_add_source(run, here, roll, NO_REGISTER);
+}
+
+static bool on_throw(executor *run, frame *here, int32_t at, term *out) {
+    const instruction *step = &here->map->body->code[at];
+    const throw_form *form = &run->engine->code->throws.items[step->d];
+    term size;
+    term sides;
+    if (form->ordered || !frame_read(run, here, step->b, &size) || size.node ||
+        !frame_read(run, here, step->c, &sides) ||
+        !(sides.node ? form->from_pile && deal_from_pile(run, sides, size.offset)
+                     : throw_afresh(run, here, at, size.offset, sides.offset))) {
+        return false;
+    }
     *out = run->sources.items[run->sources.count - 1].roll;
     if (step->op == OP_THROW_TOTAL) {
         *out = size.offset == 1 ? term_ranked(run->engine, *out, size) : roll_total(run->engine, *out, true);
@@ -99,7 +121,7 @@ static bool on_roll(executor *run, frame *here, int32_t at, term *out) {
 
 bool execute_roll(executor *run, frame *here, int32_t at, term *out) {
     const instruction *step = &here->map->body->code[at];
-    bool done = instruction_form_of(step->op)->nature == NATURE_THROW ? deal_from_pile(run, here, step, out)
+    bool done = instruction_form_of(step->op)->nature == NATURE_THROW ? on_throw(run, here, at, out)
                                                                       : on_roll(run, here, at, out);
     frame_add_fault(run, here, run->sources.fault);
     run->sources.fault = term_of(0);
@@ -111,7 +133,7 @@ bool execute_roll(executor *run, frame *here, int32_t at, term *out) {
 /* One face or number of a fold: how many times it comes, and what the fold's function gives for it. */
 typedef struct {
     word face;
-    term times, piece;
+    term times, piece, fault;
 } fold_item;
 
 enum { ITEM_WORDS = sizeof(fold_item) / sizeof(word) };
@@ -193,31 +215,50 @@ static bool combine(odds_engine *engine, fold kind, const fold_item *items, size
 
 typedef struct {
     executor *run;
-    frame *here;
     const instruction *step;
     term *arguments;
     scratch *items;
-    term stopped; /* A fold over a range stops at its first answer, and so meets no error after that. */
+    bool stopped; /* No later number of a range can be reached. */
 } unrolling;
+
+/* Not 0 where `any` or `all` has its answer from this item, and looks no further. */
+static term stops_at(odds_engine *engine, fold kind, const fold_item *item) {
+    if (kind != FOLD_ANY && kind != FOLD_ALL) {
+        return term_of(0);
+    }
+    return term_if(engine, TERM_IF_ZERO, item->times, term_of(0),
+                   kind == FOLD_ALL ? is_zero(engine, item->piece) : item->piece);
+}
+
+/* The first error that the machine would meet. It goes up through a range, and down through a roll. */
+static term fault_among(odds_engine *engine, fold kind, const fold_item *items, size_t count, bool backwards) {
+    term fault = term_of(0);
+    for (size_t i = 0; i < count; i++) {
+        const fold_item *item = &items[backwards ? i : count - 1 - i];
+        if (!term_same(fault, term_of(0))) {
+            fault = term_if(engine, TERM_IF_ZERO, stops_at(engine, kind, item), fault, term_of(0));
+        }
+        fault = first_fault(engine, item->fault, fault);
+    }
+    return fault;
+}
 
 static bool add_item(unrolling *work, word face, term times) {
     odds_engine *engine = work->run->engine;
     fold_item item = {.face = face, .times = times};
-    term skipped = term_if(engine, TERM_IF_ZERO, work->stopped, is_zero(engine, times), term_of(1));
-    if (term_same(skipped, term_of(1))) {
+    if (work->stopped || term_high(times) <= 0) {
         return engine_ok(engine);
     }
     work->arguments[0] = term_of_face(engine, face);
-    if (!execute_call(work->run, work->here, work->step->b, work->arguments, skipped, &item.piece) ||
+    if (!execute_call(work->run, work->step->b, work->arguments, &item.piece, &item.fault) ||
         !allocated(engine, LIST_RESERVE(&work->items->words, work->items->words.count + ITEM_WORDS))) {
         return false;
     }
+    item.fault = term_if(engine, TERM_IF_ZERO, times, term_of(0), item.fault);
     *(fold_item *)(work->items->words.items + work->items->words.count) = item;
     work->items->words.count += ITEM_WORDS;
-    if (work->step->op == OP_FOLD_RANGE && (work->step->d == FOLD_ANY || work->step->d == FOLD_ALL)) {
-        term stops = work->step->d == FOLD_ALL ? is_zero(engine, item.piece) : item.piece;
-        work->stopped = term_add(engine, work->stopped, term_multiply(engine, stops, times), 1);
-    }
+    work->stopped = work->step->op == OP_FOLD_RANGE && !item.piece.node &&
+                    term_low(stops_at(engine, (fold)work->step->d, &item)) > 0;
     return true;
 }
 
@@ -250,7 +291,7 @@ static bool unroll(unrolling *work, term *operands) {
 
 bool execute_fold(executor *run, frame *here, int32_t at, term *out) {
     odds_engine *engine = run->engine;
-    unrolling work = {.run = run, .here = here, .step = &here->map->body->code[at]};
+    unrolling work = {.run = run, .step = &here->map->body->code[at]};
     int32_t count = 0;
     const int32_t *list = operand_list(engine->code, work.step->c, &count);
     scratch *operands = borrow(engine, 2 * (size_t)count);
@@ -263,9 +304,14 @@ bool execute_fold(executor *run, frame *here, int32_t at, term *out) {
     for (int32_t i = count; done && i-- > 0;) {
         done = frame_read(run, here, list[i], (term *)operands->words.items + i);
     }
-    done = done && unroll(&work, (term *)operands->words.items) &&
-           combine(engine, (fold)work.step->d, (fold_item *)work.items->words.items,
-                   work.items->words.count / ITEM_WORDS, out);
+    done = done && unroll(&work, (term *)operands->words.items);
+    const fold_item *items = (fold_item *)work.items->words.items;
+    size_t made = work.items->words.count / ITEM_WORDS;
+    done = done && combine(engine, (fold)work.step->d, items, made, out);
+    if (done) {
+        bool backwards = work.step->op == OP_FOLD_ROLL && run->sources.upwards;
+        frame_add_fault(run, here, fault_among(engine, (fold)work.step->d, items, made, backwards));
+    }
     give_back(engine, operands);
     if (done && term_sources(*out) && out->node->first_face == out->node->last_face) {
         word face = out->node->first_face;

@@ -5,15 +5,18 @@
 #include "interp/odds/dice/terms/execute.h"
 #include "interp/odds/dice/terms/rolls.h"
 
-enum { BLOCKED = -2 };
+enum { BLOCKED = -2, REHEARSED_DICE = 3 };
 
 typedef struct {
     odds_engine *engine;
     source_list sources;
     int32_t origins[MOST_SOURCES]; /* The register that each pool was in. */
     int32_t from, to;
-    bool dice_live; /* Some hidden dice may yet be read. If not, no more are opened and no loop is unrolled blindly. */
-    bool ordered;   /* Some of them have an order. */
+    bool dice_live;  /* Some hidden dice may yet be read. If not, no more are opened and no loop is unrolled blindly. */
+    bool rehearsing; /* Each pool is cut down to a few dice. */
+    bool short_of_dice; /* And that has left too few, as for r.sorted(9). */
+    bool repeated;      /* The outermost function has gone round a loop. */
+    bool ordered;       /* Some of them have an order. */
     int32_t wanting, counting_down;
     int nesting;
     size_t steps;
@@ -29,11 +32,22 @@ typedef struct {
     term returned, value, fault;
 } frame;
 
+static inline bool has_returned(const frame *here) {
+    return term_same(here->returned, term_of(1));
+}
+
+/* The register as it stands, or the roll that its pool has become if any arm of a branch has read it. */
+term frame_peek(const executor *run, const frame *here, int32_t reg);
+
 bool frame_read(executor *run, frame *here, int32_t operand, term *out);
 void frame_add_fault(executor *run, frame *here, term fault);
 
-/* Adds any fault to the caller's, where `skipped` is 0. */
-bool execute_call(executor *run, frame *caller, int32_t function_index, const term *arguments, term skipped, term *out);
+/* Makes the pool a new source, whose `origin` is a register or NO_REGISTER. */
+bool frame_add_source(executor *run, frame *here, word roll, int32_t origin);
+
+int32_t execute_one(executor *run, frame *here, int32_t at); /* Gives the next instruction. */
+
+bool execute_call(executor *run, int32_t function_index, const term *arguments, term *out, term *fault);
 
 /* RESULT and FAULT of the instruction, as the machine does it. `size`, unless NULL, stands in for its roll. */
 bool execute_plainly(executor *run, frame *here, int32_t at, const term *size, term *value, term *fault);

@@ -159,6 +159,9 @@ bool roll_as_term(source_list *sources, term value, term *out) {
 /* ---- Reading rolls ---- */
 
 term roll_total(odds_engine *engine, term roll, bool of_faces) {
+    if (!of_faces && roll.node && !term_same(roll.node->size, term_of(0))) {
+        return roll.node->size;
+    }
     term_sum sum = sum_start(engine);
     for (; roll.node; roll = roll_rest(roll)) {
         term face = of_faces ? term_of_face(engine, roll.node->label) : term_of(1);
@@ -168,11 +171,19 @@ term roll_total(odds_engine *engine, term roll, bool of_faces) {
     return sum_finish(&sum);
 }
 
+/* The best 3 of 10d6 are 3 dice, which a sum over their faces would not show. */
+static term with_size(term roll, term size) {
+    if (roll.node && !roll.node->vague) {
+        ((term_node *)roll.node)->size = size;
+    }
+    return roll;
+}
+
 /* Cuts off the ways in which a tail may be out of its place among the faces or, if dice are to be `matched`, in which
  * two tails may be alike. */
 static void doubt_tails(source_list *sources, term roll, bool matched) {
     odds_engine *engine = sources->engine;
-    if (!roll.node || !roll.node->vague) {
+    if (!term_is_vague(roll)) {
         return;
     }
     word highest = -LARGEST_NUMBER;
@@ -203,14 +214,14 @@ static term at_least_none(odds_engine *engine, term count) {
     return term_extreme(engine, TERM_MAX, count, term_of(0));
 }
 
-/* Keeps, or else drops, the first `number` dice in the order of dealing. */
+/* Keeps, or else drops, the first `number` dice in the order of dealing. That is not below 0. */
 static term split_at(odds_engine *engine, term roll, term number, bool keeps) {
     if (!roll.node || !engine_ok(engine)) {
         return roll;
     }
     term count = roll_count(roll);
-    term within = term_extreme(engine, TERM_MIN, count, at_least_none(engine, number));
-    term rest = split_at(engine, roll_rest(roll), term_add(engine, number, count, -1), keeps);
+    term within = term_extreme(engine, TERM_MIN, count, number);
+    term rest = split_at(engine, roll_rest(roll), at_least_none(engine, term_add(engine, number, count, -1)), keeps);
     word face = roll.node->label;
     return term_roll(engine, is_tail(face) ? face - tail_form(face) : face,
                      keeps ? within : at_least_none(engine, term_add(engine, count, within, -1)), rest);
@@ -220,7 +231,10 @@ term roll_keep(source_list *sources, term roll, term keep, bool highest) {
     odds_engine *engine = sources->engine;
     doubt_tails(sources, roll, false);
     bool keeps = highest != sources->upwards;
-    return split_at(engine, roll, keeps ? keep : term_add(engine, roll_total(engine, roll, false), keep, -1), keeps);
+    term size = roll_total(engine, roll, false);
+    term first = at_least_none(engine, keeps ? keep : term_add(engine, size, keep, -1));
+    return with_size(split_at(engine, roll, first, keeps),
+                     term_extreme(engine, TERM_MIN, size, at_least_none(engine, keep)));
 }
 
 static term doubles_in(odds_engine *engine, term roll) {
@@ -258,7 +272,9 @@ static term pair_up(source_list *sources, term a, term b, pairing how, term test
 }
 
 term roll_together(source_list *sources, term a, term b) {
-    return pair_up(sources, a, b, PAIR_ADD, term_of(0));
+    odds_engine *engine = sources->engine;
+    return with_size(pair_up(sources, a, b, PAIR_ADD, term_of(0)),
+                     term_add(engine, roll_total(engine, a, false), roll_total(engine, b, false), 1));
 }
 
 /* A hand is known to be within the pile that it came from. */
@@ -267,7 +283,7 @@ term roll_without(source_list *sources, term a, term b) {
     for (size_t i = 0; i < sources->count; i++) {
         within = within || (term_same(sources->items[i].pile, a) && term_same(sources->items[i].roll, b));
     }
-    if ((a.node && a.node->vague) || (b.node && b.node->vague)) {
+    if (term_is_vague(a) || term_is_vague(b)) {
         doubt_tails(sources, roll_together(sources, a, b), true);
     }
     return pair_up(sources, a, b, within ? PAIR_SUBTRACT : PAIR_TAKE_AWAY, term_of(0));

@@ -17,7 +17,9 @@ typedef struct {
 
 typedef struct {
     odds_engine *engine;
-    bool upwards; /* Faces are dealt lowest first. */
+    bool upwards;      /* Faces are dealt lowest first. */
+    bool as_read;      /* Or rather, in the order in which the rule reads them. */
+    uint64_t patience; /* If not 0, dealing gives up after this much work. */
     size_t count;
     source items[MOST_SOURCES];
     term fault; /* What has been added since the caller last cleared it: see TERM_FAULT. */

@@ -6,6 +6,7 @@ typedef struct {
     word order; /* Of dealing. It comes first, for by_first_word. */
     const term_node *node;
     int32_t class, roll;
+    int32_t reader; /* If dice are dealt as they are read, the id of the earliest node that reads it. */
     bool read;
 } count_facts;
 
@@ -14,6 +15,7 @@ typedef struct {
     schedule *order;
     LIST(count_facts) counts;
     interner classes, visited;
+    bool as_read;
 } sorter;
 
 /* Gives the count a class that only those share which were in its class and have the same reason. */
@@ -25,8 +27,17 @@ static void refine(sorter *sort, const term_node *count, word reason, word detai
     allocated(sort->engine, facts->class != NOT_INTERNED);
 }
 
-static void visit(sorter *sort, const term_node *node) {
+static void note_reader(sorter *sort, const term_node *count, int32_t reader) {
+    count_facts *facts = &sort->counts.items[count_number(sort->order, count)];
+    facts->reader = sort->as_read && reader < facts->reader ? reader : facts->reader;
+}
+
+/* A roll only holds its counts, for the `reader` that has it. */
+static void visit(sorter *sort, const term_node *node, int32_t reader) {
     bool added = false;
+    if (node && node->kind == TERM_COUNT) {
+        note_reader(sort, node, reader);
+    }
     if (!node || !node->sources || !spend(sort->engine, 4 + 4 * node->count) ||
         !allocated(sort->engine, intern(&sort->visited, &node->id, sizeof node->id, &added) != NOT_INTERNED) ||
         !added) {
@@ -38,8 +49,9 @@ static void visit(sorter *sort, const term_node *node) {
     for (size_t i = 0; i < node->count; i++) {
         if (node->kind == TERM_SUM && node->is_total) {
             refine(sort, node->operands[i].node, node->id, node->operands[i].offset);
+            note_reader(sort, node->operands[i].node, node->id);
         } else {
-            visit(sort, node->operands[i].node);
+            visit(sort, node->operands[i].node, node->kind == TERM_ROLL ? reader : node->id);
         }
     }
 }
@@ -74,7 +86,7 @@ static bool list_counts(sorter *sort) {
         order->by_source[i].first_count = sort->counts.count;
         for (term rest = order->sources->items[i].counts; rest.node; rest = roll_rest(rest)) {
             const term_node *count = roll_count(rest).node;
-            count_facts facts = {.node = count, .class = -1, .roll = NO_ROLL};
+            count_facts facts = {.node = count, .class = -1, .roll = NO_ROLL, .reader = INT32_MAX};
             facts.order = order->sources->upwards ? rest.node->label : -rest.node->label;
             if (count && !ARENA_PUSH(&order->memory, &sort->counts, facts)) {
                 return allocated(sort->engine, false);
@@ -98,11 +110,16 @@ static bool find_classes(sorter *sort, const term *wanted, size_t count) {
         if (!hand->pool) {
             order->by_source[i].pile_term = order->terms.count;
             order->terms.items[order->terms.count++] = hand->pile;
-            visit(sort, hand->counts.node);
+            sort->as_read = false; /* Each face must be dealt to the earlier hands first. */
+        }
+    }
+    for (size_t i = 0; i < order->sources->count; i++) {
+        if (!order->sources->items[i].pool) {
+            visit(sort, order->sources->items[i].counts.node, INT32_MAX);
         }
     }
     for (size_t i = 0; i < order->terms.count; i++) {
-        visit(sort, order->terms.items[i].node);
+        visit(sort, order->terms.items[i].node, INT32_MAX);
     }
     return engine_ok(sort->engine);
 }
@@ -113,6 +130,9 @@ static int by_dealing(const void *a, const void *b) {
     const count_facts *right = b;
     if (left->read != right->read) {
         return right->read - left->read;
+    }
+    if (left->reader != right->reader) {
+        return left->reader < right->reader ? -1 : 1;
     }
     return left->order != right->order ? by_first_word(a, b) : (left->node->sources > right->node->sources ? 1 : -1);
 }
@@ -225,7 +245,7 @@ bool schedule_make(schedule *order, const source_list *sources, const term *want
     for (size_t i = 0; i < MOST_SOURCES; i++) {
         order->by_source[i].last_roll = NO_ROLL;
     }
-    sorter sort = {.engine = sources->engine, .order = order};
+    sorter sort = {.engine = sources->engine, .order = order, .as_read = sources->as_read};
     bool made = list_counts(&sort) && find_classes(&sort, wanted, count) && make_rounds(&sort) &&
                 list_parts(sources->engine, order);
     intern_free(&sort.classes);

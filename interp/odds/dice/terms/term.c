@@ -119,7 +119,7 @@ term term_make(odds_engine *engine, term_kind kind, word label, const term *oper
     bool vague = false;
     for (size_t i = 0; i < count; i++) {
         counts = counts || term_sources(operands[i]);
-        vague = vague || (operands[i].node && operands[i].node->vague);
+        vague = vague || term_is_vague(operands[i]);
     }
     if (kind != TERM_ROLL && (draft.low == draft.high || (!counts && (vague || kind != TERM_FAULT)))) {
         return term_range(engine, low, high);

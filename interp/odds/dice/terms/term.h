@@ -55,6 +55,8 @@ struct term_node {
     bool vague;    /* It holds a RANGE, so it may differ from itself. */
     bool is_total; /* It is a COUNT, or a SUM of nothing but COUNTs. */
 
+    term size; /* Of a ROLL, if how it was made says more simply than its counts do; otherwise 0. */
+
     int total_count; /* It reads the dice only through these totals, unless this is over MOST_TOTALS. */
     int32_t totals[MOST_TOTALS];
 };
@@ -65,6 +67,10 @@ static inline term term_of(word value) {
 
 static inline bool term_is(term value, term_kind kind) {
     return value.node && value.node->kind == kind;
+}
+
+static inline bool term_is_vague(term value) {
+    return value.node && value.node->vague;
 }
 
 static inline bool term_same(term a, term b) {
@@ -96,6 +102,16 @@ term term_make(odds_engine *engine, term_kind kind, word label, const term *oper
 
 static inline const term_node *term_node_of(const odds_engine *engine, word id) {
     return id ? engine->pure_memo.values.items[id] : NULL;
+}
+
+/* A term in a row is two words: its node's id, and its offset. */
+static inline void term_pack(term value, word *cells) {
+    cells[0] = term_id(value);
+    cells[1] = value.offset;
+}
+
+static inline term term_unpack(const odds_engine *engine, const word *cells) {
+    return (term){term_node_of(engine, cells[0]), cells[1]};
 }
 
 term term_range(odds_engine *engine, double low, double high);

@@ -1,0 +1,146 @@
+/* Where a stretch ends, and the order in which its dice are dealt. */
+#include "interp/odds/dice/terms/dealer.h"
+#include "interp/odds/dice/terms/executor.h"
+
+/* The order of dealing never changes the answer, but it can change the work a thousandfold. These are its bits. */
+enum { ORDER_UPWARDS = 1, ORDER_AS_READ = 2, ORDERS = 4 };
+
+enum { FIRST_PATIENCE = 150000, MORE_PATIENCE = 8 };
+
+/* The latest place at which the stretch could end, and the terms that are wanted there: first its fault. */
+typedef struct {
+    int32_t at;
+    size_t sources, count;
+    term *wanted;
+    int32_t *registers;
+} ending;
+
+/* Notes this as a place to end, if it is one, and says whether there is anything to gain by going on. */
+static bool consider(executor *run, const frame *here, int32_t at, const word *start, ending *end) {
+    if (has_returned(here)) {
+        if (!run->ordered || !term_is(here->value, TERM_ROLL)) {
+            *end = (ending){STRETCH_RETURNED, run->sources.count, 2, end->wanted, end->registers};
+            end->wanted[0] = here->fault;
+            end->wanted[1] = here->value;
+            end->registers[0] = 0;
+        }
+        return false;
+    }
+    register_list live = plan_live(run->engine, here->map, at);
+    size_t values = 0;
+    bool loses_order = false;
+    run->dice_live = false;
+    for (size_t i = 0; i < live.count; i++) {
+        term value = frame_peek(run, here, live.items[i]);
+        run->dice_live = run->dice_live || (term_is(value, TERM_ROLL) && term_sources(value));
+        loses_order = loses_order || (run->ordered && term_is(value, TERM_ROLL));
+        values += term_sources(value) != 0;
+    }
+    bool counting = run->counting_down != NO_REGISTER && is_live(&here->map->live, at, run->counting_down);
+    run->counting_down = counting ? run->counting_down : NO_REGISTER;
+    if (here->returned.node || counting || loses_order) {
+        return at > run->from && at < run->to;
+    }
+    *end = (ending){at, run->sources.count, 1, end->wanted, end->registers};
+    end->wanted[0] = here->fault;
+    for (size_t i = 0; i < live.count; i++) {
+        term value = frame_peek(run, here, live.items[i]);
+        if (!term_same(value, term_of(start[live.items[i]]))) {
+            end->registers[end->count - 1] = live.items[i];
+            end->wanted[end->count++] = value;
+        }
+    }
+    return (run->dice_live || values > 1) && at > run->from && at < run->to && spend(run->engine, live.count);
+}
+
+typedef struct {
+    odds_engine *engine;
+    const cursor *now;
+    int32_t from, to;
+    term *registers;
+    executor run;
+    ending end;
+} attempt;
+
+/* Leaves the wanted terms in `end`, and says whether there are any to deal. */
+static bool execute_stretch(attempt *work, int order, bool rehearsing) {
+    const cursor *now = work->now;
+    executor *run = &work->run;
+    *run = (executor){.engine = work->engine,
+                      .sources = {work->engine, order & ORDER_UPWARDS, order & ORDER_AS_READ},
+                      .from = work->from,
+                      .to = work->to,
+                      .rehearsing = rehearsing,
+                      .dice_live = true,
+                      .wanting = NO_REGISTER,
+                      .counting_down = NO_REGISTER,
+                      .last_face = WORD_UNKNOWN};
+    frame here = {.map = now->map, .outermost = true, .registers = work->registers};
+    for (int32_t i = 0; i < now->map->body->register_count; i++) {
+        here.registers[i] = term_of(is_live(&now->map->live, now->at, i) ? now->registers[i] : 0);
+    }
+    work->end.count = 0;
+    int32_t at = now->at;
+    do {
+        at = execute_one(run, &here, at);
+    } while (at != BLOCKED && consider(run, &here, at, now->registers, &work->end));
+    run->sources.count = work->end.sources;
+    return work->end.count && run->wanting == NO_REGISTER && engine_ok(work->engine);
+}
+
+/* Deals the same stretch with only a few dice in each pool, in each order, and gives the one that was clearly least
+ * work. Pairs that add up to 21 on d20s are best dealt as the rule reads them: 1, 20, 2, 19 and so on. */
+static int rehearse(attempt *work, int guess, uint64_t patience) {
+    int best = -1;
+    for (int i = 0; i < ORDERS; i++) {
+        bool ready = execute_stretch(work, guess ^ i, true);
+        if (i == 0 && (!ready || work->run.short_of_dice)) {
+            return guess;
+        }
+        if (ready) {
+            uint64_t before = work->engine->work;
+            work->run.sources.patience = patience;
+            if (deal_rehearse(&work->run.sources, work->end.wanted, work->end.count)) {
+                best = guess ^ i;
+                patience = 1 + (work->engine->work - before) / 2;
+            }
+        }
+    }
+    return best;
+}
+
+/* At first the faces are dealt in the direction in which the rule seems to go through them. Only if that proves slow is
+ * a better order sought, and then it is kept for the instruction. */
+static const distribution *deal_in_best_order(attempt *work, instruction_plan *about) {
+    uint64_t patience = threshold(work->engine, FIRST_PATIENCE) + 1;
+    if (!about->rehearsed) {
+        bool ready = execute_stretch(work, 0, false);
+        int guess = ready && work->run.rising > 0 ? ORDER_UPWARDS : 0;
+        if (!ready || (guess && !execute_stretch(work, guess, false))) {
+            return NULL;
+        }
+        work->run.sources.patience = patience;
+        const distribution *values = deal_terms(&work->run.sources, work->end.wanted, work->end.count);
+        if (values || !engine_ok(work->engine)) {
+            return values;
+        }
+        int best = rehearse(work, guess, FIRST_PATIENCE);
+        best = best < 0 ? rehearse(work, guess, (uint64_t)FIRST_PATIENCE * MORE_PATIENCE) : best;
+        about->order = best < 0 ? guess : best;
+        about->rehearsed = true;
+    }
+    return execute_stretch(work, about->order, false)
+               ? deal_terms(&work->run.sources, work->end.wanted, work->end.count)
+               : NULL;
+}
+
+stretch deal_stretch(odds_engine *engine, const cursor *now, int32_t from, int32_t to, scratch *space) {
+    size_t count = (size_t)now->map->body->register_count + 2;
+    if (!spend(engine, 20 + count) || !allocated(engine, LIST_RESERVE(&space->words, 5 * count))) {
+        return (stretch){.wanting = NO_REGISTER};
+    }
+    attempt work = {.engine = engine, .now = now, .from = from, .to = to, .registers = (term *)space->words.items};
+    work.end = (ending){.wanted = work.registers + count, .registers = (int32_t *)(work.registers + 2 * count)};
+    const distribution *values = deal_in_best_order(&work, &now->map->steps[now->at]);
+    return (stretch){work.end.at, values, work.end.registers, work.run.wanting};
+}
