@@ -52,7 +52,12 @@ function notices(sources: string, scripts: string[]): string {
     ["Apache License 2.0, for wasi-libc", "/usr/share/common-licenses/Apache-2.0"],
   ];
   const text = texts.map(([name = "", path = ""]) => `==== ${name} ====\n\n${read(path).trim()}\n`).join("\n");
-  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll("\f", "");
+  return text.replaceAll("\f", "");
+}
+
+/** As `unpack` (state/packed.ts) reads it. */
+function packed(content: Buffer | string): string {
+  return gzipSync(content, { level: 9 }).toString("base64");
 }
 
 /** Only the page's own script may run, and nothing may be fetched or sent. */
@@ -78,8 +83,8 @@ function main([wasm = "", sources = "", target = ""]: string[]): void {
     policy: policyFor(script.code),
     style: bundle("style/page.css").code,
     script: script.code,
-    library: gzipSync(readFileSync(wasm), { level: 9 }).toString("base64"),
-    notices: notices(sources, script.inputs),
+    library: packed(readFileSync(wasm)),
+    notices: packed(notices(sources, script.inputs)),
   };
   const page = read(`${HERE}/page.html`).replace(/\{\{(\w+)\}\}/g, (whole, name: string) => parts[name] ?? whole);
   if (Buffer.byteLength(page) >= MOST_BYTES) throw new Error(`The page has grown to ${Buffer.byteLength(page)} bytes.`);

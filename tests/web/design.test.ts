@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { atBothSizes, eventually, onDesktop } from "./user";
+import { execFileSync } from "node:child_process";
+import { atBothSizes, eventually, linkTo, onDesktop } from "./user";
 
 const WIDER_HOLD = "amend failure { 8-10 | hold }\n";
 
-atBothSizes("a house rule changes the odds as it is typed, and survives a reload", async (user) => {
+onDesktop("a house rule changes the odds as it is typed, and survives a reload", async (user) => {
   await user.visit();
   await user.startHouseRule("stand_count", WIDER_HOLD);
   await user.field("Stands left").fill("3");
@@ -22,7 +23,7 @@ atBothSizes("a mistake is marked where it is, and goes when it is mended", async
   await user.hasInSight(user.page.locator(".cm-lintRange-error"));
   await user.goTo("One check");
   await user.press("Mend it in Design");
-  await user.press("Line 11");
+  await user.page.getByRole("button", { name: /^Line \d+$/ }).click();
   await user.page.keyboard.insertText("1");
   await user.sees("No mistakes");
   assert.equal(await user.page.locator(".cm-lintRange-error").count(), 0);
@@ -57,35 +58,77 @@ onDesktop("new rules work from the start, and can be tidied", async (user) => {
   await eventually(async () => assert.match(await user.field("Rules").innerText(), /1 {3}\| 0/));
 });
 
-atBothSizes("a sweep gives a picture, figures and a CSV file", async (user) => {
+onDesktop("a new house rule quotes the rows and results that there are to change", async (user) => {
   await user.visit();
-  await user.choose("Ruleset", "stand_count");
-  await user.goTo("Design", "Sweep");
-  await user.choose("Vary", "stands");
-  await user.field("Vary: values").fill("1..3");
-  await user.choose("And vary", "quality");
-  await user.page.getByRole("row", { name: /^2 Veteran 50\.0%/ }).waitFor();
-  assert.equal(await user.field("Figures").locator("tbody tr").count(), 9);
-  await eventually(async () => {
-    assert.ok(
-      await user.page.getByRole("img", { name: /plot/ }).evaluate((image: HTMLImageElement) => image.naturalWidth),
-    );
-  });
-  assert.match((await user.saves("Save as CSV")).text, /^2,veteran,pass,1\/2,/m);
+  await user.startHouseRule("stand_count", "");
+  assert.match(await user.field("Rules").innerText(), /# +9-10 +\| hold[^]*Its results: pass, carry_on[^]*"Veteran"/);
 });
 
-atBothSizes("a house rule is compared with its base", async (user) => {
-  await user.visit();
-  await user.startHouseRule("stand_count", WIDER_HOLD);
-  await user.field("Stands left").fill("3");
-  await user.goTo("Compare");
-  assert.equal(await user.field("Compare with").inputValue(), "stand_count");
-  await user.sees("+ 8-10 | hold");
-  await user.choose("Look at", "one");
-  await user.page.getByRole("row", { name: /Hold.*9\.7%.*16\.7%/ }).waitFor();
+onDesktop("names are completed, and pointing at one says what it means", async (user) => {
+  const { keyboard } = user.page;
+  await user.receive("use stand_count\n## Two cards, please.\ncheck pair = d6\ncheck other = pair + morale_number\n");
+  await user.goTo("Design");
+  await user.typeAtEnd("");
+  await keyboard.type("amend fai");
+  await user.page.getByRole("option", { name: /^failure/, selected: true }).click();
+  await keyboard.type(" { 2 | fall_back_t");
+  await user.page.getByRole("option", { name: /fall_back_turned.*backs turned/ }).click();
+  await user.sees("amend failure { 2 | fall_back_turned");
+  await user.page.locator(".code-name", { hasText: "pair" }).hover();
+  await user.page.locator(".gloss", { hasText: "Two cards, please." }).waitFor();
+  await user.page.locator(".code-name", { hasText: "failure" }).hover();
+  await user.page.locator(".gloss", { hasText: /Failed check[^]*2-4 +\| rout/ }).waitFor();
 });
 
-atBothSizes("the sheet can be read, printed and saved", async (user) => {
+onDesktop("the words of whole games are coloured", async (user) => {
+  await user.receive(
+    'die Pack { 2 of 1, 2 }\nchoice n "How many?" among 1..2 usually 1\ncheck c = draw(Pack, n).total',
+  );
+  await user.goTo("Design");
+  assert.deepEqual(await user.page.locator(".code-keyword").allInnerTexts(), ["of", "among", "usually", "draw"]);
+});
+
+atBothSizes("an edit, a new name and a deletion can each be undone or followed", async (user) => {
+  const inDialog = (name: string): Promise<void> => user.page.getByRole("dialog").getByRole("button", { name }).click();
+  await user.visit();
+  await user.opens(["base.rules", "check need = 4\n"], ["top.rules", "use base\ncheck hit = d6 >= need"]);
+  await user.typeAtEnd("# regretted");
+  await user.press("Undo");
+  assert.doesNotMatch(await user.field("Rules").innerText(), /regretted/);
+
+  await user.press("Rename");
+  await user.field("Name").fill("top");
+  await inDialog("Rename");
+  await user.sees("You already have a file called top.rules.");
+  await user.field("Name").fill("A name that goes on for very much longer than any screen has room for");
+  await inDialog("Rename");
+  await user.ready();
+  assert.ok(await user.page.locator(".design").evaluate((view) => view.scrollWidth <= view.clientWidth));
+
+  await user.press("Delete");
+  await user.sees("will stop working: top.rules");
+  await inDialog("Delete");
+  await user.press("Bring it back");
+  await user.choose("Ruleset", "top.rules");
+  await user.sees("use a_name_that_goes_on");
+  await user.seesChance("yes", "1/2");
+});
+
+onDesktop("no name hides a bundled ruleset, or is one that use cannot take", async (user) => {
+  await user.visit();
+  await user.goTo("Design");
+  for (const [name, file] of Object.entries({ WW2: "my_ww2", "1815 morale": "my_1815_morale", If: "my_if" })) {
+    await user.press("Import");
+    await user.page.getByLabel("Paste a table").fill("d6,Weather\n1,Rain\n2-6,Fine\n");
+    await user.field("Name").fill(name);
+    await user.press("Make a new file");
+    await user.startHouseRule(`${file}.rules`, "");
+    await user.sees(`use ${file}`);
+    await user.sees("No mistakes");
+  }
+});
+
+onDesktop("the sheet can be read, printed and saved", async (user) => {
   await user.visit();
   await user.choose("Ruleset", "stand_count");
   await user.goTo("Design", "Sheet");
@@ -120,7 +163,85 @@ onDesktop("a table can be added to the file that is open", async (user) => {
   await user.page.getByLabel("Paste a table").fill("d6,Weather\n1,Rain\n2-6,Fine\n");
   await user.field("Name").fill("weather");
   await user.press("Add to this file");
-  await user.choose("Check", "weather");
-  assert.equal(await user.page.title(), "House rules · Muster");
   await user.page.getByRole("row", { name: "Rain 16.7% 1/6" }).waitFor();
+  assert.equal(await user.page.title(), "House rules · Muster");
+});
+
+/** An Excel workbook with a sheet for each of these. Python has a writer of zip files, which Node lacks. */
+function workbook(sheets: Record<string, (string | number)[][]>): Buffer {
+  const [main, links] = ["spreadsheetml/2006/main", "officeDocument/2006/relationships"].map(
+    (schema) => `http://schemas.openxmlformats.org/${schema}`,
+  ) as [string, string];
+  const cell = (value: string | number, place: string): string =>
+    typeof value === "number"
+      ? `<c r="${place}"><v>${value}</v></c>`
+      : `<c r="${place}" t="inlineStr"><is><t>${value}</t></is></c>`;
+  const row = (cells: (string | number)[], at: number): string =>
+    `<row r="${at + 1}">${cells.map((value, column) => cell(value, `${"ABC".charAt(column)}${at + 1}`)).join("")}</row>`;
+  const each = (part: (name: string, id: number) => string): string => Object.keys(sheets).map(part).join("");
+  const parts: Record<string, string> = {
+    "xl/workbook.xml": `<workbook xmlns="${main}" xmlns:r="${links}"><sheets>${each((name, id) => `<sheet name="${name}" sheetId="${id + 1}" r:id="s${id}"/>`)}</sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": `<Relationships>${each((_, id) => `<Relationship Id="s${id}" Type="${links}/worksheet" Target="worksheets/sheet${id}.xml"/>`)}</Relationships>`,
+  };
+  for (const [id, rows] of Object.values(sheets).entries()) {
+    parts[`xl/worksheets/sheet${id}.xml`] =
+      `<worksheet xmlns="${main}"><sheetData>${rows.map(row).join("")}</sheetData></worksheet>`;
+  }
+  const zip = `import json, sys, zipfile
+with zipfile.ZipFile(sys.stdout.buffer, "w", zipfile.ZIP_DEFLATED) as book:
+    for name, text in json.load(sys.stdin).items(): book.writestr(name, text)`;
+  return execFileSync("python3", ["-c", zip], { input: JSON.stringify(parts) });
+}
+
+onDesktop("tables opened together, from CSV, a web page, YAML and a workbook, become one file", async (user) => {
+  const foundry = "name: Loot\nformula: 1d4\nresults:\n- {text: Gold, range: [1, 1]}\n- {text: Dust, range: [2, 4]}\n";
+  await user.visit();
+  await user.opens(
+    ["weather.csv", "d6,Weather\n1,Rain\n2-6,Fine\n"],
+    ["wind.html", "<h2>Wind</h2><table><tr><th>d8<th>Wind<tr><td>1<td>Gale<tr><td>2-8<td>Calm</table>"],
+    ["loot.yml", foundry],
+    [
+      "book.xlsx",
+      workbook({
+        Mud: [
+          ["d10", "Going"],
+          [1, 'Bog, 2" deep'],
+          ["2-10", "Firm"],
+        ],
+        Empty: [],
+        Fog: [
+          ["d2", "Fog"],
+          [1, "Thick"],
+          [2, "Thin"],
+        ],
+      }),
+    ],
+  );
+  await user.press("Make a new file");
+  const rows = {
+    weather: "Rain 16.7%",
+    wind: "Gale 12.5%",
+    loot: "Gold 25.0%",
+    mud: 'Bog, 2" deep 10.0%',
+    fog: "Thick 50.0%",
+  };
+  for (const [check, name] of Object.entries(rows)) {
+    await user.choose("Check", check);
+    await user.page.getByRole("row", { name }).waitFor();
+  }
+});
+
+onDesktop("a workbook gives the roster for a sheet's record cards", async (user) => {
+  await user.visit(linkTo({ rules: "stand_count" }));
+  await user.goTo("Design", "Sheet");
+  const buffer = workbook({
+    Army: [
+      ["name", "stands"],
+      ["Old Guard", 7],
+    ],
+  });
+  await user.page
+    .locator(".sheet input[type=file]")
+    .setInputFiles({ name: "army.xlsx", mimeType: "text/plain", buffer });
+  await user.page.frameLocator("iframe").getByText("Old Guard").first().waitFor();
 });

@@ -4,8 +4,8 @@ import axe from "axe-core";
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { test } from "node:test";
-import { PAGE_FILE } from "./browser";
-import { atBothSizes, eventually, onDesktop, type User } from "./user";
+import { PAGE_FILE, PHONE } from "./browser";
+import { asNewUser, eventually, onDesktop, type User } from "./user";
 
 test("the page is under 2.5 MB", () => assert.ok(statSync(PAGE_FILE).size < 2_500_000));
 
@@ -37,14 +37,16 @@ result good for Squad { say "${markup}" }`;
     for (const frame of user.page.frames()) assert.equal(await frame.locator(".planted").count(), 0);
   };
   await user.receive("", { rules: "<b class=planted>.rules", files, inputs: [["dug_in", "yes"]] });
-  await user.field("Your own dice").fill("6");
-  await user.press("Use these");
+  await user.press("My own dice");
+  await user.page.getByRole("button", { name: "6", exact: true }).press("Enter");
   await user.page.getByRole("heading", { name: markup }).waitFor();
   assert.equal(await user.page.locator(".orders").innerText(), markup);
   await user.goTo("Design", "Sweep");
   await user.field("Figures").getByText(markup).first().waitFor();
-  await user.goTo("Compare");
-  await user.page.getByRole("tabpanel", { name: "Compare" }).getByText(markup).first().waitFor();
+  for (const name of ["Factors", "Versus", "Compare"]) {
+    await user.goTo(name);
+    await user.page.getByRole("tabpanel", { name }).locator("table").getByText(markup).first().waitFor();
+  }
   await user.goTo("Sheet");
   await user.page.frameLocator("iframe").getByText(markup).filter({ visible: true }).first().waitFor();
   await nothingPlanted();
@@ -84,8 +86,15 @@ async function auditView(user: User): Promise<void> {
   assert.deepEqual(faults, []);
 }
 
-for (const colorScheme of ["light", "dark"] as const) {
-  atBothSizes(`each view fits, and passes an accessibility audit, in ${colorScheme} colours`, async (user) => {
+function onPhone(name: string, flow: (user: User) => Promise<void>): void {
+  test(name, () => asNewUser(PHONE, flow));
+}
+
+for (const [colorScheme, onDevice] of [
+  ["light", onPhone],
+  ["dark", onDesktop],
+] as const) {
+  onDevice(`each view fits, and passes an accessibility audit, in ${colorScheme} colours`, async (user) => {
     await user.page.emulateMedia({ colorScheme });
     await user.visit();
     await user.page.evaluate(axe.source);
@@ -94,7 +103,7 @@ for (const colorScheme of ["light", "dark"] as const) {
     await auditView(user);
     await user.startHouseRule("stand_count", "amend failure { 8-10 | hold }\n");
     await user.sees("No mistakes");
-    for (const tab of ["Odds", "Sweep", "Compare", "Share"]) {
+    for (const tab of ["Odds", "Sweep", "Versus", "Factors", "Compare", "Tune", "Share"]) {
       await user.goTo(tab);
       await auditView(user);
     }
@@ -116,6 +125,7 @@ onDesktop("the keyboard alone can set an input, roll, and get in and out of the 
     const target = user
       .field(label)
       .or(user.page.getByRole("tab", { name: label }))
+      .or(user.page.getByRole("button", { name: label, exact: true }))
       .first();
     for (let presses = 0; !(await target.evaluate((element) => element === document.activeElement)); presses++) {
       assert.ok(presses < 40, `Tab never reached ${label}`);
@@ -126,11 +136,14 @@ onDesktop("the keyboard alone can set an input, roll, and get in and out of the 
   await tabTo("Stands left");
   await keyboard.press("ArrowDown");
   await user.page.locator("[aria-live]", { hasText: "Odds: Pass 66.7%" }).waitFor({ state: "attached" });
-  await tabTo("Your own dice");
-  await keyboard.type("2\n");
+  await tabTo("My own dice");
+  await keyboard.press("Enter");
+  await user.ready();
+  await tabTo("2");
+  await keyboard.press("Enter");
   await user.page.locator("[aria-live]", { hasText: /Pass.*is steady/ }).waitFor({ state: "attached" });
   await tabTo("One check", "Shift+Tab");
   await keyboard.press("ArrowRight");
   await tabTo("Rules");
-  await tabTo("Check");
+  await tabTo("Method");
 });

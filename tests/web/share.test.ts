@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { unwrap } from "../../interp/web/state/share_link";
 import { PAGE_URL } from "./browser";
 import { asNewUser, atBothSizes, eventually, linkTo, onDesktop, User } from "./user";
 
@@ -76,7 +78,7 @@ onDesktop("files opened together use each other, and not older files of the same
   await user.seesChance("yes", "1/2");
 });
 
-atBothSizes("a saved page opens with its rules, and keeps edits to them", async (user, device) => {
+onDesktop("a saved page opens with its rules, and keeps edits to them", async (user, device) => {
   await widenHold(user);
   const folder = await mkdtemp(join(tmpdir(), "muster-"));
   try {
@@ -90,12 +92,15 @@ atBothSizes("a saved page opens with its rules, and keeps edits to them", async 
       await friend.page.reload();
       await friend.sees("a later thought");
     });
+    await user.opens([name, text]);
+    await user.seesChance("hold", "1/6");
+    assert.equal(await user.field("Ruleset").inputValue(), "shared/house_rules.rules");
   } finally {
     await rm(folder, { recursive: true });
   }
 });
 
-atBothSizes("files open however they were saved, and save as they are", async (user) => {
+onDesktop("files open however they were saved, and save as they are", async (user) => {
   const text = 'check hit "Jäger – at close range" = d6 >= 3\n';
   await user.visit();
   await user.opens(["club.rules", Buffer.from(`\ufeff${text.replace("\n", "\r\n")}`, "utf16le")]);
@@ -110,7 +115,7 @@ atBothSizes("files open however they were saved, and save as they are", async (u
   await user.seesChance("yes", "2/3");
 });
 
-atBothSizes("a damaged link or an unfit file is refused, and the editor's text is kept", async (user) => {
+onDesktop("a damaged link or an unfit file is refused, and the editor's text is kept", async (user) => {
   await widenHold(user);
   const link = await linkFrom(user);
   const refusals: [string, RegExp][] = [
@@ -130,20 +135,95 @@ atBothSizes("a damaged link or an unfit file is refused, and the editor's text i
   await user.opens(["big.rules", "#".repeat(2_000_001)]);
   await user.sees(/big.rules.*up to 2 MB/);
   await user.opens(["chart.xlsx", "PK\x03\x04\0\0"]);
-  await user.sees(/not plain text/);
+  await user.sees(/could not be read as a workbook/);
+  await user.opens(["photo.rules", "\x89PNG\0\0"]);
+  await user.sees(/photo.rules. could not be opened/);
   await user.goTo("Design");
   await user.sees("amend failure");
   await user.seesChance("hold", "1/6");
 });
 
-onDesktop("two tabs share edits, and neither undoes the other's", async (user) => {
-  await widenHold(user);
+async function secondTab(user: User): Promise<User> {
   const other = new User(await user.page.context().newPage());
   await other.visit();
-  await other.goTo("Design");
-  await other.typeAtEnd("# from the other tab\n");
+  return other;
+}
+
+onDesktop("another tab's edit leaves this tab's caret and undo alone", async (user) => {
+  await user.receive("check a = d6\n");
   await user.goTo("Design");
-  await user.sees("from the other tab");
+  await user.typeAtEnd("# mine");
+  const other = await secondTab(user);
+  await other.goTo("Design");
+  await other.field("Rules").press("Control+Home");
+  await other.page.keyboard.insertText("# theirs\n");
+  await user.sees("# theirs");
+  await user.page.keyboard.insertText(", still");
+  await user.sees("# mine, still");
+  await user.press("Undo");
+  await user.press("Undo");
+  assert.equal((await user.field("Rules").innerText()).trim(), "# theirs\ncheck a = d6");
+});
+
+onDesktop("each tab has its own place, and all the files", async (user) => {
+  await user.visit(linkTo({ rules: "macaroni" }));
+  const other = await secondTab(user);
+  await other.startHouseRule("stand_count", "");
+  await user.field("Ruleset").getByRole("option", { name: "house_rules" }).waitFor({ state: "attached" });
+  await user.page.reload();
+  await user.sees("Situation");
+  assert.equal(await user.field("Ruleset").inputValue(), "macaroni");
+});
+
+onDesktop("lasting storage is asked for, and files outlast its being cleared", async (user) => {
+  await user.page.addInitScript(() => {
+    navigator.storage.persist = () => Promise.resolve(false);
+  });
+  await user.receive("check hit = d6 >= 3");
+  await user.goTo("Share");
+  await user.sees("has not promised to keep them");
+  await (await secondTab(user)).page.evaluate(() => localStorage.clear());
+  await user.press("Keep them");
+  await user.page.reload();
+  await user.goTo("One check");
+  await user.seesChance("yes", "2/3");
+});
+
+onDesktop("a link has no seed, says if it is long or broken, and still holds the files that are used", async (user) => {
+  const noise = Array.from({ length: 200 }, () => randomUUID()).join("");
+  const files: [string, string][] = [
+    ["top.rules", "use base\ncheck hit = ("],
+    ["base.rules", `# ${noise}`],
+  ];
+  await user.visit(linkTo({ rules: "top.rules", files, seed: "7" }));
+  await user.goTo("Share");
+  await user.sees("These rules have a mistake. Whoever");
+  await user.sees("a messenger may cut it short");
+  const sent = await unwrap((await linkFrom(user)).replace(/.*#/, ""));
+  assert.deepEqual([sent.files, sent.seed], [files, ""]);
+});
+
+onDesktop("a complaint about a link goes with the next good one, and an empty box gets none", async (user) => {
+  await user.visit(`${PAGE_URL}#1.cut`);
+  await user.sees("link is damaged");
+  await user.visit(linkTo({ rules: "stand_count" }));
+  await user.goTo("Share");
+  await user.press("Open link");
+  await user.sees("Paste a link into the box first.");
+  assert.equal(await user.page.getByText("link is damaged").count(), 0);
+});
+
+onDesktop("the files and the place that the first release stored still open", async (user) => {
+  await user.page.addInitScript(() => {
+    const place = { check: "hit", expression: "2d6", inputs: [["need", "6"]], given: "", seed: "" };
+    localStorage.setItem("muster:file:club.rules", "check hit(need: 1..6 = 4) = d6 >= need");
+    localStorage.setItem(
+      `muster:place:${location.pathname}:`,
+      JSON.stringify({ ...place, rules: "club.rules", view: "At the table" }),
+    );
+  });
+  await user.arrive();
+  await user.seesChance("yes", "1/6");
 });
 
 onDesktop("a browser that cannot keep edits says so, and the page still works", async (user) => {

@@ -1,15 +1,16 @@
 // The CodeMirror editor, kept in step with the session.
 
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, redo, undo } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, type Text, type Transaction } from "@codemirror/state";
+import { type ChangeSpec, EditorState, type Extension, type Text, Transaction } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import type { Problem } from "../engine/protocol";
 import { MOST_BYTES } from "../state/files";
 import type { Session } from "../state/session";
 import { warn } from "../views/notices";
+import { helpFor } from "./help";
 import { rulesLanguage } from "./language";
 
 /** The library counts characters, and CodeMirror counts UTF-16 units. */
@@ -18,6 +19,16 @@ function spanOf(text: Text, problem: Problem): { from: number; to: number } {
   const characters = Array.from(line.text);
   const after = (count: number): number => line.from + characters.slice(0, Math.max(0, count)).join("").length;
   return { from: after(problem.column - 1), to: after(problem.column - 1 + problem.length) };
+}
+
+/** Leaves out what the two texts start and end with alike, so that a caret there stays where it is. */
+function changeBetween(before: string, after: string): ChangeSpec {
+  const shorter = Math.min(before.length, after.length);
+  let from = 0;
+  let tail = 0;
+  while (from < shorter && before[from] === after[from]) from++;
+  while (from + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return { from, to: before.length - tail, insert: after.slice(from, after.length - tail) };
 }
 
 function fits(change: Transaction): boolean {
@@ -31,18 +42,27 @@ export class Editor {
   readonly element = this.view.dom;
   /** Each file's state, so that its undo history outlasts a look at another file. */
   private readonly states = new Map<string, EditorState>();
+  private readonly help: Extension;
   private path = "";
 
   constructor(private readonly session: Session) {
+    this.help = helpFor(session);
     session.on(["opened"], () => this.load());
+    session.on(["filed"], () => this.catchUp());
     session.on(["compiled"], () => (session.isOwn() ? this.underline() : this.load()));
+  }
+
+  undo(): void {
+    undo(this.view);
+  }
+
+  redo(): void {
+    redo(this.view);
   }
 
   /** One step for undo. */
   replace(text: string): void {
-    const { doc, selection } = this.view.state;
-    const anchor = Math.min(selection.main.anchor, text.length);
-    this.view.dispatch({ changes: { from: 0, to: doc.length, insert: text }, selection: { anchor } });
+    this.view.dispatch({ changes: changeBetween(this.view.state.doc.toString(), text) });
   }
 
   append(text: string): void {
@@ -66,6 +86,12 @@ export class Editor {
     this.view.focus();
   }
 
+  /** Takes in another tab's edit, which is not this tab's to undo. */
+  private catchUp(): void {
+    const changes = changeBetween(this.view.state.doc.toString(), this.session.text());
+    this.view.dispatch({ changes, annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)] });
+  }
+
   private load(): void {
     this.states.set(this.path, this.view.state);
     this.path = this.session.path;
@@ -81,7 +107,8 @@ export class Editor {
       bracketMatching(),
       highlightSpecialChars(),
       rulesLanguage,
-      // Tab is left to the browser, so that the keyboard can always leave.
+      this.help,
+      // Unless it completes a name, Tab is left to the browser, so that the keyboard can always leave.
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
       EditorState.readOnly.of(!this.session.isOwn()),
       EditorState.changeFilter.of(fits),
@@ -90,8 +117,9 @@ export class Editor {
         tabindex: "0",
         inputmode: this.session.isOwn() ? "text" : "none",
       }),
-      EditorView.updateListener.of(({ docChanged, state }) => {
-        if (docChanged) this.session.edit(state.doc.toString());
+      EditorView.updateListener.of(({ docChanged, state, transactions }) => {
+        if (docChanged && !transactions.some((change) => change.annotation(Transaction.remote)))
+          this.session.edit(state.doc.toString());
       }),
     ];
     return EditorState.create({ doc: text, extensions });

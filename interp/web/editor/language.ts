@@ -2,35 +2,20 @@
 
 import { HighlightStyle, StreamLanguage, type StringStream, syntaxHighlighting } from "@codemirror/language";
 import { tags } from "@lezer/highlight";
-
-function words(list: string): Set<string> {
-  return new Set(list.split(" "));
-}
-
-// Hobbyists may use these as names too, so they are keywords only where they begin an unindented line.
-const DECLARATIONS = words(
-  "ruleset source use amend replace scale die game unit option table chart modifiers check choice event private " +
-    "triggers before after result example scenario",
-);
-const KEYWORDS = words(
-  "and or not is in if else for while let return to on when once now per ref across with where each asked say do " +
-    "take become cancel refuse because expect resolve end remove otherwise natural under over less more " +
-    "among usually shown require choices",
-);
-const CONSTANTS = words("yes no none flag number fraction pile");
+import { BUILT_IN, CONSTANTS, DECLARATIONS, KEYWORDS } from "./words";
 
 interface State {
   /** The next word is being declared. */
   naming: boolean;
 }
 
-function wordToken(word: string, atMargin: boolean, state: State): string | null {
+function wordToken(word: string, atMargin: boolean, isCalled: boolean, state: State): string | null {
   const lower = word.toLowerCase();
   const { naming } = state;
   state.naming = DECLARATIONS.has(lower) && (atMargin || naming);
   if (state.naming) return "definitionKeyword";
   if (naming) return "heading";
-  if (KEYWORDS.has(lower)) return "keyword";
+  if (KEYWORDS.has(lower) || (isCalled && BUILT_IN.has(lower))) return "keyword";
   if (CONSTANTS.has(lower)) return "atom";
   return /^\p{Lu}/u.test(word) ? "typeName" : null;
 }
@@ -41,7 +26,8 @@ function token(stream: StringStream, state: State): string | null {
   if (stream.eatSpace()) return null;
   if (stream.match(/^\d+([dw]\d+|df|dav)((k[hl]?|d[hl])\d*|!(?!=))*(?![\p{L}\p{N}_])/iu)) return "unit";
   if (stream.match(/^\d*d(\d+|%)(k[hl]\d+|!(?!=))*(?![\p{L}_])/iu)) return "unit";
-  if (stream.match(/^[\p{L}_][\p{L}\p{M}\p{N}_]*/u)) return wordToken(stream.current(), atMargin, state);
+  if (stream.match(/^[\p{L}_][\p{L}\p{M}\p{N}_]*/u))
+    return wordToken(stream.current(), atMargin, stream.peek() === "(", state);
   state.naming = false;
   if (stream.match(/^#.*/)) return "comment";
   if (stream.match(/^["“](\\.|[^"”\\])*["”]?/)) return "string";

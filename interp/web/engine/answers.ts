@@ -20,59 +20,129 @@ export interface Value {
 export interface Input {
   name: string;
   label: string;
-  type: "flag" | "number" | "fraction" | "scale" | "text" | "unit";
+  type: "flag" | "number" | "fraction" | "scale" | "text" | "unit" | "pile";
   /** Null if it is required, or is worked out from other inputs. */
   default: string | null;
   required: boolean;
   derived: boolean;
+  /** It is derived, but no other input can move it. */
+  direct?: boolean;
   of?: "parameter" | "unit" | "game" | "option";
+  shown?: boolean;
+  asked?: boolean;
+  meaning?: string;
+  /** "armour", for "armour.head". */
+  group?: string;
   low?: string;
   high?: string;
   values?: Value[];
+  /** Of a pile. */
+  die?: string;
 }
 
-export interface Check {
+/** The type of an answer. */
+export interface Typed {
+  type: string;
+  values?: Value[];
+  parts?: (Typed & { name: string; label: string })[];
+}
+
+export interface Rule {
   name: string;
   label: string;
   kind: string;
   unit: string | null;
+  ref: string | null;
+  meaning?: string;
+  inputs: Input[];
+}
+
+export interface Check extends Rule, Typed {
   /** A player takes it, as against a part of another check. */
   main: boolean;
   askable: boolean;
-  inputs: Input[];
   /** These change what the unit must do, and not the odds. */
   action_inputs: Input[];
-  values?: Value[];
+  choices?: string[];
+}
+
+export interface Die extends Typed {
+  name: string;
+  label: string;
+  faces: { face: string; copies: number }[];
 }
 
 export interface Summary {
   title: string | null;
   source: string | null;
   checks: Check[];
+  events: Rule[];
+  units: { name: string; label: string; inputs: Input[] }[];
+  scales: { name: string; values: Value[] }[];
+  dice: Die[];
   /** The options, and the game's own fields. */
   inputs: Input[];
 }
 
 export interface Outcome extends Value {
   decimal: number;
-  chance: string;
-  /** Simulation only. */
+  /** Bounds have none. */
+  chance?: string;
+  /** Of bounds, or of a simulation. */
   low?: number;
   high?: number;
 }
 
-export interface Case {
-  inputs: Record<string, string>;
+/** The odds of an answer, or of one of its parts. */
+export interface Chances {
   outcomes: Outcome[];
+  mean?: string;
   /** Null if it is too large for a number. */
   mean_decimal?: number | null;
+  mean_low?: number | null;
+  mean_high?: number | null;
+  sd_decimal?: number | null;
   left_over?: string;
+  left_over_is?: "above" | "below" | "anywhere";
   never_ends?: string;
+  never_ends_decimal?: number;
+  within?: number;
   trials?: number;
 }
 
+export interface Strategy {
+  label: string;
+  unit: string | null;
+  aim: "best" | "worst";
+  headings: string[];
+  rows: { when: string[]; answer: string; usual: boolean }[];
+}
+
+export interface Case extends Chances {
+  inputs: Record<string, string>;
+  parts?: Record<string, Chances & { label: string; type: string }>;
+  failure?: string;
+  strategy?: Strategy[];
+  sees_cards?: boolean;
+  turn?: number;
+  playing?: number;
+}
+
+export interface Varied {
+  input: string;
+  label: string;
+  value: string;
+  effect: number | null;
+  tried: (Value & { case: number; change: number | null })[];
+}
+
 export interface Odds {
+  type: string;
+  given?: string;
   cases: Case[];
+  higher?: { a: number; b: number; equal: number };
+  measure?: "mean" | "yes" | "share";
+  varied?: Varied[];
 }
 
 export interface Step {
@@ -86,21 +156,36 @@ export interface Step {
 export interface Roll {
   outcome: string;
   label: string;
+  chance?: string;
   decimal?: number;
   dice: (number | string)[];
   /** The die that gave each face. */
   thrown: string[];
   steps: Step[];
   said: string[];
+  /** Why, in a game, the check would not be taken. */
+  excused: string[];
 }
 
+/** A fraction that is not known is null, and the members after `decimal` stand in for it. */
 export interface Shift {
-  before: string;
-  after: string;
+  before: string | null;
+  after: string | null;
+  change: string | null;
   decimal: number;
+  before_decimal?: number;
+  after_decimal?: number;
+  low?: number | null;
+  high?: number | null;
+  sure?: boolean;
 }
 
-export interface Comparison {
+export interface Shifts {
+  mean?: Shift;
+  outcomes?: (Shift & Value)[];
+}
+
+export interface Comparison extends Shifts {
   check: string;
   label: string;
   chosen: "given" | "defaults" | "largest";
@@ -108,13 +193,39 @@ export interface Comparison {
   inputs: Record<string, string>;
   /** Why it could not be compared. */
   problem?: string;
-  mean?: Shift;
-  outcomes?: (Shift & Value)[];
+  parts?: Record<string, Shifts>;
+  within?: number;
+  trials?: number;
 }
 
 export interface Difference {
   rows: { in: string; change: "added" | "removed"; text: string }[];
   cases: Comparison[];
+}
+
+export interface Figure {
+  exact: string | null;
+  decimal: number;
+  low?: number | null;
+  high?: number | null;
+}
+
+export interface Search {
+  /** Of the input that there is a search for each value of. */
+  value?: string;
+  tried: number;
+  without_mean?: number;
+  wants: { of: string; in_reach: boolean }[];
+  now?: Figure[];
+  nearest: { inputs?: Record<string, string>; amend?: string; on_target: boolean; gives: Figure[] }[];
+}
+
+export type Tuned = Search & { searches?: Search[]; trials?: number };
+
+/** One thing to show the odds of: a whole answer, which has no label, or one of its parts. */
+export interface Aspect extends Typed {
+  label: string;
+  of: (each: Case) => Chances;
 }
 
 interface Answers {
@@ -123,6 +234,7 @@ interface Answers {
   summary: Summary;
   odds: Odds;
   roll: Roll;
+  tune: Tuned;
 }
 
 export function parse<Kind extends keyof Answers>(_kind: Kind, reply: Reply): Answers[Kind] {
@@ -150,4 +262,29 @@ export function checksIn({ checks }: Summary): Check[] {
 
 export function isWorkedOut(input: Input): boolean {
   return input.default === null && !input.required;
+}
+
+export function isNumeric(type: string): boolean {
+  return type === "number" || type === "fraction";
+}
+
+export function aspectsOf({ type, cases }: Odds, check?: Check): Aspect[] {
+  const parts = Object.entries(cases.find((each) => each.parts && !each.failure)?.parts ?? {});
+  if (parts.length === 0) return [{ label: "", type, values: check?.values, of: (each) => each }];
+  return parts.map(([name, part]) => ({
+    label: part.label,
+    type: part.type,
+    values: check?.parts?.find((known) => known.name === name)?.values,
+    of: (each) => each.parts?.[name] ?? { outcomes: [] },
+  }));
+}
+
+export function labelOf(input: Input | undefined, value = ""): string {
+  if (input?.type === "flag" && value) return value === "yes" ? "Yes" : "No";
+  return input?.values?.find((known) => known.value === value)?.label ?? value;
+}
+
+/** "Quality: Veteran". `name` stands in for an input that these rules do not have. */
+export function settingText(input: Input | undefined, value: string, name = ""): string {
+  return `${input?.label ?? name}: ${labelOf(input, value)}`;
 }

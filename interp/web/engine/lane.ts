@@ -17,10 +17,7 @@ interface Job {
 /** How long a request that is no longer wanted may run on. Most end sooner than a new worker could start. */
 const PATIENCE_MS = 150;
 
-export async function loadEngine(gzipped: Uint8Array<ArrayBuffer>, workerScript: string): Promise<Engine> {
-  const wasm = await new Response(
-    new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip")),
-  ).arrayBuffer();
+export async function loadEngine(wasm: ArrayBuffer, workerScript: string): Promise<Engine> {
   const workerUrl = URL.createObjectURL(new Blob([workerScript], { type: "text/javascript" }));
   return { module: await WebAssembly.compile(wasm), workerUrl };
 }

@@ -17,19 +17,13 @@ export function stemOf(path: string): string {
   return nameOf(path).replace(/\.[^.]*$/, "");
 }
 
-/** A name that `use` can spell. */
-export function fileNameFor(words: string): string {
-  const stem = words
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, "_")
-    .replace(/^_|_$/g, "");
-  return `${stem.slice(0, 80) || "rules"}.rules`;
-}
-
 /** Runs something on the browser's storage, which may be full or switched off. */
-export function withStorage<T>(use: (storage: Storage) => T): T | undefined {
+export function withStorage<T>(
+  use: (storage: Storage) => T,
+  which: "localStorage" | "sessionStorage" = "localStorage",
+): T | undefined {
   try {
-    return use(localStorage);
+    return use(window[which]);
   } catch {
     return undefined;
   }
@@ -38,13 +32,18 @@ export function withStorage<T>(use: (storage: Storage) => T): T | undefined {
 export class FileStore {
   private readonly texts = new Map<string, string>();
   onUnsaved?: () => void;
+  /** Another tab has written or removed this file. */
   onChangedElsewhere?: (path: string) => void;
+  /** The browser's storage has been emptied, and the files are now only in this tab. */
+  onCleared?: () => void;
+  private lasting?: Promise<boolean>;
 
   constructor() {
     for (const key of withStorage((storage) => Object.keys(storage)) ?? []) {
       if (key.startsWith(PREFIX)) this.texts.set(key.slice(PREFIX.length), localStorage.getItem(key) ?? "");
     }
-    addEventListener("storage", ({ key, newValue }) => {
+    addEventListener("storage", ({ key, newValue, storageArea }) => {
+      if (key === null && storageArea === localStorage && this.texts.size > 0) this.onCleared?.();
       if (!key?.startsWith(PREFIX)) return;
       const path = key.slice(PREFIX.length);
       if (newValue === null) this.texts.delete(path);
@@ -67,11 +66,34 @@ export class FileStore {
 
   write(path: string, text: string): void {
     this.texts.set(path, text);
+    if (!this.save(path, text)) this.onUnsaved?.();
+  }
+
+  saveAll(): void {
+    for (const [path, text] of this.texts) this.write(path, text);
+  }
+
+  /** The old name goes only once the new one is safely stored. */
+  move(from: string, to: string): boolean {
+    const text = this.read(from) ?? "";
+    if (!this.save(to, text)) return false;
+    this.texts.set(to, text);
+    this.remove(from);
+    return true;
+  }
+
+  /** Asks the browser not to clear its storage to make room, or after a time. Gives whether it agreed. */
+  askToLast(): Promise<boolean> {
+    return (this.lasting ??= isSecureContext ? navigator.storage.persist().catch(() => false) : Promise.resolve(false));
+  }
+
+  private save(path: string, text: string): boolean {
+    void this.askToLast();
     const saved = withStorage((storage) => {
       storage.setItem(PREFIX + path, text);
       return true;
     });
-    if (!saved) this.onUnsaved?.();
+    return saved ?? false;
   }
 
   remove(path: string): void {
@@ -92,9 +114,9 @@ export class FileStore {
   }
 
   /** If one of several would be renamed, the others would `use` the wrong file, so they get a folder. Gives the paths. */
-  addTogether(files: Files): string[] {
+  addTogether(files: Files, apart = false): string[] {
     const clash = files.length > 1 && files.some(([name, text]) => (this.read(name) ?? text) !== text);
-    const folder = clash && new Map(files).size === files.length ? this.adopt(files) : "";
+    const folder = (apart || clash) && new Map(files).size === files.length ? this.adopt(files) : "";
     return files.map(([name, text]) => this.add(folder + name, text));
   }
 

@@ -1,32 +1,39 @@
 // Reading the user's files, and handing files back.
 
+import { type Engine, Lane } from "../engine/lane";
+import type { RawFile } from "../engine/protocol";
+
+/** Of rules, and of all that a link holds. */
 export const MOST_BYTES = 2_000_000;
+/** Of a file that holds more than the page will keep: a compendium, a workbook, or a saved page. */
+const MOST_BYTES_READ = 16_000_000;
 
 /** A failure whose message is written for the user. */
 export class Refusal extends Error {}
 
-function decode(bytes: Uint8Array): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
+function checkSize(name: string, bytes: number, most: number): void {
+  if (bytes <= most) return;
+  const size = (Math.ceil(bytes / 1e5) / 10).toFixed(1);
+  throw new Refusal(`“${name}” is ${size} MB, and this page opens such files of up to ${most / 1e6} MB.`);
 }
 
-export async function readText(file: File): Promise<string> {
-  if (file.size > MOST_BYTES) {
-    const size = (Math.ceil(file.size / 1e5) / 10).toFixed(1);
-    throw new Refusal(`“${file.name}” is ${size} MB, and this page opens files of up to ${MOST_BYTES / 1e6} MB.`);
-  }
+export async function readRaw(file: File): Promise<RawFile> {
+  checkSize(file.name, file.size, MOST_BYTES_READ);
   const bytes = await file.arrayBuffer().catch(() => {
     throw new Refusal(`“${file.name}” could not be read.`);
   });
-  const text = decode(new Uint8Array(bytes));
-  if (text.includes("\0"))
-    throw new Refusal(`“${file.name}” is not plain text. Save it as text or CSV, and try again.`);
-  return text.replace(/\r\n?/g, "\n");
+  return { name: file.name, bytes: new Uint8Array(bytes) };
+}
+
+/** The library works out the encoding, so a file reads here as it does on the command line. */
+export async function readText(engine: Engine, file: RawFile): Promise<string> {
+  checkSize(file.name, file.bytes.length, MOST_BYTES);
+  const lane = new Lane(engine);
+  const reply = await lane.run({ kind: "decode", file });
+  lane.cancel();
+  if (reply?.status === "ok") return (reply.output.text ?? "").replace(/\r\n?/g, "\n");
+  const { message = "it is not plain text", advice = "" } = reply?.problems.find(({ isError }) => isError) ?? {};
+  throw new Refusal(`“${file.name}” could not be opened: ${message}. ${advice && `Try: ${advice}`}`);
 }
 
 export function download(name: string, content: string | Blob): void {

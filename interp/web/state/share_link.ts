@@ -43,13 +43,17 @@ function isPairs(value: unknown, most: number): value is [string, string][] {
   return Array.isArray(value) && value.length <= most && value.every(isPair);
 }
 
+export function isFileName(name: string): boolean {
+  return /^[^/\\\p{C}]{1,200}\.rules$/u.test(name);
+}
+
 export function isShareLink(value: unknown): value is ShareLink {
   const { rules, files, check, expression, inputs, given, seed } = (value ?? {}) as Record<string, unknown>;
   return (
     [rules, check, expression, given, seed].every((text) => typeof text === "string") &&
     isPairs(inputs, MOST_INPUTS) &&
     isPairs(files, MOST_FILES) &&
-    files.every(([name]) => /^[^/\\\p{C}]{1,200}\.rules$/u.test(name)) &&
+    files.every(([name]) => isFileName(name)) &&
     new Map(files).size === files.length
   );
 }

@@ -63,3 +63,47 @@ export function showValue(control: HTMLInputElement | HTMLSelectElement, value: 
 export function scroller(label: string, ...children: Child[]): HTMLElement {
   return h("div.scroller", { role: "group", "aria-label": label, tabindex: "0" }, children);
 }
+
+/** A button that asks for a file, or with `multiple` for several. */
+export function fileButton(
+  label: string,
+  onFiles: (files: [File, ...File[]]) => unknown,
+  { multiple, ...attributes }: Attributes = {},
+): Child {
+  const picker = h("input", { type: "file", multiple, hidden: true });
+  picker.addEventListener("change", () => {
+    const [first, ...others] = picker.files ?? [];
+    picker.value = "";
+    if (first) onFiles([first, ...others]);
+  });
+  return [button(label, () => picker.click(), attributes), picker];
+}
+
+export function card(title: string, ...children: Child[]): HTMLElement {
+  return h("section.card", {}, title && h("h2", {}, title), children);
+}
+
+/** The head of a table. A column with no text is a picture. */
+export function headings(texts: string[]): HTMLElement {
+  const cells = texts.map((text) =>
+    text ? h("th", { scope: "col" }, text) : h("td.picture", { "aria-hidden": "true" }),
+  );
+  return h("thead", {}, h("tr", {}, cells));
+}
+
+/** A cell with a bar for each share, from 0 to 1. */
+export function barCell(...shares: number[]): HTMLElement {
+  const tracks = shares.map((share) => {
+    const bar = h("div.bar", { hidden: share === 0 });
+    bar.style.width = `${100 * share}%`;
+    return h("div.track", {}, bar);
+  });
+  return h("td.picture", { "aria-hidden": "true" }, tracks);
+}
+
+/** If it is `centred`, the bar runs left or right from the middle, for a share from -1 to 1. */
+export function shiftCell(share: number, centred: boolean): HTMLElement {
+  const cell = barCell(Math.abs(share) / (centred ? 2 : 1));
+  if (centred) cell.classList.add(share < 0 ? "fewer" : "more");
+  return cell;
+}

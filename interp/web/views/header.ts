@@ -30,7 +30,7 @@ function themeSwitch(): HTMLElement {
 function rulesChooser(session: Session): HTMLElement {
   const list = h("select.rules", { "aria-label": "Ruleset" });
   list.addEventListener("change", () => session.open(list.value));
-  session.on(["opened"], () => {
+  session.on(["opened", "filed"], () => {
     const own = session.fileStore.paths().map((path) => option(path, path.replace(/\.rules$/, "")));
     const bundled = session.bundled.map(({ name, title }) => option(name, title || name));
     fill(

@@ -10,27 +10,33 @@ const passing = h("div", { role: "status" });
 const lasting = h("div", { role: "alert" });
 const spoken = h("div.unseen", { "aria-live": "polite" });
 let fading: number | undefined;
+let lastRefusal: Element | null = null;
 let speaking: number | undefined;
 
 export const notices = h("div.notices", {}, lasting, passing, spoken);
 
-export function notify(message: string): void {
-  fill(passing, h("p.notice", {}, message));
+type Way = [label: string, action: () => unknown];
+
+/** One that offers a way back stays until it is dismissed, or another takes its place. */
+export function notify(message: string, wayBack?: Way): void {
   clearTimeout(fading);
-  fading = window.setTimeout(() => fill(passing), PASSING_MS);
+  fill(passing, noticeView(passing, "notice", message, wayBack));
+  if (!wayBack) fading = window.setTimeout(() => fill(passing), PASSING_MS);
 }
 
-export function warn(message: string): void {
+function noticeView(place: HTMLElement, style: string, message: string, way?: Way): HTMLElement {
+  const dismiss = (): void => fill(place);
+  const take = (): void => {
+    dismiss();
+    way?.[1]();
+  };
+  const buttons = (way ?? place === lasting) && [way && button(way[0], take), button("Dismiss", dismiss)];
+  return h("p", { class: style }, h("span", {}, message), buttons);
+}
+
+export function warn(message: string, way?: Way): void {
   fill(passing);
-  fill(
-    lasting,
-    h(
-      "p.notice.bad",
-      {},
-      h("span", {}, message),
-      button("Dismiss", () => fill(lasting)),
-    ),
-  );
+  fill(lasting, noticeView(lasting, "notice bad", message, way));
 }
 
 /** For screen readers. It waits for a pause, so that a run of touches is announced once. */
@@ -39,14 +45,20 @@ export function announce(message: string): void {
   speaking = window.setTimeout(() => fill(spoken, message), SPEAKING_PAUSE_MS);
 }
 
-/** Does something that may be refused, and shows why if it is. */
-export async function attempt(action: () => Promise<void>): Promise<boolean> {
+function warnOfRefusal(message: string): void {
+  warn(message);
+  lastRefusal = lasting.firstElementChild;
+}
+
+/** Does something that may be refused, and shows why if it is. That goes with the next attempt. */
+export async function attempt(action: () => Promise<void>, refuse = warnOfRefusal): Promise<boolean> {
+  lastRefusal?.remove();
   try {
     await action();
     return true;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    warn(error.message);
+    refuse(error.message);
     return false;
   }
 }

@@ -1,3 +1,4 @@
+import type { Input } from "../engine/answers";
 import type { Problem, Reply, Status } from "../engine/protocol";
 import { nameOf } from "../state/file_store";
 import { type Child, h } from "./dom";
@@ -42,4 +43,18 @@ export function failureView({ status, problems }: Reply, openPath = ""): HTMLEle
     const place = problem.file.endsWith(".rules") ? placeOf(problem, openPath) : "";
     return problemView(problem, place && `${place}: `);
   });
+}
+
+/** The library calls an input by its name, in quotes or before "=". On the page, the user sees only its label. */
+export function inUsersWords(reply: Reply, inputs: Input[]): Reply {
+  const labels = new Map(inputs.map(({ name, label }) => [name, label]));
+  const relabel = (text: string): string =>
+    text.replace(/"([^" ]+)"|^([^= ]+)=/g, (whole, quoted?: string, set?: string) => {
+      const label = labels.get(quoted ?? set ?? "");
+      return label === undefined ? whole : quoted ? `“${label}”` : `${label}: `;
+    });
+  const problems = reply.problems.map((problem) =>
+    problem.line > 0 ? problem : { ...problem, message: relabel(problem.message), advice: relabel(problem.advice) },
+  );
+  return { ...reply, problems };
 }

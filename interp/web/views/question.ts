@@ -2,8 +2,8 @@
 
 import type { Check, Input } from "../engine/answers";
 import { type Session, startingValue } from "../state/session";
-import { type Control, controlFor } from "./controls";
-import { button, fill, h, labelled, option, showValue, textBox } from "./dom";
+import { InputRows } from "./controls";
+import { button, type Child, fill, h, labelled, option, showValue, textBox } from "./dom";
 
 const GROUPS: [label: string, holds: (check: Check) => boolean][] = [
   ["Checks", ({ main, kind }) => main && kind !== "scenario"],
@@ -37,65 +37,56 @@ export function checkChooser(session: Session): HTMLElement {
   return h("div.chooser", {}, labelled("Check", list), expression);
 }
 
-export function inputsForm(session: Session): HTMLElement {
-  const amounts = h("div.inputs");
-  const flags = h("div.inputs");
-  const forAction = h("div.inputs");
-  const action = h(
-    "div.form.for-action",
-    {},
-    h("div.form-heading", {}, h("h2", {}, "For what it must then do"), h("span.note", {}, "Same odds")),
-    forAction,
-  );
-  const derived = h("div.inputs");
+function folded(title: string, ...children: Child[]): HTMLDetailsElement {
+  return h("details", {}, h("summary", {}, title), h("div.stack", {}, children));
+}
+
+/** `isRolled` adds what only a roll reads. */
+export function situationForm(session: Session, isRolled: boolean): HTMLElement {
+  const newRows = (): InputRows => new InputRows((input, value) => session.set(input, value));
+  const [amounts, flags, forOrders, derived] = [newRows(), newRows(), newRows(), newRows()];
   const reset = button("Reset", () => session.ask({ inputs: [], given: "", seed: "" }), { class: "quiet" });
-  const more = h(
-    "details",
-    {},
-    h("summary", {}, "More"),
-    derived,
+  const orders = folded(
+    "More about the unit",
+    h("p.note", {}, "These leave the odds alone. They say whether it takes the check, and what it must then do."),
+    forOrders.element,
+  );
+  const more = folded(
+    "More",
+    derived.element,
     h(
       "div.pair",
       {},
       labelled("Odds given that", askingBox(session, "given", "outcome is not rout")),
-      labelled("Seed, to repeat a roll", askingBox(session, "seed", "A new one each time")),
+      isRolled && labelled("Seed for the next roll", askingBox(session, "seed", "Any")),
     ),
   );
-  let controls: [Input, Control][] = [];
-  let built: Check | undefined;
-
-  function build(inputs: Input[]): void {
-    controls = inputs.map((input) => [input, controlFor(input, (value) => session.set(input, value))]);
-    const placeOf = (input: Input): HTMLElement => {
-      if (input.derived) return derived;
-      if (session.check()?.action_inputs.includes(input)) return forAction;
-      return input.type === "flag" ? flags : amounts;
-    };
-    for (const place of [amounts, flags, forAction, derived]) fill(place);
-    for (const [input, control] of controls) placeOf(input).append(control.element);
-    action.hidden = forAction.childElementCount === 0;
-  }
 
   session.on(["compiled", "asked"], () => {
-    const check = session.check();
-    // Controls outlast an edit that leaves their check alone, and so keep the focus.
-    if (check !== built && JSON.stringify(check) !== JSON.stringify(built)) build(session.inputs());
-    built = check;
-    for (const [input, control] of controls) {
-      const value = session.valueOf(input);
-      control.show(value);
-      control.element.classList.toggle("changed", value !== startingValue(input));
-    }
+    const valueOf = (input: Input): string => session.valueOf(input);
+    const show = (rows: InputRows, inputs: Input[]): boolean =>
+      rows.show(inputs, valueOf, startingValue, session.compiled?.summary.dice);
+    const isForOrders = (input: Input): boolean => session.check()?.action_inputs.includes(input) ?? false;
+    const isSet = (input: Input): boolean => valueOf(input) !== startingValue(input);
+    const all = session.inputs();
+    const forOdds = all.filter((input) => !isForOrders(input));
+    const main = forOdds.filter((input) => !input.derived);
+    // A fact that the orders turn on is asked for if it is needed.
+    const others = all.filter((input) => isForOrders(input) && (isSet(input) || !(input.asked || input.derived)));
+    show(amounts, [...forOdds.filter(({ direct }) => direct), ...main.filter(({ type }) => type !== "flag")]);
+    show(
+      flags,
+      main.filter(({ type }) => type === "flag"),
+    );
+    orders.hidden = !isRolled || others.length === 0;
     // What changes the answer is never out of sight.
-    if (session.asking.given || session.asking.seed || derived.querySelector(".changed")) more.open = true;
+    if (show(forOrders, isRolled ? others : [])) orders.open = true;
+    const overridden = show(
+      derived,
+      forOdds.filter((input) => input.derived && !input.direct),
+    );
+    if (overridden || session.asking.given || (isRolled && session.asking.seed)) more.open = true;
   });
-  return h(
-    "section.form",
-    { "aria-label": "Situation" },
-    h("div.form-heading", {}, h("h2", {}, "Situation"), reset),
-    amounts,
-    flags,
-    action,
-    more,
-  );
+  const heading = h("div.form-heading", {}, h("h2", {}, "Situation"), reset);
+  return h("section.form", { "aria-label": "Situation" }, heading, amounts.element, flags.element, orders, more);
 }

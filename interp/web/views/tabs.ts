@@ -10,8 +10,8 @@ export class Tabs {
   readonly list: HTMLElement;
   readonly panels: HTMLElement[];
   current = "";
-  onChange?: () => void;
 
+  private readonly listeners: (() => void)[] = [];
   private readonly tabs: { name: string; tab: HTMLButtonElement; view: View }[];
   private visible = false;
 
@@ -37,7 +37,12 @@ export class Tabs {
   select(wanted: string): void {
     this.current = (this.tabs.find(({ name }) => name === wanted) ?? this.tabs[0])?.name ?? "";
     this.setVisible(this.visible);
-    this.onChange?.();
+    for (const listener of this.listeners) listener();
+  }
+
+  /** `listener` is told of each selection. */
+  on(listener: () => void): void {
+    this.listeners.push(listener);
   }
 
   setVisible(visible: boolean): void {

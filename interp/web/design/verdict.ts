@@ -4,10 +4,10 @@ import type { Editor } from "../editor/editor";
 import { Lane } from "../engine/lane";
 import type { Problem } from "../engine/protocol";
 import type { Session } from "../state/session";
-import { button, fill, h, scroller } from "./dom";
-import { counted } from "./figures";
-import { failureView, placeOf, problemView } from "./problems";
-import type { View } from "./tabs";
+import { button, fill, h, scroller } from "../views/dom";
+import { counted } from "../views/figures";
+import { failureView, placeOf, problemView } from "../views/problems";
+import type { View } from "../views/tabs";
 
 export function verdictView(session: Session, editor: Editor): View {
   const lane = new Lane(session.engine);
