@@ -201,13 +201,11 @@ const distribution *combine_each(odds_engine *engine, opcode op, const distribut
 static result look_up(odds_engine *engine, const lookup *table, word tail) {
     interval key = interval_of(engine, tail, false);
     const lookup_arm *last = &table->arms[table->count - 1];
-    const lookup_arm *found = table->count == 1 ? last : NULL;
-    if (!found && key.low > interval_of(engine, last->from, table->fractions).high) {
-        found = last;
-    } else if (!found && key.high < interval_of(engine, table->arms[1].from, table->fractions).low) {
-        found = table->arms;
-    }
-    return found && !found->missing ? (result){.value = found->gives} : decided(engine, false, false, tail, 0);
+    bool above = table->count == 1 || key.low > interval_of(engine, last->from, table->fractions).high;
+    bool below = !above && key.high < interval_of(engine, table->arms[1].from, table->fractions).low;
+    const lookup_arm *found = above ? last : table->arms;
+    return (above || below) && !found->missing ? (result){.value = found->gives}
+                                               : decided(engine, false, false, tail, 0);
 }
 
 /* A tail with one bound leaves any range, so the machine is shown a value that does. */
@@ -226,17 +224,26 @@ static result leave_range(odds_engine *engine, const function *body, int32_t at,
 }
 
 /* A variable means nothing outside the pass that it belongs to, so none may hide among parts. */
+word tail_parts(odds_engine *engine, const word *parts, size_t count) {
+    word plain[MOST_VALUE_PARTS] = {0};
+    bool known = true;
+    for (size_t i = 0; i < count; i++) {
+        known = known && !is_tail(parts[i]);
+        plain[i] = parts[i] - (is_tail(parts[i]) && form_of(engine, parts[i], false).count ? tail_form(parts[i]) : 0);
+    }
+    linear_form says = {.kind = FORM_PARTS};
+    allocated(engine, parts_make(&engine->vm->values, plain, count, &says.constant) == VALUE_OK);
+    return known ? says.constant : tail_with_form(engine, ANY_NUMBER, &says);
+}
+
 static result make_parts(odds_engine *engine, int32_t list, const word *registers) {
     int32_t count = 0;
     const int32_t *operands = operand_list(engine->code, list, &count);
     word parts[MOST_VALUE_PARTS];
     for (int32_t i = 0; i < count; i++) {
         parts[i] = operand_value(engine->code, registers, operands[i]);
-        parts[i] -= is_tail(parts[i]) && form_of(engine, parts[i], false).count ? tail_form(parts[i]) : 0;
     }
-    linear_form says = {.kind = FORM_PARTS};
-    allocated(engine, parts_make(&engine->vm->values, parts, (size_t)count, &says.constant) == VALUE_OK);
-    return (result){.value = tail_with_form(engine, ANY_NUMBER, &says)};
+    return (result){.value = tail_parts(engine, parts, (size_t)count)};
 }
 
 word tail_part(odds_engine *engine, word whole, size_t index) {
