@@ -60,7 +60,7 @@ const distribution *distribution_given(odds_engine *engine, const distribution *
     }
     if (mpz_sgn(total->share.count) == 0) {
         engine->place = (span){0};
-        engine_error(engine, "the condition after --given can never hold, so there are no odds to give");
+        engine_error(engine, "the condition that is given can never hold, so there are no odds to give");
         return NULL;
     }
     tally_set_denominator(kept, denominator_of(engine, total->share.count));
