@@ -59,6 +59,8 @@ typedef struct {
     const model_kind *kind;
 } largest_work;
 
+enum { TOO_MANY_WORLDS = -2 };
+
 struct odds_engine {
     machine *vm;
     const program *code;
@@ -68,9 +70,10 @@ struct odds_engine {
     span endless;      /* Of the latest loop that had no way out. */
     span largest_roll; /* Of the roll whose dice are being dealt, for a refusal. */
     largest_work largest;
-    int needed; /* With RUN_NEEDS_CELL, the unknown register that was read, or -1 if it was a cell. */
-    int depth;  /* Calls within calls. */
-    int loops;  /* Loops within loops, through all of those calls. */
+    int needed;         /* With RUN_NEEDS_CELL, the unknown register that was read, or -1 if it was a cell. */
+    size_t most_worlds; /* If not 0, a flow with more fails in the same way, with `needed` set to TOO_MANY_WORLDS. */
+    int depth;          /* Calls within calls. */
+    int loops;          /* Loops within loops, through all of those calls. */
 
     /* How far to follow what has no end, and what came of it. See question.h. */
     const struct question *asked;
@@ -101,7 +104,6 @@ struct odds_engine {
     LIST(const distribution *) distributions;
     LIST(const struct group *) groups;
     interner pools;
-    struct term_store *terms;
     memo pure_memo, world_memo; /* What holds in any world, and what holds only in this one. */
     plan **plans;               /* By function. */
 

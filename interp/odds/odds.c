@@ -1,6 +1,7 @@
 #include "interp/odds/odds.h"
 
 #include "interp/odds/conclusion.h"
+#include "interp/odds/flow/overlay.h"
 #include "interp/odds/question.h"
 #include "lang/bytecode/reads.h"
 
@@ -90,7 +91,7 @@ void odds_engine_free(odds_engine *engine) {
 
 static bool lacks_mean(model_type type, const odds_answer *answer) {
     bool lacks = (type.tag == TYPE_NUMBER || type.tag == TYPE_FRACTION) && answer->rest != REST_NONE;
-    for (size_t i = 0; i < answer->part_count; i++) {
+    for (size_t i = 0; type.shape && i < answer->part_count; i++) {
         lacks = lacks || lacks_mean(type.shape->parts.items[i].type, &answer->parts[i]);
     }
     return lacks && mpz_sgn(answer->never_ends) == 0;
@@ -156,5 +157,37 @@ status odds_of(odds_engine *engine, int32_t function_index, const word *argument
         ended = run_as_status(engine->state);
     }
     arena_free(&memory);
+    return ended;
+}
+
+status odds_of_changes(odds_engine *engine, int32_t event, const word *arguments, const int32_t *after,
+                       size_t after_count, cell_odds *each, void *user) {
+    const world *state = &engine->vm->state;
+    size_t cells = state->game_size + (size_t)state->cells.items[GAME_UNIT_COUNT] * state->unit_size;
+    cell_watch watch = {after, after_count, .listing = true, .changed = calloc(cells, sizeof(bool))};
+    status ended = watch.changed && LIST_RESERVE(&watch.before, cells) ? STATUS_DONE : STATUS_NO_MEMORY;
+    for (size_t cell = 0; ended == STATUS_DONE && cell < cells; cell++) {
+        watch.before.items[watch.before.count++] = cell < state->cells.count ? state->cells.items[cell] : 0;
+    }
+    question asked = {event, arguments, NO_FUNCTION, .watch = &watch};
+    odds_answer answer;
+    engine->vm->keeps_all = true;
+    if (ended == STATUS_DONE) {
+        solve(engine, &asked, &answer);
+        ended = run_as_status(engine->state);
+    }
+    watch.listing = false;
+    for (; ended == STATUS_DONE && watch.cell < cells; watch.cell++) {
+        const slot *about = slot_of_cell(engine, watch.cell);
+        bool is_kind = about == &engine->code->layout.unit.items[UNIT_KIND];
+        if (watch.changed[watch.cell] && (is_kind || about->role == SLOT_FIELD)) {
+            asked.type = is_kind ? (model_type){.tag = TYPE_NUMBER} : about->field->type;
+            solve(engine, &asked, &answer);
+            ended = engine_ok(engine) ? each(user, watch.cell, &answer) : run_as_status(engine->state);
+        }
+    }
+    engine->vm->keeps_all = false;
+    free(watch.changed);
+    LIST_FREE(&watch.before);
     return ended;
 }

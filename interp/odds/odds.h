@@ -68,28 +68,17 @@ void odds_bounds(const odds_answer *answer, mpz_srcptr weight, double *low, doub
  * It is a fault if that cannot happen, or if the function never ends. Over budget, the problem has no advice. */
 status odds_of(odds_engine *engine, int32_t function_index, const word *arguments, int32_t given, odds_answer *out);
 
+/* What an event would do, with the functions in `after`, which take no arguments, run next. Calls `each` with the odds
+ * of every field that may end up different, of the game and of the units that there are now; and of the UNIT_KIND of
+ * one that may be removed. The world stays as it is. */
+typedef status cell_odds(void *user, size_t cell, const odds_answer *answer);
+status odds_of_changes(odds_engine *engine, int32_t event, const word *arguments, const int32_t *after,
+                       size_t after_count, cell_odds *each, void *user);
+
 double odds_spent(const odds_engine *engine); /* The share of its budget that the latest question took. */
 
 /* Puts `weight`, one of the latest answer's or any other number, over the answer's denominator in lowest terms.
  * It is much quicker than mpq_canonicalize. */
 void odds_reduce(odds_engine *engine, const mpz_t weight, mpq_t out);
-
-/* For simulation, the ways in which a stretch of one function can end. Each row of `ends` is where it ended, which is
- * ODDS_RETURNED or an instruction; then the value returned, or else every register, with 0 for those that are dead. */
-enum { ODDS_RETURNED = -1 };
-
-typedef struct {
-    size_t count, width;
-    const word *ends;
-    const mpz_t *weights; /* They add up to the denominator. */
-    mpz_srcptr denominator;
-    bool no_memory; /* This is set whether or not there is an answer. */
-} odds_stretch;
-
-/* Runs from instruction `from` until it returns, comes back to `from` or before it, or reaches `to` or beyond it. From
- * a WHILE, that is one pass. It is false, and adds no problem, if the stretch can change the world, fail or not end,
- * has no exact answer, or takes more than `work` operations of about 10 ns. It lasts until the next question. */
-bool odds_of_stretch(odds_engine *engine, int32_t function_index, int32_t from, int32_t to, const word *registers,
-                     uint64_t work, odds_stretch *out);
 
 #endif

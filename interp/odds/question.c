@@ -64,7 +64,8 @@ static bool attempt(odds_engine *engine, loan lent, odds_answer *out) {
     const distribution *spread = NULL;
     do {
         engine->depth = engine->outer ? engine->outer->depth : 0;
-        spread = (plays ? scenario_odds : call_for_values)(engine, asked->function_index, asked->arguments);
+        spread = plays || asked->watch ? scenario_odds(engine)
+                                       : call_for_values(engine, asked->function_index, asked->arguments);
         if (spread && spread->rows && asked->given != NO_FUNCTION) {
             spread = distribution_given(engine, spread, asked->given, asked->arguments);
         }

@@ -5,13 +5,24 @@
 
 #include "interp/odds/engine.h"
 
+/* For a question about what an event would do to one cell. */
+typedef struct {
+    const int32_t *after; /* Functions that follow the event. */
+    size_t after_count;
+    size_t cell;
+    bool listing; /* Instead, it sets `changed` for each cell that may not end as it was `before`. */
+    LIST(word) before;
+    bool *changed;
+} cell_watch;
+
 typedef struct question {
     int32_t function_index;
     const word *arguments;
     int32_t given;
     model_type type;
-    double tolerance; /* The most that may be left over. */
-    bool within_flow; /* Its world may have unknown cells, which are another scenario's. */
+    double tolerance;  /* The most that may be left over. */
+    bool within_flow;  /* Its world may have unknown cells, which are another scenario's. */
+    cell_watch *watch; /* Or NULL. */
 } question;
 
 /* The machine is lent to the engine for a question, and handed back as it was. */

@@ -230,6 +230,15 @@ static bool should_regroup(const flow *run, const tally *states) {
            tally_count(states) <= threshold(run->engine, MOST_REGROUPED);
 }
 
+static bool too_many_worlds(odds_engine *engine, const tally *states) {
+    size_t changes = 0;
+    for (size_t i = 1; i < tally_count(states); i++) {
+        changes += tally_row(states, i)[STATE_OVERLAY] != tally_row(states, i - 1)[STATE_OVERLAY];
+    }
+    engine->needed = changes >= engine->most_worlds ? TOO_MANY_WORLDS : -1;
+    return changes >= engine->most_worlds && !engine_fail(engine, RUN_NEEDS_CELL);
+}
+
 tally *flow_take(flow *run) {
     tally *states = run->waiting;
     run->waiting = states->next;
@@ -245,6 +254,10 @@ tally *flow_take(flow *run) {
     bool groups_differ = false;
     bool unknowns_differ = false;
     find_common(states, common->words.items, &groups_differ, &unknowns_differ);
+    if (run->engine->most_worlds && tally_count(states) >= run->engine->most_worlds &&
+        too_many_worlds(run->engine, states)) {
+        return NULL;
+    }
     if (groups_differ && (tally_count(states) > threshold(run->engine, FEW_STATES) || should_regroup(run, states))) {
         states = divide_differing(run, states, common->words.items);
     }

@@ -7,7 +7,7 @@
 /*   at least n, at most n   the far end of a total that has no bound: see tail.h
  *   pool                    a roll whose dice have not all been looked at: see pool.h
  *   group                   a register that is a column of a distribution: see group.h
- *   WORD_UNKNOWN            a place whose values a scenario's cluster holds: see scenario/cluster.h */
+ *   WORD_UNKNOWN            a place whose values a scenario's diagram holds: see scenario/diagram.h */
 #define TAIL_REACH INT64_C(40000000000000000)
 #define FARTHEST_END (INT64_C(1) << 35) /* "At least -FARTHEST_END" has no bound at all. */
 #define TAIL_FORMS (INT64_C(1) << 20)   /* A tail is its end times this, and the number of its form: see form.h. */

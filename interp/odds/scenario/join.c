@@ -1,281 +1,299 @@
-/* Makes one cluster from a step and all the clusters that it involves. */
-#include "interp/odds/scenario/step.h"
+#include "interp/odds/scenario/join.h"
 
-#include <string.h>
+#include "interp/odds/scenario/order.h"
+#include "interp/odds/scenario/reduce.h"
+#include "interp/odds/scenario/terms.h"
 
-enum { CROWDED_ROWS = 512 };
-#define NO_COLUMN_HERE SIZE_MAX
+enum { CROWDED_EDGES = 4096 };
 
 typedef struct {
-    step *move;
-    bool crowded;
-    cluster *made;
-    word *joined;  /* A row of each involved cluster, side by side. */
-    word *sources; /* For each column that is made: where it is in `joined`, or -1 if its place is known. */
-    word *before, *after;
+    term_table table;
+    scenario_path *path;
+    layer_range old;
+    LIST(const place_column *) columns; /* The old ones, and then the new. */
+    word *steps;                        /* By source, where its label is in a route; and then the same by new column. */
+    word *asked, *route;
+    size_t width;
+    tally *routes, *before, *after; /* The last two are NULL until an ending needs them: see diagram_weigh. */
+    weight *part;
 } joining;
 
-static step_target *target_at(const step *move, word place) {
-    int32_t number = intern_find(&move->target_places, &place, sizeof place);
-    return number == NOT_INTERNED ? NULL : &move->targets.items[number];
+/* Keeps the columns in the order of their meetings. The one with the most goes to the others, and ends up after them.
+ * So a company walks along its platoons, and a count along the units that it counts. */
+static void add_in_order(joining *work, const place_column *column) {
+    scenario_path *path = work->path;
+    if (!allocated(path->engine, LIST_PUSH(&work->columns, column))) {
+        return;
+    }
+    const place_column **columns = work->columns.items;
+    for (size_t i = work->columns.count - 1;
+         i > 0 && unit_meetings(path->run, place_unit(path, columns[i - 1]->places[0]), 0) >
+                      unit_meetings(path->run, place_unit(path, column->places[0]), 0);
+         i--) {
+        columns[i] = columns[i - 1];
+        columns[i - 1] = column;
+    }
 }
 
-static bool always_written(const step *move, const step_target *target) {
-    return target && target->writers == move->continuing;
+static bool gather_sources(joining *work) {
+    const decision_tree *tree = work->table.tree;
+    diagram *odds = &work->path->odds;
+    for (size_t i = 0; intern_count(&tree->units) > 1 && i < intern_count(&tree->units); i++) {
+        unit_meetings(work->path->run, *(const word *)intern_key(&tree->units, (int32_t)i), 1);
+    }
+    for (size_t i = 0; i < tree->sources.count; i++) {
+        add_in_order(work, tree->sources.items[i].column);
+    }
+    bool going = engine_ok(odds->engine) && diagram_gather(odds, work->columns.items, tree->sources.count, &work->old);
+    for (size_t i = 0; going && i < tree->sources.count; i++) {
+        work->steps[i] = (word)(1 + diagram_find(odds, tree->sources.items[i].column) - work->old.first);
+    }
+    return going;
 }
 
-/* An unknown place that only some endings write keeps its old value in the others. */
-static bool involve_targets(step *move) {
-    for (size_t i = 0; i < move->targets.count; i++) {
-        step_target *target = &move->targets.items[i];
-        const place_note *about = place_note_of(move->path, target->place);
-        target->column = NO_COLUMN_HERE;
-        if (!about || (!always_written(move, target) && place_holds(move->path, target->place) == WORD_UNKNOWN &&
-                       about->owner && !step_involve(move, about->owner))) {
-            return false;
-        }
+/* If no place is left, there is still a column, to hold the weight. Its label is that of the empty vector. */
+static bool order_new_columns(joining *work) {
+    static const place_column no_places = {0};
+    odds_engine *engine = work->path->engine;
+    label_store *store = &work->path->run->labels;
+    size_t count = work->table.columns.count;
+    work->columns.count = 0;
+    work->width = count ? count : 1;
+    if (count == 0) {
+        work->route[1] = label_of_nothing(engine, store);
+        return engine_ok(engine) && allocated(engine, LIST_PUSH(&work->columns, &no_places));
     }
-    return true;
-}
-
-static double joined_rows(const step *move) {
-    double rows = 1;
-    for (size_t i = 0; i < move->involved.count; i++) {
-        rows *= (double)tally_count(&move->involved.items[i]->rows);
+    const place_column *made = arena_copy(&store->memory, work->table.columns.items, count * sizeof *made);
+    for (size_t i = 0; allocated(engine, made != NULL) && i < count; i++) {
+        add_in_order(work, made + i);
     }
-    return rows * (double)move->endings.count / (double)move->leaves;
-}
-
-/* Whether a column's old value is wanted after the step. It may be forgotten here and now. */
-static bool outlasts(joining *work, const cluster *joint, size_t column) {
-    spine *path = work->move->path;
-    word place = joint->places[column];
-    if (!cluster_owns(path, joint, column) || !place_is_live(path, place) ||
-        always_written(work->move, target_at(work->move, place))) {
-        return false;
+    for (size_t i = 0; i < work->columns.count; i++) {
+        work->steps[work->table.hands.count + (size_t)(work->columns.items[i] - made)] = (word)(1 + i);
     }
-    if (work->crowded && place_can_be_forgotten(path, place)) {
-        place_forget(path, place);
-        return false;
-    }
-    return true;
-}
-
-static bool is_needed(spine *path, const cluster *joint, size_t column) {
-    const place_note *about = place_note_of(path, joint->places[column]);
-    return about->owner == joint && about->needed == path->steps;
-}
-
-/* Merges the rows that differ only in columns which nothing will read. */
-static bool narrow(joining *work, cluster *joint) {
-    spine *path = work->move->path;
-    odds_engine *engine = path->engine;
-    scratch *space = borrow(engine, 2 * joint->width);
-    if (!space) {
-        return false;
-    }
-    word *kept = space->words.items;
-    word *row = kept + joint->width;
-    size_t width = 0;
-    for (size_t column = 0; column < joint->width; column++) {
-        place_note *about = place_note_of(path, joint->places[column]);
-        if (is_needed(path, joint, column) || outlasts(work, joint, column)) {
-            kept[width++] = (word)column;
-        } else if (about->owner == joint) {
-            about->owner = NULL;
-        }
-    }
-    if (width < joint->width) {
-        tally rows = {0};
-        for (size_t i = 0; i < tally_count(&joint->rows) && engine_ok(engine); i++) {
-            for (size_t j = 0; j < width; j++) {
-                row[j] = tally_row(&joint->rows, i)[kept[j]];
-            }
-            tally_add(engine, &rows, row, width, joint->rows.weights.items[i].count,
-                      joint->rows.weights.items[i].denominator);
-        }
-        tally_free(engine, &joint->rows);
-        joint->rows = rows;
-        for (size_t j = 0; j < width; j++) {
-            joint->places[j] = joint->places[kept[j]];
-            place_note_of(path, joint->places[j])->column = j;
-        }
-        joint->width = width;
-    }
-    give_back(engine, space);
     return engine_ok(engine);
 }
 
-/* From here on, a node's place is where to find its value in the joined row. */
-static size_t lay_side_by_side(step *move) {
-    size_t width = 0;
-    for (size_t i = 0; i < move->involved.count; i++) {
-        move->involved.items[i]->offset = width;
-        width += move->involved.items[i]->width;
+/* The scenario ends here, or never does. */
+static void finish(joining *work, const word *term, const weight *share, const weight *chance) {
+    odds_engine *engine = work->path->engine;
+    if (!work->after) {
+        work->before = diagram_weigh(&work->path->odds, work->old.first, AXIS_FROM);
+        work->after = work->before ? diagram_weigh(&work->path->odds, work->old.end, AXIS_TO) : NULL;
     }
-    for (size_t i = 0; i < move->nodes.count; i++) {
-        step_node *node = &move->nodes.items[i];
-        if (!node->is_leaf) {
-            place_note *about = place_note_of(move->path, node->place);
-            about->read = true;
-            node->place = (word)(about->owner->offset + about->column);
-        }
+    if (!work->after) {
+        return;
     }
-    return width;
-}
-
-static void add_column(joining *work, word place, word source) {
-    step_target *target = target_at(work->move, place);
-    if (target) {
-        target->column = work->made->width;
-        place_note_of(work->move->path, place)->read = false;
-    }
-    work->sources[work->made->width] = source;
-    work->before[work->made->width] = place_holds(work->move->path, place);
-    work->made->places[work->made->width++] = place;
-}
-
-static void choose_columns(joining *work) {
-    step *move = work->move;
-    for (size_t i = 0; i < move->involved.count; i++) {
-        const cluster *joint = move->involved.items[i];
-        for (size_t column = 0; column < joint->width; column++) {
-            if (outlasts(work, joint, column)) {
-                add_column(work, joint->places[column], (word)(joint->offset + column));
-            }
-        }
-    }
-    for (size_t i = 0; i < move->targets.count; i++) {
-        const step_target *target = &move->targets.items[i];
-        if (target->column == NO_COLUMN_HERE && place_is_live(move->path, target->place) &&
-            (always_written(move, target) || place_holds(move->path, target->place) != WORD_UNKNOWN)) {
-            add_column(work, target->place, -1);
-        }
+    const weight *before = &work->before->weights.items[work->route[0]];
+    const weight *after = &work->after->weights.items[work->route[work->width + 1]];
+    weight_multiply(engine, work->part, share, chance->count, chance->denominator);
+    weight_multiply(engine, work->part, work->part, before->count, before->denominator);
+    if (term[0] == ENDING_NEVER) {
+        tally_add_endless(engine, &work->path->run->outcomes, work->part, after->count, after->denominator);
+    } else {
+        tally_add_product(engine, &work->path->run->outcomes, term + 1, 1, work->part, after->count,
+                          after->denominator);
     }
 }
 
-static const step_node *leaf_for(const step *move, const word *joined) {
-    const step_node *node = move->nodes.items;
-    while (!node->is_leaf) {
-        word value = joined[node->place];
-        size_t low = node->first;
-        for (size_t count = node->count; count > 1;) {
-            size_t half = count / 2;
-            low += move->nodes.items[low + half].value <= value ? half : 0;
-            count -= half;
-        }
-        node = &move->nodes.items[low];
-        move->path->engine->work++;
+static bool join_route(void *user, const word *route, const weight *share) {
+    joining *work = user;
+    term_table *table = &work->table;
+    odds_engine *engine = work->path->engine;
+    size_t sources = table->hands.count;
+    for (size_t i = 0; i < sources; i++) {
+        work->asked[i] = route[work->steps[i]];
     }
-    return node;
-}
-
-static bool add_endings(joining *work, const weight *share, weight *part) {
-    step *move = work->move;
-    odds_engine *engine = move->path->engine;
-    size_t width = work->made->width;
-    for (size_t i = 0; i < width; i++) {
-        if (work->sources[i] >= 0) {
-            work->before[i] = work->joined[work->sources[i]];
-        }
-    }
-    const step_node *leaf = leaf_for(move, work->joined);
-    for (size_t i = 0; i < leaf->count && engine_ok(engine); i++) {
-        const step_ending *ending = &move->endings.items[leaf->first + i];
-        weight_multiply(engine, part, share, ending->chance.count, ending->chance.denominator);
-        if (ending->finishes) {
-            weight_multiply(engine, part, part, move->path->alive.count, move->path->alive.denominator);
-            if (ending->endless) {
-                tally_add_endless(engine, &move->path->outcomes, NULL, part->count, part->denominator);
-            } else {
-                tally_add(engine, &move->path->outcomes, &ending->outcome, 1, part->count, part->denominator);
-            }
+    work->route[0] = route[0];
+    work->route[work->width + 1] = route[sources + 1];
+    size_t number = terms_for(table, work->asked);
+    for (size_t i = engine_ok(engine) ? table->first_term.items[number] : 0;
+         engine_ok(engine) && i < table->first_term.items[number + 1]; i++) {
+        const word *term = table->labels.items + i * term_width(table);
+        const weight *chance = &table->chances.items[i];
+        if (term[0] != ENDING_GOES_ON) {
+            finish(work, term, share, chance);
             continue;
         }
-        memcpy(work->after, work->before, width * sizeof(word));
-        for (size_t j = 0; j < ending->write_count; j++) {
-            step_write write = move->writes.items[ending->first_write + j];
-            if (move->targets.items[write.target].column != NO_COLUMN_HERE) {
-                work->after[move->targets.items[write.target].column] = write.value;
+        for (size_t column = 0; column < table->columns.count; column++) {
+            work->route[work->steps[sources + column]] = term[1 + column];
+        }
+        tally_add_product(engine, work->routes, work->route, work->width + 2, share, chance->count,
+                          chance->denominator);
+    }
+    return engine_ok(engine);
+}
+
+static bool replace_layers(joining *work) {
+    scenario_path *path = work->path;
+    odds_engine *engine = path->engine;
+    if (work->after) {
+        tally_return(engine, work->before);
+        tally_return(engine, work->after);
+    }
+    path->ended = tally_count(work->routes) == 0;
+    if (path->ended) {
+        tally_return(engine, work->routes);
+        return true;
+    }
+    for (size_t i = 0; i < work->table.hands.count; i++) {
+        column_leave(path, work->table.tree->sources.items[i].column);
+    }
+    for (size_t i = 0; i < work->width; i++) {
+        column_settle(path, work->columns.items[i]);
+    }
+    return diagram_replace(&path->odds, work->old, work->routes, work->columns.items, work->width) &&
+           diagram_reduce(&path->odds, (layer_range){work->old.first, work->old.first + work->width});
+}
+
+static bool join(decision_tree *tree) {
+    joining work = {.table.tree = tree, .path = tree->path};
+    odds_engine *engine = work.path->engine;
+    bool going = terms_start(&work.table);
+    size_t sources = work.table.hands.count;
+    scratch *space = going ? borrow(engine, 2 * (sources + work.table.columns.count) + 3) : NULL;
+    work.routes = tally_take(engine);
+    if (space && work.routes) {
+        work.asked = space->words.items;
+        work.steps = work.asked + sources;
+        work.route = work.steps + sources + work.table.columns.count;
+        work.part = &space->share;
+        if (gather_sources(&work) && order_new_columns(&work) &&
+            each_route(&work.path->odds, work.old, join_route, &work)) {
+            replace_layers(&work);
+        }
+        give_back(engine, space);
+    }
+    terms_free(&work.table);
+    LIST_FREE(&work.columns);
+    return engine_ok(engine);
+}
+
+static void make_known(scenario_path *path, layer *own) {
+    const label_store *store = &path->run->labels;
+    for (size_t offset = 0; offset < own->column->count; offset++) {
+        word value = vector_values(store, store->labels.items[own->labels[0]]->entries->vector)[offset];
+        bool constant = column_holds(path, own->column, offset);
+        for (size_t i = 0; constant && i < own->sizes[AXIS_LABEL]; i++) {
+            const label *ways = store->labels.items[own->labels[i]];
+            for (size_t j = 0; constant && j < ways->count; j++) {
+                constant = vector_values(store, ways->entries[j].vector)[offset] == value;
+                path->engine->work++;
             }
         }
-        tally_add(engine, &work->made->rows, work->after, width, part->count, part->denominator);
-    }
-    return spend(engine, 2 + width / 4);
-}
-
-static bool join_from(joining *work, size_t next, const weight *share) {
-    odds_engine *engine = work->move->path->engine;
-    scratch *part = borrow(engine, 0);
-    if (!part) {
-        return false;
-    }
-    if (next == work->move->involved.count) {
-        add_endings(work, share, &part->share);
-    } else {
-        const cluster *joint = work->move->involved.items[next];
-        for (size_t i = 0; i < tally_count(&joint->rows) && engine_ok(engine); i++) {
-            memcpy(work->joined + joint->offset, tally_row(&joint->rows, i), joint->width * sizeof(word));
-            const weight *chance = &joint->rows.weights.items[i];
-            weight_multiply(engine, &part->share, share, chance->count, chance->denominator);
-            join_from(work, next + 1, &part->share);
+        if (constant) {
+            place_set(path, own->column->places[offset], value);
         }
     }
-    give_back(engine, part);
-    return engine_ok(engine);
 }
 
-/* What has finished or gone missing comes off the spine's own chance, and the cluster's weights add up to 1 again. */
-static bool make_whole(spine *path, cluster *made, mpz_t mass) {
-    odds_engine *engine = path->engine;
-    int32_t denominator = tally_level(engine, &made->rows);
-    tally_mass(&made->rows, mass);
-    if (mpz_cmp(mass, denominator_value(engine, denominator)) == 0) {
-        return engine_ok(engine);
+static bool is_stale(const scenario_path *path, const place_column *column) {
+    size_t held = 0;
+    while (held < column->count && column_holds(path, column, held)) {
+        held++;
     }
-    weight_multiply(engine, &path->alive, &path->alive, mass, denominator);
-    if (mpz_sgn(mass) == 0 || !spend(engine, (uint64_t)divisor_cost((double)big_size(path->alive.count)))) {
-        return engine_ok(engine);
-    }
-    tally_set_denominator(&made->rows, denominator_of(engine, mass));
-    mpz_gcd(mass, path->alive.count, denominator_value(engine, path->alive.denominator));
-    mpz_divexact(path->alive.count, path->alive.count, mass);
-    mpz_divexact(mass, denominator_value(engine, path->alive.denominator), mass);
-    path->alive.denominator = denominator_of(engine, mass);
-    return engine_ok(engine);
+    path->engine->work += 1 + held;
+    return held < column->count;
 }
 
-bool step_join(step *move) {
-    spine *path = move->path;
-    odds_engine *engine = path->engine;
-    if (!involve_targets(move)) {
-        return false;
-    }
-    joining work = {.move = move, .crowded = joined_rows(move) > CROWDED_ROWS};
-    for (size_t i = 0; move->involved.count > 1 && i < move->involved.count; i++) {
-        if (!narrow(&work, move->involved.items[i])) {
-            return false;
+bool path_tidy(scenario_path *path) {
+    diagram *odds = &path->odds;
+    while (odds->touched.count && !path->ended && spend(path->engine, 1)) {
+        const place_column *column = odds->touched.items[--odds->touched.count];
+        size_t at = column->count ? diagram_find(odds, column) : odds->layers.count;
+        layer *own = at < odds->layers.count ? odds->layers.items[at] : NULL;
+        if (own && !own->examined) {
+            make_known(path, own);
+            own->examined = true;
+        }
+        if (own && is_stale(path, column)) {
+            decision_tree tree = {.path = path};
+            tree_source_at(&tree, column);
+            if (tree_of_nothing(&tree, NULL, 0)) {
+                join(&tree);
+            }
+            tree_free(&tree);
         }
     }
-    size_t joined = lay_side_by_side(move);
-    size_t most = joined + move->targets.count;
-    scratch *space = afford(engine, 20 + joined_rows(move) * 4, 0) ? borrow(engine, joined + 3 * most) : NULL;
-    work.made = space ? cluster_new(path, most) : NULL;
-    if (!work.made) {
-        return false;
+    return engine_ok(path->engine);
+}
+
+bool path_touch(scenario_path *path, layer_range range) {
+    for (size_t at = range.first; at < range.end; at++) {
+        allocated(path->engine, LIST_PUSH(&path->odds.touched, path->odds.layers.items[at]->column));
     }
-    work.joined = space->words.items;
-    work.sources = work.joined + joined;
-    work.before = work.sources + most;
-    work.after = work.before + most;
-    choose_columns(&work);
-    weight_set_one(&space->share);
-    if (!join_from(&work, 0, &space->share) || !make_whole(path, work.made, space->share.count)) {
-        return false;
+    return engine_ok(path->engine);
+}
+
+/* A refusal names the kind of the unit in the middle. */
+static void note_if_largest(scenario_path *path, layer_range cluster, size_t edges) {
+    largest_work *largest = &path->engine->largest;
+    const world *state = &path->engine->vm->state;
+    size_t units = 0;
+    word kind = 0;
+    for (size_t at = cluster.first; at < cluster.end; at++) {
+        word unit = place_unit(path, path->odds.layers.items[at]->column->places[0]);
+        word own = unit > 0 ? place_holds(path, (word)world_cell(state, unit, UNIT_KIND)) : 0;
+        units += unit > 0;
+        kind = own > 0 && (!kind || at <= (cluster.first + cluster.end) / 2) ? own : kind;
     }
-    give_back(engine, space);
-    while (move->involved.count) {
-        cluster_free(path, move->involved.items[--move->involved.count]);
+    const activation *script = path->calls.items;
+    if (kind && units > 1 && path->calls.count && edges > largest->states) {
+        largest->states = edges;
+        largest->units = units;
+        largest->kind = path->engine->code->rules->kinds.items[kind - 1];
+        largest->join = script->map->body->places[script->at - (script->at > 0)];
     }
-    return tally_count(&work.made->rows) == 0 || cluster_adopt(path, work.made);
+}
+
+static void forget_if_crowded(scenario_path *path, layer_range cluster) {
+    size_t edges = 0;
+    for (size_t at = cluster.first; at < cluster.end; at++) {
+        edges += path->odds.layers.items[at]->count;
+    }
+    if (edges <= threshold(path->engine, CROWDED_EDGES)) {
+        return;
+    }
+    note_if_largest(path, cluster, edges);
+    for (size_t at = cluster.first; at < cluster.end && !path->run->forgets_nothing; at++) {
+        const place_column *column = path->odds.layers.items[at]->column;
+        for (size_t offset = 0; offset < column->count && spend(path->engine, 4); offset++) {
+            if (column_holds(path, column, offset) && place_can_be_forgotten(path, column->places[offset])) {
+                place_set_home(path, column->places[offset], (place_home){0});
+            }
+        }
+    }
+}
+
+bool join_tree(decision_tree *tree) {
+    scenario_path *path = tree->path;
+    diagram *odds = &path->odds;
+    if (!tree->does_something || !join(tree) || !path_tidy(path) || path->ended) {
+        return engine_ok(path->engine);
+    }
+    for (size_t i = 0; i < tree->targets.count; i++) {
+        const place_column *column = place_find(path, tree->targets.items[i].place).column;
+        if (column) {
+            layer_range cluster = diagram_cluster(odds, diagram_find(odds, column));
+            forget_if_crowded(path, cluster);
+            return path_touch(path, cluster) && path_tidy(path);
+        }
+    }
+    return true;
+}
+
+bool join_condition(scenario_path *path, word place, word value) {
+    decision_tree tree = {.path = path};
+    bool done = tree_of_nothing(&tree, &place, value) && join(&tree);
+    tree_free(&tree);
+    return done && path_tidy(path);
+}
+
+bool join_places(scenario_path *path, const word *places, size_t count) {
+    decision_tree tree = {.path = path};
+    for (size_t i = 0; i < count; i++) {
+        tree_target_at(&tree, places[i]);
+    }
+    bool done = tree_of_nothing(&tree, NULL, 0) && join(&tree);
+    tree_free(&tree);
+    return done;
 }

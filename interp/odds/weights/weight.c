@@ -32,6 +32,15 @@ bool big_freeze(arena *memory, mpz_t view, const mpz_t value) {
     return limbs != NULL;
 }
 
+void big_take_divisor(odds_engine *engine, mpz_t divisor, const mpz_t value) {
+    if (mpz_cmp_ui(divisor, 1) != 0 && spend(engine, 2 + cost_of_product(divisor, value))) {
+        size_t before = big_size(divisor);
+        mpz_gcd(divisor, divisor, value);
+        /* Euclid's method takes longer, the more that the two do not share. */
+        engine->work += before ? (uint64_t)divisor_cost((double)(before - big_size(divisor))) / 4 : 0;
+    }
+}
+
 static mpz_srcptr remembered(odds_engine *engine, const mpz_t value) {
     mpz_ptr copy = engine_array(engine, 1, sizeof(mpz_t));
     return copy && allocated(engine, big_freeze(&engine->memory, copy, value)) ? copy : NULL;

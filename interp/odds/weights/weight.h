@@ -29,7 +29,7 @@ void denominators_start(odds_engine *engine);
 size_t denominators_memory(const denominators *known);
 void denominators_free(denominators *known);
 
-/* On failure these give OVER_ONE. */
+/* On failure these give DENOMINATOR_ONE. */
 int32_t denominator_of(odds_engine *engine, const mpz_t value);
 int32_t denominator_of_bits(odds_engine *engine, size_t bits); /* 2 to that power. */
 int32_t denominator_product(odds_engine *engine, int32_t a, int32_t b);
@@ -52,6 +52,9 @@ bool big_freeze(arena *memory, mpz_t view, const mpz_t value);
 static inline size_t big_size(const mpz_t value) {
     return (mpz_size(value) * sizeof(mp_limb_t) + 7) / 8;
 }
+
+/* Makes `divisor`, which starts as 0, the greatest that also divides `value`. */
+void big_take_divisor(odds_engine *engine, mpz_t divisor, const mpz_t value);
 
 double product_cost(double size, double other_size);
 double divisor_cost(double size); /* Of a greatest common divisor. */
