@@ -64,10 +64,17 @@ static void refuse_usual(compiler *c, int32_t allowed, int32_t usual) {
     emit_instruction(c, (instruction){.op = OP_FAIL, .a = usual, .b = add_failure(c, wrong)});
 }
 
-void compile_choose(compiler *c, const model_statement *statement) {
-    const model_rule *choice = c->now.rule;
-    int32_t allowed = function_for(c, FUNCTION_ALLOWED, choice);
-    int32_t usual = copy_of(c, statement->value ? value_of(c, statement->value) : ZERO);
+/* Whether the answers are all the values of their type, as yes and no are, so that the usual one needs no check. */
+static bool allows_all(const model_loop *among, model_type type) {
+    if (among->over != OVER_RANGE || among->filter || among->from->tag != EXPR_CONSTANT ||
+        among->to->tag != EXPR_CONSTANT || among->from->value != 0) {
+        return false;
+    }
+    return type.tag == TYPE_FLAG ? among->to->value == 1
+                                 : type.tag == TYPE_SCALE && (size_t)among->to->value + 1 == type.scale->values.count;
+}
+
+static void settle_usual(compiler *c, const model_statement *statement, int32_t allowed, int32_t usual) {
     int32_t missing = copy_of(c, ONE);
     if (statement->value) {
         look_for_usual(c, statement->loop, usual, missing);
@@ -75,9 +82,18 @@ void compile_choose(compiler *c, const model_statement *statement) {
         find_first(c, statement->loop, usual, missing, false);
     }
     label sound = open_if(c, missing, true);
-    c->where = statement->value && statement->value->where.file ? statement->value->where : choice->where;
+    c->where = statement->value && statement->value->where.file ? statement->value->where : c->now.rule->where;
     refuse_usual(c, allowed, usual);
     place_label(c, sound);
+}
+
+void compile_choose(compiler *c, const model_statement *statement) {
+    const model_rule *choice = c->now.rule;
+    int32_t allowed = function_for(c, FUNCTION_ALLOWED, choice);
+    int32_t usual = copy_of(c, statement->value ? value_of(c, statement->value) : ZERO);
+    if (!allows_all(statement->loop, choice->result)) {
+        settle_usual(c, statement, allowed, usual);
+    }
 
     size_t base = c->operands.count;
     for (int32_t argument = 0; argument < c->now.parameter_count; argument++) {

@@ -49,9 +49,30 @@ static interval mean_of(const process *game, const int32_t *edges, size_t count,
     return (interval){greater(hull.low, mean.low - error), lesser(hull.high, mean.high + error)};
 }
 
+/* Quicker, for values that are only guesses or are on their way up from 0: both ends are rounded down. */
+static interval rough_mean_of(const process *game, const int32_t *edges, size_t count, const double *shares) {
+    interval mean = {-DBL_MIN, -DBL_MIN};
+    for (size_t i = 0; i < count; i++) {
+        interval next = game->bounds[edges[i]];
+        mean = (interval){mean.low + shares[i] * next.low, mean.high + shares[i] * next.high};
+    }
+    double kept = 1 - (double)(count + 2) * DBL_EPSILON;
+    return (interval){mean.low * kept, mean.high * kept};
+}
+
 static interval plus(interval next, word gain) {
     double error = 2 * DBL_EPSILON * (fabs((double)gain) + greater(-next.low, next.high));
     return (interval){next.low + (double)gain - error, next.high + (double)gain + error};
+}
+
+static inline interval best_of(const process *game, const int32_t *edges, size_t count, node_kind kind) {
+    interval best = game->bounds[edges[0]];
+    for (size_t i = 1; i < count; i++) {
+        interval next = game->bounds[edges[i]];
+        best = kind == NODE_MAX ? (interval){greater(best.low, next.low), greater(best.high, next.high)}
+                                : (interval){lesser(best.low, next.low), lesser(best.high, next.high)};
+    }
+    return best;
 }
 
 /* One step of the Bellman equations. */
@@ -62,50 +83,66 @@ static interval backed_up(const process *game, int32_t at) {
     if (kind == NODE_CHANCE || kind == NODE_END) {
         return kind == NODE_END ? pays(game, at) : mean_of(game, edges, count, throw_of(game, at)->shares);
     }
-    interval best = game->bounds[edges[0]];
-    if (kind == NODE_GAIN) {
-        return plus(best, gain_of(game, at));
-    }
-    for (size_t i = 1; i < count; i++) {
-        interval next = game->bounds[edges[i]];
-        best = kind == NODE_MAX ? (interval){greater(best.low, next.low), greater(best.high, next.high)}
-                                : (interval){lesser(best.low, next.low), lesser(best.high, next.high)};
-    }
-    return best;
+    return kind == NODE_GAIN ? plus(game->bounds[edges[0]], gain_of(game, at)) : best_of(game, edges, count, kind);
 }
 
-/* Gives the most by which a lower bound moved, and an upper one. Without gains they only rise. With gains they go
- * either way, until they are `tested`: then they only move apart. */
-static interval sweep(process *game, const component *part, bool tested) {
-    bool rises = !game->gains.count;
+/* Gives the most by which a bound moved. Without gains none falls below 0. */
+static double sweep(process *game, const component *part) {
+    double least = game->gains.count ? -INFINITY : 0;
     interval moved = {0, 0};
-    size_t edges = 0;
     for (size_t i = 0; i < part->count; i++) {
         int32_t at = part->members[i];
-        interval before = game->bounds[at];
-        interval value = backed_up(game, at);
-        if (rises || tested) {
-            value = (interval){rises ? greater(value.low, before.low) : lesser(value.low, before.low),
-                               greater(value.high, before.high)};
-        }
-        moved = (interval){greater(moved.low, fabs(value.low - before.low)),
-                           greater(moved.high, fabs(value.high - before.high))};
-        game->bounds[at] = value;
-        edges += game->nodes.items[at + 1].first - game->nodes.items[at].first;
+        node_kind kind = game->nodes.items[at].kind;
+        size_t count = 0;
+        const int32_t *edges = edges_of(game, at, &count);
+        interval *value = &game->bounds[at];
+        interval next = kind == NODE_CHANCE ? rough_mean_of(game, edges, count, throw_of(game, at)->shares)
+                        : kind >= NODE_MAX  ? best_of(game, edges, count, kind)
+                                            : backed_up(game, at);
+        next = (interval){greater(next.low, least), greater(next.high, least)};
+        moved = (interval){greater(moved.low, fabs(next.low - value->low)),
+                           greater(moved.high, fabs(next.high - value->high))};
+        *value = next;
     }
-    process_spend(game, 1 + edges / EDGES_PER_OPERATION);
-    return moved;
+    return greater(moved.low, moved.high);
+}
+
+/* Moves each bound outwards as far as one step takes it, and gives whether none had to move. Without gains the lower
+ * bounds hold already, and may rise. */
+static bool test_bounds(process *game, const component *part) {
+    bool hold = true;
+    for (size_t i = 0; i < part->count; i++) {
+        interval *value = &game->bounds[part->members[i]];
+        interval next = backed_up(game, part->members[i]);
+        hold &= next.high <= value->high && (next.low >= value->low || !game->gains.count);
+        *value = (interval){game->gains.count ? lesser(next.low, value->low) : greater(next.low, value->low),
+                            greater(next.high, value->high)};
+    }
+    return hold;
+}
+
+static uint64_t work_to_sweep(const process *game, const component *part) {
+    size_t edges = 0;
+    for (size_t i = 0; i < part->count; i++) {
+        edges += game->nodes.items[part->members[i] + 1].first - game->nodes.items[part->members[i]].first;
+    }
+    return 1 + edges / EDGES_PER_OPERATION;
 }
 
 static void settle_from_zero(process *game, const component *part, double settled, size_t most_sweeps) {
+    uint64_t work = work_to_sweep(game, part);
+    if (!part->cyclic) {
+        game->bounds[part->members[0]] = backed_up(game, part->members[0]);
+        process_spend(game, work);
+        return;
+    }
     for (size_t i = 0; i < part->count; i++) {
         game->bounds[part->members[i]] = (interval){0, 0};
     }
-    interval moved = sweep(game, part, false);
     settled = game->gains.count ? greater(settled, MARGIN * DBL_EPSILON) : settled;
-    while (part->cyclic && greater(moved.low, moved.high) > settled * scale_of(game->bounds[part->members[0]]) &&
-           most_sweeps-- && process_ok(game)) {
-        moved = sweep(game, part, false);
+    for (bool moving = true; moving && process_spend(game, work);) {
+        double moved = sweep(game, part);
+        moving = moved > settled * scale_of(game->bounds[part->members[0]]) && most_sweeps--;
     }
 }
 
@@ -119,9 +156,10 @@ static void guess_and_test(process *game, const component *part, double guess) {
             value->high = lesser(1, value->high + guess);
         }
     }
-    for (bool holds = false; !holds && process_ok(game);) {
-        interval moved = sweep(game, part, true);
-        holds = moved.high == 0 && (moved.low == 0 || !game->gains.count);
+    uint64_t work = work_to_sweep(game, part);
+    sweep(game, part); /* Shares out the slack, so that the test is seldom failed by a hair. */
+    process_spend(game, work);
+    while (process_spend(game, work) && !test_bounds(game, part)) {
     }
 }
 

@@ -24,6 +24,7 @@ typedef struct {
     LIST(position_frame) saved_frames; /* Of the position whose edges are being followed. */
     LIST(word) saved_registers;
     size_t passes;
+    word *fixed_answers; /* By choice: the roll of its answers if they are the same everywhere, or WORD_UNKNOWN. */
 
     /* Edges whose positions are yet to be looked up. That waits for memory, so several are started together. */
     struct {
@@ -154,6 +155,21 @@ static int32_t carry_out(explorer *search) {
     for (int32_t count = 0; process_ok(game); game->work++) {
         const instruction *op = &body->code[call->at];
         switch (op->op) {
+        case OP_MOVE: /* These few are most of what is run, and are too small to be worth a call of the machine. */
+            registers[op->a] = operand_value(code, registers, op->b);
+            call->at++;
+            break;
+        case OP_EQUAL:
+        case OP_UNEQUAL:
+        case OP_LESS:
+        case OP_AT_MOST:
+            registers[op->a] = instruction_compare(op->op, operand_value(code, registers, op->b),
+                                                   operand_value(code, registers, op->c));
+            call->at++;
+            break;
+        case OP_WHILE:
+            call->at++;
+            break;
         case OP_JUMP:
         case OP_JUMP_IF_QUIET:
             call->at = op->b;
@@ -248,18 +264,40 @@ static bool save(explorer *search, bool back) {
     return true;
 }
 
+/* Whether a choice's answers depend on neither its arguments nor the world. */
+static bool has_fixed_answers(position_cursor *here, const choice_form *choice) {
+    const function *body = &here->game->code->functions.items[choice->allowed];
+    const function_facts *facts = facts_of(here, choice->allowed);
+    bool fixed = facts && !body->effects;
+    for (int32_t reg = 0; fixed && reg < body->parameter_count; reg++) {
+        fixed = !is_live(&facts->live, 0, reg);
+    }
+    return fixed;
+}
+
+static word allowed_answers(explorer *search, const instruction *op) {
+    position_cursor *here = search->here;
+    process *game = search->game;
+    const position_frame *call = position_top(here);
+    word *known = &search->fixed_answers[op->d];
+    word allowed = *known;
+    if (allowed == WORD_UNKNOWN) {
+        uint64_t steps = game->vm->steps;
+        process_fail(game,
+                     machine_allowed_answers(game->vm, body_of(here, call), call->at, registers_of(here), &allowed));
+        process_spend(game, WORK_TO_OFFER + WORK_IN_A_STEP * (game->vm->steps - steps));
+        *known = has_fixed_answers(here, &game->code->choices.items[op->d]) ? allowed : WORD_UNKNOWN;
+    }
+    return allowed;
+}
+
 static void follow_answers(explorer *search, const instruction *op, node *made) {
     position_cursor *here = search->here;
     process *game = search->game;
     const value_store *values = &game->vm->values;
-    const position_frame *call = position_top(here);
     word usual = operand_value(game->code, registers_of(here), op->b);
-    uint64_t steps = game->vm->steps;
-    offer offered = {.choice = op->d};
-    process_fail(
-        game, machine_allowed_answers(game->vm, body_of(here, call), call->at, registers_of(here), &offered.allowed));
-    process_spend(game, WORK_TO_OFFER + WORK_IN_A_STEP * (game->vm->steps - steps));
-    for (size_t i = 0; save(search, true) && i < roll_size(values, offered.allowed); i++) {
+    offer offered = {op->d, allowed_answers(search, op), 0};
+    for (size_t i = 0; process_ok(game) && i < roll_size(values, offered.allowed) && (!i || save(search, true)); i++) {
         word answer = roll_fallen(values, offered.allowed, i);
         offered.usual = answer == usual ? (word)i : offered.usual;
         registers_of(here)[op->a] = answer;
@@ -303,6 +341,10 @@ bool explore(position_cursor *here, int32_t function_index, const word *argument
     process *game = here->game;
     explorer search = {here, game, .passes = 0};
     size_t endings = 0;
+    search.fixed_answers = process_array(game, game->code->choices.count, sizeof(word));
+    for (size_t i = 0; search.fixed_answers && i < game->code->choices.count; i++) {
+        search.fixed_answers[i] = WORD_UNKNOWN;
+    }
     if (throws_begin(game, &search.throws) && position_call(here, function_index, arguments)) {
         position_write_key(here);
         position_number(game, here->key.items, here->key.count);

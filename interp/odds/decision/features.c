@@ -4,6 +4,7 @@
 #include "lang/base/roll.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { SAMPLES = 256, DICE_SHOWN_ALONE = 5 };
 
@@ -13,6 +14,7 @@ typedef struct {
     case_list *cases;
     size_t at;     /* The case in hand. */
     interner keys; /* A key's number is its feature's. */
+    int32_t next;  /* The feature after the last one noted. Most cases have the same ones, in the same order. */
 } gathering;
 
 const char *feature_text(position_cursor *here, const feature *about, word value) {
@@ -35,7 +37,10 @@ const char *feature_text(position_cursor *here, const feature *about, word value
 static feature *note_value(gathering *work, const word key[3], word value, word otherwise) {
     process *game = work->game;
     bool added = false;
-    int32_t number = intern(&work->keys, key, 3 * sizeof *key, &added);
+    bool is_next = (size_t)work->next < intern_count(&work->keys) &&
+                   !memcmp(intern_key(&work->keys, work->next), key, 3 * sizeof *key);
+    int32_t number = is_next ? work->next : intern(&work->keys, key, 3 * sizeof *key, &added);
+    work->next = number + 1;
     if (!process_has(game, number != NOT_INTERNED && (!added || ARENA_PUSH(&game->memory, &work->cases->features,
                                                                            (feature){.first = otherwise})))) {
         return NULL;
@@ -180,6 +185,7 @@ bool find_features(position_cursor *here, case_list *cases) {
     const world *state = &game->vm->state;
     for (; work.at < cases->nodes.count && process_ok(game) && position_load(here, cases->nodes.items[work.at]);
          work.at++) {
+        work.next = 0;
         for (size_t i = 0; i < here->frames.count; i++) {
             see_frame(&work, &here->frames.items[i]);
         }
@@ -221,7 +227,8 @@ const char *describe_widest(position_cursor *here) {
         }
     }
     process_fail(game, RUN_OVER_BUDGET);
-    return name ? arena_format(&game->memory, " In them, \"%s\" varies most, by %.0f or more.", name,
+    return name ? arena_format(&game->memory,
+                               " In them, \"%s\" varies most, by %.0f or more. If it has no limit, give it one.", name,
                                widest.high - widest.low)
                 : NULL;
 }

@@ -10,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { WORK_TO_COMPARE = 6, WORK_TO_SHORTEN = 30000000 };
+enum { WORK_TO_COMPARE = 6, WORK_TO_SHORTEN = 30000000, MOST_COUNTED = 256 };
 
 static const char any_value[] = "any";
 
@@ -28,7 +28,8 @@ typedef struct {
     size_t rows;
     bool *cuts;   /* By column: some row has other than "any" there. */
     bool writing; /* Otherwise the rows are only counted. */
-    sorted_case *order;
+    sorted_case *order, *sorted;
+    size_t starts[MOST_COUNTED + 1];
     const char **cells; /* Of the row that is being made. */
     word *key;
     interner seen;
@@ -114,6 +115,31 @@ static int by_value(const void *first, const void *second) {
     const sorted_case *a = first;
     const sorted_case *b = second;
     return a->value != b->value ? (a->value > b->value ? 1 : -1) : (a->number > b->number) - (a->number < b->number);
+}
+
+/* A counting sort, since a column's values are nearly always few and close together. */
+static void sort_cases(tabling *work, sorted_case *cases, size_t count) {
+    word low = cases[0].value;
+    word high = low;
+    for (size_t i = 1; i < count; i++) {
+        low = cases[i].value < low ? cases[i].value : low;
+        high = cases[i].value > high ? cases[i].value : high;
+    }
+    if ((uint64_t)high - (uint64_t)low >= MOST_COUNTED) {
+        qsort(cases, count, sizeof *cases, by_value);
+        return;
+    }
+    size_t *starts = memset(work->starts, 0, (size_t)(high - low + 2) * sizeof *starts);
+    for (size_t i = 0; i < count; i++) {
+        starts[cases[i].value - low + 1]++;
+    }
+    for (word value = 1; value <= high - low; value++) {
+        starts[value] += starts[value - 1];
+    }
+    for (size_t i = 0; i < count; i++) {
+        work->sorted[starts[cases[i].value - low]++] = cases[i];
+    }
+    memcpy(cases, work->sorted, count * sizeof *cases);
 }
 
 static bool has_ranges(const feature *about) {
@@ -204,7 +230,7 @@ static void add_rows(tabling *work, size_t column, size_t from, size_t to) {
     for (size_t i = from; i < to; i++) {
         order[i].value = about->values[order[i].number];
     }
-    qsort(order + from, to - from, sizeof *order, by_value);
+    sort_cases(work, order + from, to - from);
     process_spend(work->game, WORK_TO_COMPARE * (to - from));
     for (size_t start = from, end; start < to && process_ok(work->game); start = end) {
         bool alone = !has_ranges(about) || order[start].value == ABSENT;
@@ -279,6 +305,7 @@ static void find_cases(tabling *work, double widest) {
     }
     size_t count = work->cases.nodes.count;
     work->order = process_array(game, count, sizeof *work->order);
+    work->sorted = process_array(game, count, sizeof *work->sorted);
     work->answers = process_array(game, count, sizeof *work->answers);
     for (size_t i = 0; work->order && work->answers && i < count; i++) {
         int32_t at = work->cases.nodes.items[i];
