@@ -19,12 +19,13 @@ static status refuse_name(const model *rules, const char *name, problems *found)
             suggest_offer(&guess, family->name);
         }
         if (is_choice(family) && named++ < MOST_CHOICES_NAMED) {
-            buffer_format(&names, "%s%s", names.length ? ", " : "one of ", family->name);
+            buffer_format(&names, "%s%s", names.length ? ", " : "", family->name);
         }
     }
     problem_error(found, (span){0}, "\"%s\" is not a choice, so there is no best way to make it", name);
     if (names.length) {
-        problem_advice(found, "%s", guess.best ? guess.best : buffer_text(&names));
+        problem_advice(found, "%s%s", !guess.best && strchr(buffer_text(&names), ',') ? "one of " : "",
+                       guess.best ? guess.best : buffer_text(&names));
     } else {
         problem_detail(found, "These rules have no choices. A player's decision is written with the word \"choice\".");
     }
@@ -59,6 +60,24 @@ static status aim_choices(sweep *cases, const char *names, choice_aim aim, choic
     return STATUS_DONE;
 }
 
+static void advise_aim(const char *name, model_type type, problems *found) {
+    bool is_plain = !strpbrk(name, " (");
+    for (size_t i = 0; is_plain && type.tag == TYPE_PARTS && i < type.shape->parts.count; i++) {
+        type_tag tag = type.shape->parts.items[i].type.tag;
+        if (tag == TYPE_FLAG || tag_is_numeric(tag)) {
+            problem_advice(found, "ask about the part that the player is after, as in %s.%s", name,
+                           type.shape->parts.items[i].name);
+            return;
+        }
+    }
+    if (is_plain && type.tag == TYPE_SCALE) {
+        problem_advice(found, "ask about the result that the player is after, as in \"%s is %s\"", name,
+                       type.scale->values.items[0].name);
+    } else {
+        problem_advice(found, "have it return what the player is after, such as whether the battle was won");
+    }
+}
+
 status read_aims(sweep *cases, const solving *how, choice_aim **out) {
     problems *found = cases->vm->found;
     model_type type = type_as_outcome(cases->rule->result);
@@ -69,12 +88,15 @@ status read_aims(sweep *cases, const solving *how, choice_aim **out) {
     if (how->trials || cases->given) {
         problem_error(found, (span){0}, "best play cannot be found %s",
                       how->trials ? "by simulation" : "under a condition");
+        problem_advice(found, "%s",
+                       how->trials ? "ask for the exact odds"
+                                   : "leave out the condition, or make it part of the check's answer");
         return STATUS_FAULT;
     }
     if (type.tag != TYPE_FLAG && !tag_is_numeric(type.tag)) {
         problem_error(found, (span){0}, "\"%s\" gives neither yes or no nor a number, so no play is the best",
                       cases->name);
-        problem_advice(found, "have it return what the player is after, such as whether the battle was won");
+        advise_aim(cases->name, type, found);
         return STATUS_FAULT;
     }
     *out = arena_array(&cases->memory, cases->vm->code->rules->rules.count, sizeof **out);

@@ -17,6 +17,7 @@ check contest {
 }
 check greedy = if doubles { 2 * d2 } else { d2 }
 check word = if again(d6) { "a" } else { "b" }
+check both = (word: word, score: throw)
 choice bids "How much?" (seen: 1..99) among 1..99
 check auction {
   let seen = d99
@@ -72,6 +73,7 @@ class Strategy(MusterTest):
                                (["throw", "--best", "throw"], "one of again"),
                                (["throw", "--best", "again", "--worst", "again"], "both"),
                                (["word", "--best", "again"], "neither yes or no nor a number"),
+                               (["both", "--best", "again"], "as in both.score"),
                                (["throw", "--best", "again", "--given", "outcome > 1"], "condition")):
             self.assertIn(message, self.error("odds", "c.rules", *words))
         self.assertIn("no choices", self.error("odds", "d6", "--best", "again"))
