@@ -53,16 +53,48 @@ static bool seek_mentions(void *user, const model_expr *expr) {
     return true;
 }
 
-void lint_second_throw(analysis *an, const model_expr *first, const model_expr *second) {
-    if (first->tag == EXPR_EQUAL && second->tag == EXPR_EQUAL && first->operands[1]->tag == EXPR_CONSTANT &&
-        second->operands[1]->tag == EXPR_CONSTANT && first->operands[1]->value != second->operands[1]->value &&
-        first->operands[0]->tag == EXPR_TOTAL && first->operands[0]->operands[0]->tag == EXPR_DICE &&
+/* The dice or cards that this compares, if it is `d6 = 1` or `deal(pack) is red`. */
+static const model_expr *throw_matched(const model_expr *test) {
+    const model_expr *read =
+        test->tag == EXPR_EQUAL && test->operands[1]->tag == EXPR_CONSTANT ? test->operands[0] : NULL;
+    expr_tag source =
+        read && (read->tag == EXPR_TOTAL || read->tag == EXPR_FACE) ? read->operands[0]->tag : EXPR_CONSTANT;
+    return source == EXPR_DICE || source == EXPR_DEAL || source == EXPR_PEEK || source == EXPR_ROLL ||
+                   source == EXPR_DRAW
+               ? read
+               : NULL;
+}
+
+static void warn_of_new_throw(analysis *an, const model_expr *again) {
+    const char *dice = excerpt(an, again->where);
+    problem_warning(an->found, again->where, "this %s is a new throw, and not the one before it", dice);
+    problem_advice(an->found, "keep one throw with \"let x = %s\"; if two are meant, give each its own \"let\".", dice);
+}
+
+static void check_second_throw(analysis *an, const model_expr *first, const model_expr *second) {
+    if (throw_matched(first) && throw_matched(second) && first->operands[1]->value != second->operands[1]->value &&
         same_wording(first->operands[0]->where, second->operands[0]->where)) {
-        const char *dice = excerpt(an, second->operands[0]->where);
-        problem_warning(an->found, second->operands[0]->where, "this %s is a new throw, and not the one before it",
-                        dice);
-        problem_advice(an->found, "keep one throw with \"let x = %s\"; if two are meant, give each its own \"let\".",
-                       dice);
+        warn_of_new_throw(an, second->operands[0]);
+    }
+}
+
+/* The check whose answer this compares, if it throws. */
+static const model_expr *check_compared(const model_expr *test) {
+    bool compares = tag_compares(test->tag) || test->tag == EXPR_BETWEEN || test->tag == EXPR_ONE_OF;
+    const model_expr *read = compares ? test->operands[0] : NULL;
+    while (read && (read->tag == EXPR_TOTAL || read->tag == EXPR_FACE || read->tag == EXPR_TO_FRACTION)) {
+        read = read->operands[0];
+    }
+    return read && read->tag == EXPR_CALL && is_throwing_mention(read) ? read : NULL;
+}
+
+void lint_second_throw(analysis *an, const model_expr *first, const model_expr *second) {
+    const model_expr *once = check_compared(first);
+    const model_expr *again = check_compared(second);
+    if (once && again && same_wording(once->where, again->where)) {
+        warn_of_new_throw(an, again);
+    } else {
+        check_second_throw(an, first, second);
     }
 }
 
@@ -108,6 +140,18 @@ static void check_spelling(analysis *an, const model_expr *dice) {
     }
 }
 
+/* To a chat bot, 6#4d6 is six throws. */
+static void check_repeat_sign(analysis *an, const model_expr *count) {
+    const char *after = count->where.file->text + count->where.end;
+    const char *letter = *after == '#' ? after + 1 + strspn(after + 1, "0123456789") : "";
+    if ((*letter == 'd' || *letter == 'D') && letter[1] >= '0' && letter[1] <= '9') {
+        int length = (int)strcspn(after + 1, " \t\r\n");
+        span whole = {count->where.file, count->where.start, count->where.end + 1 + (uint32_t)length};
+        problem_warning(an->found, whole, "\"#\" begins a comment, and does not repeat a throw");
+        advise_line(an->found, whole, "sum(i in 1..%s: %.*s)", excerpt(an, count->where), length, after + 1);
+    }
+}
+
 /* In `move - 25%`, the share was meant to be of something. */
 static void check_share(analysis *an, const model_expr *sum) {
     const model_expr *whole = sum->operands[0];
@@ -123,14 +167,16 @@ static void check_share(analysis *an, const model_expr *sum) {
 static bool check_node(void *user, const model_expr *expr) {
     if (expr->tag == EXPR_DICE && expr->where.file) {
         check_spelling(user, expr);
+    } else if (expr->tag == EXPR_CONSTANT && expr->type.tag == TYPE_NUMBER && expr->where.file) {
+        check_repeat_sign(user, expr);
     } else if (tag_loops(expr->tag)) {
         check_filter(user, expr);
     } else if (expr->tag == EXPR_ADD || expr->tag == EXPR_SUBTRACT) {
         check_share(user, expr);
     } else if (expr->tag == EXPR_OR) {
-        lint_second_throw(user, expr->operands[0], expr->operands[1]);
+        check_second_throw(user, expr->operands[0], expr->operands[1]);
     } else if (expr->tag == EXPR_IF && expr->operands[2]->tag == EXPR_IF) {
-        lint_second_throw(user, expr->operands[0], expr->operands[2]->operands[0]);
+        check_second_throw(user, expr->operands[0], expr->operands[2]->operands[0]);
     }
     return true;
 }

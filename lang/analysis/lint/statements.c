@@ -55,6 +55,100 @@ static void check_range(analysis *an, const model_statement *statement) {
     }
 }
 
+/* `pack = Pack` names the pile twice, since capitals make no difference to a name. */
+static void check_refill(analysis *an, const model_statement *assignment) {
+    const model_expr *pile = assignment->value;
+    if (pile->type.tag == TYPE_PILE && pile->tag == EXPR_FIELD && assignment->target->tag == EXPR_FIELD &&
+        pile->field == assignment->target->field && !assignment->turns &&
+        !strpbrk(excerpt(an, assignment->where), ".(")) {
+        problem_warning(an->found, pile->where, "this sets \"%s\" to itself, and does not gather its cards",
+                        pile->field->name);
+        advise_line(an->found, pile->where, "pile(%s)", pile->type.die->name);
+    }
+}
+
+typedef struct {
+    const model_expr *drawn; /* The last look at a pile, which is put in `local`. */
+    size_t local;
+    const model_expr *copied; /* A look whose cards are then put into a pile. */
+    bool takes_out;
+} card_search;
+
+static const model_expr *unwrapped(const model_expr *cards) {
+    while (cards->tag == EXPR_TO_ROLL || cards->tag == EXPR_FACE) {
+        cards = cards->operands[0];
+    }
+    return cards;
+}
+
+static void follow_cards(card_search *search, const model_block *block) {
+    for (size_t i = 0; i < block->count; i++) {
+        const model_statement *statement = block->items[i];
+        bool assigns = statement->tag == STATEMENT_SET_LOCAL || statement->tag == STATEMENT_SET_FIELD;
+        const model_expr *value = assigns ? unwrapped(statement->value) : NULL;
+        if (value && value->tag == EXPR_PEEK && statement->tag == STATEMENT_SET_LOCAL) {
+            search->drawn = value;
+            search->local = statement->local;
+        } else if (value && value->tag == EXPR_PUT_IN) {
+            const model_expr *cards = unwrapped(value->operands[1]);
+            cards = search->drawn && cards->tag == EXPR_LOCAL && cards->local == search->local ? search->drawn : cards;
+            search->copied = cards->tag == EXPR_PEEK ? cards : search->copied;
+        }
+        search->takes_out |= value && value->tag == EXPR_TAKE_OUT;
+        follow_cards(search, &statement->body);
+        follow_cards(search, &statement->otherwise);
+    }
+}
+
+/* Rulebooks say "draw a card" for what is here `deal`. */
+static void check_draws(analysis *an, const model_rule *rule) {
+    card_search search = {0};
+    follow_cards(&search, &rule->body);
+    if (search.copied && !search.takes_out) {
+        span where = search.copied->where;
+        problem_warning(an->found, where, "\"draw\" leaves its cards in %s, so this makes copies of them",
+                        excerpt(an, search.copied->operands[1]->where));
+        advise_line(an->found, (span){where.file, where.start, where.start + (uint32_t)strlen("draw")}, "deal");
+    }
+}
+
+static bool adds_to(const model_block *block, size_t local) {
+    for (size_t i = 0; i < block->count; i++) {
+        const model_statement *statement = block->items[i];
+        const model_expr *sum =
+            statement->tag == STATEMENT_SET_LOCAL && statement->local == local ? statement->value : NULL;
+        if ((sum && sum->tag == EXPR_ADD && sum->operands[0]->tag == EXPR_LOCAL && sum->operands[0]->local == local) ||
+            adds_to(&statement->body, local) || adds_to(&statement->otherwise, local)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether `block` returns a total that `loop` is still adding to. */
+static bool returns_total_so_far(const model_block *loop, const model_block *block) {
+    for (size_t i = 0; i < block->count; i++) {
+        const model_statement *statement = block->items[i];
+        const model_expr *answer = statement->tag == STATEMENT_RETURN ? statement->value : NULL;
+        if ((answer && answer->tag == EXPR_LOCAL && adds_to(loop, answer->local)) ||
+            returns_total_so_far(loop, &statement->body) || returns_total_so_far(loop, &statement->otherwise)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Counting the cards before the end card gives the same answer every time, unless they are dealt. */
+static void check_pile_order(analysis *an, const model_statement *statement) {
+    const model_loop *loop = statement->loop;
+    if (loop->over == OVER_PILE && returns_total_so_far(&statement->body, &statement->body)) {
+        const char *pile = excerpt(an, loop->from->where);
+        problem_warning(an->found, loop->from->where,
+                        "this goes through the cards in the order in which their die lists them, and not shuffled");
+        advise_line(an->found, loop->from->where, "draw(%s, %s.count)", pile, pile);
+    }
+}
+
 static const char *ending_word(statement_tag tag) {
     return tag == STATEMENT_RETURN   ? "return"
            : tag == STATEMENT_REFUSE ? "refuse"
@@ -77,8 +171,11 @@ static void check_block(analysis *an, const model_rule *rule, const model_block 
         }
         if (statement->tag == STATEMENT_SET_LOCAL && rule->changes && !in_loop) {
             check_hidden_field(an, rule, statement);
-        } else if (statement->tag == STATEMENT_FOR) {
+        } else if (statement->tag == STATEMENT_SET_FIELD) {
+            check_refill(an, statement);
+        } else if (statement->tag == STATEMENT_FOR || statement->tag == STATEMENT_CHOOSE) {
             check_range(an, statement);
+            check_pile_order(an, statement);
         } else if (statement->otherwise.count == 1 && statement->otherwise.items[0]->tag == STATEMENT_IF) {
             lint_second_throw(an, statement->value, statement->otherwise.items[0]->value);
         }
@@ -90,5 +187,6 @@ static void check_block(analysis *an, const model_rule *rule, const model_block 
 void lint_statements(analysis *an, const model_rule *rule) {
     if (is_linted(an, rule->where)) {
         check_block(an, rule, &rule->body, false);
+        check_draws(an, rule);
     }
 }
