@@ -142,7 +142,7 @@ static run_status refuse_given(throwing *dice, bool too_few) {
     } else if (!failed) {
         problem_error(vm->found, vm->dice.where, "%s", buffer_text(&dice->complaint));
         problem_detail(vm->found, "That was number %zu of the dice given, used when %s.", used, buffer_text(&wanted));
-        if (dice->count > 1) {
+        if (dice->count > 1 && !dice->die.form->die) {
             problem_advice(vm->found, "give the face of each die, and not their total.");
         }
     }

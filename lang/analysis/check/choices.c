@@ -2,9 +2,32 @@
 #include "lang/analysis/check/bodies.h"
 #include "lang/analysis/check/expressions.h"
 #include "lang/analysis/check/places.h"
+#include "lang/analysis/names.h"
 #include "lang/analysis/typing/convert.h"
 #include "lang/analysis/typing/nodes.h"
 #include "lang/analysis/wording.h"
+#include "lang/syntax/errors/advice.h"
+
+/* `among stand or evade` and `among number`, which would each get several messages about other things. */
+static bool misnames_answers(analysis *an, const ast_expr *source) {
+    bool is_type = source->kind == AST_NAME && !uses_of(an, source->name.id)->scale &&
+                   !uses_of(an, source->name.id)->kind && !uses_of(an, source->name.id)->fields.count &&
+                   !work_of_name(uses_of(an, source->name.id))->local && !uses_of(an, source->name.id)->family;
+    if (source->kind == AST_CHAIN) {
+        problem_error(an->found, source->where, "a choice's answers cannot be listed with \"or\"");
+        problem_advice(an->found, "name their scale after \"among\", or give a range such as 1..3. To allow only some,"
+                                  " write: among o in Order where o is hold or charge");
+    } else if (is_type && name_is(an, source->name, "number")) {
+        problem_error(an->found, source->where, "a choice among numbers must say which are allowed");
+        advise_line(an->found, source->where, "0..10");
+    } else if (is_type && name_is(an, source->name, "flag")) {
+        problem_error(an->found, source->where, "a choice of yes or no needs no \"among\"");
+        problem_advice(an->found, "leave out \"among flag\".");
+    } else {
+        return false;
+    }
+    return true;
+}
 
 static model_loop *allowed_answers(checker *c, const ast_argument *among) {
     analysis *an = c->an;
@@ -15,6 +38,9 @@ static model_loop *allowed_answers(checker *c, const ast_argument *among) {
         model_loop loop = {OVER_RANGE, declare_local(c, name, flag), constant_expr(an, flag, 0, name.where),
                            .to = constant_expr(an, flag, 1, name.where)};
         return arena_copy(an->memory, &loop, sizeof loop);
+    }
+    if (misnames_answers(an, source)) {
+        return NULL;
     }
     bool named = source->kind == AST_IN && source->left->kind == AST_NAME;
     return open_loop(c, named ? source->left->name : name, named ? source->right : source, among->filter);

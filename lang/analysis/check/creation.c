@@ -5,6 +5,7 @@
 #include "lang/analysis/names.h"
 #include "lang/analysis/typing/nodes.h"
 #include "lang/analysis/wording.h"
+#include "lang/syntax/errors/advice.h"
 
 /* `lost`, or `armour.head`. It has no text if it is neither. */
 static ast_name field_name_in(analysis *an, const ast_expr *written) {
@@ -23,6 +24,14 @@ static const model_field *field_given(checker *c, const model_kind *kind, const 
     if (!argument->body && !name.text) {
         problem_error(an->found, argument->value->where, "say which field of %s this is for", kind->name);
         problem_advice(an->found, "write the field's name first, as in %s(name: \"Alpha\").", kind->name);
+        return NULL;
+    }
+    const ast_expr *called = argument->value;
+    if (called->kind == AST_CALL && called->left->kind == AST_NAME && called->arguments.count == 1 &&
+        group_among(uses_of(an, called->left->name.id), kind)) {
+        problem_error(an->found, called->where, "a new unit's field is named with a dot, and not with parentheses");
+        advise_line(an->found, called->where, "%s.%s", called->left->name.text,
+                    excerpt(an, called->arguments.items[0].value->where));
         return NULL;
     }
     if ((!name.text || argument->filter) && !is_plain_argument(an, argument)) {

@@ -7,6 +7,7 @@
 #include "lang/analysis/typing/parts.h"
 #include "lang/analysis/typing/piles.h"
 #include "lang/analysis/wording.h"
+#include "lang/syntax/errors/advice.h"
 
 #include <inttypes.h>
 
@@ -107,6 +108,10 @@ static model_expr *roll_member(checker *c, expr_tag tag, model_expr *roll, const
                       tag == EXPR_SORTED ? "\"sorted\" needs to be told which die: sorted(1) is the highest"
                       : keeps            ? "this needs to be told how many dice: best(3) is the three highest"
                                          : "this takes no values in parentheses");
+        if (tag == EXPR_DICE_COUNT && given == 1 && arguments->items[0].value->kind != AST_IN) {
+            advise_line(an->found, where, "count(each in %s where each = %s)", excerpt(an, roll->where),
+                        excerpt(an, arguments->items[0].value->where));
+        }
         return unknown_expr(an, where);
     }
     if (face.shape && (tag == EXPR_TOTAL ? !parts_add_up(an, face, where)
@@ -124,7 +129,8 @@ static model_expr *roll_member(checker *c, expr_tag tag, model_expr *roll, const
     }
     if (tag == EXPR_TOTAL && face.scale) {
         problem_error(an->found, where, "these dice show values of %s, which have no total", face.scale->name);
-        problem_advice(an->found, "count them, as in count(d in r where d is %s).", face.scale->values.items[0].name);
+        problem_advice(an->found, "count them, as in count(d in %s where d is %s).", excerpt(an, roll->where),
+                       face.scale->values.items[0].name);
         return unknown_expr(an, where);
     }
     return unary_expr(an, tag,
@@ -151,7 +157,10 @@ model_expr *check_roll_member(checker *c, model_expr *roll, ast_name name, const
     }
     problem_error(an->found, name.where, "%s is %s, which has no \"%s\"", excerpt(an, roll->where),
                   type_words(an, roll->type), name.text);
-    if (has_dice) {
+    if (roll->type.tag == TYPE_PILE &&
+        (name_is(an, name, "deal") || name_is(an, name, "draw") || name_is(an, name, "top"))) {
+        problem_advice(an->found, "take a card out with deal(%s).", excerpt(an, roll->where));
+    } else if (has_dice) {
         problem_detail(an->found, "A %s has total, count, highest, lowest, doubles, sorted(1), best(2) and worst(2).",
                        type_name(roll->type.tag));
         for (size_t i = 0; i < COUNT_OF(roll_members); i++) {

@@ -72,8 +72,10 @@ static model_expr *check_created(checker *c, const ast_expr *call) {
     }
     problem_error(c->an->found, callee->where, "this line does not say what to do with \"%s\"", callee->name.text);
     problem_advice(c->an->found, "%s",
-                   callee->kind == AST_NAME && name_is(c->an, callee->name, "shuffle")
+                   name_is(c->an, callee->name, "shuffle")
                        ? "leave it out, as a pile is always shuffled. To gather all its cards, write: pack = pile(Pack)"
+                   : name_is(c->an, callee->name, "draw")
+                       ? "write \"deal\" to take cards out of a pile: \"draw\" only looks at them."
                        : "begin with \"do\" for an event, \"take\" for a check or \"return\" for an answer.");
     return NULL;
 }

@@ -5,6 +5,8 @@
 #include "lang/analysis/wording.h"
 #include "lang/syntax/errors/advice.h"
 
+#include <string.h>
+
 static void offer_members(const analysis *an, const model_kind *kind, suggestion *guess) {
     const field_list *fields = kind ? &kind->fields : &an->rules->game_fields;
     for (size_t i = 0; i < fields->count; i++) {
@@ -187,6 +189,40 @@ static model_type type_above(const checker *c) {
 
 typedef enum { NAME_READ, NAME_CALLED, NAME_ASSIGNED } name_use;
 
+/* For `hits`, where `outcome.hits` was meant. */
+static bool advise_part(checker *c, ast_name name) {
+    for (size_t i = c->scope.count; i-- > 0;) {
+        size_t local = work_of_name(c->scope.items[i].uses)->local;
+        const model_local *whole = local && local <= c->rule->locals.count ? &c->rule->locals.items[local - 1] : NULL;
+        for (size_t part = 0; whole && whole->type.tag == TYPE_PARTS && part < whole->type.shape->parts.count; part++) {
+            if (name_is(c->an, name, whole->type.shape->parts.items[part].name)) {
+                advise_line(c->an->found, name.where, "%s.%s", whole->name, name.text);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* For `nd6`, where `n` is known. */
+static bool advise_counted_dice(checker *c, ast_name name) {
+    size_t end = strlen(name.text);
+    size_t letter = end;
+    while (letter && name.text[letter - 1] >= '0' && name.text[letter - 1] <= '9') {
+        letter--;
+    }
+    if (letter == end || letter < 2 || (name.text[--letter] != 'd' && name.text[letter] != 'D')) {
+        return false;
+    }
+    ast_name count = make_name(c->an, message_text(c->an, "%.*s", (int)letter, name.text));
+    const name_meanings *uses = uses_of(c->an, count.id);
+    if (!work_of_name(uses)->local && !uses->fields.count) {
+        return false;
+    }
+    advise_line(c->an->found, name.where, "(%s)d%s", count.text, name.text + letter + 1);
+    return true;
+}
+
 static void advise_declaring(checker *c, ast_name name, name_use use) {
     problems *found = c->an->found;
     model_type above = c->cells_above ? type_above(c) : plain_type(TYPE_NOTHING);
@@ -216,7 +252,8 @@ static void report_unknown(checker *c, ast_name name, name_use use) {
     }
     problem_error(an->found, name.where, "there is nothing called \"%s\"", name.text);
     if (an->found->skipping || report_out_of_scope(c, name) ||
-        (use == NAME_READ && advise_on_dice(an->found, name.where))) {
+        (use == NAME_READ &&
+         (advise_part(c, name) || advise_counted_dice(c, name) || advise_on_dice(an->found, name.where)))) {
         return;
     }
     suggestion guess = {.typed = name.text};

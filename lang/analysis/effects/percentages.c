@@ -238,6 +238,10 @@ static bool check_comparison_of_shares(void *user, const model_expr *expr) {
     for (size_t i = 1; compares && expr->operands[0]->type.tag == TYPE_FRACTION && i < expr->count; i++) {
         const model_expr *a = expr->operands[0];
         const model_expr *b = expr->operands[i];
+        if (b->tag == EXPR_CONSTANT && expr->count > 2 && b->where.file && !has_percent_sign(b->where) &&
+            !is_whole(t->an, b)) {
+            continue; /* The 1 of `d100 in 1..skill` has only taken on the type of its neighbour. */
+        }
         t->suspected |= is_whole(t->an, a) || is_whole(t->an, b);
         compares = !t->of_locals || !(check_sides(t, b, a) || check_sides(t, a, b));
     }

@@ -58,6 +58,13 @@ static bool lists_cards(const mistake *m) {
                      "a pile starts either full or empty, so its cards cannot be listed here");
 }
 
+static bool moves_copies(const mistake *m) {
+    return m->here->kind == T_OF && m->previous > m->first && m->previous->kind == T_NUMBER &&
+           (m->previous[-1].kind == T_INCREASE || m->previous[-1].kind == T_DECREASE) && m->here[1].kind == T_NAME &&
+           advise_on(m, m->where, "move each card on a line of its own, or in a \"for\" loop.",
+                     "only a \"die\" can list several cards with \"of\"");
+}
+
 static bool miswrites_choice(const mistake *m) {
     int kind = m->here->kind;
     if (kind == T_AMONG) {
@@ -90,6 +97,9 @@ static bool miswrites_timer(const mistake *m) {
     if (spells(m, m->here, "until") && m->expected[T_FOR] && m->expected[T_WITH]) {
         return advise_on(m, m->where, advice, "a value lasts \"for\" a number of turns, and there is no \"until\"");
     }
+    if (m->here->kind == T_FOR && m->previous == m->first && m->first->kind == T_NAME) {
+        return advise_on(m, m->before, advice, "this does not say what value \"%.*s\" is to have", QUOTED(m->before));
+    }
     bool lacks_turns =
         m->first->kind == T_NAME && m->previous > m->first && m->previous[-1].kind == T_FOR && m->expected[T_NAME];
     return lacks_turns && advise_on(m, span_of(m, m->previous - 1), advice, "the word \"turns\" is missing after this");
@@ -101,8 +111,9 @@ bool explain_game_form(const mistake *m) {
         return advise_on(m, m->before, "to stop an event, write it like this: if lost > 3 { refuse \"Too many.\" }",
                          "\"require\" belongs among the fields of a unit or of the game");
     }
-    if (in_statements && spells(m, m->first, "shuffle") && m->here > m->first && m->first[1].kind != T_EQUAL) {
-        return advise_on(m, span_of(m, m->first), "to gather all the cards again, write: pack = pile(Pack)",
+    const token *verb = m->here > m->first + 2 && m->first[1].kind == T_DOT ? m->first + 2 : m->first;
+    if (in_statements && spells(m, verb, "shuffle") && m->here > verb && verb[1].kind != T_EQUAL) {
+        return advise_on(m, span_of(m, verb), "to gather all the cards again, write: pack = pile(Pack)",
                          "a pile is always shuffled, so there is no \"shuffle\"");
     }
     if (m->expected[T_WHEN] &&
@@ -111,6 +122,6 @@ bool explain_game_form(const mistake *m) {
                advise_on(m, m->where, "write it like this: \"Charged\" once each turn on charged",
                          "a trigger can be held to \"once\" in a battle, or \"once each turn\"");
     }
-    return miswrites_parts(m) || miswrites_pile(m) || lists_cards(m) ||
+    return miswrites_parts(m) || miswrites_pile(m) || lists_cards(m) || moves_copies(m) ||
            (m->first->kind == T_CHOICE && miswrites_choice(m)) || (in_statements && miswrites_timer(m));
 }

@@ -126,6 +126,10 @@ static bool miswrites_expression(const mistake *m) {
         return advise_on(m, m->where, "join them with \"and\", or write a range: x in 2..4",
                          "two comparisons cannot share a value");
     }
+    if (is_comparison(kind) && (m->previous->kind == T_AND || m->previous->kind == T_OR)) {
+        return advise_on(m, m->where, "name the value again, or write a range: x in 2..4",
+                         "two comparisons cannot share a value");
+    }
     if (is_comparison(kind) && m->previous->kind == T_IS) {
         return advise_on(m, m->before, "remove \"is\".", "\"is\" and \"%.*s\" both compare", QUOTED(m->where));
     }
