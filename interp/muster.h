@@ -340,6 +340,10 @@ muster_status muster_game_open(const muster_saved *saved, muster_problems *probl
 /* The same for a game that is open, which keeps its host, and forgets any journal that it has kept in memory. */
 muster_status muster_game_restore(muster_game *game, const muster_saved *saved, muster_problems *problems);
 
+/* Adds a warning for each thing that compiling the game's own copy of its rules would now find. A game that an earlier
+ * release saved still opens and plays if its rules have what has since become an error. */
+muster_status muster_game_check_rules(const muster_game *game, muster_problems *problems);
+
 /* What one command did. */
 typedef struct {
     uint64_t number;      /* From 1. It is also `done`, once the step is taken. */

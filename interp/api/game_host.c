@@ -52,3 +52,7 @@ muster_status muster_game_open(const muster_saved *saved, muster_problems *found
     muster_game *made = calloc(1, sizeof *made);
     return api_hand_over_game(made, made ? restore(made, saved, &found->list) : STATUS_NO_MEMORY, found, out);
 }
+
+muster_status muster_game_check_rules(const muster_game *played, muster_problems *found) {
+    return api_status(rulebook_vet(played->state.now->book, &found->list), found);
+}

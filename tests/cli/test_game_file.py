@@ -410,6 +410,24 @@ class SavedGames(GameTest):
                 self.play(*saved["next"])
                 self.assertHolds(self.state(), saved["then"])
 
+    def test_the_prompt_warns_of_what_has_become_an_error(self):
+        shutil.copyfile(ROOT / "tests" / "fixtures" / "more_games" / "newer_errors.muster", self.folder / GAME)
+        terminal = self.terminal("play", GAME)
+        terminal.expect("turn 1> ")
+        self.assertShows(terminal.text, "lost >= 50%", "a new game could not start")
+        self.assertNotIn("error:", terminal.text)
+        terminal.type("end turn\n")
+        terminal.expect("turn 2> ")
+
+    def test_the_prompt_warns_of_the_files_as_they_were_saved(self):
+        self.write("base.rules", "use stand_count\ncheck lucky = 10d6 >= 4")
+        self.muster("new", GAME, self.write("house.rules", "use base"))
+        self.write("base.rules", "use stand_count")
+        terminal = self.terminal("play", GAME)
+        terminal.expect("turn 1> ")
+        self.assertShows(terminal.text, "base.rules:2:", "always holds")
+        self.assertEqual(terminal.text.count("warning:"), 1)
+
     def test_the_first_format_is_converted_by_a_write_and_not_by_a_look(self):
         old = self.write(GAME, FIRST_GAMES[0].read_bytes())
         self.assertShows(self.play("status", "log", "report"), "no figures were saved")
@@ -433,7 +451,7 @@ class SavedGames(GameTest):
 
     def stored_values(self):
         """The saved lines of each field that outlasts a battle, by record and name. Triggers' keys have spaces."""
-        lines = [(name, *line.split("\t", 1)) for name, text in self.records().items() if name.startswith("unit")
+        lines = [(name, *line.split("\t", 1)) for name, text in self.records().items() if name[:4] in ("unit", "game")
                  for line in text.splitlines()]
         return {(name, key): value for name, key, value in lines if " " not in key}
 

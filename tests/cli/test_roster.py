@@ -1,6 +1,7 @@
 """Rosters, in and out, and starting a game."""
 import csv
 import io
+import re
 
 from games import GAME, ROSTER, RULES, GameTest
 
@@ -169,6 +170,20 @@ class RealRosters(GameTest):
         _, warnings = self.read_army("name,Notes,men,Mien\nA,late,5,grim\n")
         self.assertShows(warnings, '"Notes" is left out', '"Mien" is left out')
         self.assertEqual(self.unit("A")["men"], "5")
+
+    def test_a_heading_that_is_part_of_a_name_gets_a_hint(self):
+        rules = "unit U { morale_value: 1..6 shown\n men_left: 0..9 shown\n left_flank: 0..9 shown }"
+        _, warnings = self.read_army("name,Morale,Left\nA,3,2\n", rules)
+        self.assertEqual(re.findall("Try: head it (.*),", warnings), ["morale_value"])
+        self.assertEqual(self.unit("A")["morale_value"], "1")
+
+    def test_the_lowest_level_is_of_the_only_kind_that_commands_nothing(self):
+        rules = "unit Men { parent: Group }\nunit Group with Men { }\nunit Squad with Men { }\n"
+        _, warnings = self.read_army("Division,Brigade,Unit\nI,1st,a\n", rules)
+        self.assertShows(warnings, '"Unit" is taken to be of the kind Squad')
+        self.assertEqual([unit["kind"] for unit in self.state()["units"]], ["Group", "Group", "Squad"])
+        self.write("r.rules", rules + "unit Gun with Men { }")
+        self.assertShows(self.error("new", "other.muster", "r.rules", "--roster", "a.csv"), 'no column headed "kind"')
 
     def test_levels_may_be_columns(self):
         wanted = [("I", None), ("1st", "I"), ("a", "1st"), ("b", "1st"), ("2nd", "I"), ("c", "2nd"), ("II", None),

@@ -65,7 +65,9 @@ class Adjustments(GameTest):
         for line, piece in [("set Red riders+=13", "21"), ("set Red drill+=1", "not a number"),
                             ("add Troop New riders+=1", "no value yet"), ("Red hit riders_down+=1", "no value yet"),
                             ("set Red losses+=1", "worked out"), ("set Red ridres+=1", "riders"),
-                            ("set riders+=1", "belongs to a unit")]:
+                            ("set riders+=1", "belongs to a unit"), ("set Red riders + 2", "Try: riders+=2"),
+                            ("set Red riders +2", "Try: riders+=2"), ("set Red riders - 2", "Try: riders-=2"),
+                            ("Red charged dice", "needs the faces"), ("Red hit choose", "needs the answers")]:
             with self.subTest(line):
                 self.refused(line, piece)
 

@@ -65,6 +65,7 @@ static muster_status umpire(const void *rules, muster_problems *found) {
     muster_game *played;
     muster_status ended =
         muster_game_new(rules, &(muster_setup){.roster = roster, .roster_length = strlen(roster)}, found, &played);
+    ended = ended == MUSTER_OK ? muster_game_check_rules(played, found) : ended;
     for (size_t i = 0; ended == MUSTER_OK && i < sizeof commands / sizeof *commands; i++) {
         ended = converse(played, commands[i], found);
     }

@@ -15,6 +15,7 @@ static bool is_farewell(const char *line) {
 }
 
 static exit_status play_at_prompt(session *table) {
+    conclude(table->call, muster_game_check_rules(table->game, table->call->problems));
     session_play(table, table->overview);
     remark("\nEach command is saved at once. \"help\" lists them, Tab completes, \"quit\" leaves.");
     for (;;) {

@@ -208,7 +208,7 @@ static status refuse_twice(play *move, const given_list *given, const given_inpu
     return STATUS_DONE;
 }
 
-/* `stands 2` for stands=2, and `in melee` for in_melee. */
+/* `stands 2` for stands=2, `hits + 1` for hits+=1, and `in melee` for in_melee. */
 static void advise_joining(play *move, const input_list *offered, const char *typed) {
     const command_word *next = peek_word(&move->line);
     if (!next || strchr(typed, '=')) {
@@ -219,7 +219,13 @@ static void advise_joining(play *move, const input_list *offered, const char *ty
         problem_advice(move->found, "%s", joined);
     } else if (!strpbrk(next->text, "= ") && input_find(offered, typed, strlen(typed), "", NULL) &&
                !input_find(offered, next->text, strlen(next->text), "", NULL)) {
-        problem_advice(move->found, "%s=%s", typed, next->text);
+        bool is_sign = !strcmp(next->text, "+") || !strcmp(next->text, "-");
+        const char *amount = is_sign && move->line.next + 1 < move->line.words.count ? next[1].text : "1";
+        if (is_sign || *next->text == '+') {
+            problem_advice(move->found, "%s%c=%s", typed, *next->text, is_sign ? amount : next->text + 1);
+        } else {
+            problem_advice(move->found, "%s=%s", typed, next->text);
+        }
     }
 }
 
@@ -235,6 +241,18 @@ static const char *with_rest_of_pile(play *move, const input_list *offered, cons
         typed = arena_format(&move->memory, "%s %s", typed, next_word(&move->line)->text);
     }
     return typed;
+}
+
+/* The command ends with `dice` or `choose`, and nothing after it. */
+static bool lacks_ending(play *move, const input_list *offered, const command_word *typed) {
+    bool is_dice = word_is(typed, "dice");
+    if (peek_word(&move->line) || !(is_dice || word_is(typed, "choose")) ||
+        input_find(offered, typed->text, strlen(typed->text), "", NULL)) {
+        return false;
+    }
+    problem_error(move->found, NOWHERE, "\"%s\" needs %s after it", typed->text, is_dice ? "the faces" : "the answers");
+    problem_advice(move->found, "%s", is_dice ? "dice 3,5" : "choose yes,no");
+    return true;
 }
 
 static status read_named_input(play *move, const value_reader *reader, const input_list *offered, const char *typed,
@@ -276,6 +294,8 @@ status read_inputs(play *move, const model_rule *rule, const model_kind *kind, g
                           typed->text);
             problem_advice(move->found, "%s=%s; \"help %s\" lists the others", numeric_parameter(rule), typed->text,
                            rule->name);
+            return STATUS_FAULT;
+        } else if (lacks_ending(move, &offered, typed)) {
             return STATUS_FAULT;
         } else {
             PASS(read_named_input(move, &reader, &offered, typed->text, whose, &next));

@@ -184,6 +184,7 @@ static void word_item(const fact_question *question, const input_view *view, siz
 static void word_list(const fact_question *question, prompt *made, buffer *text) {
     bool any_flag = false;
     bool any_other = false;
+    bool any_text = false;
     if (question->layout == LIST_OF_UNITS) {
         buffer_format(text, "%s, for which of these?", made->facts.items[0].label);
     } else {
@@ -196,10 +197,13 @@ static void word_list(const fact_question *question, prompt *made, buffer *text)
         word_item(question, &made->facts.items[i], i, text);
         any_flag |= made->facts.items[i].type == TYPE_FLAG;
         any_other |= made->facts.items[i].type != TYPE_FLAG;
+        any_text |= made->facts.items[i].type == TYPE_TEXT;
     }
     buffer_format(text, "\n%s%sEnter keeps them.",
                   any_flag ? "List all that do (1 2, or none), or change one (+2, -2). " : "",
-                  any_other ? "Give a value as NUMBER=VALUE. " : "");
+                  any_text    ? "Give a value as NUMBER=VALUE, with quotes around a text. "
+                  : any_other ? "Give a value as NUMBER=VALUE. "
+                              : "");
 }
 
 static void word_prompt(const fact_question *question, const char *complaint) {

@@ -206,7 +206,37 @@ static bool could_hold(const roster *sheet, size_t column, const model_field *fi
     return !any;
 }
 
-/* A field that has a column of its own is not what another column was a slip for. */
+/* A field that has a column of its own is not what another column was meant for. */
+static bool could_be_for(const roster *sheet, size_t column, const model_field *field) {
+    return field->owner && field_is_stored(field) && column_called(sheet->header, field->name) == NO_SUCH_COLUMN &&
+           column_called(sheet->header, field->label) == NO_SUCH_COLUMN && could_hold(sheet, column, field);
+}
+
+static bool has_word(const char *name, const char *wanted) {
+    for (size_t length; *name; name += length + (name[length] != 0)) {
+        length = strcspn(name, "_");
+        if (typed_same(name, length, wanted)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* "Morale" may be short for morale_value. NULL unless just one field fits. */
+static const char *short_for(const roster *sheet, size_t column) {
+    const model_field *found = NULL;
+    for (size_t i = 0; i < sheet->rules->fields.count; i++) {
+        const model_field *field = sheet->rules->fields.items[i];
+        if (has_word(field->name, text_at(sheet->header, column)) && could_be_for(sheet, column, field)) {
+            if (found && found->first != field->first) {
+                return NULL;
+            }
+            found = field;
+        }
+    }
+    return found ? found->name : NULL;
+}
+
 static const char *meant_by(roster *sheet, size_t column) {
     const char *heading = sheet->header->cells.items[column].text;
     suggestion guess = {.typed = heading};
@@ -215,8 +245,7 @@ static const char *meant_by(roster *sheet, size_t column) {
     }
     for (size_t i = 0; i < sheet->rules->fields.count; i++) {
         const model_field *field = sheet->rules->fields.items[i];
-        if (field->owner && field_is_stored(field) && column_called(sheet->header, field->name) == NO_SUCH_COLUMN &&
-            column_called(sheet->header, field->label) == NO_SUCH_COLUMN && could_hold(sheet, column, field)) {
+        if (could_be_for(sheet, column, field)) {
             suggest_offer(&guess, field->name);
             suggest_offer(&guess, field->label);
         }
@@ -231,6 +260,9 @@ static status leave_out(roster *sheet, size_t column) {
     if (!games && !meant) {
         problem_warning(sheet->found, cell.where,
                         "the column \"%s\" is left out, because these rules have no such field", cell.text);
+        if ((meant = short_for(sheet, column))) {
+            problem_advice(sheet->found, "head it %s, if that is what it holds", meant);
+        }
         return STATUS_DONE;
     }
     problem_error(&sheet->cause, NOWHERE, "the column \"%s\" is not a field of any unit", cell.text);
@@ -281,6 +313,33 @@ static size_t find_parent_column(roster *sheet) {
     return column;
 }
 
+/* The only kind that can have a parent and cannot be one, or NULL. */
+static const model_kind *lowest_kind(const roster *sheet) {
+    const model_kind *found = NULL;
+    for (size_t i = 0; i < sheet->rules->kinds.count; i++) {
+        const model_kind *kind = sheet->rules->kinds.items[i];
+        if (kind->parent && !can_command(sheet, kind) && kind_is_fielded(sheet->rules, kind)) {
+            if (found) {
+                return NULL;
+            }
+            found = kind;
+        }
+    }
+    return found;
+}
+
+/* In "Division, Brigade, Unit", nothing says what the units are, but they are at the foot of the army. */
+static void infer_lowest_kind(roster *sheet) {
+    roster_level *lowest = &sheet->levels.items[sheet->levels.count - 1];
+    if (sheet->kind_column == NO_SUCH_COLUMN && sheet->rules->kinds.count > 1 && sheet->levels.count > 1 &&
+        !lowest->kind && (lowest->kind = lowest_kind(sheet))) {
+        delimited_cell cell = sheet->header->cells.items[lowest->column];
+        problem_warning(sheet->found, cell.where,
+                        "no column is headed \"kind\", so each name in the column \"%s\" is taken to be of the kind %s",
+                        cell.text, lowest->kind->name);
+    }
+}
+
 /* Under rules that have no parents, their column is like a level for which there is no place. */
 static status add_lowest_levels(roster *sheet, size_t name_column) {
     if (sheet->parent_column != NO_SUCH_COLUMN && !can_command(sheet, NULL)) {
@@ -316,6 +375,7 @@ status read_header(roster *sheet, const source_file *file, const delimited_rows 
         }
     }
     PASS(add_lowest_levels(sheet, name_column));
+    infer_lowest_kind(sheet);
     if (sheet->kind_column == NO_SUCH_COLUMN && sheet->rules->kinds.count != 1 &&
         !sheet->levels.items[sheet->levels.count - 1].kind) {
         problem_error(sheet->found, sheet->header->cells.items[0].where,

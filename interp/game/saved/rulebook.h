@@ -61,6 +61,9 @@ bool rulebook_save(const rulebook *book, record_store *records);
 status rulebook_open(const record_store *records, problems *found, rulebook **out);
 bool same_rules(const record_store *a, const record_store *b);
 
+/* vet.c: adds, as warnings, all that would be said of the player's own files if they were compiled afresh. */
+status rulebook_vet(const rulebook *book, problems *found);
+
 const saved_form *rulebook_form(rulebook *book, const model_kind *kind); /* NULL: the game. NULL without memory. */
 
 #endif

@@ -18,11 +18,10 @@ static void write_facts(const char *answers, report *out) {
     while (next_tabbed(&memory, &answers, texts, COUNT)) {
         if (!strcmp(texts[SORT], "fact")) {
             bool same_unit = same_text(unit, texts[UNIT]);
-            buffer_format(&line, "%s%s %s=%s",
-                          !unit       ? "Answered: "
-                          : same_unit ? ""
-                                      : "; ",
-                          same_unit ? "" : texts[UNIT], texts[NAME], texts[VALUE]);
+            if (!same_unit) {
+                buffer_format(&line, "%s %s", unit ? ";" : "Answered:", *texts[UNIT] ? texts[UNIT] : "the game");
+            }
+            buffer_format(&line, " %s=%s", texts[NAME], texts[VALUE]);
             unit = texts[UNIT];
         }
     }
