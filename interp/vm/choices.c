@@ -2,6 +2,7 @@
 #include "interp/vm/setup.h"
 #include "interp/vm/workings.h"
 #include "lang/base/roll.h"
+#include "lang/base/unicode.h"
 
 #include <string.h>
 
@@ -165,6 +166,39 @@ static bool is_meant(machine *vm, model_type type, listed_answer given, const ch
     return same;
 }
 
+static bool is_a_whole_name(choosing *choice, const char *typed) {
+    const machine *vm = choice->now->vm;
+    for (word unit = 1; unit <= vm->state.cells.items[GAME_UNIT_COUNT]; unit++) {
+        const char *name =
+            unit_kind(vm, unit) ? answer_text(vm, &choice->memory, choice->request.rule->result, unit, AS_TYPED) : "";
+        choice->complaint.failed |= !name;
+        if (name && typed_same(typed, strlen(typed), name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* As in a command, the start of a unit's name is enough, unless it is the whole name of one that is not allowed. */
+static bool accept_start_of_name(choosing *choice, const char *typed) {
+    buffer start = SHORT_BUFFER;
+    buffer name = SHORT_BUFFER;
+    size_t matches = 0;
+    unicode_fold_typed(&start, typed, strlen(typed));
+    for (size_t i = 0; i < choice->request.count; i++) {
+        const choice_answer *answer = &choice->request.allowed[i];
+        name.length = 0;
+        unicode_fold_typed(&name, answer->name, strlen(answer->name));
+        if (answer->value && !strncmp(buffer_text(&name), buffer_text(&start), start.length)) {
+            choice->chosen = i;
+            matches++;
+        }
+    }
+    buffer_free_scratch(&start, &choice->complaint);
+    buffer_free_scratch(&name, &choice->complaint);
+    return matches == 1 && !is_a_whole_name(choice, typed) && !choice->complaint.failed;
+}
+
 /* False, with a complaint, unless it is an allowed answer. */
 static bool accept(choosing *choice, listed_answer given) {
     const choice_request *request = &choice->request;
@@ -172,6 +206,9 @@ static bool accept(choosing *choice, listed_answer given) {
         if (is_meant(choice->now->vm, request->rule->result, given, &request->allowed[choice->chosen])) {
             return true;
         }
+    }
+    if (!given.type && request->rule->result.tag == TYPE_UNIT && accept_start_of_name(choice, given.text)) {
+        return true;
     }
     buffer *complaint = &choice->complaint;
     complaint->length = 0;

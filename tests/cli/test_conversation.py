@@ -44,6 +44,8 @@ result shaken for Wing { for troop in subordinates { if troop.near { say "{troop
 choice again "Throw again?" for Troop (score: number) usually score = 1
 choice react "Evade or stand?" for Troop among Reaction usually stand
 choice spend "How much luck?" for Troop among 0..luck
+choice mate "With whom?" for Troop among troop in Troop where troop != self
+event rides for Troop { say "With {mate.name}." }
 event leaps for Troop {
   let score = d6.total
   while score < 4 and luck > 0 and again(score) {
@@ -133,6 +135,13 @@ class Choices(Talk):
         self.refused("Left leaps dice 2,3 choose yes", "too few")
         self.refused("Left leaps dice 6 choose yes", "too many")
         self.refused("Left charged choose fly", "fly")
+
+    def test_the_start_of_a_units_name_is_enough(self):
+        self.play("add Troop Anne", "add Troop Bill")
+        self.assertEqual(self.command("Ann rides", "bi")[-1]["said"], ["With Bill."])
+        self.assertShows(self.play("Ann rides choose bo"), "With Bob.")
+        for answer in "B", "Ann":  # One could be either; the other is a unit that is not allowed.
+            self.refused(f"Ann rides choose {answer}", "not allowed here")
 
     def test_one_allowed_answer_is_not_asked(self):
         self.assertEqual(self.command("take Ann boosted luck=0 dice 3")[0]["checks"][0]["outcome"], "3")
