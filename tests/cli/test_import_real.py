@@ -85,6 +85,9 @@ class Layouts(Importing):
         self.assertIn("d2 is inferred", self.imported(page))
         self.refuses(page + "\nRest takes off a level.", '"Level"', "names no dice")
 
+    def test_a_numbered_list_with_no_heading_is_doubted(self):
+        self.assertIn("only a numbered list", self.imported("# T\nSome prose.\n\n| | |\n|-|-|\n| 1 | A |\n| 2 | B |\n"))
+
     def test_stacked(self):
         for text in ("d4,Temper\n1,A\n2-4,B\nd6,Vice\n1,C\n2-6,D",
                      "Temper\nd4,Result\n1,A\n2-4,B\nA note\n\nVice\nd6,Result\n1,C\n2-6,D\n\nUnit,Cost\nPikes,low",

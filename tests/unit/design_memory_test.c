@@ -16,8 +16,8 @@ static void importing(void) {
         "d66,1-3,4-6\n1-6,a,b",
         "<h1>T</h1><table><tr><td>d2<td>A<td>B<tr><td>1<td rowspan=2>x &amp; y<td>p<tr><td>2<td>q</table><p>+1 Brave",
         "T\n2d6 Green Old\n2-6 Rout Halt\n7+ Halt Hold\n-1 per loss\n\nU (d4)\n1 a 3 c\n2 b 4 d",
-        "- name: A\n  _id: a\n  formula: 1d6 + @m\n  results:\n  - {range: [1, 2], text: x}\n"
-        "  - {range: [3, 4], name: A, documentUuid: RollTable.a}\n- name: B\n",
+        ("- name: A\n  _id: a\n  formula: 1d6 + @m\n  results:\n  - {range: [1, 2], text: x}\n"
+         "  - {range: [3, 4], name: A, documentUuid: RollTable.a}\n- name: B\n"),
     };
     for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
         fail_each(tables[i], import_text, tables[i], MUSTER_OK);

@@ -54,6 +54,9 @@ bool infer_dice(importer *im, import_chart *chart) {
     if (dice_for_keys(im, chart, keys, &chart->dice)) {
         problem_warning(im->found, where, "no dice are named, so %s is inferred from rolls of %" PRId64 " to %" PRId64,
                         chart->dice.text, keys.low, keys.high);
+        if (im->has_prose && !chart->dice_heading.text) {
+            problem_detail(im->found, "The table has no heading. If it is only a numbered list, delete its chart.");
+        }
         problem_advice(im->found, "if that is wrong, name the dice with --dice.");
         return true;
     }
