@@ -103,6 +103,12 @@ class SheetTest(MusterTest):
         for words in ("Handling", "Fire", "Digs in its heels", "Leave off"):
             self.assertNotIn(words, text)
 
+    def test_a_result_keeps_an_event_that_speaks_though_it_has_no_note(self):
+        text = self.sheet('use base\nprivate event bolts for Elephant (far: 1..9) { say "It runs {far} inches." }\n'
+                          '## It trumpets.\nevent trumpets for Elephant\n'
+                          'result rampages for Elephant { do bolts(6) }')
+        self.assertShows(text, "**Rampages:** See *bolts*", "It runs")
+
     def test_a_struck_name_must_be_known(self):
         self.write("mine.rules", 'chart weather on d6 { any | "Rain" }\n  ## Leave off: weather, wether')
         done = self.muster("sheet", "mine.rules", "--markdown")
@@ -151,6 +157,7 @@ class CardTest(MusterTest):
       parent: Company
       skill:  2..6 = 4
       radio:  flag
+      mules:  0..9
       lost:   0..3 shown
       nerve:  Nerve shown
       shots:  number
@@ -181,6 +188,7 @@ class CardTest(MusterTest):
         self.assertShows(squad, "Able:** Squad, of A Coy", "| Skill | 3 |", "| Radio | Yes |", "| Lost | *0* 1 2 3 |",
                          "| Nerve | *Steady* · Shaken |", "| Left | 100 |", "| First loss | ☐ |")
         self.assertNotIn("Shots", squad)
+        self.assertNotIn("Mules", squad)
         page = self.out("sheet", "club.rules", "--roster", "army.csv")
         self.assertEqual(page.count('<section class="card">'), 2)
         self.assertIn("<b>Able", Elements(page).text)

@@ -47,7 +47,9 @@ static void write_field(sheet_writer *w, position *now, word unit, const model_f
     status read = field_now(now, unit, field, &value);
     w->out->memory.failed |= read == STATUS_NO_MEMORY;
     bool is_flag = field->type.tag == TYPE_FLAG;
-    if (read != STATUS_DONE || (!value && !changes && (is_flag || field->type.tag == TYPE_UNIT))) {
+    bool is_none =
+        !value && (is_flag || field->type.tag == TYPE_UNIT || (field->type.tag == TYPE_NUMBER && !field->shown));
+    if (read != STATUS_DONE || (is_none && !changes)) {
         return;
     }
     cell_role role = changes ? CELL_TRACK : CELL_KEY;

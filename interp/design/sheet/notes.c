@@ -90,6 +90,24 @@ bool sheet_is_struck_field(const sheet_writer *w, const model_field *field) {
     return is_struck(w, field->name, field->owner);
 }
 
+static bool has_say(const model_block *block) {
+    for (size_t i = 0; i < block->count; i++) {
+        const model_statement *statement = block->items[i];
+        if (statement->tag == STATEMENT_SAY || has_say(&statement->body) || has_say(&statement->otherwise)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A result with no words of its own would lose its meaning without the events that speak for it. */
+static void keep_what_speaks_for(sheet_writer *w, const model_rule *result) {
+    for (size_t i = 0; i < result->calls.count; i++) {
+        const model_rule *callee = result->calls.items[i];
+        w->facts[callee->index].left_off &= w->facts[callee->index].labelled || !has_say(&callee->body);
+    }
+}
+
 void sheet_find_notes(sheet_writer *w) {
     for (size_t i = 0; i < w->rules->files.count; i++) {
         find_struck_names(w, &w->rules->files.items[i]->source);
@@ -113,6 +131,11 @@ void sheet_find_notes(sheet_writer *w) {
             rules[i]->family && !typed_same(rules[i]->label, strlen(rules[i]->label), rules[i]->name);
         w->facts[i].left_off =
             has_steps(rules[i]) && noted[rules[i]->where.file->order] && !w->facts[i].note && !rules[i]->amended;
+    }
+    for (size_t i = 0; i < w->rule_count; i++) {
+        if (rules[i]->tag == RULE_RESULT && !w->facts[i].note && !has_say(&rules[i]->body)) {
+            keep_what_speaks_for(w, rules[i]);
+        }
     }
 }
 

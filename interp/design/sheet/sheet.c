@@ -137,12 +137,17 @@ static void write_with_lead(sheet_writer *w, const model_rule *rule) {
     sheet_write_steps(w, rule, sheet_take_text(w));
 }
 
+/* In a file with notes, what has neither a note nor a label only keeps the books. */
+static bool keeps_the_books(const sheet_writer *w, const model_rule *rule) {
+    const sheet_facts *facts = &w->facts[rule->index];
+    return facts->left_off && !facts->labelled && !has_own_heading(rule);
+}
+
 static void write_mentioned(sheet_writer *w, bool events) {
     for (size_t i = 0; i < w->mentioned.count; i++) {
         const model_rule *rule = w->mentioned.items[i];
-        const sheet_facts *facts = &w->facts[rule->index];
-        if (facts->written || rule->tag == RULE_CHOICE ||
-            (facts->left_off && !facts->labelled && !has_own_heading(rule)) || (rule->tag == RULE_EVENT) != events) {
+        if (w->facts[rule->index].written || rule->tag == RULE_CHOICE || keeps_the_books(w, rule) ||
+            (rule->tag == RULE_EVENT) != events) {
             continue;
         }
         if (has_own_heading(rule)) {
@@ -211,7 +216,7 @@ static void write_terms(sheet_writer *w) {
         const model_rule *rule = w->rules->rules.items[i];
         const sheet_facts *facts = &w->facts[i];
         bool is_new = rule_is(rule->tag, SORT_ANSWERS) && rule->tag != RULE_SCENARIO && !facts->quoted &&
-                      sheet_is_house_rule(w, rule->amended, rule->where);
+                      sheet_is_house_rule(w, rule->amended, rule->where) && !keeps_the_books(w, rule);
         bool is_noted = facts->note && (rule->tag == RULE_CHECK || rule->tag == RULE_DERIVED);
         bool stands_alone = rule->tag == RULE_CHECK && !w->rules->triggers.count && !w->rules->kinds.count &&
                             facts->in_play && !facts->quoted;
