@@ -137,6 +137,9 @@ class Diff(MusterTest):
         self.assertIn("low", next(csv.DictReader(io.StringIO(self.out(*words, "--csv")))))
         self.assertIn("may be chance", self.out(*words, "e", "--svg"))
 
+    def test_the_picture_of_numbers_gives_their_mean(self):
+        self.assertIn("The mean goes from 2.5 to 2.", self.out(*self.files("check c = d4", "check c = d3"), "--svg"))
+
     def test_numbers_are_listed_in_rising_order(self):
         # 4 moves furthest, by 1/4, and the others by 1/12 each.
         lines = self.out(*self.files("check c = d4", "check c = d3")).splitlines()

@@ -151,10 +151,9 @@ static void write_outcome(const outcome_shift *outcome, shift_columns columns, b
     report_end_line(out);
 }
 
-static void write_mean(const figure_shift *mean, buffer *line, report *out) {
+void put_mean_shift(buffer *line, const figure_shift *mean) {
     bool stays = mean->change.exact && !mean->moved;
     int places = mean->moved ? (int)fmin(fmax(3, ceil(-log10(fabs(mean->change.decimal)))), MOST_PLACES) : 3;
-    line->length = 0;
     buffer_put(line, stays ? "The mean stays at " : "The mean goes from ");
     put_fixed(line, mean->side[BEFORE].decimal, places);
     if (!stays) {
@@ -168,7 +167,10 @@ static void write_mean(const figure_shift *mean, buffer *line, report *out) {
         put_fixed(line, mean->change.high, places);
     }
     buffer_put(line, stays || mean->moved ? "." : ", which may be chance.");
-    report_wrapped(out, buffer_text(line), 2);
+}
+
+static bool strays(const figure_shift *figure) {
+    return !figure->moved && (figure->change.low > 0 || figure->change.high < 0);
 }
 
 static void write_outcomes(const comparison *compared, buffer *scratch, report *out) {
@@ -183,7 +185,9 @@ static void write_outcomes(const comparison *compared, buffer *scratch, report *
     report_end_line(out);
     const outcome_shift *rising[MOST_OUTCOMES];
     order_outcomes(compared, shown, rising);
+    bool some_stray = compared->has_mean && strays(&compared->mean);
     for (size_t i = 0; i < shown; i++) {
+        some_stray |= strays(&rising[i]->chance);
         write_outcome(compared->has_mean ? rising[i] : &compared->outcomes.items[i], columns, compared->trials, scratch,
                       out);
     }
@@ -191,7 +195,12 @@ static void write_outcomes(const comparison *compared, buffer *scratch, report *
         buffer_format(&out->text, "  ... and %zu more that move no further.\n", compared->outcomes.count - shown);
     }
     if (compared->has_mean) {
-        write_mean(&compared->mean, scratch, out);
+        scratch->length = 0;
+        put_mean_shift(scratch, &compared->mean);
+        report_wrapped(out, buffer_text(scratch), 2);
+    }
+    if (compared->trials && some_stray) {
+        report_wrapped(out, "Among so many figures, a range can miss 0 by luck. More trials would tell.", 2);
     }
 }
 

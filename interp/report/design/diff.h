@@ -20,6 +20,7 @@ void draw_difference(const difference *found, report *out);
 void put_settings(buffer *out, const setting_list *inputs); /* "stands=3 quality=green" */
 void json_settings(report *out, const char *key, const setting_list *inputs);
 const char *words_before_inputs(const char *label);
+void put_mean_shift(buffer *line, const figure_shift *mean); /* "The mean goes from 7 to 6.5." */
 void put_comparison_title(buffer *out, const comparison *compared);
 /* The first `count` outcomes, which are those that move most, in their natural order. */
 void order_outcomes(const comparison *compared, size_t count, const outcome_shift **out);

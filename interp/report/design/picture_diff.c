@@ -116,7 +116,13 @@ static void draw_panel(const panel *shown, double top, double labels, buffer *te
     buffer_put(text, shown->count < shown->compared->outcomes.count ? ": the outcomes that move most" : "");
     svg_text(out, SVG_MARGIN, top + 14, (svg_lettering){.bold = true, .most_width = PICTURE_WIDTH - 2 * SVG_MARGIN},
              buffer_text(text));
-    svg_chance_axis(out, plot, scale, false, "Chance");
+    text->length = 0;
+    buffer_put(text, "Chance");
+    if (shown->compared->has_mean) {
+        buffer_put(text, ". ");
+        put_mean_shift(text, &shown->compared->mean);
+    }
+    svg_chance_axis(out, plot, scale, false, buffer_text(text));
     svg_text(out, SVG_MARGIN + 4, plot.y + plot.height / 2, (svg_lettering){.anchor = SVG_MIDDLE, .upright = true},
              "Outcome");
     for (size_t i = 0; i < shown->count; i++) {
