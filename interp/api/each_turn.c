@@ -45,6 +45,7 @@ typedef struct {
     const char *source;
     size_t copied;
     const char *answer; /* What the copy returns. */
+    bool stops_early;
     buffer *text;
 } scenario_copy;
 
@@ -53,7 +54,8 @@ static void copy_up_to(scenario_copy *copy, size_t end) {
     copy->copied = end;
 }
 
-/* Its loops stop once the turn has ended, because later turns would only cost work. */
+/* For exact odds its loops stop once the turn has ended, because later turns would only cost work. A simulation plays
+ * on, so that the next trial has the same dice whichever turn is wanted, and every turn shows the same games. */
 static void copy_block(scenario_copy *copy, const ast_statements *block) {
     for (size_t i = 0; i < block->count; i++) {
         const ast_statement *statement = block->items[i];
@@ -64,7 +66,11 @@ static void copy_block(scenario_copy *copy, const ast_statements *block) {
             copy->copied = statement->value->where.end;
         } else if (loops) {
             copy_up_to(copy, statement->body.items[0]->where.start);
-            buffer_put(copy->text, "if each_turn_ended < each_turn_wanted {\n");
+            if (copy->stops_early) {
+                buffer_put(copy->text, "if each_turn_ended < each_turn_wanted {\n");
+            } else {
+                buffer_format(copy->text, "if each_turn_ended < %d {\n", MOST_TURNS_SHOWN);
+            }
         }
         copy_block(copy, &statement->body);
         copy_block(copy, &statement->otherwise);
@@ -75,8 +81,8 @@ static void copy_block(scenario_copy *copy, const ast_statements *block) {
     }
 }
 
-static void put_copy(buffer *out, const ast_declaration *scenario, const char *answer) {
-    scenario_copy copy = {scenario->where.file->text, scenario->name.where.end, answer, out};
+static void put_copy(buffer *out, const ast_declaration *scenario, const char *answer, bool stops_early) {
+    scenario_copy copy = {scenario->where.file->text, scenario->name.where.end, answer, stops_early, out};
     buffer_format(out, "\nscenario %s_played", answer);
     copy_block(&copy, &scenario->body);
     copy_up_to(&copy, scenario->where.end);
@@ -84,14 +90,14 @@ static void put_copy(buffer *out, const ast_declaration *scenario, const char *a
 }
 
 /* The copies go in the scenario's own file, whose private events they may raise. */
-static void put_file_with_copies(buffer *out, const model_file *file, const model_rule *scenario) {
+static void put_file_with_copies(buffer *out, const model_file *file, const model_rule *scenario, const solving *how) {
     arena memory = {0};
     ast_file *tree = parse_again(&memory, file);
     buffer_add(out, file->source.text, file->source.length);
     for (size_t i = 0; tree && i < tree->declarations.count; i++) {
         if (tree->declarations.items[i]->where.end == scenario->whole.end) {
-            put_copy(out, tree->declarations.items[i], "each_turn_answer");
-            put_copy(out, tree->declarations.items[i], "each_turn_ended");
+            put_copy(out, tree->declarations.items[i], "each_turn_answer", !how->trials);
+            put_copy(out, tree->declarations.items[i], "each_turn_ended", !how->trials);
         }
     }
     out->failed |= !tree;
@@ -108,8 +114,8 @@ static muster_file load_again(void *user, const char *path) {
 }
 
 /* Compiles the same files, with the copies of the scenario, and with `added` at the end of the first. */
-static status compile_again(const model *rules, const model_rule *scenario, const char *added, problems *found,
-                            muster_ruleset *out) {
+static status compile_again(const model *rules, const model_rule *scenario, const char *added, const solving *how,
+                            problems *found, muster_ruleset *out) {
     bundled_file own[MOST_FILES + 1] = {0};
     bundled_file bundled[MOST_FILES + 1] = {0};
     buffer edited = {0};
@@ -118,7 +124,7 @@ static status compile_again(const model *rules, const model_rule *scenario, cons
         const model_file *file = rules->files.items[i];
         bundled_file copy = {file->source.name, file->source.name, file->source.text, file->source.length};
         if (file->source.order == scenario->whole.file->order) {
-            put_file_with_copies(&edited, file, scenario);
+            put_file_with_copies(&edited, file, scenario, how);
             copy.text = buffer_text(&edited);
             copy.length = edited.length;
         }
@@ -143,7 +149,8 @@ static status compile_again(const model *rules, const model_rule *scenario, cons
 }
 
 static status compile_with_added_rules(const muster_ruleset *compiled, const model_rule *scenario,
-                                       const char *expression, problems *found, muster_ruleset *out) {
+                                       const char *expression, const solving *how, problems *found,
+                                       muster_ruleset *out) {
     muster_ruleset alone = {0};
     analysis_request request = {.earlier = compiled->rules, .expression = expression, .warnings = true};
     status ended = api_compile(&request, WITHOUT_EXAMPLES, found, &alone);
@@ -151,8 +158,8 @@ static status compile_with_added_rules(const muster_ruleset *compiled, const mod
     if (ended == STATUS_DONE) {
         buffer added = {0};
         put_added_rules(&added, alone.rules, expression);
-        ended =
-            added.failed ? STATUS_NO_MEMORY : compile_again(compiled->rules, scenario, buffer_text(&added), found, out);
+        ended = added.failed ? STATUS_NO_MEMORY
+                             : compile_again(compiled->rules, scenario, buffer_text(&added), how, found, out);
         buffer_free(&added);
     }
     api_ruleset_release(&alone);
@@ -204,7 +211,8 @@ status answer_each_turn(const muster_ruleset *rules, const muster_question *ques
         }
     }
     muster_ruleset extended = {0};
-    status ended = compile_with_added_rules(rules, cases->rule, question->method->each_turn, &asked->found, &extended);
+    status ended =
+        compile_with_added_rules(rules, cases->rule, question->method->each_turn, how, &asked->found, &extended);
     if (ended == STATUS_DONE) {
         problems of_copy = {0};
         ended = ask_added_rules(&extended, question, cases->name, how, &of_copy, out);

@@ -89,18 +89,52 @@ static bool sweeps_agree(const sweep *first, const sweep *second, size_t own_inp
     return agree;
 }
 
+/* Marks the first question's fixed inputs that the second gives anew, and gives them as they would be typed. */
+static const char *find_differing(sweep *first, const sweep *second, size_t own_inputs, bool *differs) {
+    const char *typed = "";
+    for (size_t i = 0; typed && i < first->inputs.count; i++) {
+        const sweep_input *own = &first->inputs.items[i];
+        for (size_t at = 0; at < own_inputs && at < second->inputs.count; at++) {
+            differs[i] |= !own->swept && !strcmp(own->what.name, second->inputs.items[at].what.name);
+        }
+        if (differs[i]) {
+            const char *value =
+                name_value(&first->memory, &first->vm->values, own->what.type, own->values.items[0]).name;
+            typed = value ? arena_format(&first->memory, "%s%s%s=%s", typed, *typed ? " " : "", own->what.name, value)
+                          : NULL;
+        }
+    }
+    return typed;
+}
+
+/* Two askings of one check are told apart by their inputs alone, since a long label would crowd those out. */
+static named_value name_side(arena *memory, const sweep *side, const char *inputs, bool same_check) {
+    if (!*inputs) {
+        return (named_value){.name = side->name, .label = same_check ? "As asked" : side->label};
+    }
+    return (named_value){.name = arena_format(memory, "%s %s", side->name, inputs),
+                         .label = same_check ? inputs : arena_format(memory, "%s with %s", side->label, inputs)};
+}
+
 static status compare(const muster_question *question, sweep *first, sweep *second, const rival_question *rival,
                       const solving *how, case_table **out) {
-    const char *typed = question->method->versus;
-    const char *inputs = typed + (rival->check ? strlen(rival->check) : 0);
-    inputs += strspn(inputs, " ");
-    const char *gap = *inputs ? " " : "";
-    const named_value names[] = {
-        {.name = first->name, .label = first->label},
-        {.name = arena_format(&first->memory, "%s%s%s", second->name, gap, inputs),
-         .label = arena_format(&first->memory, "%s%s%s", second->label, *inputs ? " with " : "", inputs)},
-    };
-    return first->memory.failed ? STATUS_NO_MEMORY : solve_side_by_side((sweep *[]){first, second}, names, how, out);
+    arena *memory = &first->memory;
+    bool *differs = arena_array(memory, first->inputs.count + 1, sizeof *differs);
+    const char *inputs = differs ? find_differing(first, second, rival->inputs.count, differs) : NULL;
+    if (!inputs) {
+        return STATUS_NO_MEMORY;
+    }
+    const char *others = question->method->versus + (rival->check ? strlen(rival->check) : 0);
+    others += strspn(others, " ");
+    bool same_check = !strcmp(first->name, second->name) && *others;
+    question_pair pair = {{first, second},
+                          {name_side(memory, first, inputs, same_check), name_side(memory, second, others, same_check)},
+                          first->label,
+                          differs};
+    if (!same_check && !memory->failed) {
+        pair.label = arena_format(memory, "%s against %s", pair.names[0].label, pair.names[1].label);
+    }
+    return memory->failed ? STATUS_NO_MEMORY : solve_side_by_side(&pair, how, out);
 }
 
 status answer_versus(const muster_ruleset *rules, const muster_question *question, open_question *first,

@@ -36,7 +36,9 @@ static status refuse_unlike(sweep *const sides[2], model_type first, model_type 
     return STATUS_FAULT;
 }
 
-status solve_side_by_side(sweep *const sides[2], const named_value names[2], const solving *how, case_table **out) {
+status solve_side_by_side(const question_pair *pair, const solving *how, case_table **out) {
+    sweep *const *sides = pair->sides;
+    const named_value *names = pair->names;
     model_type first = type_as_outcome(sides[0]->rule->result);
     model_type second = type_as_outcome(sides[1]->rule->result);
     *out = NULL;
@@ -48,10 +50,14 @@ status solve_side_by_side(sweep *const sides[2], const named_value names[2], con
     if (ended == STATUS_DONE) {
         case_table *table = run.table;
         table->type = second.tag == TYPE_FRACTION && first.tag == TYPE_NUMBER ? second : first;
-        table->label = arena_format(&table->memory, "%s against %s", names[0].label, names[1].label);
+        table->label = cases_text(table, pair->label);
+        size_t shared = 0;
         for (size_t i = 0; i < table->inputs.count; i++) {
             table->inputs.items[i].stride *= 2;
+            table->inputs.items[shared] = table->inputs.items[i];
+            shared += !pair->differs[i];
         }
+        table->inputs.count = shared;
         run.count *= 2;
         bool named = solver_add_series(&run, BY_QUESTION, "question", "Question") &&
                      solver_name_case(&run, names[0].name, names[0].label) &&

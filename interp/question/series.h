@@ -7,8 +7,14 @@
 
 enum { MOST_TURNS_SHOWN = 100 };
 
-/* Both must sweep the same inputs. The table calls each side by the name and label that are given for it. */
-status solve_side_by_side(sweep *const sides[2], const named_value names[2], const solving *how, case_table **out);
+typedef struct {
+    sweep *sides[2]; /* Both must sweep the same inputs. */
+    named_value names[2];
+    const char *label;
+    const bool *differs; /* For each input of the first: it is not the second's, so only their names give it. */
+} question_pair;
+
+status solve_side_by_side(const question_pair *pair, const solving *how, case_table **out);
 
 /* One-at-a-time sensitivity analysis. The first case is the question as it was asked. A swept input is tried at each
  * of its values; otherwise a flag or a scale at all of its own, and a number one step either way. */

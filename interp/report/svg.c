@@ -6,7 +6,14 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { TITLE_FONT = 19, MOST_STEPS_ON_AXIS = 6, HATCHINGS = 6, STACK_TITLE = 44, LINE_STYLES = 6 };
+enum {
+    TITLE_FONT = 19,
+    LEAST_TITLE_FONT = 14,
+    MOST_STEPS_ON_AXIS = 6,
+    HATCHINGS = 6,
+    STACK_TITLE = 44,
+    LINE_STYLES = 6
+};
 static const double LETTER_WIDTH = 0.58; /* Of the font's size. */
 
 static void attribute(report *out, const char *name, double value) {
@@ -32,7 +39,9 @@ void svg_open(report *out, double width, double height, const char *title, const
     buffer_put(&out->text, "</desc>\n");
     svg_rect(out, (svg_box){0, 0, width, height}, "#ffffff", NULL);
     double room = width - 2 * SVG_MARGIN;
-    svg_text(out, SVG_MARGIN, 30, (svg_lettering){.bold = true, .size = TITLE_FONT, .most_width = room}, title);
+    double size =
+        fmax(LEAST_TITLE_FONT, floor(room / fmax(svg_text_width(title) / SVG_FONT, room / TITLE_FONT) + 0.01));
+    svg_text(out, SVG_MARGIN, 30, (svg_lettering){.bold = true, .size = size, .most_width = room}, title);
     svg_text(out, SVG_MARGIN, 54, (svg_lettering){.colour = SVG_FAINT_INK, .most_width = room}, subtitle);
 }
 

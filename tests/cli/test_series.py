@@ -60,6 +60,12 @@ class SideBySide(SeriesTest):
             first, second = self.json("odds", "nerve.rules", "hits", "shots=4", "--vs", other)["cases"]
             self.assertEqual((first["mean"], second["mean"]), ("2", mean), other)
 
+    def test_an_input_that_differs_names_each_side_and_is_not_said_of_both(self):
+        words = ("odds", "nerve.rules", "hits", "shots=4", "need=3", "--vs", "need=6")
+        self.assertEqual([(case["question"], case["inputs"]) for case in self.json(*words)["cases"]],
+                         [("hits need=3", {"shots": "4"}), ("hits need=6", {"shots": "4"})])
+        self.assertLessEqual({"need=3", "need=6"}, set(self.texts(*words)))
+
     def test_a_flag_alone_is_an_input_but_not_at_the_end_of_an_expression(self):
         _, second = self.json("odds", "nerve.rules", "morale", "--vs", "night")["cases"]
         self.assertEqual(chances(second)["steady"], Fraction(15, 36))
@@ -84,7 +90,7 @@ class SideBySide(SeriesTest):
 
     def test_pictures_have_a_pair_of_bars_for_each_outcome(self):
         for words, outcomes in ((["2d6", "--vs", "d12"], 12), (["nerve.rules", "morale", "--vs", "night"], 3)):
-            self.assertTrue(any("against" in text for text in self.texts("odds", *words)))
+            self.assertIn(words[-1], self.texts("odds", *words))
             fills = [box.get("fill") for box in self.root.iter(SVG + "rect") if len(box)]
             self.assertEqual([fills.count(fill) for fill in set(fills)], [outcomes, outcomes])
 
@@ -183,6 +189,19 @@ class EachTurn(SeriesTest):
         cases = self.json("sim", "s.rules", "skirmish", "--each-turn", "lost", "--seed", "1")["cases"]
         for case, mean in zip(cases, (1 / 2, 1, 11 / 8), strict=True):
             self.assertAlmostEqual(case["mean_decimal"], mean, delta=5 * math.sqrt(1 / 100000))
+
+    def test_every_turn_of_a_simulation_shows_the_same_games(self):
+        # Nothing changes after the first turn, though dice are still thrown.
+        self.write("t.rules", "game { n: number, other: number }\nscenario s {\n n = d100\n"
+                              " for t in 1..4 {\n other += d6\n end turn\n }\n return other\n}")
+        cases = self.json("sim", "t.rules", "s", "--each-turn", "n", "--trials", "50", "--plain")["cases"]
+        self.assertEqual([case["outcomes"] for case in cases], [cases[0]["outcomes"]] * 4)
+
+    def test_a_side_called_red_is_not_drawn_in_blue(self):
+        def colours(parts):
+            self.texts("odds", "s.rules", "skirmish", "--each-turn", parts)
+            return [path.get("fill") for path in self.root.iter(SVG + "path") if path.get("fill") != "none"]
+        self.assertEqual(colours("(red: lost, blue: 1)"), colours("(blue: lost, red: 1)")[::-1])
 
     def test_the_picture_has_a_line_and_a_band_for_each_part(self):
         self.assertLessEqual({"Gone", "Left", "At the end of turn"},

@@ -5,6 +5,7 @@
 #include "interp/report/svg.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     PICTURE_WIDTH = 780,
@@ -102,6 +103,19 @@ static void draw_axes(const line_picture *picture, report *out) {
     buffer_free_scratch(&label, &out->text);
 }
 
+static const char *label_of_line(const line_picture *picture, size_t line) {
+    return !picture->means               ? picture->bands.all.items[picture->first_band + line].label
+           : picture->table->parts.count ? table_of_line(picture, line)->label
+                                         : "Mean";
+}
+
+/* The first style of line is blue and the second red. Sides are often called so, and must not get each other's. */
+static size_t style_of_line(const line_picture *picture, size_t line) {
+    bool swapped = line < 2 && picture->lines > 1 &&
+                   (!strncmp(label_of_line(picture, 0), "Red", 3) || !strncmp(label_of_line(picture, 1), "Blue", 4));
+    return swapped ? 1 - line : line;
+}
+
 /* `points` has room for two for each turn. A band goes out along its top, and back along its bottom. */
 static void draw_band(const line_picture *picture, size_t line, svg_point *points, report *out) {
     size_t turns = picture->table->cases.count;
@@ -113,7 +127,7 @@ static void draw_band(const line_picture *picture, size_t line, svg_point *point
             points[count++] = place_of(picture, turn, i < turns ? at.high : at.low);
         }
     }
-    svg_series_band(out, points, count, line);
+    svg_series_band(out, points, count, style_of_line(picture, line));
 }
 
 static void draw_line(const line_picture *picture, size_t line, svg_point *points, report *out) {
@@ -124,14 +138,12 @@ static void draw_line(const line_picture *picture, size_t line, svg_point *point
             points[count++] = place_of(picture, turn, figure);
         }
     }
-    svg_series_line(out, points, count, line);
+    svg_series_line(out, points, count, style_of_line(picture, line));
     double x = picture->plot.x + picture->plot.width + SVG_LABEL_GAP;
     double y = picture->plot.y + 8 + (double)line * KEY_PITCH;
-    const char *label = !picture->means               ? picture->bands.all.items[picture->first_band + line].label
-                        : picture->table->parts.count ? table_of_line(picture, line)->label
-                                                      : "Mean";
-    svg_series_line(out, (svg_point[]){{x, y}, {x + SAMPLE, y}}, 2, line);
-    svg_text(out, x + SAMPLE + 8, y, (svg_lettering){.most_width = KEY_WIDTH - SAMPLE - 8}, label);
+    svg_series_line(out, (svg_point[]){{x, y}, {x + SAMPLE, y}}, 2, style_of_line(picture, line));
+    svg_text(out, x + SAMPLE + 8, y, (svg_lettering){.most_width = KEY_WIDTH - SAMPLE - 8},
+             label_of_line(picture, line));
 }
 
 void draw_turns(const case_table *table, report *out) {
