@@ -1,12 +1,13 @@
 // Someone umpiring a battle on the page, with one thumb.
 
+import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BrowserContextOptions, Locator } from "playwright-core";
 import { DOUBLE_TAP_MS, DOUBLE_TAP_PIXELS } from "../../interp/web/conversation/double_tap";
 import { PHONE } from "./browser";
-import { asNewUser, User } from "./user";
+import { asNewUser, eventually, User } from "./user";
 
 export class Player extends User {
   taps = 0;
@@ -19,6 +20,27 @@ export class Player extends User {
 
   card(unit: string): Locator {
     return this.page.locator(`button.unit[data-unit=${JSON.stringify(unit)}]`);
+  }
+
+  async cardSays(unit: string, words: RegExp): Promise<void> {
+    await eventually(async () => assert.match((await this.card(unit).textContent()) ?? "", words));
+  }
+
+  /** What the panel shows in large type. */
+  orders(): Promise<string[]> {
+    return this.panel.locator(".orders p").allTextContents();
+  }
+
+  /** Each outcome on show in the panel, with its exact chance. */
+  async chances(): Promise<Record<string, string>> {
+    const pairs = await this.panel
+      .locator(".chances li[data-value]")
+      .evaluateAll((all) => all.map((each) => [each.getAttribute("data-value"), each.getAttribute("title")]));
+    return Object.fromEntries(pairs) as Record<string, string>;
+  }
+
+  async tick(label: string): Promise<void> {
+    await this.touch(this.field(label));
   }
 
   /** Of two buttons with one name, the panel's is the one within reach. */
