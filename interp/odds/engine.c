@@ -137,6 +137,7 @@ void engine_recover(odds_engine *engine) {
     engine->borrowed = 0;
     engine->depth = engine->loops = engine->unrolled = engine->putting_off = 0;
     engine->probing = engine->again = false;
+    engine->apart = NULL;
     tallies_reclaim(engine);
 }
 

@@ -32,7 +32,7 @@ typedef enum {
     KEY_CHANGE,
     KEY_DEALT,
     KEY_MIXED,
-    KEY_ROUGH
+    KEY_REVERSED
 } memo_key;
 
 /* Working space, borrowed and given back like a stack. */
@@ -73,6 +73,7 @@ struct odds_engine {
     int needed;         /* With RUN_NEEDS_CELL, the unknown register that was read, or -1 if it was a cell. */
     size_t most_worlds; /* If not 0, a flow with more fails in the same way, with `needed` set to TOO_MANY_WORLDS. */
     int depth;          /* Calls within calls. */
+    const plan *apart;  /* Of the loop whose pass may end with new groups, or NULL. */
     int loops;          /* Loops within loops, through all of those calls. */
 
     /* How far to follow what has no end, and what came of it. See question.h. */

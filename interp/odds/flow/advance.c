@@ -5,7 +5,7 @@
 #include "interp/odds/dice/pool_reveal.h"
 #include "interp/odds/flow/evaluate.h"
 
-enum { MISSES_ALLOWED = 48 };
+enum { MISSES_ALLOWED = 48, ROWS_WORTH_KEEPING = 12 };
 
 typedef struct {
     odds_engine *engine;
@@ -19,7 +19,8 @@ typedef struct {
 
 bool advance_pays(const odds_engine *engine, const cursor *now) {
     const instruction_plan *about = &now->map->steps[now->at];
-    return about->misses <= threshold(engine, MISSES_ALLOWED) + about->hits;
+    return about->misses <= threshold(engine, MISSES_ALLOWED) + about->hits ||
+           (engine->apart == now->map && rows_if_alone(engine, now) >= (double)threshold(engine, ROWS_WORTH_KEEPING));
 }
 
 /* A fold's roll is listed first and looked at last, since how it is sorted depends on the rest. */

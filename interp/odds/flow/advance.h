@@ -14,4 +14,7 @@ bool advance_pays(const odds_engine *engine, const cursor *now);
  * quicker way than row by row. Otherwise NULL. */
 const distribution *formula_for(odds_engine *engine, const cursor *now);
 
+/* The rows that the operands make together, or 0 if one is tied to another register or is wanted again. */
+double rows_if_alone(const odds_engine *engine, const cursor *now);
+
 #endif

@@ -9,8 +9,7 @@
 /* With fewer rows than these, a call is better made for each, since each is then remembered. */
 enum { ROWS_WORTH_PASSING = 12, DICELESS_ROWS_WORTH_PASSING = 2048 };
 
-/* The rows that the operands make together, or 0 if any is unfit for a shortcut. */
-static double rows_if_alone(const odds_engine *engine, const cursor *now) {
+double rows_if_alone(const odds_engine *engine, const cursor *now) {
     register_list reads = now->map->steps[now->at].reads;
     double rows = 1;
     for (size_t i = 0; i < reads.count; i++) {
@@ -34,15 +33,35 @@ static const distribution *spread_operand(odds_engine *engine, const cursor *now
     return spread ? spread : distribution_certain(engine, operand_at(engine, now, operand));
 }
 
+/* One of the two is certain. */
+static const distribution *with_number(odds_engine *engine, opcode op, const distribution *left,
+                                       const distribution *right) {
+    const distribution *spread = left->rows == 1 ? right : left;
+    scratch *values = spend(engine, spread->rows / 2) ? borrow(engine, spread->rows) : NULL;
+    for (size_t i = 0; values && i < spread->rows; i++) {
+        values->words.items[i] =
+            tail_apply(engine, op, left->cells[spread == left ? i : 0], right->cells[spread == left ? 0 : i]).value;
+    }
+    const distribution *made = engine_ok(engine) ? distribution_relabel(engine, spread, values->words.items) : NULL;
+    if (values) {
+        give_back(engine, values);
+    }
+    return made;
+}
+
 static const distribution *of_two(odds_engine *engine, const cursor *now) {
     const instruction *step = instruction_at(now);
     const distribution *left = spread_operand(engine, now, step->b);
     const distribution *right = spread_operand(engine, now, step->c);
-    if (!left || !right || step->op == OP_ADD) {
-        return sum_of_two(engine, left, right);
-    }
-    if (left->rows == 1 || right->rows == 1 || distribution_has_tail(left) || distribution_has_tail(right)) {
+    if (!left || !right) {
         return NULL;
+    }
+    bool has_tail = distribution_has_tail(left) || distribution_has_tail(right);
+    if (!has_tail && (left->rows == 1 || right->rows == 1)) {
+        return with_number(engine, step->op, left, right);
+    }
+    if (step->op == OP_ADD || has_tail) {
+        return step->op == OP_ADD ? sum_of_two(engine, left, right) : NULL;
     }
     if (step->op == OP_SUBTRACT) {
         return sum_of_two(engine, left, combine_each(engine, OP_SUBTRACT, distribution_certain(engine, 0), right));

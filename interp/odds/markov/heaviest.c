@@ -2,11 +2,9 @@
 
 #include "interp/odds/flow/overlay.h"
 #include "interp/odds/markov/absorb.h"
-#include "interp/odds/markov/counter.h"
 #include "lang/base/fraction.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     UNIT_BITS = 62,
@@ -14,9 +12,6 @@ enum {
     SPARE_BITS = 18,  /* Room for the weight that is left at many states to add up. */
     EDGES_WORTH_KEEPING = 64,
 };
-
-/* More than makes up for rounding to nearest in a product or two. */
-static const double SHRINK = 1 - 0x1p-51;
 
 static double apart(word a, word b) {
     return is_known(a) && is_known(b) ? fabs((double)a - (double)b) : 0;
@@ -84,142 +79,23 @@ static bool catch_up(heaviest *rough) {
     return true;
 }
 
-typedef struct {
-    double chance;
-    size_t row;
-} rough_row;
-
-static int by_falling_chance(const void *a, const void *b) {
-    const rough_row *left = a;
-    const rough_row *right = b;
-    if (left->chance != right->chance) {
-        return left->chance > right->chance ? -1 : 1;
-    }
-    return left->row < right->row ? -1 : 1;
-}
-
-static const rough_row *heaviest_rows(odds_engine *engine, const distribution *spread) {
-    const word key[] = {KEY_ROUGH, spread->id};
-    const rough_row *known = memo_find(&engine->pure_memo, key, COUNT_OF(key));
-    rough_row *rows = known ? NULL : engine_array(engine, spread->rows, sizeof *rows);
-    for (size_t i = 0; rows && i < spread->rows; i++) {
-        weight share = {.count = {*spread->weights[i]}, .denominator = spread->denominator};
-        rows[i] = (rough_row){weight_at_least(engine, &share), i};
-    }
-    if (rows && spend(engine, 8 * spread->rows)) {
-        qsort(rows, spread->rows, sizeof *rows, by_falling_chance);
-        known = memo_keep(engine, &engine->pure_memo, key, COUNT_OF(key), rows);
-    }
-    return known;
-}
-
-/* A state that a pass has led to, whose new groups are still to be multiplied out. */
-typedef struct {
-    heaviest *rough;
-    word *from, *row, *capped;
-    size_t width;
-    double least; /* Lighter edges are dropped. */
-    bool whole;
-} edge_maker;
-
-static bool add_edge(edge_maker *maker, double chance) {
-    heaviest *rough = maker->rough;
-    chain *loop = rough->loop;
-    const word *row = maker->row;
-    if (loop->counter_count) {
-        row = memcpy(maker->capped, row, maker->width * sizeof *row);
-        counters_cap(loop, maker->capped, maker->width);
-    }
-    int32_t target = intern_find(&loop->states->rows, row, maker->width * sizeof *row);
-    target = target == NOT_INTERNED ? tally_find(loop->engine, loop->states, row, maker->width) : target;
-    return spend(loop->engine, 3) &&
-           allocated(loop->engine, LIST_PUSH(&rough->graph.targets, target) && LIST_PUSH(&rough->chances, chance));
-}
-
-static bool multiply_out(edge_maker *maker, size_t at, double chance) {
-    const chain_rule *rule = maker->rough->loop->rule;
-    odds_engine *engine = maker->rough->loop->engine;
-    word *row = maker->row;
-    while (at < maker->width &&
-           (!rule->map || row[STATE_WHERE] != rule->where || !is_group(row[at]) || row[at] == maker->from[at])) {
-        at++;
-    }
-    if (at == maker->width) {
-        return add_edge(maker, chance);
-    }
-    const group *joint = group_of(engine, row[at]);
-    const distribution *spread = joint->spread;
-    const rough_row *rows = heaviest_rows(engine, spread);
-    register_list live = plan_live(engine, rule->map, (int32_t)rule->where);
-    word *places[WIDEST_GROUP];
-    for (size_t column = 0; column < spread->width; column++) {
-        size_t i = 0;
-        while (live.items[i] != joint->registers[column]) {
-            i++;
-        }
-        places[column] = &row[STATE_REGISTERS + i];
-    }
-    size_t i = 0;
-    for (; rows && i < spread->rows && chance * rows[i].chance >= maker->least && engine_ok(engine); i++) {
-        for (size_t column = 0; column < spread->width; column++) {
-            *places[column] = spread->cells[rows[i].row * spread->width + column];
-        }
-        multiply_out(maker, at + 1, chance * rows[i].chance * SHRINK);
-    }
-    maker->whole = maker->whole && i == spread->rows;
-    for (size_t column = 0; column < spread->width; column++) {
-        *places[column] = joint->name;
-    }
-    return engine_ok(engine);
-}
-
-/* Adds the state's edges to the graph, down to a chance of `least`. */
-static bool list_edges(heaviest *rough, size_t state, double least) {
-    chain *loop = rough->loop;
-    odds_engine *engine = loop->engine;
-    size_t width = tally_width(loop->states, state);
-    size_t first = rough->chances.count;
-    scratch *from = borrow(engine, width);
-    tally *next = from ? chain_pass(loop, tally_row(loop->states, state), width, true) : NULL;
-    if (!next) {
-        return false;
-    }
-    edge_maker maker = {.rough = rough,
-                        .from = from->words.items,
-                        .least = least,
-                        .whole = engine->cut == CUT_NONE || tally_is_whole(engine, next)};
-    memcpy(maker.from, tally_row(loop->states, state), width * sizeof(word));
-    for (size_t i = 0; i < tally_count(next) && engine_ok(engine); i++) {
-        maker.row = (word *)tally_row(next, i);
-        maker.width = tally_width(next, i);
-        scratch *capped = borrow(engine, maker.width);
-        if (capped) {
-            maker.capped = capped->words.items;
-            multiply_out(&maker, STATE_REGISTERS, weight_at_least(engine, &next->weights.items[i]));
-            give_back(engine, capped);
-        }
-    }
-    tally_return(engine, next);
-    give_back(engine, from);
-    if (!engine_ok(engine) || !catch_up(rough)) {
-        return false;
-    }
-    rough->graph.nodes.items[state] = (edge_range){first, rough->chances.count};
-    rough->states.items[state].whole = maker.whole;
-    return true;
-}
-
 static bool push(heaviest *rough, int32_t state) {
     double held = (double)rough->states.items[state].waiting * SHRINK;
     push_stage was = rough->states.items[state].stage;
     double least = was == STAGE_PUSHED ? ldexp(1, -UNIT_BITS) : (double)rough->least / held;
-    if (was != STAGE_KEPT && !list_edges(rough, (size_t)state, least)) {
-        return false;
+    size_t first = rough->edges.chances.count;
+    if (was != STAGE_KEPT) {
+        bool whole = edges_add(&rough->edges, (size_t)state, least);
+        if (!engine_ok(rough->loop->engine) || !catch_up(rough)) {
+            return false;
+        }
+        rough->graph.nodes.items[state] = (edge_range){first, rough->edges.chances.count};
+        rough->states.items[state].whole = whole;
     }
     push_state *states = rough->states.items;
     edge_range edges = rough->graph.nodes.items[state];
     const int32_t *targets = rough->graph.targets.items;
-    const double *chances = rough->chances.items;
+    const double *chances = rough->edges.chances.items;
     double stays = 0;
     for (size_t i = edges.first; i < edges.end; i++) {
         stays = targets[i] == state ? (stays + chances[i]) * SHRINK : stays;
@@ -239,7 +115,7 @@ static bool push(heaviest *rough, int32_t state) {
         was >= STAGE_PUSHED || (states[state].whole && count <= threshold(rough->loop->engine, EDGES_WORTH_KEEPING));
     states[state].stage = trapped ? STAGE_TRAPPED : keeps ? STAGE_KEPT : STAGE_PUSHED;
     if (!keeps) {
-        rough->graph.targets.count = rough->chances.count = edges.first;
+        rough->graph.targets.count = rough->edges.chances.count = edges.first;
         rough->graph.nodes.items[state] = (edge_range){0};
     } else if (was != STAGE_KEPT) {
         chain_charge(rough->loop, count * 2 * (sizeof *targets + sizeof *chances));
@@ -299,6 +175,7 @@ static uint64_t still_waiting(const heaviest *rough) {
 bool heaviest_follow(heaviest *rough) {
     chain *loop = rough->loop;
     odds_engine *engine = loop->engine;
+    rough->edges = (rough_edges){.loop = loop, .graph = &rough->graph};
     /* Moments are of no use once anything is cut off. */
     if (!engine_fail(engine, engine->aim == AIM_MOMENTS ? RUN_OVER_BUDGET : RUN_DONE) || !catch_up(rough)) {
         return false;
@@ -348,7 +225,7 @@ bool heaviest_exits(const heaviest *rough, tally *exits) {
 
 void heaviest_free(heaviest *rough) {
     LIST_FREE(&rough->states);
-    LIST_FREE(&rough->chances);
+    edges_free(&rough->edges);
     LIST_FREE(&rough->order);
     LIST_FREE(&rough->queue);
     digraph_free(&rough->graph);

@@ -7,7 +7,7 @@
 #ifndef MUSTER_ODDS_MARKOV_HEAVIEST_H
 #define MUSTER_ODDS_MARKOV_HEAVIEST_H
 
-#include "interp/odds/markov/chain.h"
+#include "interp/odds/markov/edges.h"
 
 typedef enum { STAGE_NEW, STAGE_QUEUED, STAGE_PUSHED, STAGE_KEPT, STAGE_TRAPPED, STAGE_LEAVES } push_stage;
 
@@ -27,7 +27,7 @@ typedef struct {
     chain *loop;
     LIST(push_state) states;
     digraph graph;
-    LIST(double) chances;     /* By edge, rounded down. */
+    rough_edges edges;
     LIST(int32_t) order;      /* Those that have been pushed. */
     LIST(queued_state) queue; /* A binary heap. */
     uint64_t least;           /* Less weight than this is left waiting. */

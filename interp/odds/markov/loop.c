@@ -15,8 +15,11 @@ static bool pass_loop(odds_engine *engine, const chain_rule *rule, const word *s
     for (int32_t i = 0; i < rule->map->body->register_count; i++) {
         head.registers[i] = 0;
     }
+    const plan *outer = engine->apart;
+    engine->apart = keeps_groups ? rule->map : NULL;
     bool passed =
         state_unpack(engine, rule->map, state, head.registers) && flow_pass(engine, &head, keeps_groups, next);
+    engine->apart = outer;
     give_back(engine, registers);
     return passed;
 }

@@ -163,6 +163,80 @@ const distribution *distribution_slice(odds_engine *engine, const distribution *
     return distribution_finish(engine, made);
 }
 
+static mpz_t *reversed_weights(odds_engine *engine, const distribution *spread) {
+    const word key[] = {KEY_REVERSED, spread->id};
+    mpz_t *weights = (mpz_t *)memo_find(&engine->pure_memo, key, COUNT_OF(key));
+    if (weights) {
+        return weights;
+    }
+    weights = engine_array(engine, spread->rows, sizeof *weights);
+    for (size_t i = 0; weights && i < spread->rows; i++) {
+        *weights[i] = *spread->weights[spread->rows - 1 - i];
+    }
+    return weights && memo_keep(engine, &engine->pure_memo, key, COUNT_OF(key), weights) ? weights : NULL;
+}
+
+/* Fills `made` from `count` rows in order, adding up each run of equal values. */
+static bool merge_runs(odds_engine *engine, distribution *made, const word *values, mpz_t *weights, size_t count) {
+    scratch *sum = borrow(engine, 0);
+    for (size_t row = 0, i = 0; sum && row < made->rows; row++) {
+        size_t first = i;
+        made->cells[row] = values[first];
+        *made->weights[row] = *weights[first];
+        while (++i < count && values[i] == values[first]) {
+            mpz_add(sum->share.count, i == first + 1 ? weights[first] : sum->share.count, weights[i]);
+            engine->work += 1 + big_size(weights[i]) / 8;
+        }
+        if (i > first + 1) {
+            distribution_set_weight(engine, made, row, sum->share.count);
+        }
+    }
+    if (sum) {
+        give_back(engine, sum);
+    }
+    return engine_ok(engine);
+}
+
+const distribution *distribution_relabel(odds_engine *engine, const distribution *spread, word *values) {
+    size_t count = spread->rows;
+    size_t rises = 0;
+    size_t falls = 0;
+    for (size_t i = 1; i < count; i++) {
+        rises += values[i] > values[i - 1];
+        falls += values[i] < values[i - 1];
+    }
+    if (!rises == !falls) {
+        return rises ? NULL : distribution_certain(engine, values[0]);
+    }
+    if (memcmp(values, spread->cells, count * sizeof *values) == 0) {
+        return spread;
+    }
+    if (1 + rises + falls < count && big_size(denominator_value(engine, spread->denominator)) == 1) {
+        return NULL;
+    }
+    for (size_t i = 0; falls && i < count / 2; i++) {
+        word value = values[i];
+        values[i] = values[count - 1 - i];
+        values[count - 1 - i] = value;
+    }
+    mpz_t *weights = falls ? reversed_weights(engine, spread) : spread->weights;
+    size_t rows = 1 + rises + falls;
+    distribution *made = weights && spend(engine, 10 + count / 4) ? engine_array(engine, 1, sizeof *made) : NULL;
+    if (!made) {
+        return NULL;
+    }
+    *made = (distribution){.rows = rows, .width = 1, .denominator = spread->denominator, .whole = true};
+    made->cells = engine_array(engine, rows, sizeof *values);
+    made->weights = rows == count ? weights : engine_array(engine, rows, sizeof *weights);
+    if (!engine_ok(engine) || (rows < count && !merge_runs(engine, made, values, weights, count))) {
+        return NULL;
+    }
+    if (rows == count) {
+        memcpy(made->cells, values, count * sizeof *values);
+    }
+    return rows <= SHARED_CELLS ? shared(engine, made) : numbered(engine, made);
+}
+
 bool tally_add_result(odds_engine *engine, tally *rows, result given, const mpz_t count, int32_t denominator) {
     if (!given.spread) {
         return tally_add(engine, rows, &given.value, 1, count, denominator);

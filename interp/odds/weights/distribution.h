@@ -45,6 +45,10 @@ const distribution *distribution_project(odds_engine *engine, const distribution
 /* The rows from `first` up to `end`, given that it is one of them. */
 const distribution *distribution_slice(odds_engine *engine, const distribution *spread, size_t first, size_t end);
 
+/* Gives each row of a whole distribution of one column a new value, and shares its weights. NULL, with no failure,
+ * if the values both rise and fall, or if rows merge that are small enough to reduce. It may change `values`. */
+const distribution *distribution_relabel(odds_engine *engine, const distribution *spread, word *values);
+
 static inline bool distribution_is_certain(const distribution *spread) {
     return spread->rows == 1 && spread->whole;
 }

@@ -250,17 +250,29 @@ static double leading_bits(const mpz_t value, long *dropped, mpz_t work) {
     return mpz_get_d(work);
 }
 
-double weight_at_least(odds_engine *engine, const weight *share) {
-    scratch *work = spend(engine, 6) ? borrow(engine, 0) : NULL;
-    if (!work) {
-        return 0;
-    }
-    long from_top = 0;
+void weights_at_least(odds_engine *engine, mpz_srcptr counts, size_t many, int32_t denominator, double *out) {
+    scratch *work = spend(engine, 3 + many / 4) ? borrow(engine, 0) : NULL;
+    mpz_srcptr whole = denominator_value(engine, denominator);
     long from_bottom = 0;
-    double top = leading_bits(share->count, &from_top, work->share.count);
-    double bottom = leading_bits(denominator_value(engine, share->denominator), &from_bottom, work->share.count);
-    give_back(engine, work);
-    return scalbln(top / bottom * (1 - 2 * DBL_EPSILON), from_top - from_bottom);
+    double bottom = work ? leading_bits(whole, &from_bottom, work->share.count) : 1;
+    for (size_t i = 0; i < many; i++) {
+        long from_top = 0;
+        out[i] = 0;
+        if (work && (many == 1 || big_size(counts + i) + 2 > big_size(whole))) {
+            double top = leading_bits(counts + i, &from_top, work->share.count);
+            out[i] = scalbln(top / bottom * (1 - 2 * DBL_EPSILON), from_top - from_bottom);
+            engine->work += 3;
+        }
+    }
+    if (work) {
+        give_back(engine, work);
+    }
+}
+
+double weight_at_least(odds_engine *engine, const weight *share) {
+    double chance = 0;
+    weights_at_least(engine, share->count, 1, share->denominator, &chance);
+    return chance;
 }
 
 void weight_to_fraction(odds_engine *engine, const weight *share, mpq_t out) {

@@ -53,6 +53,9 @@ static inline size_t big_size(const mpz_t value) {
     return (mpz_size(value) * sizeof(mp_limb_t) + 7) / 8;
 }
 
+/* The same as weight_at_least for several counts in an array, but one that is below 2^-64 may be given as 0. */
+void weights_at_least(odds_engine *engine, mpz_srcptr counts, size_t many, int32_t denominator, double *out);
+
 /* Makes `divisor`, which starts as 0, the greatest that also divides `value`. */
 void big_take_divisor(odds_engine *engine, mpz_t divisor, const mpz_t value);
 
