@@ -2,7 +2,7 @@
 
 #include "interp/odds/flow/flow.h"
 #include "interp/odds/flow/overlay.h"
-#include "interp/odds/markov/chain.h"
+#include "interp/odds/markov/prefix.h"
 
 enum { MOST_OPEN_LOOPS = 2000 }; /* Each takes room on the C stack. */
 
@@ -33,7 +33,7 @@ tally *loop_while(odds_engine *engine, plan *map, int32_t head, tally *starts) {
         return NULL;
     }
     engine->loops++;
-    tally *ends = chain_solve(engine, &rule, starts);
+    tally *ends = chain_solve(engine, &rule, prefix_skip(engine, &rule, starts));
     engine->loops--;
     return ends;
 }
