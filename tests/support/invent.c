@@ -288,3 +288,57 @@ static const grammar_part battle[] = {
 void invent_battle(uint64_t seed, buffer *out) {
     grammar_write(battle, seed, 2, out);
 }
+
+static const grammar_part fight[] = {
+    {"file",
+     0,
+     {"check losses(n: number) = count(d in (n)d3 where d = 3)\n"
+      "check question {\n  let a = <size>\n  let b = <size>\n  let n = 0\n  let t = 0\n  while <going> {\n"
+      "  let given = <by_a>\n  let taken = <by_b>\n  <b_falls>\n  <a_falls>\n  <extra>\n  }\n  return <last>\n}\n"}},
+    {"size", 0, {"2 + 0", "3 + 0", "4 + 0", "7 + 0", "d2 + 1"}},
+    {"going", 0, {"a > 0 and b > 0", "a > 0 and b > 0", "a > 1 and b > 0"}},
+    {"by_a", 0, {"count(d in (a)d2 where d = 2)", "losses(a)", "losses(losses(a) + 1)", "d3 - 1", "(a)d2 - a"}},
+    {"by_b", 0, {"count(d in (b)d2 where d = 2)", "losses(b)", "d2 - 1", "min(given, losses(b))", "d2! - 1"}},
+    {"b_falls", 0, {"b = max(0, b - given)", "b -= min(b, given)", "b -= given", "if given > 0 { b -= 1 }"}},
+    {"a_falls", 0, {"a = max(0, a - taken)", "a -= min(a, taken)", "a -= taken", "a = min(4, a + 1 - taken)"}},
+    {"extra",
+     0,
+     {"", "", "t += given", "t -= d2", "if a = 1 and d3 = 1 { return 50 }", "n += 1\n  if n > 2 { return 60 + t }",
+      "while a = 1 and b = 1 { n = 0 }", "while n < 3 {\n  t += d2\n  n += 1\n  }"}},
+    {"last", 0, {"a", "10 * a + b", "if a > b { 1 } else { 0 }", "min(t, 3) + n", "a + t"}},
+    {0},
+};
+
+void invent_fight(uint64_t seed, buffer *out) {
+    grammar_write(fight, seed, 2, out);
+}
+
+static const grammar_part army[] = {
+    {"file",
+     0,
+     {"game { alarm: 0..2 = 0 }\nunit Squad {\n  lost: 0..2 = 0\n  fled: flag\n}\n"
+      "event hit for Squad {\n  lost = min(2, lost + 1)\n  <then>\n}\n"
+      "check gone = count(s in Squad where <is_gone>)\n"
+      "scenario question {\n  let general = Squad()\n  for _n in 1..<more> { Squad() }\n  let weather = <weather>\n"
+      "  let n = 0\n  for t in 1..<turns> {\n  for s in Squad { if <struck> { do s.hit } }\n  <after>\n  }\n"
+      "  return <last>\n}\n"}},
+    {"then", 0, {"", "fled = lost = 2", "if lost = 2 { alarm = min(2, alarm + 1) }", "if alarm > 0 { fled = yes }"}},
+    {"is_gone", 0, {"s.fled", "s.lost > 0", "s.lost = 2"}},
+    {"more", 0, {"2", "2", "3", "(1 + d2)"}},
+    {"weather", 0, {"d2 + 0", "d2 + 0", "2"}},
+    {"turns", 0, {"2", "2", "weather", "d2"}},
+    {"struck",
+     0,
+     {"d2 = 1", "d3 > weather", "d2 + alarm > 1", "not s.fled and d2 = 1", "d2 + general.lost = 2",
+      "gone < 2 and d2 = 1"}},
+    {"after",
+     0,
+     {"", "if gone >= 2 { return 100 + t }", "weather = d2", "n += gone", "if gone > 1 { alarm = 1 }",
+      "if general.lost > 0 { for s in Squad { s.fled = s.lost > 0 } }", "if weather = 1 { do general.hit }"}},
+    {"last", 0, {"gone", "gone + 10 * alarm", "n + general.lost", "sum(s in Squad: s.lost) + 10 * weather"}},
+    {0},
+};
+
+void invent_army(uint64_t seed, buffer *out) {
+    grammar_write(army, seed, 2, out);
+}

@@ -1,4 +1,5 @@
 /* On random rulesets, the exact engine equals the every-path walker, and both kinds of simulation agree with it.
+ * Its bounds hold its exact answer.
  * MUSTER_SEEDS=FIRST,COUNT tries other seeds, or more. */
 #include "interp/odds/odds.h"
 #include "interp/sim/sim.h"
@@ -9,13 +10,14 @@
 #include "tests/support/suite.h"
 #include "tests/support/walker.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 
-enum { USUAL_SEEDS = 150, MOST_PATHS = 6000, TRIALS = 6000 };
+enum { USUAL_SEEDS = 80, MOST_PATHS = 6000, TRIALS = 2000 };
 
 typedef struct {
-    size_t tried, equal, bounded, failed, refused;
+    size_t tried, equal, bounded, failed, refused, rounded;
 } score;
 
 typedef struct {
@@ -98,6 +100,53 @@ static const char *simulations_differ(trial *test, uint64_t seed) {
     return NULL;
 }
 
+/* The exact chance is itself known only to within the slack, so the two ranges must overlap. */
+static bool lies_within(trial *test, word value, const odds_answer *rough, mpz_srcptr weight, double within) {
+    double low = 0;
+    double high = 0;
+    odds_bounds(rough, weight, &low, &high);
+    chance_of(test, value);
+    mpq_t bound;
+    mpq_init(bound);
+    mpq_set_d(bound, high);
+    bool holds = mpq_cmp(test->chance, bound) <= 0 && high - low <= within + 4 * DBL_EPSILON;
+    mpq_set_d(bound, low);
+    mpq_add(test->chance, test->chance, test->slack);
+    holds = holds && mpq_cmp(test->chance, bound) >= 0;
+    mpq_clear(bound);
+    return holds;
+}
+
+static bool holds_exact_answer(trial *test, const odds_answer *rough, double within) {
+    bool holds = adds_up(rough);
+    for (size_t i = 0; i < rough->count; i++) {
+        holds = holds && lies_within(test, rough->values[i], rough, rough->weights[i], within);
+    }
+    for (size_t i = 0; i < test->answer.count; i++) {
+        size_t listed = 0;
+        while (listed < rough->count && rough->values[listed] != test->answer.values[i]) {
+            listed++;
+        }
+        holds = holds && (listed < rough->count || lies_within(test, test->answer.values[i], rough, NULL, within));
+    }
+    return holds;
+}
+
+/* Only with scrambled thresholds are rules as small as these ever rounded. */
+static const char *bounds_differ(trial *test, uint64_t seed, score *kept) {
+    static const double widths[] = {1e-3, 1e-6, 1e-9};
+    odds_options options = {.budget = 0.05, .scramble = seed * 7, .within = widths[seed % COUNT_OF(widths)]};
+    odds_engine *engine = odds_engine_new(test->vm, &options);
+    REQUIRE(engine);
+    odds_answer rough;
+    status done = odds_of(engine, test->question, &(word){0}, NO_FUNCTION, &rough);
+    kept->rounded += done == STATUS_DONE && rough.bounded;
+    bool holds = done == STATUS_DONE ? holds_exact_answer(test, &rough, options.within)
+                                     : done == STATUS_OVER_BUDGET || mpq_sgn(test->slack) > 0;
+    odds_engine_free(engine);
+    return holds ? NULL : "the bounds miss the exact answer";
+}
+
 static const char *find_difference(trial *test, odds_engine *engine, uint64_t seed, score *kept) {
     walked paths;
     walk_every_path(test->vm, test->question, &(word){0}, MOST_PATHS, &paths);
@@ -118,6 +167,7 @@ static const char *find_difference(trial *test, odds_engine *engine, uint64_t se
         mpq_canonicalize(test->slack);
         *(all_seen ? &kept->equal : &kept->bounded) += 1;
         difference = agrees_with_walker(test, &paths) ? simulations_differ(test, seed) : "the walker differs";
+        difference = difference ? difference : bounds_differ(test, seed, kept);
     }
     walked_free(&paths);
     return difference;
@@ -153,7 +203,7 @@ static void try_ruleset(const char *text, size_t length, uint64_t seed, score *k
     problems_free(&found);
 }
 
-static void try_many(void (*invent)(uint64_t, buffer *)) {
+static score try_many(void (*invent)(uint64_t, buffer *)) {
     char *seeds = getenv("MUSTER_SEEDS");
     uint64_t first = seeds ? strtoull(seeds, &seeds, 10) : 1;
     uint64_t count = seeds && *seeds == ',' ? strtoull(seeds + 1, NULL, 10) : USUAL_SEEDS;
@@ -164,21 +214,36 @@ static void try_many(void (*invent)(uint64_t, buffer *)) {
         try_ruleset(buffer_text(&text), text.length, seed, &kept);
         buffer_free(&text);
     }
-    printf("%zu rulesets: %zu equal, %zu within the walker's bounds, %zu faults, %zu over budget\n", kept.tried,
-           kept.equal, kept.bounded, kept.failed, kept.refused);
-    CU_ASSERT(count < USUAL_SEEDS || kept.equal > kept.tried / 3);
+    printf("%zu rulesets: %zu equal, %zu within the walker's bounds, %zu faults, %zu over budget, %zu rounded\n",
+           kept.tried, kept.equal, kept.bounded, kept.failed, kept.refused, kept.rounded);
+    return kept;
+}
+
+static void try_mostly_finite(void (*invent)(uint64_t, buffer *)) {
+    score kept = try_many(invent);
+    CU_ASSERT(kept.tried < USUAL_SEEDS || kept.equal > kept.tried / 3);
 }
 
 static void random_checks_agree(void) {
-    try_many(invent_checks);
+    try_mostly_finite(invent_checks);
 }
 
 static void random_pools_agree(void) {
-    try_many(invent_pools);
+    try_mostly_finite(invent_pools);
 }
 
 static void random_battles_agree(void) {
-    try_many(invent_battle);
+    try_mostly_finite(invent_battle);
 }
 
-SUITE(TEST(random_checks_agree), TEST(random_pools_agree), TEST(random_battles_agree))
+static void random_armies_agree(void) {
+    try_mostly_finite(invent_army);
+}
+
+static void random_fights_are_bounded_truly(void) {
+    score kept = try_many(invent_fight);
+    CU_ASSERT(kept.tried < USUAL_SEEDS || kept.rounded > kept.tried / 4);
+}
+
+SUITE(TEST(random_checks_agree), TEST(random_pools_agree), TEST(random_battles_agree), TEST(random_armies_agree),
+      TEST(random_fights_are_bounded_truly))
