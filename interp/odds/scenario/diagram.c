@@ -270,7 +270,8 @@ tally *diagram_weigh(diagram *odds, size_t at, axis side) {
     }
     mpq_t product;
     mpq_t cluster;
-    mpq_inits(product, cluster, NULL);
+    mpq_init(product);
+    mpq_init(cluster);
     mpq_set_ui(cluster, 1, 1);
     mpq_set(product, side == AXIS_FROM ? cluster : odds->factor);
     weight_set_one(sums->weights.items);
@@ -289,7 +290,8 @@ tally *diagram_weigh(diagram *odds, size_t at, axis side) {
         weight *own = &sums->weights.items[node];
         weight_multiply(engine, own, own, mpq_numref(product), denominator);
     }
-    mpq_clears(product, cluster, NULL);
+    mpq_clear(product);
+    mpq_clear(cluster);
     give_back(engine, space);
     return engine_ok(engine) ? sums : NULL;
 }
