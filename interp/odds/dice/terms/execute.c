@@ -359,6 +359,10 @@ int32_t execute_one(executor *run, frame *here, int32_t at) {
     if (!spend(run->engine, 3) || ++run->steps > MOST_EXECUTED) {
         return BLOCKED;
     }
+    if (here->outermost) {
+        run->first = at < run->first ? at : run->first;
+        run->last = at > run->last ? at : run->last;
+    }
     if (about->role == ROLE_SILENT || about->role == ROLE_CONTROL) {
         return about->role == ROLE_SILENT ? at + 1 : control(run, here, at);
     }

@@ -12,6 +12,7 @@ typedef struct {
     source_list sources;
     int32_t origins[MOST_SOURCES]; /* The register that each pool was in. */
     int32_t from, to;
+    int32_t first, last; /* Of the outermost function's instructions that it has tried. */
     bool dice_live;  /* Some hidden dice may yet be read. If not, no more are opened and no loop is unrolled blindly. */
     bool rehearsing; /* Each pool is cut down to a few dice. */
     bool short_of_dice; /* And that has left too few, as for r.sorted(9). */

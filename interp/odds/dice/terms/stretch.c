@@ -2,10 +2,22 @@
 #include "interp/odds/dice/terms/dealer.h"
 #include "interp/odds/dice/terms/executor.h"
 
+#include <string.h>
+
 /* The order of dealing never changes the answer, but it can change the work a thousandfold. These are its bits. */
 enum { ORDER_UPWARDS = 1, ORDER_AS_READ = 2, ORDERS = 4 };
 
 enum { FIRST_PATIENCE = 150000, MORE_PATIENCE = 8 };
+
+/* What has been learnt of the stretches that start at one instruction. */
+struct stretch_notes {
+    bool rehearsed; /* One was slow to deal, and so they are now dealt in `order`. */
+    int order;
+    int32_t first, last; /* None has tried an instruction outside these, */
+    int32_t *inputs;     /* so only these registers can make a difference to them, */
+    size_t input_count;
+    bool reads_world; /* and perhaps the world. */
+};
 
 /* The latest place at which the stretch could end, and the terms that are wanted there: first its fault. */
 typedef struct {
@@ -70,6 +82,8 @@ static bool execute_stretch(attempt *work, int order, bool rehearsing) {
                       .sources = {work->engine, order & ORDER_UPWARDS, order & ORDER_AS_READ},
                       .from = work->from,
                       .to = work->to,
+                      .first = now->at,
+                      .last = now->at,
                       .rehearsing = rehearsing,
                       .dice_live = true,
                       .wanting = NO_REGISTER,
@@ -111,9 +125,9 @@ static int rehearse(attempt *work, int guess, uint64_t patience) {
 
 /* At first the faces are dealt in the direction in which the rule seems to go through them. Only if that proves slow is
  * a better order sought, and then it is kept for the instruction. */
-static const distribution *deal_in_best_order(attempt *work, instruction_plan *about) {
+static const distribution *deal_in_best_order(attempt *work, struct stretch_notes *notes) {
     uint64_t patience = threshold(work->engine, FIRST_PATIENCE) + 1;
-    if (!about->rehearsed) {
+    if (!notes->rehearsed) {
         bool ready = execute_stretch(work, 0, false);
         int guess = ready && work->run.rising > 0 ? ORDER_UPWARDS : 0;
         if (!ready || (guess && !execute_stretch(work, guess, false))) {
@@ -126,21 +140,90 @@ static const distribution *deal_in_best_order(attempt *work, instruction_plan *a
         }
         int best = rehearse(work, guess, FIRST_PATIENCE);
         best = best < 0 ? rehearse(work, guess, (uint64_t)FIRST_PATIENCE * MORE_PATIENCE) : best;
-        about->order = best < 0 ? guess : best;
-        about->rehearsed = true;
+        notes->order = best < 0 ? guess : best;
+        notes->rehearsed = true;
     }
-    return execute_stretch(work, about->order, false)
+    return execute_stretch(work, notes->order, false)
                ? deal_terms(&work->run.sources, work->end.wanted, work->end.count)
                : NULL;
 }
 
+static bool touches(const cursor *now, int32_t reg) {
+    const instruction_plan *about = &now->map->steps[now->at];
+    return about->role != ROLE_SILENT && (about->writes == reg || mentions(now, reg));
+}
+
+static void widen_notes(odds_engine *engine, const cursor *now, struct stretch_notes *notes, const executor *run) {
+    if (notes->inputs && run->first >= notes->first && run->last <= notes->last) {
+        return;
+    }
+    notes->first = run->first < notes->first ? run->first : notes->first;
+    notes->last = run->last > notes->last ? run->last : notes->last;
+    register_list live = plan_live(engine, now->map, now->at);
+    notes->inputs = engine_array(engine, live.count + 1, sizeof *notes->inputs);
+    notes->input_count = 0;
+    for (size_t i = 0; notes->inputs && i < live.count && spend(engine, (uint64_t)(notes->last - notes->first)); i++) {
+        cursor inside = {now->map, notes->first, NULL};
+        while (inside.at <= notes->last && !touches(&inside, live.items[i])) {
+            inside.at++;
+        }
+        notes->inputs[notes->input_count] = live.items[i];
+        notes->input_count += inside.at <= notes->last;
+    }
+    for (int32_t at = notes->first; at <= notes->last; at++) {
+        const instruction_plan *about = &now->map->steps[at];
+        notes->reads_world = notes->reads_world || about->reads_world || about->role == ROLE_WORLD;
+    }
+}
+
+enum { KEY_HEADER = 4 };
+
+/* A round of a fight is then executed once for each number of dice, and not for each size of army. */
+static size_t make_key(const attempt *work, const struct stretch_notes *notes, word *key) {
+    key[0] = (word)1 << 32 | KEY_DEALT;
+    key[1] = instruction_label(work->now->map, work->now->at);
+    key[2] = (word)notes->first << 32 | notes->last;
+    key[3] = (word)work->to << 32 | (uint32_t)work->from;
+    for (size_t i = 0; i < notes->input_count; i++) {
+        key[KEY_HEADER + i] = work->now->registers[notes->inputs[i]];
+    }
+    return KEY_HEADER + notes->input_count;
+}
+
+static void remember(const attempt *work, const struct stretch_notes *notes, stretch found, word *key) {
+    odds_engine *engine = work->engine;
+    size_t size = found.values->width * sizeof *found.registers;
+    stretch *kept = engine_array(engine, 1, sizeof *kept + size);
+    if (kept) {
+        *kept = found;
+        kept->registers = memcpy(kept + 1, found.registers, size);
+        memo_keep(engine, &engine->pure_memo, key, make_key(work, notes, key), kept);
+    }
+}
+
 stretch deal_stretch(odds_engine *engine, const cursor *now, int32_t from, int32_t to, scratch *space) {
-    size_t count = (size_t)now->map->body->register_count + 2;
-    if (!spend(engine, 20 + count) || !allocated(engine, LIST_RESERVE(&space->words, 5 * count))) {
+    size_t count = (size_t)now->map->body->register_count + KEY_HEADER;
+    struct stretch_notes **notes = &now->map->steps[now->at].stretch;
+    if (!*notes && (*notes = engine_array(engine, 1, sizeof **notes))) {
+        **notes = (struct stretch_notes){.first = now->at, .last = now->at};
+    }
+    if (!spend(engine, 10 + count) || !allocated(engine, LIST_RESERVE(&space->words, 6 * count)) || !*notes) {
         return (stretch){.wanting = NO_REGISTER};
     }
-    attempt work = {.engine = engine, .now = now, .from = from, .to = to, .registers = (term *)space->words.items};
+    word *key = space->words.items;
+    attempt work = {.engine = engine, .now = now, .from = from, .to = to, .registers = (term *)(key + count)};
+    const stretch *known = memo_find(&engine->pure_memo, key, make_key(&work, *notes, key));
+    if (known) {
+        return *known;
+    }
     work.end = (ending){.wanted = work.registers + count, .registers = (int32_t *)(work.registers + 2 * count)};
-    const distribution *values = deal_in_best_order(&work, &now->map->steps[now->at]);
-    return (stretch){work.end.at, values, work.end.registers, work.run.wanting};
+    const distribution *values = deal_in_best_order(&work, *notes);
+    stretch found = {work.end.at, values, work.end.registers, work.run.wanting};
+    if (values) {
+        widen_notes(engine, now, *notes, &work.run);
+    }
+    if (values && engine_ok(engine) && !(*notes)->reads_world) {
+        remember(&work, *notes, found, key);
+    }
+    return found;
 }
