@@ -31,8 +31,8 @@ typedef struct {
     int32_t pass_end;          /* If the body of a counted loop starts here, its REPEAT. */
     struct counted_loop *loop; /* See counted.h. */
     struct stretch_notes *stretch; /* See dice/terms/stretch.c. */
-    bool resists_terms;    /* It heads a loop that they could not express. */
-    uint32_t hits, misses; /* How often its work on groups had been done before. */
+    bool resists_terms;            /* It heads a loop that they could not express. */
+    uint32_t hits, misses;         /* How often its work on groups had been done before. */
 } instruction_plan;
 
 struct plan {

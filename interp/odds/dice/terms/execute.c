@@ -3,6 +3,7 @@
 #include "interp/odds/dice/pool.h"
 #include "lang/base/roll.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { DEEPEST_NESTING = 200, MOST_EXECUTED = 1 << 20 };
@@ -19,15 +20,19 @@ term frame_peek(const executor *run, const frame *here, int32_t reg) {
     return value;
 }
 
-/* Its parts take turns to keep a die, until it has half of them or REHEARSED_DICE. */
-static word few_of(odds_engine *engine, word roll) {
+/* Its parts take turns to keep a die, until it has half of them or REHEARSED_DICE, and a few kinds have one each. */
+static word few_of(executor *run, word roll) {
+    odds_engine *engine = run->engine;
     pool dice;
     if (!pool_open(engine, roll, &dice)) {
         return 0;
     }
     word room = (pool_size(&dice) + 1) / 2;
     room = room < REHEARSED_DICE ? room : REHEARSED_DICE;
+    room = room < (word)dice.count && dice.count <= REHEARSED_KINDS ? (word)dice.count : room;
+    run->scale = fmin(run->scale, (double)room / (double)pool_size(&dice));
     pool few = dice;
+    few.keep = (word)copysign(ceil(fabs((double)dice.keep) * run->scale), (double)dice.keep);
     few.count = 0;
     for (size_t i = 0; i < dice.count && room > 0; i++) {
         word parts = (word)(dice.count - i);
@@ -41,7 +46,7 @@ static word few_of(odds_engine *engine, word roll) {
 }
 
 bool frame_add_source(executor *run, frame *here, word roll, int32_t origin) {
-    if (!source_of_pool(&run->sources, run->rehearsing ? few_of(run->engine, roll) : roll)) {
+    if (!source_of_pool(&run->sources, run->rehearsing ? few_of(run, roll) : roll)) {
         return false;
     }
     run->origins[run->sources.count - 1] = origin;

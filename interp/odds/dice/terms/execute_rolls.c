@@ -25,6 +25,16 @@ static bool fail_below(executor *run, frame *here, int32_t at, term size, term r
     return true;
 }
 
+/* A rehearsal's few dice may have no 10th, or no best 10 to choose. It is only the work that is wanted, and not the
+ * answer, so such a number is shrunk as the dice were. */
+static term to_scale(const executor *run, term roll, term number) {
+    double size = run->rehearsing ? term_high(roll_total(run->engine, roll, false)) : 0;
+    if (size < 2 || number.node || (double)number.offset < size) {
+        return number;
+    }
+    return term_of((word)fmin(size - 1, ceil((double)number.offset * run->scale)));
+}
+
 static bool one_die(executor *run, frame *here, int32_t at, term roll, term *out) {
     odds_engine *engine = run->engine;
     const instruction *step = &here->map->body->code[at];
@@ -39,10 +49,10 @@ static bool one_die(executor *run, frame *here, int32_t at, term roll, term *out
         return !run->ordered;
     }
     run->rising += step->op == OP_LOWEST ? 1 : -1;
+    place = term_low(place) > term_high(size) ? to_scale(run, roll, place) : place;
     term room =
         term_extreme(engine, TERM_MIN, term_add(engine, place, term_of(1), -1), term_add(engine, size, place, -1));
     room = step->op == OP_FACE ? term_extreme(engine, TERM_MIN, room, term_add(engine, place, size, -1)) : room;
-    run->short_of_dice = run->short_of_dice || term_high(room) < 0;
     *out = roll_sorted(&run->sources, roll, place, step->op != OP_LOWEST);
     return fail_below(run, here, at, size, room);
 }
@@ -53,6 +63,7 @@ static bool deal_from_pile(executor *run, term pile, word size) {
         return false;
     }
     run->origins[run->sources.count - 1] = NO_REGISTER;
+    run->scale = fmin(run->scale, (double)run->sources.items[run->sources.count - 1].size / (double)size);
     return true;
 }
 
@@ -105,6 +116,7 @@ static bool on_roll(executor *run, frame *here, int32_t at, term *out) {
             return false;
         }
         run->rising += step->op == OP_KEEP_LOWEST ? 1 : -1;
+        other = to_scale(run, roll, other);
         *out = roll_keep(&run->sources, roll, other, step->op == OP_KEEP_HIGHEST);
         return fail_below(run, here, at, term_of(0), other);
     case OP_TOGETHER:

@@ -6,7 +6,9 @@ typedef struct {
     word order; /* Of dealing. It comes first, for by_first_word. */
     const term_node *node;
     int32_t class, roll;
-    int32_t reader; /* If dice are dealt as they are read, the id of the earliest node that reads it. */
+    int32_t
+        reader; /* If dice are dealt as they are read, the id of the earliest of the narrowest nodes that read it, */
+    size_t breadth; /* and how many counts that adds up. A pack is so dealt rank by rank, and not suit by suit. */
     bool read;
 } count_facts;
 
@@ -27,16 +29,20 @@ static void refine(sorter *sort, const term_node *count, word reason, word detai
     allocated(sort->engine, facts->class != NOT_INTERNED);
 }
 
-static void note_reader(sorter *sort, const term_node *count, int32_t reader) {
+static void note_reader(sorter *sort, const term_node *count, int32_t reader, size_t breadth) {
     count_facts *facts = &sort->counts.items[count_number(sort->order, count)];
-    facts->reader = sort->as_read && reader < facts->reader ? reader : facts->reader;
+    bool better = breadth < facts->breadth || (breadth == facts->breadth && reader < facts->reader);
+    if (sort->as_read && reader != INT32_MAX && better) {
+        facts->reader = reader;
+        facts->breadth = breadth;
+    }
 }
 
 /* A roll only holds its counts, for the `reader` that has it. */
 static void visit(sorter *sort, const term_node *node, int32_t reader) {
     bool added = false;
     if (node && node->kind == TERM_COUNT) {
-        note_reader(sort, node, reader);
+        note_reader(sort, node, reader, 1);
     }
     if (!node || !node->sources || !spend(sort->engine, 4 + 4 * node->count) ||
         !allocated(sort->engine, intern(&sort->visited, &node->id, sizeof node->id, &added) != NOT_INTERNED) ||
@@ -49,7 +55,7 @@ static void visit(sorter *sort, const term_node *node, int32_t reader) {
     for (size_t i = 0; i < node->count; i++) {
         if (node->kind == TERM_SUM && node->is_total) {
             refine(sort, node->operands[i].node, node->id, node->operands[i].offset);
-            note_reader(sort, node->operands[i].node, node->id);
+            note_reader(sort, node->operands[i].node, node->id, node->count);
         } else {
             visit(sort, node->operands[i].node, node->kind == TERM_ROLL ? reader : node->id);
         }
@@ -86,7 +92,7 @@ static bool list_counts(sorter *sort) {
         order->by_source[i].first_count = sort->counts.count;
         for (term rest = order->sources->items[i].counts; rest.node; rest = roll_rest(rest)) {
             const term_node *count = roll_count(rest).node;
-            count_facts facts = {.node = count, .class = -1, .roll = NO_ROLL, .reader = INT32_MAX};
+            count_facts facts = {.node = count, .class = -1, .roll = NO_ROLL, .reader = INT32_MAX, .breadth = SIZE_MAX};
             facts.order = order->sources->upwards ? rest.node->label : -rest.node->label;
             if (count && !ARENA_PUSH(&order->memory, &sort->counts, facts)) {
                 return allocated(sort->engine, false);

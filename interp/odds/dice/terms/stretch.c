@@ -78,17 +78,19 @@ typedef struct {
 static bool execute_stretch(attempt *work, int order, bool rehearsing) {
     const cursor *now = work->now;
     executor *run = &work->run;
-    *run = (executor){.engine = work->engine,
-                      .sources = {work->engine, order & ORDER_UPWARDS, order & ORDER_AS_READ},
-                      .from = work->from,
-                      .to = work->to,
-                      .first = now->at,
-                      .last = now->at,
-                      .rehearsing = rehearsing,
-                      .dice_live = true,
-                      .wanting = NO_REGISTER,
-                      .counting_down = NO_REGISTER,
-                      .last_face = WORD_UNKNOWN};
+    *run = (executor){
+        .engine = work->engine,
+        .sources = {.engine = work->engine, .upwards = order & ORDER_UPWARDS, .as_read = order & ORDER_AS_READ},
+        .from = work->from,
+        .to = work->to,
+        .first = now->at,
+        .last = now->at,
+        .rehearsing = rehearsing,
+        .scale = 1,
+        .dice_live = true,
+        .wanting = NO_REGISTER,
+        .counting_down = NO_REGISTER,
+        .last_face = WORD_UNKNOWN};
     frame here = {.map = now->map, .outermost = true, .registers = work->registers};
     for (int32_t i = 0; i < now->map->body->register_count; i++) {
         here.registers[i] = term_of(is_live(&now->map->live, now->at, i) ? now->registers[i] : 0);
@@ -108,7 +110,7 @@ static int rehearse(attempt *work, int guess, uint64_t patience) {
     int best = -1;
     for (int i = 0; i < ORDERS; i++) {
         bool ready = execute_stretch(work, guess ^ i, true);
-        if (i == 0 && (!ready || work->run.short_of_dice)) {
+        if (i == 0 && !ready) {
             return guess;
         }
         if (ready) {
