@@ -6,10 +6,6 @@
 
 enum { LONGEST_ORDERS = 2000 };
 
-static word unit_of_cell(const world *state, size_t cell) {
-    return cell < state->game_size ? 0 : (word)((cell - state->game_size) / state->unit_size) + 1;
-}
-
 static int compare_units(const void *a, const void *b) {
     return (*(const word *)a > *(const word *)b) - (*(const word *)a < *(const word *)b);
 }
@@ -37,7 +33,7 @@ static status find_touched(play *move, old_cells *old) {
     PASS(allocated(ARENA_PUSH(&move->memory, touched, 0))); /* The dice have moved on, if nothing else has. */
     for (size_t i = 0; i < state->log.count; i++) {
         world_change change = state->log.items[i];
-        word unit = unit_of_cell(state, change.cell);
+        word unit = unit_of_cell(move->now, change.cell);
         bool added;
         PASS(allocated(intern(&old->cells, &change.cell, sizeof change.cell, &added) != NOT_INTERNED));
         PASS(allocated(!added || LIST_PUSH(&old->values, change.before)));

@@ -49,6 +49,15 @@ typedef struct {
     word before, after;
 } field_change;
 
+/* What an event might make of one field. */
+typedef struct {
+    word unit;
+    const model_field *field; /* NULL for whether the unit is still in the game. */
+    const char *name, *label;
+    named_value now;
+    case_table *odds;
+} field_forecast;
+
 typedef struct play play;
 
 typedef struct {
@@ -83,9 +92,10 @@ struct play {
     const char *remark_text;
     LIST(field_change) changes;
     LIST(muster_step) steps;
-    case_table *odds;    /* Of an event, it has a part for each field that can change. */
-    const char *dice;    /* That were thrown. */
-    const char *answers; /* As in a step. */
+    case_table *odds;               /* Of a check. */
+    LIST(field_forecast) forecasts; /* Of an event. */
+    const char *dice;               /* That were thrown. */
+    const char *answers;            /* As in a step. */
     campaign story;
     bool called_for_check, can_redo;
 

@@ -205,6 +205,9 @@ void play_finish(play *move) {
     interview_free(&move->asking);
     position_free(move->next);
     cases_free(move->odds);
+    for (size_t i = 0; i < move->forecasts.count; i++) {
+        cases_free(move->forecasts.items[i].odds);
+    }
     trace_free(&move->record);
     buffer_free(&move->ledger);
     buffer_free(&move->remark);

@@ -33,6 +33,11 @@ static inline size_t cell_of(const position *now, word unit, int32_t slot_index)
     return unit ? world_cell(&now->vm->state, unit, slot_index) : (size_t)slot_index;
 }
 
+static inline word unit_of_cell(const position *now, size_t cell) {
+    const world *state = &now->vm->state;
+    return cell < state->game_size ? 0 : (word)((cell - state->game_size) / state->unit_size) + 1;
+}
+
 static inline word value_in(const position *now, word unit, int32_t slot_index) {
     return now->vm->state.cells.items[cell_of(now, unit, slot_index)];
 }

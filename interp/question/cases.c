@@ -139,9 +139,10 @@ static bool find_column(case_table *table, const value_store *store, word value,
     return !table->memory.failed && LIST_PUSH(&table->columns, column);
 }
 
-/* A case that is being added. A simulation has no engine, and its weights are counts of trials. */
+/* A case that is being added. */
 typedef struct {
-    odds_engine *engine;
+    odds_engine *engine; /* Or NULL. */
+    bool counted;        /* The weights are counts of a simulation's trials. */
     const value_store *store;
     odds_answer answer;
     uint64_t trials;
@@ -221,13 +222,13 @@ static bool keep_moments(case_table *table, const weighed_case *from, case_odds 
     if (!cases_are_numeric(table)) {
         return true;
     }
-    if (!from->engine) {
+    if (from->counted) {
         odds->has_mean = true;
         odds->sd = trials_sd(table, odds);
         odds->has_sd = isfinite(odds->sd);
     }
     bool kept =
-        from->engine ? keep_true_moments(table, &from->answer, odds) : keep_trials_mean(table, from, &odds->mean);
+        from->counted ? keep_trials_mean(table, from, &odds->mean) : keep_true_moments(table, &from->answer, odds);
     odds->has_mean_interval = odds->trials >= LEAST_TRIALS_FOR_A_MEAN && odds->has_sd && odds->count > 1;
     double margin = odds->has_mean_interval ? Z * odds->sd / sqrt((double)odds->trials - 1) : 0;
     odds->mean_low = odds->mean.decimal - margin;
@@ -289,8 +290,9 @@ static bool add_case(case_table *table, const weighed_case *from) {
     odds.within = answer->bounded ? fmax(odds.left_over.decimal, DBL_MIN) : 0;
     for (size_t i = 0; kept && i < table->parts.count; i++) {
         weighed_case part = *from;
-        part.answer = from->engine ? answer->parts[i] : *answer;
-        kept = from->engine ? add_case(table->parts.items[i], &part) : add_counted_part(table->parts.items[i], from, i);
+        part.answer = from->counted ? *answer : answer->parts[i];
+        kept =
+            from->counted ? add_counted_part(table->parts.items[i], from, i) : add_case(table->parts.items[i], &part);
     }
     return kept && LIST_PUSH(&table->cases, odds);
 }
@@ -323,7 +325,7 @@ bool cases_add_counts(case_table *table, const value_store *store, const word *v
     odds_answer answer = {
         .count = count, .values = values, .weights = (const mpz_t *)weights, .denominator = weights[count]};
     table->simulated = true;
-    bool kept = add_weighed(table, (weighed_case){.store = store, .answer = answer, .trials = trials});
+    bool kept = add_weighed(table, (weighed_case){.counted = true, .store = store, .answer = answer, .trials = trials});
     for (size_t i = 0; i <= count; i++) {
         mpz_clear(weights[i]);
     }

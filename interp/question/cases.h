@@ -102,7 +102,8 @@ typedef struct case_table {
 case_table *cases_new(const char *name, const char *label, model_type type); /* NULL when memory runs out. */
 void cases_free(case_table *table);                                          /* Accepts NULL. */
 
-/* Each adds the next case, and is false when memory runs out. `store` holds the values, which are distinct. */
+/* Each adds the next case, and is false when memory runs out. `store` holds the values, which are distinct. `engine` is
+ * NULL unless the denominator is that of its latest answer. */
 bool cases_add_exact(case_table *table, odds_engine *engine, const value_store *store, const odds_answer *answer);
 bool cases_add_counts(case_table *table, const value_store *store, const word *values, const uint64_t *counts,
                       size_t count);

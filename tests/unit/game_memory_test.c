@@ -14,6 +14,7 @@ static const char rules_text[] = "scale Side { blue, red }\n"
                                  "choice stays \"Stay?\" for Troop\n"
                                  "check nerve for Troop = d6 + footing > 4 or stays\n"
                                  "event hit for Troop { lost += 1 }\n"
+                                 "event falls for Troop {\n lost += d2\n if d2 = 1 { remove self }\n}\n"
                                  "event waves for Troop\n"
                                  "triggers nerve for Troop { \"Wave\" on waves if lost > 5 }\n"
                                  "result no of nerve for Troop {\n"
@@ -54,6 +55,8 @@ static muster_status umpire(const void *rules, muster_problems *found) {
                                            "set I/A,B lost+=1 pack-=red",
                                            "B waves",
                                            "odds B nerve",
+                                           "odds B falls",
+                                           "odds B falls --json",
                                            "status",
                                            "status --brief --json",
                                            "help B --json",

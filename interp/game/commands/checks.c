@@ -92,6 +92,9 @@ status show_odds(play *move) {
     word *arguments;
     move->shows = SHOW_ODDS;
     interview_stop(&move->asking);
+    if (move->line.dice || move->line.choices) {
+        return refuse_usage(move, "odds cover every throw and follow the usual choices, so neither can be given");
+    }
     PASS(read_takers(move));
     PASS(move->units.count > 1 ? refuse_usage(move, "odds are for one unit at a time") : STATUS_DONE);
     if (has_event(move)) {

@@ -21,12 +21,18 @@ status redo_steps(play *move);
 status show_log(play *move);
 status adopt_rules(play *move);                           /* adopt.c */
 status choose_dice(play *move);                           /* whose_dice.c */
-status work_out_check(play *move, const word *arguments); /* odds.c: these fill move->odds. */
-status work_out_event(play *move, const word *arguments);
-status show_report(play *move); /* ledger/story.c */
+status work_out_check(play *move, const word *arguments); /* odds.c */
+status work_out_event(play *move, const word *arguments); /* forecast.c */
+status show_report(play *move);                           /* ledger/story.c */
 
 void begin_change(play *move); /* The command is one that the journal lists. */
 status set_given(play *move, word unit, const given_input *given, size_t count, bool *any);
+
+/* odds.c. NULL without memory. `engine` is as for cases_add_exact. */
+case_table *table_of_odds(play *move, const char *name, word unit, const char *label, model_type type,
+                          odds_engine *engine, const odds_answer *answer);
+
+status cancel_check(position *now, word unit, const model_rule *check, bool *was_due);
 status let_triggers_look(play *move);                                                 /* After fields have been set. */
 status recall_step(play *move, uint64_t number, bool with_changes, muster_step *out); /* history.c */
 uint64_t unknown_steps(const game *played); /* Those up to this cannot be recalled: the game was opened without them. */

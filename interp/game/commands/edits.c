@@ -211,20 +211,26 @@ static bool is_due(play *move) {
     return waits;
 }
 
-static status drop_for_one(play *move) {
-    word unit = move->unit;
-    PASS(read_check(move));
-    PASS(expect_end(move));
-    const model_rule *check = move->rule;
-    const saved_form *form = form_of(move->now, unit);
-    bool was_due = false;
+status cancel_check(position *now, word unit, const model_rule *check, bool *was_due) {
+    const saved_form *form = form_of(now, unit);
+    *was_due = false;
     PASS(allocated(form));
     for (size_t i = form->field_count; i < form->slots.count; i++) {
         if (form->slots.items[i].check == check) {
-            was_due |= value_in(move->now, unit, form->slots.items[i].slot) != 0;
-            PASS(put_value(move->now, unit, form->slots.items[i].slot, 0));
+            *was_due |= value_in(now, unit, form->slots.items[i].slot) != 0;
+            PASS(put_value(now, unit, form->slots.items[i].slot, 0));
         }
     }
+    return STATUS_DONE;
+}
+
+static status drop_for_one(play *move) {
+    word unit = move->unit;
+    bool was_due;
+    PASS(read_check(move));
+    PASS(expect_end(move));
+    const model_rule *check = move->rule;
+    PASS(cancel_check(move->now, unit, check, &was_due));
     const char *name = unit ? unit_name(move->now->vm, unit) : "the game";
     if (!was_due) {
         problem_error(move->found, NOWHERE, "\"%s\" is not due for %s, so there is nothing to drop", check->name, name);

@@ -267,20 +267,6 @@ static void write_action_json(const play *move, const explanation *told, report 
     json_end(out);
 }
 
-/* ---- Odds ---- */
-
-static void write_event_odds(const case_table *table, report *out) {
-    if (out->form == MUSTER_JSON) {
-        report_cases(table, out);
-        return;
-    }
-    buffer_put(&out->text, table->parts.count ? "" : "As things stand, that would change nothing.\n");
-    for (size_t i = 0; i < table->parts.count; i++) {
-        buffer_put(&out->text, i ? "\n" : "");
-        report_cases(table->parts.items[i], out);
-    }
-}
-
 /* ---- Choosing among them ---- */
 
 unsigned play_forms(const play *move) {
@@ -329,7 +315,7 @@ void report_play(const play *move, const explanation *told, report *out) {
         report_cases(move->odds, out);
         break;
     case SHOW_EVENT_ODDS:
-        write_event_odds(move->odds, out);
+        report_forecast(move, out);
         break;
     case SHOW_REPORT:
         report_story(move, out);

@@ -151,14 +151,18 @@ static void write_json_odds(exact_writer *writer, size_t index, report *out) {
     json_close(out);
 }
 
+void json_odds(const case_table *table, size_t index, report *out) {
+    json_text(out, "type", type_name(table->type.tag));
+    write_json_odds(&(exact_writer){.table = table, .out = &out->text}, index, out);
+}
+
 static void write_json_parts(const case_table *table, size_t index, report *out) {
     json_open_object(out, "parts");
     for (size_t i = 0; i < table->parts.count; i++) {
         const case_table *part = table->parts.items[i];
         json_open_object(out, part->name);
         json_text(out, "label", part->label);
-        json_text(out, "type", type_name(part->type.tag));
-        write_json_odds(&(exact_writer){.table = part, .out = &out->text}, index, out);
+        json_odds(part, index, out);
         json_close(out);
     }
     json_close(out);
