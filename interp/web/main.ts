@@ -54,6 +54,11 @@ async function start(root: HTMLElement): Promise<void> {
   root.dataset.view = tabs.current;
   fill(root, header(session, tabs.list), h("main", {}, tabs.panels), notices);
 
+  // Someone who has moved on from a link no longer wants the offer to undo it in their way.
+  let withdrawOffer: (() => void) | undefined;
+  session.on(["opened"], () => withdrawOffer?.());
+  tabs.on(() => withdrawOffer?.());
+
   async function openLink(wrapped: string, quietly = false): Promise<void> {
     root.setAttribute("aria-busy", "true");
     const before = session.openShareLink(await unwrap(wrapped).finally(() => root.removeAttribute("aria-busy")));
@@ -61,7 +66,7 @@ async function start(root: HTMLElement): Promise<void> {
     goTo("One check");
     if (quietly) return;
     if (before && (before.asking.inputs.length > 0 || before.kept.roll)) {
-      notify("The link has set a new situation.", ["Put mine back", () => session.open(path, before)]);
+      withdrawOffer = notify("The link has set a new situation.", ["Put mine back", () => session.open(path, before)]);
     } else if (session.isOwn()) {
       notify("Opened the shared rules. Your own files are as you left them.");
     }

@@ -120,6 +120,23 @@ onDesktop("the company test shows its subordinates, and has losses of its own", 
   assert.equal(await user.field("Elements dispersed").inputValue(), "2");
 });
 
+onDesktop("a check against another unit takes that unit's fields", async (user) => {
+  await user.receive(`unit Tank { gun: 0..6 = 2, armour: 0..9 = 5 }
+check pierces for Tank (target: Tank) = d6 + gun > target.armour`);
+  await user.seesChance("yes", "1/2");
+  await user.press("Target: Armour: more");
+  await user.seesChance("yes", "1/3");
+  await tap(user, "My own dice", "4");
+  await seesResult(user, "No", ["4"]);
+});
+
+atBothSizes("no input of a long situation is cut off", async (user) => {
+  await user.visit(linkTo({ rules: "ww2" }));
+  await user.field("Night").waitFor();
+  const isCut = (all: Element[]): boolean => all.some((rows) => rows.scrollHeight > rows.clientHeight + 1);
+  assert.equal(await user.page.locator(".questions .inputs").evaluateAll(isCut), false);
+});
+
 onDesktop("rules with no check point to Battle, and a platoon can win glory", async (user) => {
   // Value 7 with half lost is 9, and only a 10 on the die takes off the 3 that leave it in good morale.
   const inputs = Object.entries({ morale_value: "7", dispersed: "2", from_fire: "yes" });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { atBothSizes, eventually, linkTo, onDesktop } from "./user";
+import { workbook } from "./workbook";
 
 const WIDER_HOLD = "amend failure { 8-10 | hold }\n";
 
@@ -166,32 +166,6 @@ onDesktop("a table can be added to the file that is open", async (user) => {
   await user.page.getByRole("row", { name: "Rain 16.7% 1/6" }).waitFor();
   assert.equal(await user.page.title(), "House rules · Muster");
 });
-
-/** An Excel workbook with a sheet for each of these. Python has a writer of zip files, which Node lacks. */
-function workbook(sheets: Record<string, (string | number)[][]>): Buffer {
-  const [main, links] = ["spreadsheetml/2006/main", "officeDocument/2006/relationships"].map(
-    (schema) => `http://schemas.openxmlformats.org/${schema}`,
-  ) as [string, string];
-  const cell = (value: string | number, place: string): string =>
-    typeof value === "number"
-      ? `<c r="${place}"><v>${value}</v></c>`
-      : `<c r="${place}" t="inlineStr"><is><t>${value}</t></is></c>`;
-  const row = (cells: (string | number)[], at: number): string =>
-    `<row r="${at + 1}">${cells.map((value, column) => cell(value, `${"ABC".charAt(column)}${at + 1}`)).join("")}</row>`;
-  const each = (part: (name: string, id: number) => string): string => Object.keys(sheets).map(part).join("");
-  const parts: Record<string, string> = {
-    "xl/workbook.xml": `<workbook xmlns="${main}" xmlns:r="${links}"><sheets>${each((name, id) => `<sheet name="${name}" sheetId="${id + 1}" r:id="s${id}"/>`)}</sheets></workbook>`,
-    "xl/_rels/workbook.xml.rels": `<Relationships>${each((_, id) => `<Relationship Id="s${id}" Type="${links}/worksheet" Target="worksheets/sheet${id}.xml"/>`)}</Relationships>`,
-  };
-  for (const [id, rows] of Object.values(sheets).entries()) {
-    parts[`xl/worksheets/sheet${id}.xml`] =
-      `<worksheet xmlns="${main}"><sheetData>${rows.map(row).join("")}</sheetData></worksheet>`;
-  }
-  const zip = `import json, sys, zipfile
-with zipfile.ZipFile(sys.stdout.buffer, "w", zipfile.ZIP_DEFLATED) as book:
-    for name, text in json.load(sys.stdin).items(): book.writestr(name, text)`;
-  return execFileSync("python3", ["-c", zip], { input: JSON.stringify(parts) });
-}
 
 onDesktop("tables opened together, from CSV, a web page, YAML and a workbook, become one file", async (user) => {
   const foundry = "name: Loot\nformula: 1d4\nresults:\n- {text: Gold, range: [1, 1]}\n- {text: Dust, range: [2, 4]}\n";

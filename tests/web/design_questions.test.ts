@@ -72,6 +72,21 @@ scenario siege { for day in 1..2 { if d2 = 1 { walls -= 1 }\n end turn }\n retur
   await user.page.getByRole("img", { name: /plot/ }).waitFor();
 });
 
+onDesktop("a figure on the units' cards is followed for each side", async (user) => {
+  await user.receive(`use sides
+unit Squad { side: Side, lost: 0..9 shown }
+scenario raid { let a = Squad(side: blue)\n let b = Squad(side: red)\n a.lost = d2\n b.lost = 4\n end turn\n return 0 }`);
+  await user.goTo("Design", "Turns");
+  await user
+    .field("Figures: Blue")
+    .getByRole("row", { name: /^1 100% 1.5 / })
+    .waitFor();
+  await user
+    .field("Figures: Red")
+    .getByRole("row", { name: /^1 100% 4 / })
+    .waitFor();
+});
+
 onDesktop("best play has its odds and its table", async (user) => {
   await user.receive(`choice again "Throw again?" (score: 1..6)
 check lucky { let score = d6\n if again(score) { return d6 }\n return score }`);
@@ -83,7 +98,7 @@ check lucky { let score = d6\n if again(score) { return d6 }\n return score }`);
 });
 
 onDesktop("bounds are never shown as exact", async (user) => {
-  await user.receive(`check duel { let a = 12\n let b = 12
+  await user.receive(`check duel { let a = 60\n let b = 60
   while a > 0 and b > 0 { if d6 > 2 { b -= 1 }\n if d6 > 2 { a -= 1 } }\n return a > b }`);
   await user.goTo("Design");
   await user.choose("Method", "bounds");

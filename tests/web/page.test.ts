@@ -1,11 +1,11 @@
 // The page as a whole: its size, its notices, strangers' text, and who can use it.
 
-import axe from "axe-core";
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { test } from "node:test";
+import { auditView } from "./audit";
 import { PAGE_FILE, PHONE } from "./browser";
-import { asNewUser, eventually, onDesktop, type User } from "./user";
+import { asNewUser, onDesktop, type User } from "./user";
 
 test("the page is under 2.5 MB", () => assert.ok(statSync(PAGE_FILE).size < 2_500_000));
 
@@ -43,6 +43,8 @@ result good for Squad { say "${markup}" }`;
   assert.equal(await user.page.locator(".orders").innerText(), markup);
   await user.goTo("Design", "Sweep");
   await user.field("Figures").getByText(markup).first().waitFor();
+  await user.goTo("Versus");
+  await user.page.getByRole("tabpanel", { name: "Versus" }).getByRole("switch").click();
   for (const name of ["Factors", "Versus", "Compare"]) {
     await user.goTo(name);
     await user.page.getByRole("tabpanel", { name }).locator("table").getByText(markup).first().waitFor();
@@ -74,18 +76,6 @@ check down(n: number) = if n = 0 { 0 } else { 1 + down(n - 1) }`);
   await user.seesChance("991", "1/2");
 });
 
-async function auditView(user: User): Promise<void> {
-  await eventually(async () => assert.equal(await user.page.locator("[aria-busy]").count(), 0));
-  const faults = await user.page.evaluate(async () => {
-    const { violations } = await (window as unknown as { axe: typeof axe }).axe.run({ iframes: false });
-    const overflowing = [document.documentElement, ...document.querySelectorAll(".view, .questions, .dock")]
-      .filter((part) => part.scrollWidth > part.clientWidth)
-      .map((part) => `too wide: ${part.className}`);
-    return [...violations.map(({ help, nodes }) => `${help}: ${nodes[0]?.html ?? ""}`), ...overflowing];
-  });
-  assert.deepEqual(faults, []);
-}
-
 function onPhone(name: string, flow: (user: User) => Promise<void>): void {
   test(name, () => asNewUser(PHONE, flow));
 }
@@ -97,7 +87,6 @@ for (const [colorScheme, onDevice] of [
   onDevice(`each view fits, and passes an accessibility audit, in ${colorScheme} colours`, async (user) => {
     await user.page.emulateMedia({ colorScheme });
     await user.visit();
-    await user.page.evaluate(axe.source);
     await user.choose("Ruleset", "ww2");
     await user.press("Roll");
     await auditView(user);

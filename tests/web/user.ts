@@ -101,7 +101,7 @@ export class User {
 
   /** Each outcome on show, with its exact chance. */
   async odds(): Promise<[value: string, chance: string][]> {
-    const rows = this.page.locator(".odds .work:not([aria-busy]) tr[data-value]").filter({ visible: true });
+    const rows = this.page.locator(".work:not([aria-busy]) tr[data-value]").filter({ visible: true });
     return rows.evaluateAll((all) =>
       all.map((row): [string, string] => [
         row.getAttribute("data-value") ?? "",

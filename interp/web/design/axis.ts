@@ -52,8 +52,8 @@ export class Axis {
 
   /** The values to try, or null if a later call has taken over. Those typed last only while the input is as it was. */
   private async range(input: Input, source: Source): Promise<string | null> {
-    const usual = await this.usualRange(input, source);
     const scope = JSON.stringify([this.session.asking.check, input.name, input.low, input.high, input.values]);
+    const usual = this.values.picked(scope) ?? (await this.usualRange(input, source));
     return usual === null ? null : this.values.offer(usual, scope);
   }
 

@@ -27,8 +27,8 @@ abstract class Setting<Control extends HTMLInputElement | HTMLSelectElement> {
     });
   }
 
-  /** A value that was picked under another `scope` is left aside. */
-  protected picked(scope = this.session.asking.check): string | undefined {
+  /** What the user has picked under this `scope`, which is also where the next pick is kept. */
+  picked(scope = this.session.asking.check): string | undefined {
     this.key = `${this.name}:${scope}`;
     return this.session.recall(this.key) as string | undefined;
   }

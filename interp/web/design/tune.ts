@@ -20,12 +20,12 @@ const MOST_CHARTS_SHOWN = 3;
 function goalsOf(answer: Typed, part = ""): Offer[] {
   if (answer.parts) {
     return answer.parts.flatMap((each) =>
-      goalsOf(each, `${each.name} `).map((goal) => ({ ...goal, group: each.label })),
+      goalsOf(each, `${each.name} `).map((goal) => ({ ...goal, label: `${each.label}: ${goal.label}` })),
     );
   }
   if (isNumeric(answer.type)) return [{ value: `${part}mean`, label: "The average" }];
   const values = answer.type === "flag" ? [{ value: "yes", label: "Yes" }] : (answer.values ?? []);
-  return values.map(({ value, label }) => ({ value: part + value, label: `The chance of: ${label}` }));
+  return values.map(({ value, label }) => ({ value: part + value, label, group: "The chance of" }));
 }
 
 function figureText({ exact, decimal, low, high }: Figure, isMean: boolean): string {

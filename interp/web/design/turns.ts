@@ -9,19 +9,25 @@ import { type Bench, panel } from "./panel";
 import { seriesTable } from "./series";
 import { ListSetting, type Offer, TextSetting } from "./settings";
 
-/** What the rules show on a unit's card, added up over the units; and the game's own fields. */
+/** What the rules show on a unit's card, added up over each side, if they have sides, and over all the units. */
+function totalsOf(kind: Summary["units"][number]): Offer[] {
+  const sides = kind.inputs.find(({ name }) => name === "side")?.values;
+  return kind.inputs
+    .filter(({ shown, type, group }) => shown && !group && (type === "number" || type === "flag"))
+    .flatMap(({ name, label, type }) => {
+      const total = (only = ""): string =>
+        type === "flag"
+          ? `count(u in ${kind.name} where u.${name}${only && ` and ${only}`})`
+          : `sum(u in ${kind.name}${only && ` where ${only}`}: u.${name})`;
+      const parts = sides?.map(({ value }) => `${value}: ${total(`u.side is ${value}`)}`);
+      const bySide = parts ? [{ value: `(${parts.join(", ")})`, label: `${label}, by side`, group: kind.label }] : [];
+      return [...bySide, { value: total(), label: `${label}, in all`, group: kind.label }];
+    });
+}
+
 function suggestions({ units, inputs }: Summary): Offer[] {
-  const totals = units.flatMap((kind) =>
-    kind.inputs
-      .filter(({ shown, type, group }) => shown && !group && (type === "number" || type === "flag"))
-      .map(({ name, label, type }) => ({
-        value: type === "flag" ? `count(u in ${kind.name} where u.${name})` : `sum(u in ${kind.name}: u.${name})`,
-        label: `${label}, ${type === "flag" ? "how many" : "in all"}`,
-        group: kind.label,
-      })),
-  );
   const fields = inputs.filter(({ of, type, group }) => of === "game" && !group && type !== "pile" && type !== "unit");
-  return [...totals, ...fields.map(({ name, label }) => ({ value: name, label, group: "The game" }))];
+  return [...units.flatMap(totalsOf), ...fields.map(({ name, label }) => ({ value: name, label, group: "The game" }))];
 }
 
 function keysOf(each: Case): string[] {

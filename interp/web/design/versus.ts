@@ -95,14 +95,19 @@ export function versusView({ session, method }: Bench): View {
     expression.element.hidden = second !== undefined;
     changes.hidden = inputs.length === 0;
     rows.show(inputs, valueOf, asInFirst);
-    const own = inputs.filter((input) => valueOf(input) && (input.required || valueOf(input) !== asInFirst(input)));
+    const isNeeded = (input: Input): boolean => second !== first && (input.required || input.ofOther === true);
+    const own = inputs.filter((input) => valueOf(input) && (isNeeded(input) || valueOf(input) !== asInFirst(input)));
+    if (second && second === first && own.length === 0)
+      return "Change an input for B, or choose something else to set against it.";
     const versus = second ? [second.name, ...own.map((input) => `${input.name}=${valueOf(input)}`)].join(" ") : typed;
     if (!versus) return "Type the dice to set against it, such as d12.";
 
     const question = { ...session.question(), method: { versus } };
     return work.run(method.request("odds", source, question), (reply) => {
       const odds = parse("odds", reply);
-      const differences = own.map((input) => settingText(input, valueOf(input)));
+      const differences = own
+        .filter((input) => input.required || valueOf(input) !== asInFirst(input))
+        .map((input) => settingText(input, valueOf(input)));
       const key = h(
         "ul.key",
         {},

@@ -20,7 +20,7 @@ export interface Value {
 export interface Input {
   name: string;
   label: string;
-  type: "flag" | "number" | "fraction" | "scale" | "text" | "unit" | "pile";
+  type: "flag" | "number" | "fraction" | "scale" | "text" | "unit" | "pile" | "roll";
   /** Null if it is required, or is worked out from other inputs. */
   default: string | null;
   required: boolean;
@@ -38,6 +38,10 @@ export interface Input {
   values?: Value[];
   /** Of a pile. */
   die?: string;
+  /** Of a unit: its kind. */
+  unit?: string;
+  /** It is a field of another unit that the check is given. `checksIn` adds these. */
+  ofOther?: boolean;
 }
 
 /** The type of an answer. */
@@ -245,8 +249,27 @@ export function rulesetsIn({ rulesets }: Listing): Bundled[] {
   return rulesets.filter(({ kind }) => kind === "ruleset");
 }
 
+/** A check that is given a unit, such as a target, is asked about by setting that unit's fields: "target.armour". */
+function withOtherUnits(check: Check, { units }: Summary): Check {
+  const parameters = check.inputs.filter(({ of }) => of === "parameter");
+  const others = parameters.filter(({ type }) => type === "unit");
+  const fields = others.flatMap((other) =>
+    (units.find(({ name }) => name === other.unit)?.inputs ?? [])
+      .filter(({ derived, type }) => !derived && !["unit", "text", "pile"].includes(type))
+      .map((field) => ({
+        ...field,
+        name: `${other.name}.${field.name}`,
+        label: `${other.label}: ${field.label}`,
+        ofOther: true,
+      })),
+  );
+  const isAskable = fields.length > 0 && check.type !== "unit" && !parameters.some(({ type }) => type === "roll");
+  return isAskable ? { ...check, askable: true, inputs: [...check.inputs, ...fields] } : check;
+}
+
 /** Those that can be asked about, first the ones that a player takes. One that varies by unit is "Unit.check". */
-export function checksIn({ checks }: Summary): Check[] {
+export function checksIn(summary: Summary): Check[] {
+  const checks = summary.checks.map((check) => withOtherUnits(check, summary));
   const rank = ({ main, kind }: Check): number => (kind === "scenario" ? 1 : main ? 0 : 2);
   const versions = new Map<string, number>();
   for (const { name } of checks) versions.set(name, (versions.get(name) ?? 0) + 1);

@@ -17,8 +17,8 @@ function checkSize(name: string, bytes: number, most: number): void {
   throw new Refusal(`“${name}” is ${size} MB, and this page opens such files of up to ${most / 1e6} MB.`);
 }
 
-export async function readRaw(file: File): Promise<RawFile> {
-  checkSize(file.name, file.size, MOST_BYTES_READ);
+export async function readRaw(file: File, most = MOST_BYTES_READ): Promise<RawFile> {
+  checkSize(file.name, file.size, most);
   const bytes = await file.arrayBuffer().catch(() => {
     throw new Refusal(`“${file.name}” could not be read.`);
   });

@@ -190,7 +190,9 @@ export class Session {
   question(swept = new Map<string, string>()): Question {
     const inputs = this.inputs().flatMap((input) => {
       const value = this.valueOf(input);
-      return swept.has(input.name) || value === input.default || value === "" ? [] : [`${input.name}=${value}`];
+      // The library makes the other unit only if it is told something of it.
+      const goesWithoutSaying = value === "" || (value === input.default && !input.ofOther);
+      return swept.has(input.name) || goesWithoutSaying ? [] : [`${input.name}=${value}`];
     });
     inputs.push(...[...swept].map(([name, values]) => `${name}=${values}`));
     return { check: this.check()?.name ?? this.asking.expression, inputs, given: this.asking.given.trim() };

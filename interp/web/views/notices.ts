@@ -17,11 +17,13 @@ export const notices = h("div.notices", {}, lasting, passing, spoken);
 
 type Way = [label: string, action: () => unknown];
 
-/** One that offers a way back stays until it is dismissed, or another takes its place. */
-export function notify(message: string, wayBack?: Way): void {
+/** One that offers a way back stays until it is dismissed, or another takes its place. Gives a way to take it down. */
+export function notify(message: string, wayBack?: Way): () => void {
+  const notice = noticeView(passing, "notice", message, wayBack);
   clearTimeout(fading);
-  fill(passing, noticeView(passing, "notice", message, wayBack));
+  fill(passing, notice);
   if (!wayBack) fading = window.setTimeout(() => fill(passing), PASSING_MS);
+  return () => notice.remove();
 }
 
 function noticeView(place: HTMLElement, style: string, message: string, way?: Way): HTMLElement {

@@ -44,7 +44,7 @@ function folded(title: string, ...children: Child[]): HTMLDetailsElement {
 /** `isRolled` adds what only a roll reads. */
 export function situationForm(session: Session, isRolled: boolean): HTMLElement {
   const newRows = (): InputRows => new InputRows((input, value) => session.set(input, value));
-  const [amounts, flags, forOrders, derived] = [newRows(), newRows(), newRows(), newRows()];
+  const [amounts, flags, opponents, forOrders, derived] = [newRows(), newRows(), newRows(), newRows(), newRows()];
   const reset = button("Reset", () => session.ask({ inputs: [], given: "", seed: "" }), { class: "quiet" });
   const orders = folded(
     "More about the unit",
@@ -70,13 +70,17 @@ export function situationForm(session: Session, isRolled: boolean): HTMLElement 
     const isSet = (input: Input): boolean => valueOf(input) !== startingValue(input);
     const all = session.inputs();
     const forOdds = all.filter((input) => !isForOrders(input));
-    const main = forOdds.filter((input) => !input.derived);
+    const main = forOdds.filter((input) => !input.derived && !input.ofOther);
     // A fact that the orders turn on is asked for if it is needed.
     const others = all.filter((input) => isForOrders(input) && (isSet(input) || !(input.asked || input.derived)));
     show(amounts, [...forOdds.filter(({ direct }) => direct), ...main.filter(({ type }) => type !== "flag")]);
     show(
       flags,
       main.filter(({ type }) => type === "flag"),
+    );
+    show(
+      opponents,
+      all.filter(({ ofOther }) => ofOther),
     );
     orders.hidden = !isRolled || others.length === 0;
     // What changes the answer is never out of sight.
@@ -87,6 +91,7 @@ export function situationForm(session: Session, isRolled: boolean): HTMLElement 
     );
     if (overridden || session.asking.given || (isRolled && session.asking.seed)) more.open = true;
   });
-  const heading = h("div.form-heading", {}, h("h2", {}, "Situation"), reset);
-  return h("section.form", { "aria-label": "Situation" }, heading, amounts.element, flags.element, orders, more);
+  const heading = h("div.situation-heading", {}, h("h2", {}, "Situation"), reset);
+  const rows = [amounts, flags, opponents].map(({ element }) => element);
+  return h("section.situation", { "aria-label": "Situation" }, heading, rows, orders, more);
 }

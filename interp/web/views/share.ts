@@ -54,7 +54,8 @@ function linkCard(session: Session, sharing: Sharing): [card: HTMLElement, refre
   const open = async (): Promise<void> => {
     if (!pasted.value.trim()) {
       pasted.focus();
-      return notify("Paste a link into the box first.");
+      notify("Paste a link into the box first.");
+      return;
     }
     await sharing.openLink(pasted.value.replace(/^[^#]*#|\s/g, ""));
     pasted.value = "";
