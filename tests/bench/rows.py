@@ -10,7 +10,10 @@ from typing import Callable, Iterator
 import answers
 import dicelab
 from answers import first_case, ours_by_outcome, require
+from battles import battle_rows
+from best_play import best_play_rows
 from measure import Row, output_of
+from pools import pool_rows
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -172,6 +175,9 @@ def game_rows(folder: Path) -> Iterator[Row]:
 
 def every_row(folder: Path) -> Iterator[Row]:
     yield from exact_rows(folder)
+    yield from pool_rows(folder, odds)
+    yield from battle_rows(MUSTER, folder)
+    yield from best_play_rows(MUSTER, folder)
     yield from simulation_rows(folder)
     yield from small_rows()
     yield table_row(folder)
