@@ -124,14 +124,18 @@ $(BUILD)/wasm/gmp/mini-gmp/mini-mpq.o: WASM += '-DGMP_LIMB_MAX=(~(mp_limb_t)0)'
 # A game's database is only ever in memory, on one thread, and size matters more than speed.
 $(BUILD)/wasm/sqlite3/amalgamation/sqlite3.o: WASM += -Os -DSQLITE_OS_OTHER=1 -DSQLITE_THREADSAFE=0 -DSQLITE_TEMP_STORE=3 \
 	-DSQLITE_DEFAULT_MEMSTATUS=0 $(addprefix -DSQLITE_OMIT_,DATETIME_FUNCS DEPRECATED JSON LOAD_EXTENSION SHARED_CACHE WAL)
-$(BUILD)/wasm/libxml2/%.o $(BUILD)/wasm/libyaml/%.o $(BUILD)/wasm/cmark-gfm/%.o: WASM += -Oz
+# The page must be small, and little of its time is spent in these.
+COMPACT := libxml2 libyaml cmark-gfm $(addprefix lang/,analysis compile format syntax) \
+	$(addprefix interp/,api design game import report)
+$(foreach folder,$(COMPACT),$(BUILD)/wasm/$(folder)/%.o): WASM += -Oz
 $(BORROWED_OBJECTS): $(BUILD)/wasm/%.o: $(SOURCES)/fetched
 	@mkdir -p $(@D)
 	$(WASM) $(WASM_INCLUDES) -w -DNDEBUG -DHAVE_CONFIG_H -c -o $@ $(SOURCES)/$*.c
 
 # The stack comes first in memory, so that overflowing it traps and corrupts nothing.
+# Without -O0, clang hands the result to any wasm-opt that it finds, and Debian's refuses it.
 $(BUILD)/muster.wasm: $(WASM_OBJECTS) $(BORROWED_OBJECTS)
-	@$(WASM) -mexec-model=reactor -Wl,--stack-first,-z,stack-size=8388608,--max-memory=2147483648,--strip-all -o $@ $^
+	@$(WASM) -O0 -mexec-model=reactor -Wl,--stack-first,-z,stack-size=8388608,--max-memory=2147483648,--strip-all -o $@ $^
 
 $(NODE_MODULES): interp/web/package-lock.json
 	cd interp/web && npm ci --ignore-scripts --no-audit --no-fund
