@@ -71,5 +71,7 @@ export async function keepOnDevice(): Promise<void> {
   registration.addEventListener("updatefound", show);
   show();
   // A phone keeps an installed page open for weeks, and looks for a new version only when it is loaded.
-  document.addEventListener("visibilitychange", () => document.hidden || registration.update().catch(() => undefined));
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden) registration.update().catch(() => undefined);
+  });
 }
