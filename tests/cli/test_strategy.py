@@ -76,4 +76,8 @@ class Strategy(MusterTest):
                                (["both", "--best", "again"], "as in both.score"),
                                (["throw", "--best", "again", "--given", "outcome > 1"], "condition")):
             self.assertIn(message, self.error("odds", "c.rules", *words))
+        self.write("endless.rules", "choice more(n: number)\n"
+                   "check held {\nlet n = 0\nwhile more(n) { n = if d6 = 1 { 0 } else { n + 1 } }\nreturn n\n}")
+        refused = self.muster("odds", "endless.rules", "held", "--best", "more", "--budget", "0.01", status=3)
+        self.assertShows(refused.stderr, '"n" varies most', "If it has no limit, give it one")
         self.assertIn("no choices", self.error("odds", "d6", "--best", "again"))

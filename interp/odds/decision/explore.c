@@ -216,6 +216,10 @@ static int32_t carry_out(explorer *search) {
 static void finish_edges(explorer *search) {
     process *game = search->game;
     const uint8_t *key = (const uint8_t *)search->waiting_keys.bytes;
+    for (size_t i = 0, at = 0; i < search->waiting_count && !search->waiting_keys.failed; i++) {
+        intern_prefetch(&game->positions, key + at, search->waiting[i].length);
+        at += search->waiting[i].length;
+    }
     for (size_t i = 0; i < search->waiting_count && process_has(game, !search->waiting_keys.failed); i++) {
         game->edges.items[search->waiting[i].edge] = position_number(game, key, search->waiting[i].length);
         key += search->waiting[i].length;
@@ -232,7 +236,6 @@ static void add_edge(explorer *search, int32_t reached) {
     }
     game->incomplete |= reached == NODE_UNKNOWN;
     if (process_has(game, LIST_PUSH(&game->edges, reached)) && reached == ARRIVED && position_write_key(here)) {
-        intern_prefetch(&game->positions, here->key.items, here->key.count);
         buffer_add(&search->waiting_keys, (const char *)here->key.items, here->key.count);
         search->waiting[search->waiting_count].edge = game->edges.count - 1;
         search->waiting[search->waiting_count++].length = here->key.count;

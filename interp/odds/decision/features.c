@@ -106,12 +106,18 @@ static void see_pile(gathering *work, const word key[3], const char *name, const
     }
 }
 
-static const named_register *name_of(const function *body, int32_t at, int32_t reg) {
-    const named_register *found = NULL;
-    for (size_t i = 0; i < body->name_count && body->names[i].from <= at; i++) {
-        found = body->names[i].reg == reg ? &body->names[i] : found;
+/* By register; or NULL after a failure. */
+static const named_register *const *names_at(position_cursor *here, const position_frame *call) {
+    const function *body = body_of(here, call);
+    const named_register ***names = &here->facts[call->function_index].names[call->at];
+    if (!*names && (*names = process_array(here->game, (size_t)body->register_count, sizeof(const named_register *)))) {
+        for (size_t i = 0; i < body->name_count && body->names[i].from <= call->at; i++) {
+            if (body->names[i].reg >= 0 && body->names[i].reg < body->register_count) {
+                (*names)[body->names[i].reg] = body->names[i].name ? &body->names[i] : NULL;
+            }
+        }
     }
-    return found && found->name ? found : NULL;
+    return *names;
 }
 
 static void see_frame(gathering *work, const position_frame *call) {
@@ -127,9 +133,10 @@ static void see_frame(gathering *work, const position_frame *call) {
         made->rank = body->rule ? RANK_PLACE : RANK_HIDDEN;
         made->place_in = body;
     }
-    for (const int32_t *reg = registers_held(here, call); *reg >= 0 && (!is_choice || *reg < body->parameter_count);
-         reg++) {
-        const named_register *named = name_of(body, call->at, *reg);
+    const named_register *const *names = names_at(here, call);
+    for (const int32_t *reg = registers_held(here, call);
+         names && *reg >= 0 && (!is_choice || *reg < body->parameter_count); reg++) {
+        const named_register *named = names[*reg];
         word key[] = {frame, *reg, named ? named - body->names : -1};
         word value = here->registers.items[call->base + (size_t)*reg];
         if (named && named->type.tag == TYPE_PILE) {
@@ -216,19 +223,18 @@ const char *describe_widest(position_cursor *here) {
         process_has(game,
                     kind == NODE_END || kind == NODE_GAIN || ARENA_PUSH(&game->memory, &cases.nodes, (int32_t)at));
     }
-    const char *name = NULL;
-    interval widest = {0, 0};
+    const feature *most = NULL;
+    double widest = 0;
     bool found = find_features(here, &cases);
     for (size_t i = 0; found && i < cases.features.count; i++) {
         interval range = range_of(&cases, &cases.features.items[i]);
-        if (cases.features.items[i].rank > RANK_PLACE && range.high - range.low > widest.high - widest.low) {
-            name = cases.features.items[i].name;
-            widest = range;
+        if (cases.features.items[i].rank > RANK_PLACE && range.high - range.low > widest) {
+            most = &cases.features.items[i];
+            widest = range.high - range.low;
         }
     }
     process_fail(game, RUN_OVER_BUDGET);
-    return name ? arena_format(&game->memory,
-                               " In them, \"%s\" varies most, by %.0f or more. If it has no limit, give it one.", name,
-                               widest.high - widest.low)
+    return most ? arena_format(&game->memory, " In them, \"%s\" varies most, by %.0f or more.%s", most->name, widest,
+                               most->type.ranged ? "" : " If it has no limit, give it one.")
                 : NULL;
 }

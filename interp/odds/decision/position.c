@@ -107,6 +107,7 @@ const function_facts *facts_of(position_cursor *here, int32_t function_index) {
     const function *body = &game->code->functions.items[function_index];
     if (!facts->sites && process_has(game, liveness_find(&game->memory, game->code, body, &facts->live))) {
         facts->held = process_array(game, 2 * (size_t)body->length, sizeof(int32_t *));
+        facts->names = process_array(game, (size_t)body->length, sizeof(const named_register **));
         facts->sites = process_array(game, (size_t)body->length, sizeof(struct throw_site *));
         size_t cells = ((size_t)body->length + 1) * (size_t)body->register_count;
         facts->factors = process_array(game, cells, sizeof *facts->factors);

@@ -13,9 +13,10 @@ typedef struct {
 typedef struct {
     liveness live;
     enum { STEERING_UNKNOWN, STEERING_NONE, STEERING_SOME } steering;
-    int32_t *factors;          /* See factors.h. */
-    int32_t **held;            /* By instruction, doubled, plus one for a caller. See registers_held. */
-    struct throw_site **sites; /* By instruction. See throws.c. */
+    int32_t *factors;              /* See factors.h. */
+    int32_t **held;                /* By instruction, doubled, plus one for a caller. See registers_held. */
+    const named_register ***names; /* By instruction. See features.c. */
+    struct throw_site **sites;     /* By instruction. See throws.c. */
 } function_facts;
 
 /* The position in hand. Its world is the machine's. */
