@@ -138,8 +138,8 @@ static bool space_before(const token *first, const token *here) {
     }
     return written || left->kind == T_COMMA || wants_air(left) || wants_air(here) || compares_or_sets(here) ||
            (left > first && compares_or_sets(left)) || (is_text(here) && token_ends_value(left->kind)) ||
-           (left->kind == T_TEXT && here->kind != T_DOT) || here->kind == T_REF || here->kind == T_AMONG ||
-           here->kind == T_USUALLY;
+           (left->kind == T_TEXT && here->kind != T_DOT) || here->kind == T_REF || left->kind == T_REF ||
+           here->kind == T_AMONG || here->kind == T_USUALLY;
 }
 
 /* What lies between the braces of a text stays as it is. */

@@ -55,6 +55,8 @@ static void fields_by_scale_parts_and_choices_are_tidied(void) {
             "  among 1..3\n"
             "  usually 2\n"
             "check h = (i: 1, j: 4dF)\n");
+    becomes("choice f(n:number)ref\"1\"among 1..(n)usually 1",
+            "choice f(n: number) ref \"1\" among 1..(n) usually 1\n");
 }
 
 static void labels_and_types_are_aligned_until_a_blank_line(void) {
