@@ -89,6 +89,30 @@ static bool miswrites_choice(const mistake *m) {
     return is_default && m->expected[T_USUALLY] && did_you_mean(m, m->here, "usually");
 }
 
+/* `amend Pack { 3 of red }`, `amend react usually evade` and `amend Squad { figures = 8 }`. */
+static bool amends_what_is_replaced(const mistake *m) {
+    const token *here = m->here;
+    if (m->first->kind == T_AMEND && (spells(m, here, "usually") || spells(m, here, "among"))) {
+        return advise_on(m, m->where, "write the whole choice again, beginning with \"replace choice\".",
+                         "a choice cannot be amended, only replaced");
+    }
+    if (m->first->place != PLACE_AMENDMENTS) {
+        return false;
+    }
+    if (here->kind == T_OF && m->previous->kind == T_NUMBER) {
+        return advise_on(m, m->where, "list all its faces again, beginning with \"replace die\".",
+                         "a die cannot be amended, only replaced");
+    }
+    if (here->kind == T_EQUAL && m->previous == m->first && m->first->kind == T_NAME) {
+        return advise_on(m, m->before, "write the whole field again, as in: figures: 1..20 = 8",
+                         "to change a field's default, its type must be given too");
+    }
+    return here->kind == T_EQUAL && here == m->first + 3 && m->first[1].kind == T_DOT &&
+           advise_on(m, span_join(span_of(m, m->first), m->before),
+                     "write the whole field again, as in: armour(spot: Spot): 0..40 = if spot is head { 7 } else { 3 }",
+                     "one line of a field that goes by a scale cannot be amended alone");
+}
+
 static bool miswrites_timer(const mistake *m) {
     static const char advice[] = "write it like this: pinned = yes for 2 turns";
     if (m->here->kind == T_FOR && !m->expected[T_FOR] && m->expected[T_WITH] && m->first->kind == T_NAME) {
@@ -122,6 +146,6 @@ bool explain_game_form(const mistake *m) {
                advise_on(m, m->where, "write it like this: \"Charged\" once each turn on charged",
                          "a trigger can be held to \"once\" in a battle, or \"once each turn\"");
     }
-    return miswrites_parts(m) || miswrites_pile(m) || lists_cards(m) || moves_copies(m) ||
+    return miswrites_parts(m) || miswrites_pile(m) || lists_cards(m) || amends_what_is_replaced(m) || moves_copies(m) ||
            (m->first->kind == T_CHOICE && miswrites_choice(m)) || (in_statements && miswrites_timer(m));
 }
