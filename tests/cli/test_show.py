@@ -28,6 +28,11 @@ class Showing(NerveTest):
         self.assertShows(text, "quality Quality = trained", "night flag", "Under fire", "5-6 | pinned")
         self.assertNotIn("motto", text)
 
+    def test_the_kind_that_takes_a_check_is_not_the_kind_that_it_gives(self):
+        self.write("t.rules", "unit Gun { x: flag }\nunit Tank { y: flag }\ncheck mark for Gun = first(t in Tank)")
+        check, = self.json("show", "t.rules")["checks"]
+        self.assertEqual((check["unit"], check["gives_unit"]), ("Gun", "Tank"))
+
     def test_a_kind_and_a_scale(self):
         self.assertShows(self.out("show", "nerve.rules", "squad"), "motto text")
         self.assertShows(self.out("show", "nerve.rules", "Reaction"), "pinned Pinned down")

@@ -22,17 +22,18 @@ static void write_values(report *out, const model_scale *scale) {
     json_close(out);
 }
 
-static void write_type(report *out, model_type type) {
+/* A rule already has "unit", for the kind that takes it, so the kind that it gives needs another key. */
+static void write_type(report *out, model_type type, const char *unit_key) {
     json_text(out, "type", type_name(type.tag));
     if (type.tag == TYPE_SCALE) {
         write_values(out, type.scale);
     } else if (type.tag == TYPE_UNIT || type.tag == TYPE_PILE) {
-        json_text(out, type.tag == TYPE_UNIT ? "unit" : "die", type_declared_name(type));
+        json_text(out, type.tag == TYPE_UNIT ? unit_key : "die", type_declared_name(type));
     } else if (type.tag == TYPE_PARTS) {
         json_open_array(out, "parts");
         for (size_t i = 0; i < type.shape->parts.count; i++) {
             open_named(out, "name", type.shape->parts.items[i].name, type.shape->parts.items[i].label);
-            write_type(out, type.shape->parts.items[i].type);
+            write_type(out, type.shape->parts.items[i].type, "unit");
             json_close(out);
         }
         json_close(out);
@@ -110,7 +111,7 @@ static void write_inputs(summary *about, const char *key, const model_rule *rule
     for (size_t i = 0; i < inputs.count; i++) {
         const input *what = &inputs.items[i];
         open_named(out, "name", what->name, what->label);
-        write_type(out, what->type);
+        write_type(out, what->type, "unit");
         json_text(out, "of", place_of(what));
         json_text(out, "default", summary_default(about, rule, what));
         json_flag(out, "required", input_is_required(rule, what));
@@ -170,7 +171,7 @@ static void write_rules(summary *about, bool events, report *out) {
         if (!events) {
             json_flag(out, "main", about->is_main[rule->family->index]);
             json_flag(out, "askable", is_askable(rule));
-            write_type(out, type_as_outcome(rule->result));
+            write_type(out, type_as_outcome(rule->result), "gives_unit");
         }
         write_inputs(about, "inputs", rule, summary_rule_inputs(about, rule), out);
         if (!events) {
@@ -208,7 +209,7 @@ static void write_dice(summary *about, report *out) {
             continue;
         }
         open_named(out, "name", die->name, die->name);
-        write_type(out, type_of_face(die));
+        write_type(out, type_of_face(die), "unit");
         json_open_array(out, "faces");
         for (size_t at = 0; at < die->declared.count; at++) {
             model_face face = die->faces.items[die->declared.items[at]];
