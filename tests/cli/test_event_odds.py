@@ -23,6 +23,8 @@ event rammed for Ship { if not dodges and not fogged { hull -= 1 } }
 event salvo for Ship { hull = min(9, d6!) }
 event patched for Ship { hull += d10 }
 event surrenders for Ship { refuse "Never." }
+event storm { for ship in Ship { ship.hull = d6 } }
+event tide { let height = d6.total\n for ship in Ship { ship.hull = height } }
 event dusk { if deal(pack) = 2 { end turn } }
 '''
 
@@ -94,6 +96,12 @@ class WithFates(Forecast):
         self.assertEqual((odds["turn"], odds["Argo.fired"]),
                          ({"1": F(2, 3), "2": F(1, 3)}, {"no": F(1, 3), "yes": F(2, 3)}))
         self.assertEqual(sorted(odds["pack"].values()), [F(1, 3), F(2, 3)])
+
+    def test_many_units_that_fare_alike_or_each_in_its_own_way(self):
+        self.play(*(f"add Ship S{number}" for number in range(10)))
+        for event in "tide", "storm":
+            self.assertEqual(list(self.forecast(event).values()), [{face: F(1, 6) for face in "123456"}] * 12)
+            self.assertEqual({part["mean"] for part in self.parts.values()}, {"7/2"})
 
     def test_an_exploding_die(self):
         self.assertEqual(self.forecast("Argo salvo")["Argo.hull"]["9"], F(1, 6) * F(4, 6))
