@@ -28,7 +28,7 @@ typedef struct {
 } ending;
 
 /* Notes this as a place to end, if it is one, and says whether there is anything to gain by going on. */
-static bool consider(executor *run, const frame *here, int32_t at, const word *start, ending *end) {
+static bool consider(executor *run, const frame *here, int32_t at, const cursor *start, ending *end) {
     if (has_returned(here)) {
         if (!run->ordered || !term_is(here->value, TERM_ROLL)) {
             *end = (ending){STRETCH_RETURNED, run->sources.count, 2, end->wanted, end->registers};
@@ -57,7 +57,8 @@ static bool consider(executor *run, const frame *here, int32_t at, const word *s
     end->wanted[0] = here->fault;
     for (size_t i = 0; i < live.count; i++) {
         term value = frame_peek(run, here, live.items[i]);
-        if (!term_same(value, term_of(start[live.items[i]]))) {
+        if (!is_live(&start->map->live, start->at, live.items[i]) ||
+            !term_same(value, term_of(start->registers[live.items[i]]))) {
             end->registers[end->count - 1] = live.items[i];
             end->wanted[end->count++] = value;
         }
@@ -99,7 +100,7 @@ static bool execute_stretch(attempt *work, int order, bool rehearsing) {
     int32_t at = now->at;
     do {
         at = execute_one(run, &here, at);
-    } while (at != BLOCKED && consider(run, &here, at, now->registers, &work->end));
+    } while (at != BLOCKED && consider(run, &here, at, now, &work->end));
     run->sources.count = work->end.sources;
     return work->end.count && run->wanting == NO_REGISTER && engine_ok(work->engine);
 }
