@@ -98,9 +98,15 @@ static bool roll_of_word(source_list *sources, word roll, term *out, word *keep)
     }
     size_t rows = 0;
     word hidden = 0;
+    const distribution *other = NULL;
     for (size_t i = 0; i < dice.count; i++) {
-        rows += faces_of(engine, dice.parts[i])->rows;
-        hidden += faces_of(engine, dice.parts[i])->rows > 1 ? dice.parts[i].count : 0;
+        const distribution *die = faces_of(engine, dice.parts[i]);
+        rows += die->rows;
+        if (die->rows > 1) {
+            hidden += dice.parts[i].count;
+            sources->nested = sources->nested || (other && other->cells[0] == die->cells[0]);
+            other = die;
+        }
     }
     bool few = rows < (size_t)DEEPEST_TERM * MOST_SOURCES && spend(engine, 8 * rows);
     scratch *space = few ? borrow(engine, 3 * rows) : NULL;

@@ -2,12 +2,13 @@
 
 #include "interp/odds/dice/pool_enumerate.h"
 
+#include <string.h>
+
 typedef struct {
     word order; /* Of dealing. It comes first, for by_first_word. */
     const term_node *node;
     int32_t class, roll;
-    int32_t
-        reader; /* If dice are dealt as they are read, the id of the earliest of the narrowest nodes that read it, */
+    int32_t reader; /* The id of the earliest of the narrowest nodes that read it, */
     size_t breadth; /* and how many counts that adds up. A pack is so dealt rank by rank, and not suit by suit. */
     bool read;
 } count_facts;
@@ -16,6 +17,7 @@ typedef struct {
     odds_engine *engine;
     schedule *order;
     LIST(count_facts) counts;
+    LIST(const term_node *) totals;
     interner classes, visited;
     bool as_read;
 } sorter;
@@ -32,7 +34,7 @@ static void refine(sorter *sort, const term_node *count, word reason, word detai
 static void note_reader(sorter *sort, const term_node *count, int32_t reader, size_t breadth) {
     count_facts *facts = &sort->counts.items[count_number(sort->order, count)];
     bool better = breadth < facts->breadth || (breadth == facts->breadth && reader < facts->reader);
-    if (sort->as_read && reader != INT32_MAX && better) {
+    if (reader != INT32_MAX && better) {
         facts->reader = reader;
         facts->breadth = breadth;
     }
@@ -51,6 +53,9 @@ static void visit(sorter *sort, const term_node *node, int32_t reader) {
     }
     if (node->kind == TERM_COUNT) {
         refine(sort, node, node->id, 0);
+    }
+    if (node->kind == TERM_SUM && node->is_total) {
+        allocated(sort->engine, ARENA_PUSH(&sort->order->memory, &sort->totals, node));
     }
     for (size_t i = 0; i < node->count; i++) {
         if (node->kind == TERM_SUM && node->is_total) {
@@ -137,10 +142,56 @@ static int by_dealing(const void *a, const void *b) {
     if (left->read != right->read) {
         return right->read - left->read;
     }
-    if (left->reader != right->reader) {
-        return left->reader < right->reader ? -1 : 1;
-    }
     return left->order != right->order ? by_first_word(a, b) : (left->node->sources > right->node->sources ? 1 : -1);
+}
+
+static int by_reading(const void *a, const void *b) {
+    const count_facts *left = a;
+    const count_facts *right = b;
+    return left->reader == right->reader ? by_dealing(a, b) : left->reader < right->reader ? -1 : 1;
+}
+
+/* Sorts the counts, and gives the most totals that are then part dealt at once. A state has to remember each. */
+static word sort_counts(sorter *sort, bool as_read) {
+    schedule *order = sort->order;
+    size_t count = sort->counts.count;
+    scratch *space = count && spend(sort->engine, 10 * count) ? borrow(sort->engine, count) : NULL;
+    if (!space) {
+        return 0;
+    }
+    qsort(sort->counts.items, count, sizeof *sort->counts.items, as_read ? by_reading : by_dealing);
+    word *opened = memset(space->words.items, 0, count * sizeof(word));
+    for (size_t i = 0; i < count; i++) {
+        order->round_of[count_number(order, sort->counts.items[i].node)] = (int32_t)i;
+    }
+    for (size_t i = 0; i < sort->totals.count; i++) {
+        int32_t first = INT32_MAX;
+        int32_t last = 0;
+        for (size_t j = 0; j < sort->totals.items[i]->count; j++) {
+            int32_t place = order->round_of[count_number(order, sort->totals.items[i]->operands[j].node)];
+            first = place < first ? place : first;
+            last = place > last ? place : last;
+        }
+        opened[first < last ? first : last]++;
+        opened[last]--;
+    }
+    word most = 0;
+    word open = 0;
+    for (size_t i = 0; i < count; i++) {
+        open += opened[i];
+        most = open > most ? open : most;
+    }
+    give_back(sort->engine, space);
+    return most;
+}
+
+/* A hand that is read by suit and by rank has 14 totals open if it is dealt suit by suit, but 5 if rank by rank. */
+static void choose_order(sorter *sort) {
+    bool may_cross = sort->order->sources->count == 1 && sort->totals.count > 2;
+    word as_read = sort->as_read || may_cross ? sort_counts(sort, true) : 0;
+    if (!sort->as_read && sort_counts(sort, false) > 2 * as_read && may_cross) {
+        sort_counts(sort, true);
+    }
 }
 
 static bool make_rounds(sorter *sort) {
@@ -150,9 +201,7 @@ static bool make_rounds(sorter *sort) {
                    order->round_of && ARENA_RESERVE(&order->memory, &order->rounds, sort->counts.count + 1))) {
         return false;
     }
-    if (sort->counts.count) {
-        qsort(sort->counts.items, sort->counts.count, sizeof *sort->counts.items, by_dealing);
-    }
+    choose_order(sort);
     intern_clear(&sort->classes);
     for (size_t i = 0; i < sort->counts.count; i++) {
         const count_facts *facts = &sort->counts.items[i];

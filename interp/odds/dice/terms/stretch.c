@@ -132,7 +132,7 @@ static const distribution *deal_in_best_order(attempt *work, struct stretch_note
     uint64_t patience = threshold(work->engine, FIRST_PATIENCE) + 1;
     if (!notes->rehearsed) {
         bool ready = execute_stretch(work, 0, false);
-        int guess = ready && work->run.rising > 0 ? ORDER_UPWARDS : 0;
+        int guess = ready && work->run.rising > 0 && !work->run.sources.nested ? ORDER_UPWARDS : 0;
         if (!ready || (guess && !execute_stretch(work, guess, false))) {
             return NULL;
         }
