@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { ARMY, journalOf, onCommandLine, onPatrol, PATROL, patrolAfter } from "./patrol";
 import { atTheTable, type Player } from "./player";
+import { workbook } from "./workbook";
 
 async function offerPatrol(player: Player): Promise<void> {
   await player.receive("", { rules: "patrol.rules", files: [["patrol.rules", PATROL]] });
@@ -66,6 +67,22 @@ atTheTable("a bad roster is refused by its rows, and a mended one starts, with i
   assert.deepEqual(await cards(player), ["Élite"]);
 });
 
+atTheTable("a roster comes from a workbook's first sheet, and a broken workbook is refused", async (player) => {
+  await player.chooseRules("stand_count");
+  const spreadsheet = player.field("From a spreadsheet");
+  await player.gives(spreadsheet, "army.xlsx", "PK\x03\x04");
+  await player.sees("could not be read as a workbook");
+  assert.ok(await player.field("Ready-made armies").isChecked());
+  const army = [
+    ["Name", "Stands"],
+    ["Iowa, 2nd", 7],
+  ];
+  await player.gives(spreadsheet, "army.xlsx", workbook({ Army: army, Notes: [["Paint the flags"]] }));
+  await player.sees("army.xlsx, sheet “Army”");
+  await player.press("Start the battle");
+  await player.cardSays("Iowa, 2nd", / 7 /);
+});
+
 atTheTable("units are added by hand one after another, and can be renamed and removed", async (player) => {
   await offerPatrol(player);
   await player.touch(player.page.locator(".offer").first());
@@ -114,6 +131,18 @@ onPatrol(
   },
 );
 
+onPatrol("an event's odds follow its inputs, and nothing happens until it is reported", [], async (player) => {
+  await player.pick("Red");
+  await player.press("Is hit");
+  assert.deepEqual(await player.chances(), { steady: "7/12", wavers: "1/4", runs: "1/6" });
+  await player.press("Riders down: more");
+  await player.sees(/Red: Lost 0 → 2/);
+  await player.field("Riders down").fill("11");
+  await player.sees("Red has only 10 riders.");
+  await player.press("Close");
+  assert.deepEqual(journalOf(await player.gameFile()), []);
+});
+
 onPatrol(
   "a total will do for dice, a choice is asked as it arises, and an answer can be changed",
   ["Red hit"],
@@ -144,7 +173,7 @@ onPatrol("cards are tapped in from what is left, and a percentage and a d100 by 
   await player.press("Close");
   await player.pick("Red");
   await player.tap("Scouts", "Report it");
-  await player.panel.getByRole("alert").getByText(/cover/i).waitFor();
+  await player.panel.getByRole("alert").getByText("“Cover”").waitFor();
   await player.field("Cover, in %").fill("25");
   await player.tap("Report it", "8", "0", "OK");
   assert.deepEqual(await player.orders(), ["Red sees 60 paces."]);

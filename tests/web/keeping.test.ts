@@ -154,10 +154,10 @@ atTheTable("several games are listed, latest first, and lasting storage is asked
   await player.field("Name of the game").fill("Tuesday");
   await player.tap("Save", "More", "All games");
   await player.reload();
-  assert.match(
-    (await player.page.locator(".kept").allTextContents()).join(),
-    /^Tuesday.*turn 2.*,Patrol \(2\).*turn 3/,
-  );
+  const listed = await player.page
+    .locator(".kept [aria-description]")
+    .evaluateAll((all) => all.map((each) => [each.textContent, each.getAttribute("aria-description")]));
+  assert.match(listed.join(), /^Tuesday.*turn 2.*,Patrol \(2\).*turn 3/s);
 });
 
 onPatrol("the page and the command line take turns with one file, journal and all", ["Red hit 3"], async (player) => {

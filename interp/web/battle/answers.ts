@@ -120,7 +120,7 @@ interface Answers {
   board: Board;
   help: Help;
   action: Action;
-  odds: { cases: { outcomes: Outcome[]; parts?: Record<string, Prospect> }[] };
+  odds: { remark?: string; cases: { outcomes: Outcome[]; parts?: Record<string, Prospect> }[] };
   log: { log: { number: number; battle: number; turn: number; command: string; text: string }[] };
   report: { battles: BattleStory[] };
 }

@@ -87,12 +87,13 @@ export class BoardView {
   show({ board, whole }: Position): void {
     const due = grouped(board.queue, ({ unit }) => unit);
     const before = this.cards;
+    const aboutWhole = whole.events.length > 0 ? "Events and conditions" : "Conditions";
     const card = (unit: Unit | undefined, depth: number): HTMLElement => {
       const name = unit?.name ?? null;
       const standing = unit ?? board;
       const { shown, broken, orders } = standing;
       const labels = due.get(name)?.map(({ label }) => label) ?? [];
-      const titles = [unit?.label ?? nameOfAll([]), unit?.kind_label ?? ""] as const;
+      const titles = [unit?.label ?? nameOfAll([]), unit?.kind_label ?? aboutWhole] as const;
       const says = JSON.stringify([titles, shown, broken, orders, orders && board.turn, labels, depth]);
       let made = before.get(name);
       if (made?.says !== says) {

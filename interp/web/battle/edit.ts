@@ -25,8 +25,9 @@ export function editUnits(table: Table, units: string[], help: Help): void {
   const save = async (): Promise<void> => {
     const renamed: Inputs = only !== undefined && name.value.trim() !== only ? [["name", name.value.trim()]] : [];
     const inputs = [...form.inputs(), ...renamed];
+    const errand = { command: command("set", units, "", inputs), title: nameOfAll(units), fields: help.fields };
     if (inputs.length === 0) table.panel.close();
-    else await perform(table, { command: command("set", units, "", inputs), title: nameOfAll(units) }, trouble);
+    else await perform(table, errand, trouble);
   };
   const remove = (): Promise<void> =>
     perform(table, { command: command("remove", units), title: nameOfAll(units) }, trouble);
@@ -37,7 +38,7 @@ export function editUnits(table: Table, units: string[], help: Help): void {
     );
   table.panel.show({
     title: nameOfAll(units),
-    subtitle: "Triggers see what you change",
+    subtitle: "A change here can make a check due",
     body: [
       fieldsView(form, help),
       options.length > 0 && [h("h3", {}, "Options, fixed for this game"), options],

@@ -53,7 +53,9 @@ export function showMenu(table: Table): void {
   table.panel.show({
     title: table.game.entry.name,
     subtitle: `Battle ${table.board.battle}, turn ${table.board.turn}`,
-    body: [
+    body: h(
+      "div.columns",
+      {},
       h(
         "div.list",
         {},
@@ -72,6 +74,6 @@ export function showMenu(table: Table): void {
         item("Rename the game", () => rename(table)),
         item("All games", () => table.leave()),
       ),
-    ],
+    ),
   });
 }

@@ -2,7 +2,9 @@
 
 import { chancesView } from "../conversation/chances";
 import type { Outcome } from "../engine/answers";
+import type { Reply } from "../engine/protocol";
 import { type Child, fill, h } from "../views/dom";
+import { counted } from "../views/figures";
 import { sentence } from "../views/problems";
 import { type Prospect, read } from "./answers";
 import type { Game } from "./game";
@@ -37,11 +39,17 @@ export class LiveOdds {
     const reply = await (this.isOfEvent ? this.game.study({ command }) : this.game.glance({ command }));
     clearTimeout(slow);
     if (version !== this.version) return;
-    const [answer] = reply?.status === "ok" ? read("odds", reply).cases : [];
-    const refusal = reply?.status === "fault" ? reply.problems.find(({ isError }) => isError)?.message : undefined;
-    if (answer)
-      this.settle(this.isOfEvent ? this.prospectsView(answer.parts ?? {}) : this.chances("", answer.outcomes));
-    else this.settle(reply && h("p.note", {}, sentence(refusal ?? "The odds of this are too much work to find.")));
+    this.settle(reply && this.replyView(reply));
+  }
+
+  private replyView(reply: Reply): Child {
+    if (reply.status !== "ok") {
+      const refusal = reply.status === "fault" ? reply.problems.find(({ isError }) => isError)?.message : undefined;
+      return h("p.note", {}, sentence(refusal ?? "The odds of this are too much work to find."));
+    }
+    const { cases, remark } = read("odds", reply);
+    if (!this.isOfEvent) return this.chances("", cases[0]?.outcomes ?? []);
+    return [this.prospectsView(cases[0]?.parts ?? {}), h("p.note", {}, remark?.trim())];
   }
 
   private chances(name: string, outcomes: Outcome[]): HTMLElement {
@@ -69,7 +77,8 @@ export class LiveOdds {
       major.map(view),
       major.length === 0
         ? minor
-        : minor.length > 0 && h("details", {}, h("summary", {}, `${minor.length} more`), h("div.live-odds", {}, minor)),
+        : minor.length > 0 &&
+          h("details", {}, h("summary", {}, counted(minor.length, "other effect")), h("div.live-odds", {}, minor)),
     ];
   }
 

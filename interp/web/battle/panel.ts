@@ -8,7 +8,7 @@ export interface Screen {
   body: Child;
   /** What to tap next. It stays under the thumb while the body scrolls. */
   dock?: Child;
-  /** Its content changes as it is used, so it takes all the height and nothing moves. */
+  /** Its content changes as it is used, so it is laid out to keep its controls still. */
   tall?: boolean;
   /** The dock holds a form or a pad, and needs more width when it stands beside the body. */
   wideDock?: boolean;

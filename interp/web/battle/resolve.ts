@@ -7,9 +7,12 @@ import {
   type Progress,
   refusalView,
 } from "../conversation/conversation";
+import { asInput } from "../conversation/fields";
+import type { Field } from "../conversation/prompts";
 import type { Reply, Source } from "../engine/protocol";
 import { withStorage } from "../state/file_store";
 import { fill, h } from "../views/dom";
+import { inUsersWords } from "../views/problems";
 import { type Due, read } from "./answers";
 import { command, type Inputs, nameOfAll, unitsOf } from "./commands";
 import { LiveOdds } from "./odds";
@@ -29,6 +32,8 @@ export interface Errand {
   drop?: string;
   /** If it reports an event. */
   event?: string;
+  /** If it comes from a form: its fields, so that a refusal can call them by their labels. */
+  fields?: Field[];
   files?: Source["files"];
 }
 
@@ -137,7 +142,7 @@ export async function perform(
   } else if (reply.status === "ok") {
     await (stay && read("action", reply).steps.length === 0 ? stay() : finish(table, errand, reply, waiting));
   } else if (trouble?.isConnected) {
-    fill(trouble, refusalView(reply));
+    fill(trouble, refusalView(inUsersWords(reply, errand.fields?.map(asInput) ?? [])));
   } else {
     table.panel.close();
     table.tell(h("div", { role: "alert" }, refusalView(reply)));

@@ -23,8 +23,8 @@ export function rulesOnOffer({ fileStore, bundled }: Session): Offer[] {
 /** What follows a colon in a title is set as a subtitle. */
 export function offerButton({ path, title, isOwn }: Offer, choose: () => unknown): HTMLElement {
   const [name = title, ...rest] = isOwn ? [title, "Your own rules"] : title.split(": ");
-  const element = button("", choose, { class: "offer", "aria-label": title, "data-rules": path });
-  element.append(h("strong", {}, name), h("small", {}, rest.join(": ")));
+  const element = button("", choose, { class: "offer", "data-rules": path });
+  element.append(h("strong", {}, name), " ", h("small", {}, rest.join(": ")));
   return element;
 }
 

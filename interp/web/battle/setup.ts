@@ -3,8 +3,9 @@
 import { changed, NO_GAME } from "../engine/blocks";
 import { type GameImage, type Problem, randomSeed, type RawFile, rawFile } from "../engine/protocol";
 import { stemOf } from "../state/file_store";
-import { download, MOST_BYTES, Refusal } from "../state/files";
+import { download } from "../state/files";
 import type { Session } from "../state/session";
+import { readRoster } from "../state/workbook";
 import { button, type Child, fill, h, labelled, newId, textBox } from "../views/dom";
 import { attempt } from "../views/notices";
 import { failureView, problemView } from "../views/problems";
@@ -12,15 +13,6 @@ import { troubleSpot } from "./form";
 import { askOnce, describe, type Offer, settingsView } from "./rules";
 
 declare const ARMIES: Record<string, string>; // From build.ts: a roster for each bundled ruleset.
-
-export async function bytesOf(file: File, most: number): Promise<RawFile> {
-  if (file.size > most)
-    throw new Refusal(`“${file.name}” is larger than the ${most / 1e6} MB that this page can open.`);
-  const bytes = await file.arrayBuffer().catch(() => {
-    throw new Refusal(`“${file.name}” could not be read.`);
-  });
-  return { name: file.name, bytes: new Uint8Array(bytes) };
-}
 
 /** It has no `accept`, with which a phone greys out every file whose ending it does not know. */
 export function filePicker(open: (file: File) => Promise<void>): HTMLInputElement {
@@ -41,13 +33,13 @@ function armyChooser(ready: RawFile | undefined, onChange: () => void): [Child, 
     radio.addEventListener("change", onChange);
     return [h("label.way", {}, radio, h("span", {}, label, note)), radio];
   };
-  const fileName = h("small", {}, "A CSV file with a row for each unit");
+  const fileName = h("small", {}, "Excel or CSV, with a row for each unit");
   const [readyWay, isReady] = way("Ready-made armies", h("small", {}, "Both sides, ready to fight"));
   const [fileWay, isFile] = way("From a spreadsheet", fileName);
   const [handWay, isByHand] = way("Add units by hand", h("small", {}, "Start with an empty table"));
   let own: RawFile | undefined;
   const picker = filePicker(async (file) => {
-    own = await bytesOf(file, MOST_BYTES);
+    own = await readRoster(file);
     fill(fileName, own.name);
     isFile.checked = true;
     onChange();

@@ -18,6 +18,7 @@ function errandFor(units: string[], rule: Rule, isEvent: boolean, inputs: Inputs
     subtitle: rule.label,
     odds: units.length > 1 ? undefined : { command: words("odds"), unit: units[0] ?? null },
     event: isEvent ? rule.name : undefined,
+    fields: rule.inputs,
   };
 }
 
@@ -62,9 +63,7 @@ export function likeliestFirst(table: Table, events: Rule[]): Rule[] {
 }
 
 export function listButton(table: Table, label: string, note: string | null, action: () => unknown): HTMLElement {
-  const element = table.button(label, action, { "aria-label": label, "aria-description": note ?? undefined });
-  if (note) element.append(h("small", {}, note));
-  return element;
+  return table.button(label, action, { "aria-label": label, "aria-description": note ?? undefined });
 }
 
 export async function showUnits(table: Table, units: string[]): Promise<void> {

@@ -5,7 +5,7 @@ import { changed, changeFrom, newStamp, NO_GAME } from "../engine/blocks";
 import type { GameImage } from "../engine/protocol";
 import { homeScreenNote } from "../site/home_screen";
 import { stemOf, withStorage } from "../state/file_store";
-import { download } from "../state/files";
+import { download, readRaw } from "../state/files";
 import type { Session } from "../state/session";
 import { button, type Child, fill, h } from "../views/dom";
 import { openDialog, warn } from "../views/notices";
@@ -14,7 +14,7 @@ import type { View } from "../views/tabs";
 import { Game } from "./game";
 import { type Entry, GameStore } from "./game_store";
 import { type Offer, offerButton, rulesOnOffer } from "./rules";
-import { bytesOf, filePicker, setupView } from "./setup";
+import { filePicker, setupView } from "./setup";
 import { Table } from "./table";
 
 const OPEN_GAME_KEY = "muster:game";
@@ -142,8 +142,8 @@ export class BattleView implements View {
   private entryView(entry: Entry): HTMLElement {
     const { id, name, title, battle, turn, played } = entry;
     const day = new Date(played).toLocaleDateString("en-GB", { day: "numeric", month: "short", year: "numeric" });
-    const open = button(name, () => this.act(() => this.resume(id)), { "aria-label": name });
-    open.append(h("small", {}, title), h("small", {}, `Battle ${battle}, turn ${turn} · ${day}`));
+    const about = `${title}\nBattle ${battle}, turn ${turn} · ${day}`.trim();
+    const open = button(name, () => this.act(() => this.resume(id)), { "aria-label": name, "aria-description": about });
     return h(
       "div.kept",
       {},
@@ -159,7 +159,7 @@ export class BattleView implements View {
       .catch(() => false);
     const picker = filePicker((file) =>
       this.act(async () => {
-        const { bytes } = await bytesOf(file, MOST_GAME_BYTES);
+        const { bytes } = await readRaw(file, MOST_GAME_BYTES);
         await this.add(stemOf(file.name).slice(0, 80) || file.name, changed(NO_GAME, changeFrom(NO_GAME, bytes)));
       }),
     );

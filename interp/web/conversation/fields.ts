@@ -12,7 +12,7 @@ export function firstValue({ value, required, type, low, allowed }: Field): stri
   return value ?? (required && type !== "fraction" ? (low ?? allowed?.[0]?.value ?? "") : "");
 }
 
-function asInput({ name, label, type, value, required = false, low, high, allowed }: Field): Input {
+export function asInput({ name, label, type, value, required = false, low, high, allowed }: Field): Input {
   const shownAs = type === "pile" ? "text" : type === "unit" ? "scale" : type;
   return { name, label, type: shownAs, default: value, required, derived: false, low, high, values: allowed };
 }

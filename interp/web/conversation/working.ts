@@ -7,10 +7,14 @@ const MOST_STEPS = 400;
 const DEEPEST = 4;
 const UNFIGURED = ["check", "reason", "said"];
 
+function withMinusSign(text: string): string {
+  return text.replace(/^-(?=\d)/, "−");
+}
+
 function row({ kind, amount, label, ref, depth }: Step): HTMLElement {
-  const words = h("td", {}, label);
+  const words = h("td", {}, withMinusSign(label));
   words.style.paddingLeft = `${Math.min(depth, DEEPEST) * 0.75}em`;
-  return h("tr", { class: kind }, h("td.amount", {}, amount.replace(/^-/, "−")), words, h("td.ref", {}, ref));
+  return h("tr", { class: kind }, h("td.amount", {}, withMinusSign(amount)), words, h("td.ref", {}, ref));
 }
 
 function runView(kind: string, steps: Step[]): Child {
