@@ -138,6 +138,8 @@ static const grammar_part pools[] = {
      4,
      {"x > 1", "x = <face>", "x > a", "x >= s.highest", "count(y in r where y = x) > 1", "x < <number>", "x > d2"}},
     {"item", 4, {"x", "x * x", "worth(x)", "x - a", "remainder(x, 2)", "x * <number>", "count(y in s where y = x)"}},
+    {"compares", 0, {"t <= a", "t < a + 2", "t > <face>", "t >= a", "t = a", "t != <face>", "2 * t > a"}},
+    {"carried", 0, {"a", "a", "-2 * a", "t", "d2", "100 * a", "count(y in r where y > a)"}},
     {"parts",
      0,
      {"sum(x in <either>: (hit: x, pin: <item>))", "roll(Boost, 2).total", "sum(x in 1..2: shell)",
@@ -195,6 +197,9 @@ static const grammar_part pools[] = {
       "for x in <either> {\n  if <passes> { return 10 * b + x }\n  b += 1\n  }",
       "for x in <roll> {\n  if x > 1 { a += 1 } else { b += x }\n  }", "for x in <roll> {\n  b = max(b, <item>)\n  }",
       "for x in 1..3 {\n  b = 2 * b + count(y in <either> where y = x)\n  }",
+      "for x in 1..3 {\n  let t = d(5 - x).total\n  if <compares> { a += 1 } else if <compares> { a = t }\n"
+      "  b += <carried>\n  }",
+      "for _x in 1..<face> + 1 {\n  let t = d3.total\n  if <compares> { a = 2 - a }\n  b -= <carried>\n  }",
       "while b < 3 and b < <number> {\n  b += 1\n  }", "pack += deal(pack)", "a += deal(pack, 1).total"}},
     {"last",
      0,

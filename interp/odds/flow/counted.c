@@ -3,27 +3,10 @@
 #include "interp/odds/dice/extremes.h"
 #include "interp/odds/dice/joint.h"
 #include "interp/odds/flow/overlay.h"
+#include "interp/odds/flow/paths.h"
 #include "interp/odds/markov/tail.h"
 
 #include <string.h>
-
-/* Until a loop has had this many states, and if a pass can end in more ways than this, the flow does better by itself:
- * it keeps independent registers apart, and merges states in the middle of a pass. */
-enum { MANY_STATES = 200, FEW_ENDS = 32 };
-
-typedef enum { USE_NONE, USE_ADDED, USE_LEAST, USE_GREATEST, USE_ANY } register_use;
-typedef enum { PASSES_DIFFER, PASSES_ADD, PASSES_KEEP_EXTREMES } pass_kind;
-
-struct counted_loop {
-    register_use *uses; /* By register. */
-    int32_t *columns;   /* Those that are written, and live after the pass. The counter comes last. */
-    size_t width;
-    int32_t counter; /* Of the passes to go, if nothing but the loop itself reads it. */
-    int32_t roll;    /* That it goes through, on the same condition. */
-    pass_kind passes;
-    bool reads_world, branches, unsuitable;
-    size_t visits;
-};
 
 /* ---- What a pass does with each register ---- */
 
@@ -111,6 +94,12 @@ static struct counted_loop *study(odds_engine *engine, const cursor *start) {
     return loop;
 }
 
+struct counted_loop *counted_loop_at(odds_engine *engine, const cursor *start) {
+    instruction_plan *about = &start->map->steps[start->at];
+    about->loop = about->loop ? about->loop : study(engine, start);
+    return about->loop;
+}
+
 /* ---- One pass ---- */
 
 static word empty_value(register_use use) {
@@ -143,6 +132,22 @@ static const distribution *solve_pass(flow *run, const struct counted_loop *loop
     tally_return(engine, ends);
     const distribution *ways = distribution_from(engine, rows, loop->width);
     return regular && ways && ways->whole ? ways : NULL;
+}
+
+static const distribution *solve_by_paths(flow *run, struct counted_loop *loop, word *registers) {
+    odds_engine *engine = run->engine;
+    const cursor start = {run->now.map, run->now.at, registers};
+    tally *rows = tally_take(engine);
+    if (!rows) {
+        return NULL;
+    }
+    loop->needs_flow = !follow_paths(engine, &start, start.map->steps[start.at].pass_end,
+                                     (register_list){loop->columns, loop->width}, threshold(engine, FEW_ENDS), rows);
+    if (loop->needs_flow) {
+        tally_return(engine, rows);
+        return NULL;
+    }
+    return distribution_from(engine, rows, loop->width);
 }
 
 static bool uses_only_known(odds_engine *engine, const cursor *now, const struct counted_loop *loop) {
@@ -178,7 +183,8 @@ static const distribution *find_pass(flow *run, struct counted_loop *loop, word 
     memo *kept = loop->reads_world ? &engine->world_memo : &engine->pure_memo;
     const distribution *ways = memo_find(kept, key, HEADER + live.count);
     if (!ways) {
-        ways = solve_pass(run, loop, registers);
+        ways = die || loop->needs_flow ? NULL : solve_by_paths(run, loop, registers);
+        ways = ways || !engine_ok(engine) ? ways : solve_pass(run, loop, registers);
         ways = ways ? memo_keep(engine, kept, key, HEADER + live.count, ways) : NULL;
         loop->unsuitable = engine_ok(engine) && (!ways || (loop->passes == PASSES_DIFFER && ways->rows > FEW_ENDS));
     }
@@ -195,9 +201,21 @@ static word accumulate(odds_engine *engine, register_use use, word before, word 
                : value;
 }
 
+const distribution *counted_ways(flow *run, struct counted_loop *loop) {
+    return !loop->unsuitable && uses_only_known(run->engine, &run->now, loop) ? find_pass(run, loop, 0) : NULL;
+}
+
+void counted_apply(odds_engine *engine, const struct counted_loop *loop, const word *before, const word *row,
+                   word *registers) {
+    for (size_t j = 0; j < loop->width; j++) {
+        registers[loop->columns[j]] = accumulate(engine, loop->uses[loop->columns[j]], before[j], row[j]);
+    }
+}
+
 static bool make_one_pass(flow *run, struct counted_loop *loop, const weight *share) {
     odds_engine *engine = run->engine;
-    const distribution *ways = ++loop->visits > threshold(engine, MANY_STATES) ? find_pass(run, loop, 0) : NULL;
+    size_t few = threshold(engine, loop->needs_flow ? MANY_STATES : FEW_ENDS);
+    const distribution *ways = ++loop->visits > few ? find_pass(run, loop, 0) : NULL;
     scratch *before = ways ? borrow(engine, loop->width) : NULL;
     if (!before) {
         return false;
@@ -207,11 +225,7 @@ static bool make_one_pass(flow *run, struct counted_loop *loop, const weight *sh
         before->words.items[j] = registers[loop->columns[j]];
     }
     for (size_t i = 0; i < ways->rows && engine_ok(engine); i++) {
-        for (size_t j = 0; j < loop->width; j++) {
-            int32_t reg = loop->columns[j];
-            registers[reg] =
-                accumulate(engine, loop->uses[reg], before->words.items[j], ways->cells[i * loop->width + j]);
-        }
+        counted_apply(engine, loop, before->words.items, ways->cells + i * loop->width, registers);
         weight_multiply(engine, &before->share, share, ways->weights[i], ways->denominator);
         flow_arrive(run, run->now.map->steps[run->now.at].pass_end, &before->share);
     }
@@ -314,9 +328,7 @@ static bool make_all_passes(flow *run, struct counted_loop *loop, const weight *
 
 bool counted_pass(flow *run, const weight *share) {
     odds_engine *engine = run->engine;
-    instruction_plan *about = &run->now.map->steps[run->now.at];
-    about->loop = about->loop ? about->loop : study(engine, &run->now);
-    struct counted_loop *loop = about->loop;
+    struct counted_loop *loop = counted_loop_at(engine, &run->now);
     bool moved = loop && !loop->unsuitable && uses_only_known(engine, &run->now, loop) &&
                  (loop->passes == PASSES_DIFFER ? make_one_pass : make_all_passes)(run, loop, share);
     return moved || !engine_ok(engine);

@@ -1,5 +1,6 @@
 #include "interp/odds/flow/flow.h"
 
+#include "interp/odds/flow/carried.h"
 #include "interp/odds/flow/overlay.h"
 #include "interp/odds/markov/loop.h"
 
@@ -79,7 +80,8 @@ static bool move_all(flow *run, tally *states) {
         return run_loop(run, states);
     }
     run->crowded = tally_count(states) > 1;
-    for (size_t i = 0; i < tally_count(states); i++) {
+    bool carried = carry_through_loop(run, states);
+    for (size_t i = 0; !carried && i < tally_count(states); i++) {
         run->now.at = at;
         if (!state_unpack(engine, run->now.map, tally_row(states, i), run->now.registers) ||
             !flow_walk(run, &states->weights.items[i])) {
@@ -87,7 +89,7 @@ static bool move_all(flow *run, tally *states) {
         }
     }
     tally_return(engine, states);
-    return true;
+    return engine_ok(engine);
 }
 
 /* The first `given` registers are set. */

@@ -1,0 +1,15 @@
+/* A pass that throws one fair die and only compares it with numbers needs no flow. The machine runs it for the lowest
+ * face, and each comparison on the way says how many of the next faces would go the same way. So "a card from those
+ * left: an ace, a king or neither?" is three runs, however many cards there are. */
+#ifndef MUSTER_ODDS_FLOW_PATHS_H
+#define MUSTER_ODDS_FLOW_PATHS_H
+
+#include "interp/odds/flow/plan.h"
+#include "interp/odds/weights/tally.h"
+
+/* Adds a row of the `columns` for each path from `start`, whose registers are known, to `end`. False, perhaps with some
+ * rows added, if the instructions are of any other kind, or the paths part more than `most` times. */
+bool follow_paths(odds_engine *engine, const cursor *start, int32_t end, register_list columns, size_t most,
+                  tally *rows);
+
+#endif
