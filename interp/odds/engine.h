@@ -97,6 +97,7 @@ struct odds_engine {
     int unrolled;
 
     uint64_t work, work_limit, next_report;
+    uint64_t reserve;         /* More work, kept for a try at bounds. */
     size_t bytes, byte_limit; /* Besides `memory`. */
 
     arena memory; /* All that is remembered. */
@@ -153,6 +154,14 @@ static inline bool allocated(odds_engine *engine, bool succeeded) {
 static inline bool may_round(odds_engine *engine) {
     engine->could_round = true;
     return engine->aim == AIM_BOUNDS;
+}
+
+/* For work that no rounding would lessen: it may have what was kept for bounds. */
+static inline void use_reserve(odds_engine *engine) {
+    if (!engine->could_round) {
+        engine->work_limit += engine->reserve;
+        engine->reserve = 0;
+    }
 }
 
 void *engine_array(odds_engine *engine, size_t count, size_t size); /* Lasts until engine_forget. */

@@ -127,8 +127,11 @@ static void solve(odds_engine *engine, question *asked, odds_answer *out) {
     const odds_options *options = &engine->options;
     bool bounds_first = options->within > 0 && !options->exact;
     asked->tolerance = bounds_first ? options->within : USUAL_BOUNDS;
+    engine->reserve = usual_work(engine);
     run_status ended = question_answer(engine, asked, bounds_first ? AIM_BOUNDS : AIM_ODDS, usual_work(engine), out);
-    if (ended == RUN_OVER_BUDGET && engine->could_round && !bounds_first && !options->exact) {
+    bool may_try_bounds = engine->reserve && engine->could_round && !bounds_first && !options->exact;
+    engine->reserve = 0;
+    if (ended == RUN_OVER_BUDGET && may_try_bounds) {
         uint64_t work = engine->work;
         ended = question_answer(engine, asked, AIM_BOUNDS, usual_work(engine), out);
         engine->work += work;

@@ -254,6 +254,7 @@ static void forget_if_crowded(scenario_path *path, layer_range cluster) {
         return;
     }
     note_if_largest(path, cluster, edges);
+    use_reserve(path->engine);
     for (size_t at = cluster.first; at < cluster.end && !path->run->forgets_nothing; at++) {
         const place_column *column = path->odds.layers.items[at]->column;
         for (size_t offset = 0; offset < column->count && spend(path->engine, 4); offset++) {

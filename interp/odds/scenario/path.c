@@ -203,7 +203,11 @@ size_t unit_meetings(scenario *run, word unit, size_t more) {
     return run->meetings.items[unit] += more;
 }
 
-void cell_note_read(scenario *run, word place, bool read) {
+void cell_note_read(const scenario_path *path, word place, bool read) {
+    scenario *run = path->run;
+    if (place >= 0 && read) {
+        add_hint(run, HINT_EVER_READ, cell_sort(path, place));
+    }
     if (place >= 0 && allocated(run->engine, LIST_EXTEND(&run->read, (size_t)place + 1))) {
         run->read.items[place] = read;
     }
@@ -212,6 +216,7 @@ void cell_note_read(scenario *run, word place, bool read) {
 bool place_can_be_forgotten(const scenario_path *path, word place) {
     return place >= 0 && slot_of_cell(path->engine, (size_t)place)->role != SLOT_BUILT_IN &&
            !has_hint(path->run, HINT_READ_CELL, cell_sort(path, place)) &&
+           !(path->run->cautious && has_hint(path->run, HINT_EVER_READ, cell_sort(path, place))) &&
            (was_read(path->run, place) || !has_hint(path->run, HINT_UNREAD_CELL, cell_sort(path, place)));
 }
 

@@ -53,6 +53,7 @@ struct scenario {
     LIST(size_t) meetings;         /* By unit, how often it has been in a rule with another. */
     tally outcomes;
     interner hints;
+    bool cautious; /* Starting again has cost much, so it forgets no sort of cell that has ever been read. */
     bool forgets_nothing;
     bool again; /* It has a new hint, and must start again. */
 };
@@ -90,7 +91,7 @@ bool path_resume(scenario_path *path);
 
 /* ---- Hints ---- */
 
-typedef enum { HINT_WHOLE_LOOP, HINT_IN_PIECES, HINT_UNREAD_CELL, HINT_READ_CELL } hint_kind;
+typedef enum { HINT_WHOLE_LOOP, HINT_IN_PIECES, HINT_UNREAD_CELL, HINT_READ_CELL, HINT_EVER_READ } hint_kind;
 
 bool hint_for_code(const scenario *run, hint_kind kind, const plan *map, int32_t at);
 bool hint_add_for_code(scenario *run, hint_kind kind, const plan *map, int32_t at);
@@ -98,7 +99,7 @@ bool hint_add_for_code(scenario *run, hint_kind kind, const plan *map, int32_t a
 /* Counts some more, and gives how many there are. The game and the registers count as having the most. */
 size_t unit_meetings(scenario *run, word unit, size_t more);
 
-void cell_note_read(scenario *run, word place, bool read);
+void cell_note_read(const scenario_path *path, word place, bool read);
 bool place_can_be_forgotten(const scenario_path *path, word place);
 bool place_was_needed(scenario_path *path, word place); /* Gives false, as the scenario must now start again. */
 

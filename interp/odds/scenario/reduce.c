@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { NO_CLASS = -1 };
+enum { NO_CLASS = -1, PRIME = 1000000007, SAMPLES = 6 };
 
 /* A layer's slices along one axis, sorted into classes of those that are in proportion. */
 typedef struct {
@@ -32,13 +32,40 @@ static word key_of(const layer_edge *edge, axis along) {
     return (word)edge->at[(along + 1) % AXES] << 32 | edge->at[(along + 2) % AXES];
 }
 
-/* Numbers the slice by where its edges lie, whatever they weigh. */
+static int64_t residue(const slice_classes *alike, size_t slice, size_t i) {
+    return (int64_t)mpz_fdiv_ui(slice_edge(alike, slice, i)->weight, PRIME);
+}
+
+/* By Euclid's method. That of 0 is 0. */
+static int64_t inverse(int64_t value) {
+    int32_t remainders[] = {PRIME, (int32_t)value};
+    int32_t factors[] = {0, 1};
+    for (int turn = 0; remainders[!turn] > 1; turn = !turn) {
+        factors[turn] -= remainders[turn] / remainders[!turn] * factors[!turn];
+        remainders[turn] %= remainders[!turn];
+    }
+    return value ? factors[remainders[1] == 1] + PRIME : 0;
+}
+
+/* A ratio of some of the slice's weights, modulo a prime, which is the same for slices that are in proportion. */
+static word fingerprint(const slice_classes *alike, size_t slice) {
+    size_t size = slice_size(alike, slice);
+    int64_t above = 0;
+    for (size_t i = 1; i <= SAMPLES; i++) {
+        above = (3 * above + residue(alike, slice, i * (size - 1) / SAMPLES)) % PRIME;
+    }
+    alike->engine->work += 12;
+    return above * inverse(residue(alike, slice, 0)) % PRIME;
+}
+
+/* Numbers the slice by where its edges lie and, if they are many, by its fingerprint. */
 static word number_pattern(const slice_classes *alike, size_t slice, tally *patterns, scratch *key) {
     size_t size = slice_size(alike, slice);
     for (size_t i = 0; i < size; i++) {
         key->words.items[i] = key_of(slice_edge(alike, slice, i), alike->along);
     }
-    int32_t number = intern(&patterns->rows, key->words.items, size * sizeof(word), NULL);
+    key->words.items[size] = size > threshold(alike->engine, SAMPLES) ? fingerprint(alike, slice) : 0;
+    int32_t number = intern(&patterns->rows, key->words.items, (size + 1) * sizeof(word), NULL);
     return allocated(alike->engine, number != NOT_INTERNED) && spend(alike->engine, 3 + size / 2) ? number : 0;
 }
 
@@ -96,7 +123,7 @@ static bool classes_find(odds_engine *engine, const layer *own, axis along, slic
     *out = (slice_classes){engine, own, along, .factors = tally_take(engine)};
     size_t size = own->sizes[along];
     scratch *space = layer_slices(engine, own, along, &out->parts) ? borrow(engine, 3 * size) : NULL;
-    scratch *key = borrow(engine, own->count);
+    scratch *key = borrow(engine, own->count + 1);
     tally *seen = tally_take(engine);
     if (!out->factors || !space || !key || !seen) {
         return false;

@@ -13,6 +13,7 @@ enum {
     PASSES_OF_A_LOOP = 200,
     PASSES_FOR_EACH_UNIT = 8,
     LONGEST_TAIL_CALLS = 1000,
+    SHARE_FOR_GUESSES = 32, /* Of the budget. */
 };
 
 static bool run_instruction(scenario_path *path);
@@ -400,6 +401,7 @@ const distribution *scenario_odds(odds_engine *engine) {
     do {
         tally_free(engine, &run.outcomes);
         run.again = false;
+        run.cautious = engine->work > engine->work_limit / SHARE_FOR_GUESSES;
         run.read.count = 0;
         run_paths(&run);
         label_store_free(engine, &run.labels);

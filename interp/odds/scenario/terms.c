@@ -25,7 +25,7 @@ static bool find_origins(term_table *table) {
         word place = tree->targets.items[i].place;
         place_home home = place_find(path, place);
         if (tree->targets.items[i].writers) {
-            cell_note_read(path->run, place, false);
+            cell_note_read(path, place, false);
         }
         if (!place_is_live(path, place)) {
             continue;

@@ -262,7 +262,7 @@ static bool add_children(decision_tree *tree, size_t node, word place) {
     if (!home.column) {
         return place_was_needed(path, place);
     }
-    cell_note_read(path->run, place, true);
+    cell_note_read(path, place, true);
     size_t number = tree_source_at(tree, home.column);
     if (!add_unit(tree, place)) {
         return false;
