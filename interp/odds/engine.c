@@ -138,6 +138,7 @@ void engine_recover(odds_engine *engine) {
     engine->depth = engine->loops = engine->unrolled = engine->putting_off = 0;
     engine->probing = engine->again = false;
     engine->apart = NULL;
+    engine->rough_ends = NULL;
     tallies_reclaim(engine);
 }
 

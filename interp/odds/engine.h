@@ -74,7 +74,9 @@ struct odds_engine {
     size_t most_worlds; /* If not 0, a flow with more fails in the same way, with `needed` set to TOO_MANY_WORLDS. */
     int depth;          /* Calls within calls. */
     const plan *apart;  /* Of the loop whose pass may end with new groups, or NULL. */
-    int loops;          /* Loops within loops, through all of those calls. */
+    const tally *rough_ends; /* Of a pass that may drop its lightest paths, or NULL. */
+    size_t rough_bits;       /* Those are lighter than 2 to the minus this. */
+    int loops;               /* Loops within loops, through all of those calls. */
 
     /* How far to follow what has no end, and what came of it. See question.h. */
     const struct question *asked;

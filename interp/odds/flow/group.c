@@ -110,6 +110,11 @@ bool group_trim(odds_engine *engine, const cursor *now, int32_t reg) {
 
 bool each_row(odds_engine *engine, const distribution *spread, const int32_t *columns, word *registers,
               const weight *share, row_visitor *visit, void *user) {
+    return each_heavy_row(engine, spread, 0, columns, registers, share, visit, user);
+}
+
+bool each_heavy_row(odds_engine *engine, const distribution *spread, size_t fewest_bits, const int32_t *columns,
+                    word *registers, const weight *share, row_visitor *visit, void *user) {
     scratch *saved = borrow(engine, spread->width);
     if (!saved) {
         return false;
@@ -118,6 +123,11 @@ bool each_row(odds_engine *engine, const distribution *spread, const int32_t *co
         saved->words.items[j] = registers[columns[j]];
     }
     for (size_t i = 0; i < spread->rows; i++) {
+        if (fewest_bits && mpz_sizeinbase(spread->weights[i], 2) < fewest_bits) {
+            engine_cut(engine, CUT_ROUNDED);
+            engine->work += i % 2;
+            continue;
+        }
         for (size_t j = 0; j < spread->width; j++) {
             registers[columns[j]] = spread->cells[i * spread->width + j];
         }

@@ -46,4 +46,8 @@ typedef bool row_visitor(void *user, const weight *share);
 bool each_row(odds_engine *engine, const distribution *spread, const int32_t *columns, word *registers,
               const weight *share, row_visitor *visit, void *user);
 
+/* The same, but rows whose weights have fewer bits are rounded away. */
+bool each_heavy_row(odds_engine *engine, const distribution *spread, size_t fewest_bits, const int32_t *columns,
+                    word *registers, const weight *share, row_visitor *visit, void *user);
+
 #endif

@@ -14,6 +14,19 @@ typedef struct {
     const word *kept; /* By register, the group that may stay one. If NULL, any may. */
 } deposit;
 
+/* Where bounds will do, in a loop, a row of `spread` whose weight has fewer bits than this makes too light a path. */
+static size_t fewest_bits(const flow *run, const distribution *spread, const weight *share) {
+    odds_engine *engine = run->engine;
+    bool is_rough = run->ends == engine->rough_ends;
+    if (engine->aim != AIM_BOUNDS || !(is_rough || run->now.map->steps[run->now.at].in_loop)) {
+        return 0;
+    }
+    size_t below = mpz_sizeinbase(denominator_value(engine, spread->denominator), 2) +
+                   mpz_sizeinbase(denominator_value(engine, share->denominator), 2);
+    size_t above = mpz_sizeinbase(share->count, 2) + 2 + (is_rough ? engine->rough_bits : rounding_bits(engine));
+    return below > above ? below - above : 0;
+}
+
 static bool put(void *user, const weight *share) {
     deposit *work = user;
     odds_engine *engine = work->run->engine;
@@ -23,7 +36,8 @@ static bool put(void *user, const weight *share) {
         word value = registers[live.items[i]];
         if (is_group(value) && value != work->kept[live.items[i]]) {
             const group *joint = group_of(engine, value);
-            return each_row(engine, joint->spread, joint->registers, registers, share, put, work);
+            return each_heavy_row(engine, joint->spread, fewest_bits(work->run, joint->spread, share), joint->registers,
+                                  registers, share, put, work);
         }
     }
     word *row = work->run->row;
@@ -80,8 +94,8 @@ bool flow_divide(flow *run, const distribution *spread, const int32_t *columns, 
     run->divided = at;
     tally_carry_endless(run->engine, run->ends, share, spread);
     deposit work;
-    return deposit_start(run, at, moved, &work) &&
-           each_row(run->engine, spread, columns, run->now.registers, share, put, &work);
+    return deposit_start(run, at, moved, &work) && each_heavy_row(run->engine, spread, fewest_bits(run, spread, share),
+                                                                  columns, run->now.registers, share, put, &work);
 }
 
 /* Sets each word of `common` that all the states share, and the others to WORD_UNKNOWN. */

@@ -5,6 +5,7 @@
 #include "interp/odds/markov/heaviest.h"
 #include "interp/odds/markov/reward.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -20,15 +21,21 @@ void chain_charge(chain *loop, size_t bytes) {
     loop->engine->bytes += bytes;
 }
 
-tally *chain_pass(chain *loop, const word *state, size_t width, bool keeps_groups) {
+tally *chain_pass(chain *loop, const word *state, size_t width, double least) {
     odds_engine *engine = loop->engine;
     scratch *copy = borrow(engine, width);
     tally *next = tally_take(engine);
+    const tally *outer_ends = engine->rough_ends;
+    size_t outer_bits = engine->rough_bits;
+    engine->rough_ends = least > 0 ? next : NULL;
+    engine->rough_bits = least > 0 && least < 1 ? (size_t)-ilogb(least) : 0;
     if (!copy || !next ||
-        !loop->rule->pass(engine, loop->rule, memcpy(copy->words.items, state, width * sizeof *state), keeps_groups,
+        !loop->rule->pass(engine, loop->rule, memcpy(copy->words.items, state, width * sizeof *state), least > 0,
                           next)) {
         return NULL;
     }
+    engine->rough_ends = outer_ends;
+    engine->rough_bits = outer_bits;
     give_back(engine, copy);
     state_add_never(engine, next);
     return engine_ok(engine) ? next : NULL;
@@ -60,7 +67,7 @@ static bool add_edge(chain *loop, word *state, size_t width, weight *chance) {
 }
 
 static bool expand(chain *loop, size_t state) {
-    tally *next = chain_pass(loop, tally_row(loop->states, state), tally_width(loop->states, state), false);
+    tally *next = chain_pass(loop, tally_row(loop->states, state), tally_width(loop->states, state), 0);
     size_t first = loop->chances.count;
     for (size_t i = 0; next && i < tally_count(next); i++) {
         if (!add_edge(loop, (word *)tally_row(next, i), tally_width(next, i), &next->weights.items[i])) {

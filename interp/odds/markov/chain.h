@@ -53,8 +53,9 @@ static inline bool chain_goes_on(const chain *loop, size_t state) {
     return tally_row(loop->states, state)[STATE_WHERE] == loop->rule->where;
 }
 
-/* One pass from a state, which may lie in `loop->states`. The caller returns the tally. */
-tally *chain_pass(chain *loop, const word *state, size_t width, bool keeps_groups);
+/* One pass from a state, which may lie in `loop->states`. The caller returns the tally. Unless `least` is 0,
+ * it is for edges.h: it keeps groups, and where bounds will do it may drop paths that are lighter than that. */
+tally *chain_pass(chain *loop, const word *state, size_t width, double least);
 
 void chain_charge(chain *loop, size_t bytes); /* For memory that lasts as long as the chain. */
 

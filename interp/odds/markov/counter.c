@@ -199,7 +199,7 @@ static probe_result probe(chain *loop, size_t state, const counter *range) {
     scratch *open = state_open(engine, tally_row(loop->states, state), width);
     word *value = open ? value_at(open, width, range->place) : NULL;
     tally *plain =
-        value && (is_known(*value) || is_tail(*value)) ? chain_pass(loop, open->words.items, width, false) : NULL;
+        value && (is_known(*value) || is_tail(*value)) ? chain_pass(loop, open->words.items, width, 0) : NULL;
     probe_result found = PROBE_KEPT;
     if (plain) {
         cut_kind cut = engine->cut;
@@ -211,7 +211,7 @@ static probe_result probe(chain *loop, size_t state, const counter *range) {
         engine->probing = true;
         engine->tails_in_cells = tails_in_cells || range->place < 0;
         state_close(engine, open, open->words.items, width);
-        tally *next = chain_pass(loop, open->words.items, width, false);
+        tally *next = chain_pass(loop, open->words.items, width, 0);
         engine->cut = cut;
         engine->probing = probing;
         engine->tails_in_cells = tails_in_cells;

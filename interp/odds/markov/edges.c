@@ -163,7 +163,7 @@ bool edges_add(rough_edges *edges, size_t state, double least) {
     odds_engine *engine = loop->engine;
     size_t width = tally_width(loop->states, state);
     scratch *from = borrow(engine, width);
-    tally *next = from ? chain_pass(loop, tally_row(loop->states, state), width, true) : NULL;
+    tally *next = from ? chain_pass(loop, tally_row(loop->states, state), width, least) : NULL;
     if (!next) {
         return false;
     }

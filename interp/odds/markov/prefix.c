@@ -48,7 +48,7 @@ static bool differ_only_in_total(const tally *ends, size_t width, size_t total) 
 /* If the next pass is certain, moves the state on, and gives what it adds. The state's total is 0. */
 static const distribution *certain_pass(chain *loop, word *state, size_t width, size_t total) {
     odds_engine *engine = loop->engine;
-    tally *ends = chain_pass(loop, state, width, false);
+    tally *ends = chain_pass(loop, state, width, 0);
     if (!ends) {
         return NULL;
     }

@@ -124,12 +124,11 @@ static int32_t loop_left(const scenario_path *path, int32_t to) {
 
 static bool solve_tree(decision_tree *tree) {
     scenario_path *path = tree->path;
+    const plan *map = top_call(path)->map;
+    int32_t head = map->body->rule ? loop_left(path, tree->to) : -1;
+    tree->one_leaf = head >= 0 && !hint_for_code(path->run, HINT_WHOLE_LOOP, map, head);
     if (!tree_explore(tree)) {
-        return false;
-    }
-    int32_t head = tree->leaves > 1 && top_call(path)->map->body->rule ? loop_left(path, tree->to) : -1;
-    if (head >= 0 && !hint_for_code(path->run, HINT_WHOLE_LOOP, top_call(path)->map, head)) {
-        return start_again_at_loop(path, head);
+        return tree->forks && start_again_at_loop(path, head);
     }
     if (tree->continuing && tree->where == WHERE_RETURNED) {
         leave(path);

@@ -291,7 +291,8 @@ static bool explore(decision_tree *tree, size_t node, int depth) {
     if (depth > DEEPEST_TREE) {
         return engine_fail(path->engine, RUN_OVER_BUDGET);
     }
-    bool going = attempt(tree, node, &needed);
+    tree->forks = tree->one_leaf && tree->leaves > 0;
+    bool going = !tree->forks && attempt(tree, node, &needed);
     if (!going || needed == WORD_UNKNOWN) {
         return going;
     }

@@ -39,11 +39,12 @@ typedef struct {
     size_t low, high; /* The vectors that agree with what is being assumed. */
 } tree_source;
 
-/* Start from zero, with `path`; and for tree_explore, with the next two. */
+/* Start from zero, with `path`; and for tree_explore, with the next three. */
 typedef struct {
     scenario_path *path;
     int32_t to;
     bool may_give_up; /* It can be done in pieces instead, if it is too large. */
+    bool one_leaf;    /* It is of no use with more, and stops with `forks` set. */
 
     LIST(tree_node) nodes;
     LIST(tree_ending) endings;
@@ -57,11 +58,11 @@ typedef struct {
     size_t continuing; /* Endings that go on. */
     word where;        /* Where those are. */
     bool scattered;    /* They are not all there, and `to` has been moved on. */
-    bool too_large;
+    bool too_large, forks;
     bool does_something;
 } decision_tree;
 
-/* False on failure, or with a new hint, or with `scattered` or `too_large`. */
+/* False on failure, or with a new hint, or with `scattered`, `too_large` or `forks`. */
 bool tree_explore(decision_tree *tree);
 
 /* A tree that does nothing. If `place` is not NULL, it lets through only the worlds in which that holds `value`. */

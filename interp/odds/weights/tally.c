@@ -196,9 +196,13 @@ bool tally_is_whole(odds_engine *engine, tally *rows) {
     return mpz_sgn(rest->share.count) == 0;
 }
 
+size_t rounding_bits(const odds_engine *engine) {
+    return (size_t)engine->reach + SPARE_BITS;
+}
+
 void tally_round(odds_engine *engine, tally *rows) {
     size_t count = tally_count(rows);
-    size_t bits = (size_t)engine->reach + SPARE_BITS;
+    size_t bits = rounding_bits(engine);
     if (count == 0 ||
         big_size(denominator_value(engine, rows->weights.items[count - 1].denominator)) <=
             bits / 64 + threshold(engine, WORDS_WORTH_ROUNDING) ||

@@ -43,6 +43,7 @@ bool tally_is_whole(odds_engine *engine, tally *rows);
 
 /* Where bounds will do, rounds down the weights that have grown long, and drops the rows that are left with none. */
 void tally_round(odds_engine *engine, tally *rows);
+size_t rounding_bits(const odds_engine *engine); /* That many are kept after the point. */
 
 void tally_mass(const tally *rows, mpz_t out); /* The sum of its weights, once they are level. */
 void tally_set_denominator(tally *rows,
