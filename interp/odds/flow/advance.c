@@ -5,7 +5,7 @@
 #include "interp/odds/dice/pool_reveal.h"
 #include "interp/odds/flow/evaluate.h"
 
-enum { MISSES_ALLOWED = 48, ROWS_WORTH_KEEPING = 12 };
+enum { MISSES_ALLOWED = 48, ROWS_WORTH_KEEPING = 12, MOST_JOINED = 1 << 16 };
 
 typedef struct {
     odds_engine *engine;
@@ -17,8 +17,24 @@ typedef struct {
     tally *rows;
 } expansion;
 
+/* The rows that row_by_row would go through for the groups alone, unless a formula may serve. */
+static double rows_joined(const odds_engine *engine, const cursor *now) {
+    register_list reads = now->map->steps[now->at].reads;
+    double rows = 1;
+    for (size_t i = 0; i < reads.count; i++) {
+        word value = now->registers[reads.items[i]];
+        bool is_new = is_group(value) && (i == 0 || value != now->registers[reads.items[i - 1]]);
+        rows *= is_new ? (double)group_of(engine, value)->spread->rows : 1;
+    }
+    return rows_if_alone(engine, now) > 0 ? 0 : rows;
+}
+
 bool advance_pays(const odds_engine *engine, const cursor *now) {
     const instruction_plan *about = &now->map->steps[now->at];
+    /* Paths merge, and light ones may be dropped, before they have all been multiplied out. */
+    if (about->in_loop && rows_joined(engine, now) > (double)threshold(engine, MOST_JOINED)) {
+        return false;
+    }
     return about->misses <= threshold(engine, MISSES_ALLOWED) + about->hits ||
            (engine->apart == now->map && rows_if_alone(engine, now) >= (double)threshold(engine, ROWS_WORTH_KEEPING));
 }

@@ -244,7 +244,29 @@ static bool should_regroup(const flow *run, const tally *states) {
            tally_count(states) <= threshold(run->engine, MOST_REGROUPED);
 }
 
+static bool changes_three_units(odds_engine *engine, const tally *states) {
+    const world *cells = &engine->vm->state;
+    size_t units[3];
+    size_t found = 0;
+    for (size_t i = 0; i < tally_count(states) && found < COUNT_OF(units) && spend(engine, 2); i++) {
+        size_t count = 0;
+        const word *pairs = overlay_pairs(engine, tally_row(states, i)[STATE_OVERLAY], &count);
+        for (size_t j = 0; j < count && found < COUNT_OF(units); j++) {
+            size_t cell = (size_t)pairs[2 * j];
+            if (cell >= cells->game_size) {
+                size_t unit = units[found] = (cell - cells->game_size) / cells->unit_size;
+                found += (found < 1 || unit != units[0]) && (found < 2 || unit != units[1]);
+            }
+        }
+    }
+    return found == COUNT_OF(units);
+}
+
+/* Two units that fight in a loop would not come apart if it were done in pieces. */
 static bool too_many_worlds(odds_engine *engine, const tally *states) {
+    if (engine->loops && !changes_three_units(engine, states)) {
+        return false;
+    }
     size_t changes = 0;
     for (size_t i = 1; i < tally_count(states); i++) {
         changes += tally_row(states, i)[STATE_OVERLAY] != tally_row(states, i - 1)[STATE_OVERLAY];

@@ -380,7 +380,7 @@ static void run_paths(scenario *run) {
     const question *asked = engine->asked;
     scenario_path *path = path_new(run);
     for (size_t i = asked->watch ? asked->watch->after_count : 0; path && i-- > 0;) {
-        enter(path, asked->watch->after[i], NULL);
+        enter(path, asked->watch->after[i], asked->arguments);
     }
     bool going = path && engine_ok(engine) && enter(path, asked->function_index, asked->arguments);
     while (path) {
