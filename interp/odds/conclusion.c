@@ -15,6 +15,7 @@ typedef struct {
 
 struct conclusion {
     reducer lowest;
+    const distribution *latest;
     mpz_t never_ends;
     figures kept[1 + MOST_VALUE_PARTS];
     size_t kept_count;
@@ -140,11 +141,11 @@ static bool list_outcomes(odds_engine *engine, const distribution *spread, model
     return engine_ok(engine);
 }
 
-/* One part's distribution, over the same denominator. */
-static const distribution *marginal(odds_engine *engine, const distribution *spread, size_t part) {
+/* One part's distribution, or else that of a value for each row, over the same denominator. */
+static const distribution *marginal(odds_engine *engine, const distribution *spread, size_t part, const word *values) {
     tally *rows = tally_take(engine);
     for (size_t i = 0; rows && i < spread->rows; i++) {
-        word value = tail_part(engine, spread->cells[i], part);
+        word value = values ? values[i] : tail_part(engine, spread->cells[i], part);
         value = value == WORD_UNKNOWN ? ANY_NUMBER : value;
         tally_add(engine, rows, &value, 1, spread->weights[i], DENOMINATOR_ONE);
     }
@@ -186,16 +187,22 @@ bool answer_from(odds_engine *engine, const distribution *spread, odds_answer *o
     conclusion *end = engine->conclusion;
     model_type type = engine->asked->type;
     conclusion_use_denominator(engine, denominator_value(engine, spread->denominator));
+    end->latest = spread;
     bool accounted = find_never_ends(engine, spread);
     bool going = list_outcomes(engine, spread, type, accounted, figures_for(end, 0), out);
     out->parts = end->parts;
     out->part_count = type.tag == TYPE_PARTS ? type.shape->parts.count : 0;
     for (size_t i = 0; going && i < out->part_count; i++) {
-        const distribution *part = marginal(engine, spread, i);
+        const distribution *part = marginal(engine, spread, i, NULL);
         going = part && list_outcomes(engine, part, type.shape->parts.items[i].type, accounted, figures_for(end, 1 + i),
                                       &end->parts[i]);
     }
     return going;
+}
+
+bool answer_mapped(odds_engine *engine, const word *values, model_type type, odds_answer *out) {
+    const distribution *mapped = marginal(engine, engine->conclusion->latest, 0, values);
+    return mapped && list_outcomes(engine, mapped, type, false, figures_for(engine->conclusion, 0), out);
 }
 
 double answer_left_over(const odds_answer *answer) {

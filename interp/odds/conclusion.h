@@ -12,6 +12,9 @@ void conclusion_free(conclusion *end);
 /* For the question in hand. What tails may hide is left over, and so is what was cut off. */
 bool answer_from(odds_engine *engine, const distribution *spread, odds_answer *out);
 
+/* The latest answer, which had nothing left over, with each outcome replaced by the one in its place in `values`. */
+bool answer_mapped(odds_engine *engine, const word *values, model_type type, odds_answer *out);
+
 double answer_left_over(const odds_answer *answer); /* Rounded up. */
 
 void conclusion_use_denominator(odds_engine *engine, mpz_srcptr denominator); /* For odds_reduce. */

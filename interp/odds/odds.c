@@ -5,6 +5,8 @@
 #include "interp/odds/question.h"
 #include "lang/bytecode/reads.h"
 
+#include <string.h>
+
 enum {
     USUAL_WORK = 200000000 / WORK_DIVISOR,
     SHARE_FOR_MOMENTS = 4,
@@ -163,12 +165,92 @@ status odds_of(odds_engine *engine, int32_t function_index, const word *argument
     return ended;
 }
 
+static bool is_kind_cell(odds_engine *engine, size_t cell) {
+    return slot_of_cell(engine, cell) == &engine->code->layout.unit.items[UNIT_KIND];
+}
+
+static model_type type_of_cell(odds_engine *engine, size_t cell) {
+    return is_kind_cell(engine, cell) ? (model_type){.tag = TYPE_NUMBER} : slot_of_cell(engine, cell)->field->type;
+}
+
+/* An event often changes many cells in few ways, as when a whole army may retire. So one question about all of them is
+ * tried first. It serves if it is exact, and no cell holds a tail. */
+static bool find_joint_odds(odds_engine *engine, question *asked, odds_answer *out) {
+    problems *found = engine->vm->found;
+    problems unheard = {0};
+    const cell_watch *watch = asked->watch;
+    engine->vm->found = &unheard;
+    bool serves =
+        question_answer(engine, asked, AIM_ODDS, usual_work(engine), out) == RUN_DONE && !mpz_sgn(out->left_over);
+    engine->vm->found = found;
+    problems_free(&unheard);
+    for (size_t row = 0; serves && row < out->count; row++) {
+        memcpy(watch->values, intern_key(watch->worlds, (int32_t)out->values[row]), watch->cell_count * sizeof(word));
+        for (size_t i = 0; i < watch->cell_count; i++) {
+            serves &= is_known(watch->values[i]);
+        }
+    }
+    return serves;
+}
+
+static status tell_marginals(odds_engine *engine, const cell_watch *watch, const odds_answer *joint, cell_odds *each,
+                             void *user) {
+    word *column = engine_array(engine, joint->count, sizeof *column);
+    status ended = run_as_status(engine->state);
+    engine->work = 0;
+    for (size_t i = 0; ended == STATUS_DONE && i < watch->cell_count; i++) {
+        odds_answer answer;
+        for (size_t row = 0; row < joint->count; row++) {
+            const char *values = intern_key(watch->worlds, (int32_t)joint->values[row]);
+            memcpy(&column[row], values + i * sizeof *column, sizeof *column);
+        }
+        if (answer_mapped(engine, column, type_of_cell(engine, watch->cells[i]), &answer)) {
+            ended = each(user, watch->cells[i], &answer);
+        } else {
+            ended = run_as_status(engine->state);
+        }
+    }
+    if (ended == STATUS_OVER_BUDGET) {
+        report_budget(engine, (span){0});
+    }
+    return ended;
+}
+
+static status tell_each_cell(odds_engine *engine, question *asked, cell_odds *each, void *user) {
+    cell_watch *watch = asked->watch;
+    size_t count = watch->cell_count;
+    odds_answer answer;
+    if (count > 1 && find_joint_odds(engine, asked, &answer)) {
+        return tell_marginals(engine, watch, &answer, each, user);
+    }
+    bool is_stopped = engine->state == RUN_NO_MEMORY || engine->state == RUN_CANCELLED;
+    status ended = is_stopped ? run_as_status(engine->state) : STATUS_DONE;
+    uint64_t work = 0;
+    watch->worlds = NULL;
+    for (watch->cell_count = 1; ended == STATUS_DONE && count--; watch->cells++) {
+        asked->type = type_of_cell(engine, *watch->cells);
+        solve(engine, asked, &answer);
+        work += engine->work;
+        if (count && engine_ok(engine) && work > usual_work(engine)) {
+            engine_fail(engine, RUN_OVER_BUDGET);
+            report_budget(engine, (span){0});
+        }
+        ended = engine_ok(engine) ? each(user, *watch->cells, &answer) : run_as_status(engine->state);
+    }
+    return ended;
+}
+
 status odds_of_changes(odds_engine *engine, int32_t event, const word *arguments, const int32_t *after,
                        size_t after_count, cell_odds *each, void *user) {
     const world *state = &engine->vm->state;
     size_t cells = state->game_size + (size_t)state->cells.items[GAME_UNIT_COUNT] * state->unit_size;
-    cell_watch watch = {after, after_count, .listing = true, .changed = calloc(cells, sizeof(bool))};
-    status ended = watch.changed && LIST_RESERVE(&watch.before, cells) ? STATUS_DONE : STATUS_NO_MEMORY;
+    size_t *wanted = calloc(cells, sizeof *wanted);
+    interner worlds = {0};
+    cell_watch watch = {after,           after_count,
+                        wanted,          .values = calloc(cells, sizeof(word)),
+                        .listing = true, .changed = calloc(cells, sizeof(bool))};
+    status ended =
+        wanted && watch.values && watch.changed && LIST_RESERVE(&watch.before, cells) ? STATUS_DONE : STATUS_NO_MEMORY;
     for (size_t cell = 0; ended == STATUS_DONE && cell < cells; cell++) {
         watch.before.items[watch.before.count++] = cell < state->cells.count ? state->cells.items[cell] : 0;
     }
@@ -179,17 +261,18 @@ status odds_of_changes(odds_engine *engine, int32_t event, const word *arguments
         solve(engine, &asked, &answer);
         ended = run_as_status(engine->state);
     }
-    watch.listing = false;
-    for (; ended == STATUS_DONE && watch.cell < cells; watch.cell++) {
-        const slot *about = slot_of_cell(engine, watch.cell);
-        bool is_kind = about == &engine->code->layout.unit.items[UNIT_KIND];
-        if (watch.changed[watch.cell] && (is_kind || about->role == SLOT_FIELD)) {
-            asked.type = is_kind ? (model_type){.tag = TYPE_NUMBER} : about->field->type;
-            solve(engine, &asked, &answer);
-            ended = engine_ok(engine) ? each(user, watch.cell, &answer) : run_as_status(engine->state);
+    for (size_t cell = 0; ended == STATUS_DONE && cell < cells; cell++) {
+        if (watch.changed[cell] && (is_kind_cell(engine, cell) || slot_of_cell(engine, cell)->role == SLOT_FIELD)) {
+            wanted[watch.cell_count++] = cell;
         }
     }
+    watch.listing = false;
+    watch.worlds = &worlds;
+    ended = ended == STATUS_DONE ? tell_each_cell(engine, &asked, each, user) : ended;
     engine->vm->keeps_all = false;
+    intern_free(&worlds);
+    free(wanted);
+    free(watch.values);
     free(watch.changed);
     LIST_FREE(&watch.before);
     return ended;

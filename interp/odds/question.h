@@ -5,11 +5,15 @@
 
 #include "interp/odds/engine.h"
 
-/* For a question about what an event would do to one cell. */
+/* For a question about what an event would do to some cells. */
 typedef struct {
     const int32_t *after; /* Functions that follow the event. */
     size_t after_count;
-    size_t cell;
+    const size_t *cells;
+    size_t cell_count;
+    interner *worlds; /* For several cells: it numbers each list of their values, and the answer is of those numbers. */
+    word *values;     /* Room for one such list. */
+    size_t splits;
     bool listing; /* Instead, it sets `changed` for each cell that may not end as it was `before`. */
     LIST(word) before;
     bool *changed;

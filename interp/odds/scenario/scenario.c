@@ -327,13 +327,25 @@ static bool run_control(scenario_path *path, const cursor *now) {
     }
 }
 
-/* The question is about one cell, now that all its functions have returned; or about which fields may have changed. */
+enum { MOST_JOINT_SPLITS = 200 }; /* Beyond this, cells vary too freely to be asked about together. */
+
+/* The question is about its cells, now that all its functions have returned; or about which fields may have changed. */
 static bool finish_watching(scenario_path *path) {
     odds_engine *engine = path->engine;
     cell_watch *watch = engine->asked->watch;
-    word value = watch->listing ? 0 : place_holds(path, (word)watch->cell);
-    if (value == WORD_UNKNOWN) {
-        return split(path, (word)watch->cell, finish_watching);
+    word value = 0;
+    for (size_t i = 0; i < watch->cell_count; i++) {
+        value = watch->values[i] = place_holds(path, (word)watch->cells[i]);
+        if (value == WORD_UNKNOWN) {
+            engine_fail(engine, ++watch->splits > MOST_JOINT_SPLITS && watch->worlds ? RUN_OVER_BUDGET : RUN_DONE);
+            return spend(engine, i) && split(path, (word)watch->cells[i], finish_watching);
+        }
+    }
+    if (watch->worlds) {
+        value = intern(watch->worlds, watch->values, watch->cell_count * sizeof value, NULL);
+        if (!allocated(engine, value != NOT_INTERNED) || !spend(engine, watch->cell_count)) {
+            return false;
+        }
     }
     for (size_t cell = 0; watch->listing && cell < watch->before.count; cell++) {
         watch->changed[cell] = watch->changed[cell] || place_holds(path, (word)cell) != watch->before.items[cell];
