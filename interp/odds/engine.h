@@ -66,17 +66,19 @@ struct odds_engine {
     const program *code;
     odds_options options;
     run_status state;
+    int depth;         /* Calls within calls. */
+    int loops;         /* Loops within loops, through all of those calls. */
+    int needed;        /* With RUN_NEEDS_CELL, the unknown register that was read, or -1 if it was a cell. */
     span place;        /* Of the instruction in hand, for a message. */
     span endless;      /* Of the latest loop that had no way out. */
     span largest_roll; /* Of the roll whose dice are being dealt, for a refusal. */
     largest_work largest;
-    int needed;         /* With RUN_NEEDS_CELL, the unknown register that was read, or -1 if it was a cell. */
-    size_t most_worlds; /* If not 0, a flow with more fails in the same way, with `needed` set to TOO_MANY_WORLDS. */
-    int depth;          /* Calls within calls. */
-    const plan *apart;  /* Of the loop whose pass may end with new groups, or NULL. */
-    const tally *rough_ends; /* Of a pass that may drop its lightest paths, or NULL. */
+    size_t most_worlds; /* If not 0, a flow with more fails with RUN_NEEDS_CELL, and TOO_MANY_WORLDS is `needed`. */
+
+    /* Of a pass that is only followed roughly, or NULL. See markov/edges.h. */
+    const plan *apart;       /* It may end with new groups. */
+    const tally *rough_ends; /* It may drop its lightest paths. */
     size_t rough_bits;       /* Those are lighter than 2 to the minus this. */
-    int loops;               /* Loops within loops, through all of those calls. */
 
     /* How far to follow what has no end, and what came of it. See question.h. */
     const struct question *asked;

@@ -18,10 +18,13 @@ static const char rules[] =
     "check waits {\n let n = 0\n while d20 = 1 { n += 1 }\n return n\n}\n"
     "check explodes = d12! > 14\n"
     "check supposes = round(10 * chance(d3 > d2)) + d2\n"
+    "check counts {\n let n = 0\n let t = 0\n while n < 3 {\n t += d3\n n += 1\n }\n return t\n}\n"
     "unit Squad { lost: 0..3 }\n"
     "event hit for Squad { lost = min(3, lost + d2 - 1) }\n"
     "scenario fight {\n let a = Squad()\n let b = Squad()\n"
-    " for t in 1..2 {\n do a.hit\n if a.lost > 0 { do b.hit }\n }\n return a.lost + b.lost\n}\n";
+    " for t in 1..2 {\n do a.hit\n if a.lost > 0 { do b.hit }\n }\n return a.lost + b.lost\n}\n"
+    "scenario weather {\n for i in 1..3 { Squad() }\n let wet = d2 = 1\n"
+    " if wet { for s in Squad { do s.hit } }\n return count(s in Squad where s.lost > 0)\n}\n";
 
 /* A number that stands for the whole answer. */
 static void digest(const odds_answer *answer, mpq_t out) {
@@ -77,8 +80,8 @@ static void run_out_at_each_step(machine_bed *bed, const char *name) {
 }
 
 static void a_refusal_is_clean_and_harms_no_later_answer(void) {
-    static const char *const names[] = {"totals", "branches", "faces",    "rerolls", "walks",
-                                        "waits",  "explodes", "supposes", "fight"};
+    static const char *const names[] = {"totals",   "branches", "faces", "rerolls", "walks",  "waits",
+                                        "explodes", "supposes", "fight", "counts",  "weather"};
     machine_bed bed;
     bed_open(&bed, rules);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
