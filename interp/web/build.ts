@@ -37,6 +37,7 @@ function notices(sources: string, scripts: string[]): string {
   const packages = new Set(scripts.flatMap((path) => /node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? []));
   const texts = [
     ...[...packages].sort().map((name) => [name, `${HERE}/node_modules/${name}/LICENSE`]),
+    ["saxen, which read-excel-file has a copy of", `${HERE}/node_modules/saxen/LICENSE`],
     ["GMP (mini-gmp)", `${sources}/gmp/debian/copyright`],
     ["libcsv", `${sources}/libcsv/debian/copyright`],
     ["cmark-gfm", `${sources}/cmark-gfm/COPYING`],
@@ -84,7 +85,7 @@ function main([wasm = "", sources = "", target = ""]: string[]): void {
     style: bundle("style/page.css").code,
     script: script.code,
     library: packed(readFileSync(wasm)),
-    notices: packed(notices(sources, script.inputs)),
+    notices: packed(notices(sources, [...script.inputs, ...worker.inputs])),
   };
   const page = read(`${HERE}/page.html`).replace(/\{\{(\w+)\}\}/g, (whole, name: string) => parts[name] ?? whole);
   if (Buffer.byteLength(page) >= MOST_BYTES) throw new Error(`The page has grown to ${Buffer.byteLength(page)} bytes.`);

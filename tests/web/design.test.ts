@@ -66,7 +66,7 @@ onDesktop("a new house rule quotes the rows and results that there are to change
 
 onDesktop("names are completed, and pointing at one says what it means", async (user) => {
   const { keyboard } = user.page;
-  await user.receive("use stand_count\n## Two cards, please.\ncheck pair = d6\ncheck other = pair + morale_number\n");
+  await user.receive("use stand_count\n## Two cards, please.\ncheck pair = d6\n");
   await user.goTo("Design");
   await user.typeAtEnd("");
   await keyboard.type("amend fai");
@@ -74,10 +74,12 @@ onDesktop("names are completed, and pointing at one says what it means", async (
   await keyboard.type(" { 2 | fall_back_t");
   await user.page.getByRole("option", { name: /fall_back_turned.*backs turned/ }).click();
   await user.sees("amend failure { 2 | fall_back_turned");
+  await user.typeAtEnd(" }");
   await user.page.locator(".code-name", { hasText: "pair" }).hover();
   await user.page.locator(".gloss", { hasText: "Two cards, please." }).waitFor();
+  await user.page.getByRole("tab", { name: "Design" }).hover();
   await user.page.locator(".code-name", { hasText: "failure" }).hover();
-  await user.page.locator(".gloss", { hasText: /Failed check[^]*2-4 +\| rout/ }).waitFor();
+  await user.page.locator(".gloss", { hasText: /Failed check[^]*Before it was amended[^]*2-4 +\| rout/ }).waitFor();
 });
 
 onDesktop("the words of whole games are coloured", async (user) => {
@@ -196,7 +198,7 @@ onDesktop("tables opened together, from CSV, a web page, YAML and a workbook, be
     weather: "Rain 16.7%",
     wind: "Gale 12.5%",
     loot: "Gold 25.0%",
-    mud: 'Bog, 2" deep 10.0%',
+    going: 'Bog, 2" deep 10.0%',
     fog: "Thick 50.0%",
   };
   for (const [check, name] of Object.entries(rows)) {

@@ -14,7 +14,15 @@ onDesktop("it carries its libraries' notices", async (user) => {
   await user.goTo("Share");
   await user.press("Licences");
   const text = await user.field("Licence texts").innerText();
-  for (const owed of ["Marijn Haverbeke", "Petri Lehtinen", "Robert Gamble", "Unicode", "GNU LESSER GENERAL", "musl"]) {
+  for (const owed of [
+    "Marijn Haverbeke",
+    "Petri Lehtinen",
+    "Robert Gamble",
+    "Unicode",
+    "GNU LESSER GENERAL",
+    "musl",
+    "saxen",
+  ]) {
     assert.ok(text.includes(owed), owed);
   }
 });

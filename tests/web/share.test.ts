@@ -213,6 +213,16 @@ onDesktop("a complaint about a link goes with the next good one, and an empty bo
   assert.equal(await user.page.getByText("link is damaged").count(), 0);
 });
 
+// The first release's code made this, from `amend failure { 8-10 | hold }` over stand_count, with three stands.
+const FIRST_RELEASE_LINK =
+  "1.H4sIAAAAAAAAA1WN2QqDMBREf-Uyz2npAqX4KyqSJtcaGm8kSylY_72oT32bOcwyIxbPCRWML4_jbhR6t8G6_sclMaWsxXYmFMmN6JHFUq-d" +
+  "L5FppvvhfKIvDcFbWhpB2yqYgc0LFcYQtWco8GeKnJILggoXe4OCk6nk_XDbX8-uW_vp3rzmoJCY7aqWH7MjkGu1AAAA";
+
+onDesktop("a link from the first release still opens", async (user) => {
+  await user.arrive(`${PAGE_URL}#${FIRST_RELEASE_LINK}`);
+  await user.seesChance("hold", "1/6");
+});
+
 onDesktop("the files and the place that the first release stored still open", async (user) => {
   await user.page.addInitScript(() => {
     const place = { check: "hit", expression: "2d6", inputs: [["need", "6"]], given: "", seed: "" };

@@ -1,6 +1,7 @@
 // New files, and the text that each starts with.
 
 import type { Editor } from "../editor/editor";
+import { quote } from "../editor/quotation";
 import type { Check } from "../engine/answers";
 import { Lane } from "../engine/lane";
 import { folderOf, stemOf } from "../state/file_store";
@@ -19,11 +20,12 @@ export function spellingOf(session: Session, path: string): string {
   return !path.endsWith(".rules") || session.fileNameFor(stem) === `${stem}.rules` ? stem : quoted(stem);
 }
 
-async function quotation(session: Session, lane: Lane, { name, values }: Check): Promise<string> {
-  const source = session.compiled?.source;
-  const reply = source && (await lane.run({ kind: "show", source, name, form: "text", asWritten: true }));
-  const lines = (reply?.output.text ?? "").trimEnd().split("\n");
+async function commentOn({ compiled }: Session, lane: Lane, { name, values }: Check): Promise<string> {
+  if (!compiled) return "";
+  const { text, isAmended } = await quote(lane, compiled, name);
+  const lines = text.split("\n");
   if (lines.length > MOST_LINES_QUOTED) lines.splice(MOST_LINES_QUOTED, Infinity, "  …");
+  if (isAmended) lines.push("That was before it was amended.");
   if (values) lines.push(`Its results: ${values.map(({ value }) => value).join(", ")}`);
   return lines.map((line) => `# ${line}`.trimEnd() + "\n").join("");
 }
@@ -36,7 +38,7 @@ export async function houseRule(session: Session, title: string): Promise<string
   const others = amendable.slice(MOST_RULES_QUOTED).map(({ name }) => name);
   const lane = new Lane(session.engine);
   const quotations = [];
-  for (const check of amendable.slice(0, MOST_RULES_QUOTED)) quotations.push(await quotation(session, lane, check));
+  for (const check of amendable.slice(0, MOST_RULES_QUOTED)) quotations.push(await commentOn(session, lane, check));
   lane.cancel();
   return [
     `ruleset ${quoted(title)}\nuse ${base}\n`,

@@ -44,6 +44,8 @@ export class Editor {
   private readonly states = new Map<string, EditorState>();
   private readonly help: Extension;
   private path = "";
+  /** The user has changed the text since the last verdict on it. */
+  private hasTyped = false;
 
   constructor(private readonly session: Session) {
     this.help = helpFor(session);
@@ -118,8 +120,9 @@ export class Editor {
         inputmode: this.session.isOwn() ? "text" : "none",
       }),
       EditorView.updateListener.of(({ docChanged, state, transactions }) => {
-        if (docChanged && !transactions.some((change) => change.annotation(Transaction.remote)))
-          this.session.edit(state.doc.toString());
+        if (!docChanged || transactions.some((change) => change.annotation(Transaction.remote))) return;
+        this.hasTyped = true;
+        this.session.edit(state.doc.toString());
       }),
     ];
     return EditorState.create({ doc: text, extensions });
@@ -134,6 +137,8 @@ export class Editor {
         severity: problem.isError ? "error" : "warning",
         message: problem.message,
       }));
-    this.view.dispatch(setDiagnostics(state, diagnostics));
+    // The list of mistakes takes room from the editor, and could hide the line that is being typed.
+    this.view.dispatch(setDiagnostics(state, diagnostics), { scrollIntoView: this.hasTyped && this.view.hasFocus });
+    this.hasTyped = false;
   }
 }

@@ -3,13 +3,14 @@
 import { acceptCompletion, autocompletion, type Completion, type CompletionContext } from "@codemirror/autocomplete";
 import type { CompletionResult } from "@codemirror/autocomplete";
 import { syntaxTree } from "@codemirror/language";
-import type { EditorState, Extension } from "@codemirror/state";
+import type { EditorState, Extension, Transaction } from "@codemirror/state";
 import { activateHover, EditorView, hoverTooltip, keymap, type Tooltip, tooltips } from "@codemirror/view";
 import { Lane } from "../engine/lane";
 import { folderOf, stemOf } from "../state/file_store";
 import type { Session } from "../state/session";
 import { h } from "../views/dom";
 import { type Entry, glossaryOf } from "./glossary";
+import { quote } from "./quotation";
 import { BUILT_IN, CONSTANTS, DECLARATIONS, KEYWORDS } from "./words";
 
 const NAME_SO_FAR = /[\p{L}\p{M}\p{N}_]*$/u;
@@ -72,18 +73,17 @@ class Help {
     return { from: pos - typed.length, options };
   }
 
-  private async meaningView({ label, about, meaning, quotedAs: name }: Entry, quote: boolean): Promise<HTMLElement> {
-    const source = quote && this.session.compiled?.source;
-    const reply =
-      source && name ? await this.lane.run({ kind: "show", source, name, form: "text", asWritten: true }) : null;
-    const written = reply?.output.text?.replace(/^##.*\n/gm, "").trim();
+  private async meaningView({ label, about, meaning, quotedAs: name }: Entry, isQuoted: boolean): Promise<HTMLElement> {
+    const { compiled } = this.session;
+    const written = isQuoted && compiled && name ? await quote(this.lane, compiled, name) : undefined;
     return h(
       "div",
       {},
       h("strong", {}, label),
       h("p.note", {}, about),
       meaning && h("p", {}, meaning),
-      written && h("pre", {}, written),
+      written?.isAmended && h("p.note", {}, "Before it was amended:"),
+      written?.text && h("pre", {}, written.text.replace(/^##.*\n/gm, "")),
     );
   }
 
@@ -104,13 +104,8 @@ export function helpFor(session: Session): Extension {
   const help = new Help(session);
   const hover = hoverTooltip((view, position) => help.explain(view, position), { hideOnChange: true });
   const explainAt = (view: EditorView, position: number | null): boolean => {
-    const until = ({
-      docChanged,
-      selection,
-    }: {
-      docChanged: boolean;
-      selection?: { main: { head: number } };
-    }): boolean => docChanged || (selection !== undefined && selection.main.head !== position);
+    const until = ({ docChanged, selection }: Transaction): boolean =>
+      docChanged || (selection !== undefined && selection.main.head !== position);
     if (position !== null) activateHover(view, position, 1, { tooltip: hover, until });
     return true;
   };

@@ -32,7 +32,8 @@ function noticeView(place: HTMLElement, style: string, message: string, way?: Wa
     dismiss();
     way?.[1]();
   };
-  const buttons = (way ?? place === lasting) && [way && button(way[0], take), button("Dismiss", dismiss)];
+  const buttons =
+    (way ?? place === lasting) && h("span.ways", {}, way && button(way[0], take), button("Dismiss", dismiss));
   return h("p", { class: style }, h("span", {}, message), buttons);
 }
 
