@@ -11,6 +11,9 @@ export const MUSTER = join(BUILD, "muster");
 export const PAGE_FILE = join(BUILD, "muster.html");
 export const PAGE_URL = pathToFileURL(PAGE_FILE).href;
 
+/** Far beyond any step, so that a busy machine does not fail one. */
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 180_000);
+
 export const PHONE: BrowserContextOptions = { viewport: { width: 375, height: 667 }, isMobile: true, hasTouch: true };
 export const DESKTOP: BrowserContextOptions = { viewport: { width: 1280, height: 800 } };
 
