@@ -1,5 +1,6 @@
 """What the tests of installing and packaging share."""
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -21,6 +22,11 @@ def run(*command, cwd=ROOT, env=None, status=0):
 
 def make(*words):
     return run("make", "-s", f"BUILD={BUILD}", *words)
+
+
+def libraries_of(program):
+    """The shared libraries that it names itself."""
+    return re.findall(r"\(NEEDED\).*\[(lib.*)\]", run("readelf", "--dynamic", program))
 
 
 def files_under(folder):

@@ -1,8 +1,10 @@
 """make deb and make dist."""
 import os
+import re
 import unittest
+from pathlib import Path
 
-from commands import BUILD, ROOT, FolderTest, files_under, make, run
+from commands import BUILD, ROOT, FolderTest, files_under, libraries_of, make, run
 
 
 def newest(pattern):
@@ -13,8 +15,10 @@ class Packages(FolderTest):
     def test_the_debian_package_installs_runs_and_is_removed(self):
         make("deb")
         package, root = newest("muster_*.deb"), self.folder / "root"
-        for library in ("libc6", "libgmp10", "libcsv3", "libsqlite3-0", "libedit2"):
-            self.assertIn(library, run("dpkg-deb", "--field", package, "Depends"))
+        depends = re.findall(r"(?:^|, )([^\s,]+)", run("dpkg-deb", "--field", package, "Depends"))
+        self.assertIn("libc6", depends)
+        brought = {Path(file).name for file in run("dpkg-query", "--listfiles", *depends).splitlines()}
+        self.assertLessEqual(set(libraries_of(ROOT / BUILD / "muster")), brought)
         (root / "var/lib/dpkg").mkdir(parents=True)
         # This root is empty, so the libraries that the package depends on are the machine's.
         dpkg = ["dpkg", f"--root={root}", "--force-depends,not-root,bad-path", "--log=/dev/null"]
