@@ -283,5 +283,5 @@ term term_if(odds_engine *engine, term_kind kind, term test, term then, term oth
     term made =
         term_make(engine, kind, 0, operands, COUNT_OF(operands), fmin(term_low(operands[1]), term_low(operands[2])),
                   fmax(term_high(operands[1]), term_high(operands[2])));
-    return term_add(engine, made, base, 1);
+    return base.node || base.offset ? term_add(engine, made, base, 1) : made;
 }

@@ -7,12 +7,13 @@
 /* The order of dealing never changes the answer, but it can change the work a thousandfold. These are its bits. */
 enum { ORDER_UPWARDS = 1, ORDER_AS_READ = 2, ORDERS = 4 };
 
-enum { FIRST_PATIENCE = 150000, MORE_PATIENCE = 8 };
+/* Work, for the first try at a stretch and for a rehearsal. If no rehearsal ends, each is given as much as that try. */
+enum { FIRST_PATIENCE = 1000000, REHEARSAL_PATIENCE = 150000 };
 
 /* What has been learnt of the stretches that start at one instruction. */
 struct stretch_notes {
-    bool rehearsed; /* One was slow to deal, and so they are now dealt in `order`. */
-    int order;
+    int order;           /* Of the latest. */
+    bool rehearsed;      /* One was slow to deal, and so that order is now kept. */
     int32_t first, last; /* None has tried an instruction outside these, */
     int32_t *inputs;     /* so only these registers can make a difference to them, */
     size_t input_count;
@@ -131,18 +132,19 @@ static int rehearse(attempt *work, int guess, uint64_t patience) {
 static const distribution *deal_in_best_order(attempt *work, struct stretch_notes *notes) {
     uint64_t patience = threshold(work->engine, FIRST_PATIENCE) + 1;
     if (!notes->rehearsed) {
-        bool ready = execute_stretch(work, 0, false);
+        bool ready = execute_stretch(work, notes->order, false);
         int guess = ready && work->run.rising > 0 && !work->run.sources.nested ? ORDER_UPWARDS : 0;
-        if (!ready || (guess && !execute_stretch(work, guess, false))) {
+        if (!ready || (guess != notes->order && !execute_stretch(work, guess, false))) {
             return NULL;
         }
+        notes->order = guess;
         work->run.sources.patience = patience;
         const distribution *values = deal_terms(&work->run.sources, work->end.wanted, work->end.count);
         if (values || !engine_ok(work->engine)) {
             return values;
         }
-        int best = rehearse(work, guess, FIRST_PATIENCE);
-        best = best < 0 ? rehearse(work, guess, (uint64_t)FIRST_PATIENCE * MORE_PATIENCE) : best;
+        int best = rehearse(work, guess, REHEARSAL_PATIENCE);
+        best = best < 0 ? rehearse(work, guess, FIRST_PATIENCE) : best;
         notes->order = best < 0 ? guess : best;
         notes->rehearsed = true;
     }

@@ -79,7 +79,7 @@ static term image_of(substitution *change, const term_node *node) {
     if (node->kind == TERM_COUNT || !spend(engine, 4)) {
         return (term){node, 0};
     }
-    const word key[] = {node->id, change->version};
+    const int32_t key[] = {node->id, (int32_t)change->version};
     bool added = false;
     int32_t number = intern(&change->seen, key, sizeof key, &added);
     if (!allocated(engine, number != NOT_INTERNED && (!added || LIST_PUSH(&change->images, term_of(0))))) {
@@ -98,7 +98,8 @@ term substitute(substitution *change, term value) {
         node->last_face < change->first_face) {
         return value;
     }
-    return term_add(change->engine, image_of(change, node), term_of(value.offset), 1);
+    term image = image_of(change, node);
+    return value.offset ? term_add(change->engine, image, term_of(value.offset), 1) : image;
 }
 
 void substitution_forget(substitution *change) {

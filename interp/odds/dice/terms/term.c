@@ -64,35 +64,52 @@ static void summarise(term_node *node) {
     }
 }
 
-static const term_node *add_node(odds_engine *engine, term_node draft, const word *key, size_t length) {
-    term_node *node = engine_array(engine, 1, sizeof *node + draft.count * sizeof(term));
-    if (!node) {
-        return NULL;
+static const term_node *add_node(odds_engine *engine, const term_node *draft, int32_t id) {
+    term_node *node = engine_array(engine, 1, sizeof *node + draft->count * sizeof(term));
+    if (node) {
+        *node = *draft;
+        node->id = id;
+        node->operands = memcpy(node + 1, draft->operands, draft->count * sizeof(term));
+        summarise(node);
     }
-    *node = draft;
-    node->id = (int32_t)intern_count(&engine->pure_memo.keys);
-    node->operands = memcpy(node + 1, draft.operands, draft.count * sizeof(term));
-    summarise(node);
-    return memo_keep(engine, &engine->pure_memo, key, length, node);
+    return node;
 }
 
-static const term_node *find_node(odds_engine *engine, term_node draft) {
-    size_t length = 2 + 2 * draft.count;
-    scratch *key = spend(engine, 6 + draft.count) ? borrow(engine, length) : NULL;
-    if (!key) {
-        return NULL;
+static uint64_t hash_node(const term_node *node) {
+    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash = (uint64_t)node->label * odd + node->kind;
+    for (size_t i = 0; i < node->count; i++) {
+        hash = (hash ^ hash >> 29) * odd + (uint64_t)term_id(node->operands[i]);
+        hash = (hash ^ hash >> 29) * odd + (uint64_t)node->operands[i].offset;
     }
-    word *words = key->words.items;
-    words[0] = (word)(draft.kind + 1) << 32 | KEY_MIXED;
-    words[1] = draft.label;
-    for (size_t i = 0; i < draft.count; i++) {
-        words[2 + 2 * i] = term_id(draft.operands[i]);
-        words[3 + 2 * i] = draft.operands[i].offset;
+    return hash * odd;
+}
+
+static bool are_alike(const term_node *a, const term_node *b) {
+    bool alike = a->kind == b->kind && a->label == b->label && a->count == b->count;
+    for (size_t i = 0; alike && i < a->count; i++) {
+        alike = term_same(a->operands[i], b->operands[i]);
     }
-    const term_node *node = memo_find(&engine->pure_memo, words, length);
-    node = node ? node : add_node(engine, draft, words, length);
-    give_back(engine, key);
-    return node;
+    return alike;
+}
+
+/* Nodes are many, so the memo's key is only a hash. If that is another node's, the next one is tried. */
+static const term_node *find_node(odds_engine *engine, const term_node *draft) {
+    memo *known = &engine->pure_memo;
+    for (uint64_t hash = hash_node(draft) >> 8; spend(engine, 6 + draft->count); hash++) {
+        const uint64_t key = hash << 8 | KEY_MIXED;
+        bool added = false;
+        bool room = LIST_RESERVE(&known->values, known->values.count + 1);
+        int32_t id = room ? intern(&known->keys, &key, sizeof key, &added) : NOT_INTERNED;
+        if (added) {
+            known->values.items[known->values.count++] = spend(engine, 12) ? add_node(engine, draft, id) : NULL;
+        }
+        const term_node *node = allocated(engine, id != NOT_INTERNED) ? known->values.items[id] : NULL;
+        if (added || !node || are_alike(node, draft)) {
+            return node;
+        }
+    }
+    return NULL;
 }
 
 term term_range(odds_engine *engine, double low, double high) {
@@ -103,7 +120,7 @@ term term_range(odds_engine *engine, double low, double high) {
     }
     const term ends[] = {term_of(isinf(low) ? INT64_MIN : (word)low), term_of(isinf(high) ? INT64_MAX : (word)high)};
     term_node draft = {.kind = TERM_RANGE, .operands = ends, .count = COUNT_OF(ends), .low = low, .high = high};
-    return (term){.node = find_node(engine, draft)};
+    return (term){.node = find_node(engine, &draft)};
 }
 
 term term_unknown(odds_engine *engine) {
@@ -124,7 +141,7 @@ term term_make(odds_engine *engine, term_kind kind, word label, const term *oper
     if (kind != TERM_ROLL && (draft.low == draft.high || (!counts && (vague || kind != TERM_FAULT)))) {
         return term_range(engine, low, high);
     }
-    return (term){.node = find_node(engine, draft)};
+    return (term){.node = find_node(engine, &draft)};
 }
 
 term term_of_face(odds_engine *engine, word face) {

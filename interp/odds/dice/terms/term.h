@@ -49,13 +49,13 @@ struct term_node {
     const term *operands;
     double low, high; /* Bounds, which may be infinite. A ROLL's are those of its faces. */
 
-    uint32_t sources; /* A bit for each whose counts are in it; and those counts' faces lie between these. */
-    word first_face, last_face;
+    term size; /* Of a ROLL, if how it was made says more simply than its counts do; otherwise 0. */
+
+    word first_face, last_face; /* The faces of its counts lie between these, */
+    uint32_t sources;           /* and this has a bit for each of their sources. */
     int depth;
     bool vague;    /* It holds a RANGE, so it may differ from itself. */
     bool is_total; /* It is a COUNT, or a SUM of nothing but COUNTs. */
-
-    term size; /* Of a ROLL, if how it was made says more simply than its counts do; otherwise 0. */
 
     int total_count; /* It reads the dice only through these totals, unless this is over MOST_TOTALS. */
     int32_t totals[MOST_TOTALS];
