@@ -48,7 +48,7 @@ class Installed(FolderTest):
         self.assertIn("libmuster.so.1", run("readelf", "-d", self.folder / "embed"))
 
     def test_the_program_in_the_manual_prints_what_it_says(self):
-        [program] = re.findall(r"```c\n(.*?)```", (ROOT / "docs/embedding.md").read_text(), re.S)
+        [program] = re.findall(r"```c\n(#include .*?)```", (ROOT / "docs/embedding.md").read_text(), re.S)
         (self.folder / "least.c").write_text(program)
         run("cc", "-Wall", "-Werror", "least.c", *self.pkg_config("--cflags", "--libs"), "-o", "least", cwd=self.folder)
         said = run("./least", cwd=self.folder, env={"LD_LIBRARY_PATH": str(self.prefix / "lib")})

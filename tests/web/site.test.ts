@@ -107,7 +107,7 @@ onHost("Chromium would install it, and it opens with no signal after the browser
   profile = openProfile();
   host.hasSignal = false;
   for (const address of [manifest.startUrl ?? "", url, `${url}?from=newsletter`]) {
-    await (await visit(address))[0].sees(/Resolve 1/);
+    assert.ok(await (await visit(address))[0].has(".primary.due"), "the check is still due");
   }
 });
 
