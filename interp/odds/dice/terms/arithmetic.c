@@ -244,7 +244,7 @@ static bool is_choice(term value) {
 
 /* An arm need not make the same test again. */
 static term given_test(odds_engine *engine, term_kind kind, term test, term arm, bool passed) {
-    bool again = term_is(arm, kind) && !test.node->vague && term_same(arm.node->operands[0], test);
+    bool again = arm.node && arm.node->kind == kind && !test.node->vague && term_same(arm.node->operands[0], test);
     return again ? operand_of(engine, arm, passed ? 1 : 2) : arm;
 }
 
