@@ -54,7 +54,7 @@ typedef enum {
 
 /* What has been largest in a question, to name if it is refused. */
 typedef struct {
-    span loop, join;
+    span loop, join, step; /* The last is where a scenario had got to. */
     size_t states, units;
     const model_kind *kind;
 } largest_work;

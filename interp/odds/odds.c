@@ -29,7 +29,7 @@ double odds_spent(const odds_engine *engine) {
 static void report_budget(odds_engine *engine, span place) {
     problems *found = engine->vm->found;
     const largest_work *largest = &engine->largest;
-    const span causes[] = {largest->join, engine->largest_roll, largest->loop, place};
+    const span causes[] = {largest->join, engine->largest_roll, largest->loop, largest->step, place};
     size_t cause = 0;
     while (cause + 1 < COUNT_OF(causes) && !causes[cause].file) {
         cause++;
@@ -42,6 +42,8 @@ static void report_budget(odds_engine *engine, span place) {
         problem_detail(found, "It is this roll that has too many ways to fall.");
     } else if (cause == 2) {
         problem_detail(found, "This can go round in too many ways, or for too long.");
+    } else if (cause == 3) {
+        problem_detail(found, "By this step, the units' fields can stand in too many ways.");
     }
 }
 

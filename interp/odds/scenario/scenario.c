@@ -398,6 +398,11 @@ static void run_paths(scenario *run) {
     while (path) {
         while (going && !path->ended &&
                (!run->waiting.count || path_is_behind(path, run->waiting.items[run->waiting.count - 1]))) {
+            const activation *script = path->calls.items;
+            if (path->calls.count) {
+                engine->largest.step =
+                    script->map->body->places[script->at - (path->calls.count > 1 && script->at > 0)];
+            }
             going = run_instruction(path) && spend(engine, 3);
         }
         going = path_wait(path);
