@@ -38,12 +38,25 @@ function makeGames(folder: string): void {
   muster(["play", "large.muster"], commands.join("\n"));
 }
 
+/** Gives a clock of the CPU time of a whole tab, workers and all, in ms. A busy machine alters it little. */
+export async function cpuClock(page: Page): Promise<() => Promise<number>> {
+  const tools = await page.context().newCDPSession(page);
+  await tools.send("Performance.enable");
+  return async () => {
+    const { metrics } = await tools.send("Performance.getMetrics");
+    return 1000 * (metrics.find(({ name }) => name === "ProcessTime")?.value ?? NaN);
+  };
+}
+
+/** Runs in the page, until nothing is being worked out or waiting to be drawn. */
+async function settle(): Promise<void> {
+  do await new Promise((next) => requestAnimationFrame(() => setTimeout(next)));
+  while (document.querySelector(".battle [aria-busy]"));
+}
+
 /** Runs in the page. `target` is a selector, and then any words that the button must start with. */
 async function timeTap([selector, words = ""]: string[]): Promise<number> {
   const isBusy = (): boolean => document.querySelector(".battle [aria-busy]:not(.live-odds)") !== null;
-  const frame = (): Promise<unknown> => new Promise((next) => requestAnimationFrame(() => setTimeout(next)));
-  do await frame();
-  while (document.querySelector("[aria-busy]"));
   const all = [...document.querySelectorAll<HTMLElement>(selector ?? "")];
   const target = all.find((each) => each.textContent.startsWith(words));
   if (!target) throw new Error(`There is no ${selector ?? ""} ${words} to tap.`);
@@ -56,7 +69,7 @@ async function timeTap([selector, words = ""]: string[]): Promise<number> {
       watcher.disconnect();
       answered();
     }
-    watcher.observe(document.body, { subtree: true, attributeFilter: ["aria-busy"] });
+    watcher.observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-busy"] });
     look();
   });
   document.body.getBoundingClientRect();
@@ -86,29 +99,38 @@ async function timeOpening(page: Page): Promise<number> {
   return Number(await page.locator("body[data-opened]").getAttribute("data-opened"));
 }
 
-export interface BattleTimes {
-  taps: Map<string, number[]>;
-  openings: Map<string, number[]>;
+export type Timings = Map<string, { elapsed: number; cpu: number }[]>;
+
+async function timerOf(
+  page: Page,
+): Promise<(into: Timings, name: string, time: () => Promise<number>) => Promise<void>> {
+  const cpuMs = await cpuClock(page);
+  return async (into, name, time) => {
+    await page.evaluate(settle);
+    const before = await cpuMs();
+    const elapsed = await time();
+    into.set(name, [...(into.get(name) ?? []), { elapsed, cpu: (await cpuMs()) - before }]);
+  };
 }
 
-export async function timeBattle(browser: Browser): Promise<BattleTimes> {
+export async function timeBattle(browser: Browser): Promise<{ taps: Timings; openings: Timings }> {
   const folder = mkdtempSync(join(tmpdir(), "muster-"));
   makeGames(folder);
   const empty = await openGame(browser, join(folder, "empty.muster"));
   const large = await openGame(browser, join(folder, "large.muster"));
   rmSync(folder, { recursive: true });
 
-  const times: BattleTimes = { taps: new Map(), openings: new Map() };
-  const note = (list: Map<string, number[]>, name: string, time: number): unknown =>
-    list.set(name, [...(list.get(name) ?? []), time]);
+  const [timeEmpty, timeLarge] = [await timerOf(empty), await timerOf(large)];
+  const openings: Timings = new Map();
   for (let opening = 0; opening < OPENINGS; opening++) {
-    note(times.openings, "an empty game", await timeOpening(empty));
-    note(times.openings, "200 units, 2,000 commands", await timeOpening(large));
+    await timeEmpty(openings, "an empty game", () => timeOpening(empty));
+    await timeLarge(openings, "200 units, 2,000 commands", () => timeOpening(large));
   }
   await empty.close();
 
-  const tap = async (name: string, ...target: string[]): Promise<unknown> =>
-    note(times.taps, name, await large.evaluate(timeTap, target));
+  const taps: Timings = new Map();
+  const tap = (name: string, ...target: string[]): Promise<void> =>
+    timeLarge(taps, name, () => large.evaluate(timeTap, target));
   for (let round = 1; round <= ROUNDS; round++) {
     await tap("a unit", `[data-unit="Platoon ${8 * round}"]`);
     await tap("an event", ".panel button", "Is defeated");
@@ -119,5 +141,5 @@ export async function timeBattle(browser: Browser): Promise<BattleTimes> {
     await tap("End turn", ".board .thumb-bar button", "End turn");
   }
   await large.close();
-  return times;
+  return { taps, openings };
 }

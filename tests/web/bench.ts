@@ -5,7 +5,7 @@
 
 import type { Browser } from "playwright-core";
 import { checksIn, type Listing, rulesetsIn, type Summary } from "../../interp/web/engine/answers";
-import { timeBattle } from "./battle_timing";
+import { cpuClock, timeBattle, type Timings } from "./battle_timing";
 import { launch, muster, PAGE_URL, PHONE } from "./browser";
 
 const FRAME_MS = 1000 / 60;
@@ -46,30 +46,28 @@ function medianOf(times: number[]): number {
   return [...times].sort((a, b) => a - b)[times.length >> 1] ?? NaN;
 }
 
+function printTimings(title: string, against: string, timings: Timings, peerMs: number): void {
+  row(title, "median ms", against, "slowest ms", "CPU ms");
+  for (const [name, all] of timings) {
+    const times = all.map(({ elapsed }) => elapsed);
+    const [median, cpu] = [medianOf(times), medianOf(all.map((each) => each.cpu))];
+    row(name, median.toFixed(1), (median / peerMs).toFixed(2), Math.max(...times).toFixed(1), cpu.toFixed(1));
+  }
+}
+
 async function benchBattle(browser: Browser): Promise<void> {
   const { taps, openings } = await timeBattle(browser);
-  row("200 units, 2,000 commands: a tap on", "median ms", "of 3 frames", "slowest ms");
-  for (const [name, times] of taps) {
-    const median = medianOf(times);
-    row(name, median.toFixed(1), (median / (3 * FRAME_MS)).toFixed(2), Math.max(...times).toFixed(1));
-  }
+  const emptyMs = medianOf(openings.get("an empty game")?.map(({ elapsed }) => elapsed) ?? []);
+  printTimings("200 units, 2,000 commands: a tap on", "of 3 frames", taps, 3 * FRAME_MS);
   console.log();
-  row("From a reload to the board", "median ms", "of empty", "slowest ms");
-  for (const [name, times] of openings) {
-    const share = medianOf(times) / medianOf(openings.get("an empty game") ?? []);
-    row(name, medianOf(times).toFixed(0), share.toFixed(2), Math.max(...times).toFixed(0));
-  }
+  printTimings("From a reload to the board", "of empty", openings, emptyMs);
 }
 
 async function benchChecks(browser: Browser): Promise<void> {
   const page = await browser.newPage(PHONE);
   await page.goto(PAGE_URL);
   await page.getByRole("tab", { name: "One check" }).click();
-  const tools = await page.context().newCDPSession(page);
-  await tools.send("Performance.enable");
-  const cpuMs = async (): Promise<number> =>
-    1000 *
-    ((await tools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ProcessTime")?.value ?? NaN);
+  const cpuMs = await cpuClock(page);
   row("From a touch to the odds", "median ms", "of a frame", "slowest ms", "CPU ms");
   for (const { name } of rulesetsIn(muster("list") as Listing)) {
     await page.getByLabel("Ruleset").selectOption(name);
