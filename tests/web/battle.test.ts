@@ -27,8 +27,19 @@ atTheTable("a hit on a ww2 platoon and its test take at most 7 taps, whatever th
     while (await player.panel.locator(".asking").count()) await player.press(/^(No|Continue)$/);
     assert.ok(player.taps <= 7, `${player.taps} taps for a ${face}`);
     assert.match((await player.orders()).join(), /^3 Platoon /);
-    await player.tap("Undo", "Resolve 1");
+    await player.tap("Undo", "Resolve (1 due)");
   }
+});
+
+atTheTable("a newcomer is told what to tap, and why a report needs no check only on asking", async (player) => {
+  await player.start("ww2");
+  await player.sees("Tap a unit");
+  await player.pick("3 Platoon");
+  await player.tap("Takes losses", "Elements suppressed: more", "Report it");
+  assert.deepEqual(await player.orders(), ["This calls for no check."]);
+  assert.ok(await player.panel.getByText("First suppression").isHidden());
+  await player.touch(player.panel.getByText("The details"));
+  await player.sees("First suppression");
 });
 
 atTheTable("every bundled system starts with its ready-made armies", async (player) => {
@@ -147,7 +158,7 @@ onPatrol(
   "a total will do for dice, a choice is asked as it arises, and an answer can be changed",
   ["Red hit"],
   async (player) => {
-    await player.tap("Resolve 1", "Total", "1", "3", "OK");
+    await player.tap("Resolve (1 due)", "Total", "1", "3", "OK");
     await player.panel.getByRole("alert").getByText(/12/).waitFor();
     await player.tap("Rub out a digit", "Rub out a digit", "3", "OK", "Change my last answer");
     await player.throws(3, 3);
@@ -157,7 +168,7 @@ onPatrol(
 );
 
 onPatrol("Muster rolls the dice that the command line would", ["Red hit"], async (player) => {
-  await player.tap("Resolve 1", "Roll for me");
+  await player.tap("Resolve (1 due)", "Roll for me");
   if (await player.button("No").count()) await player.press("No");
   await player.press("Close");
   const dice = (game: Buffer): string | undefined => journalOf(game)[1]?.dice;
@@ -195,7 +206,7 @@ onPatrol("several units take one event, which one Undo takes back and Redo resto
   await player.tap("Pick more units", "All of Units");
   await player.pick("Hussars");
   await player.tap("Report on 2", "Is hit", "Report it", "Overrule this check");
-  await player.button("Resolve 1").waitFor();
+  await player.button("Resolve (1 due)").waitFor();
   await player.tap("Undo", "Undo");
   for (const unit of ["Red", "Blue"]) await player.cardSays(unit, /Lost 0/);
   await player.press("Redo");

@@ -46,9 +46,10 @@ onPatrol("a reload keeps the game, the ticks and half a throw, and doubles nothi
 });
 
 onPatrol("a question that is cancelled leaves its check due", ["Red hit"], async (player) => {
-  await player.press("Resolve 1");
+  await player.press("Resolve (1 due)");
   await player.throws(1, 1);
   await player.press("Close");
+  await player.sees("That was not finished");
   await player.reload();
   await player.cardSays("Red", /Nerve is due Lost 1 State Steady/);
   assert.deepEqual(await commandsOf(player), ["Red hit"]);
@@ -76,8 +77,8 @@ onPatrol("a double tap acts once", [], async (player) => {
 
 onPatrol("a second tab follows the first, and drops a question that has been settled", ["Red hit"], async (player) => {
   const other = await player.secondTab();
-  await other.press("Resolve 1");
-  await player.press("Resolve 1");
+  await other.press("Resolve (1 due)");
+  await player.press("Resolve (1 due)");
   await player.throws(6, 6);
   await other.sees("played in another tab");
   assert.equal(await other.panel.count(), 0);
@@ -95,12 +96,12 @@ onPatrol("a tab that has missed the news cannot play the same step again", [], a
 
 onPatrol("with full storage nothing is done, the file is offered, and play can go on", ["Red hit"], async (player) => {
   await fillStorage(player, true);
-  await player.press("Resolve 1");
+  await player.press("Resolve (1 due)");
   await player.throws(6, 6);
   await player.sees("could not store this, so nothing was done");
   await player.press("Close");
   assert.equal(journalOf(await player.downloads("Save the file")).length, 1);
-  await player.tap("Play on anyway", "Resolve 1");
+  await player.tap("Play on anyway", "Resolve (1 due)");
   await player.throws(6, 6);
   await player.press("Done");
   await player.sees("not keeping this game");
@@ -161,7 +162,7 @@ atTheTable("several games are listed, latest first, and lasting storage is asked
 });
 
 onPatrol("the page and the command line take turns with one file, journal and all", ["Red hit 3"], async (player) => {
-  await player.press("Resolve 1");
+  await player.press("Resolve (1 due)");
   await player.throws(6, 6);
   await player.press("Done");
   const [, file] = onCommandLine({ "game.muster": await player.gameFile() }, ["play", "undo", "2"]);

@@ -8,7 +8,7 @@ import type { Table } from "./table";
 
 const STEPS_AT_FIRST = 50;
 
-export async function showLog(table: Table, most = STEPS_AT_FIRST): Promise<void> {
+export async function showLog(table: Table, back: () => void, most = STEPS_AT_FIRST): Promise<void> {
   const reply = await table.look({ command: `log ${most}` });
   if (!reply) return;
   const steps = read("log", reply).log.reverse();
@@ -18,7 +18,7 @@ export async function showLog(table: Table, most = STEPS_AT_FIRST): Promise<void
     h("div.entry", {}, h("strong", {}, command), text.trim() && h("pre", {}, text.trimEnd())),
   ]);
   const more = async (): Promise<void> => {
-    await showLog(table, 4 * most);
+    await showLog(table, back, 4 * most);
     table.panel.element.querySelectorAll(".entry")[most]?.scrollIntoView();
   };
   table.panel.show({
@@ -28,6 +28,7 @@ export async function showLog(table: Table, most = STEPS_AT_FIRST): Promise<void
       steps.length > 0 ? entries : h("p", {}, "Nothing has happened yet."),
       table.board.done > most && table.button("Show earlier commands", more),
     ],
+    back,
   });
 }
 
@@ -87,7 +88,7 @@ export function battleView({ battle, turns, over, unrecorded, units, luck }: Bat
   );
 }
 
-export async function showReport(table: Table): Promise<void> {
+export async function showReport(table: Table, back: () => void): Promise<void> {
   const reply = await table.look({ command: "report" });
   if (!reply) return;
   const save = async (): Promise<void> => {
@@ -100,5 +101,6 @@ export async function showReport(table: Table): Promise<void> {
     subtitle: table.game.entry.name,
     body: battles.map((battle) => [battleView(battle), battle.said.map((words) => h("p.remark", {}, words))]),
     dock: table.button("Save it as a page to print", save, { class: "wide" }),
+    back,
   });
 }

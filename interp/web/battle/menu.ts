@@ -45,6 +45,7 @@ function rename(table: Table): void {
 export function showMenu(table: Table): void {
   const item = (label: string, action: () => unknown, note: string | null = null): HTMLElement =>
     listButton(table, label, note, action);
+  const back = (): void => showMenu(table);
   const saveRoster = async (): Promise<void> => {
     const reply = await table.look({ command: "export", form: "csv" });
     if (reply) download(`${table.game.entry.name}.csv`, reply.output.csv ?? "");
@@ -59,12 +60,12 @@ export function showMenu(table: Table): void {
       h(
         "div.list",
         {},
-        item("The log", () => showLog(table)),
-        item("The report", () => showReport(table)),
+        item("The log", () => showLog(table, back)),
+        item("The report", () => showReport(table, back)),
         item("Add a unit", () => addUnit(table)),
         table.board.queue.length > 0 && item("End turn", endTurn, "Resolves what is due first"),
         item("End the battle", () => endBattle(table)),
-        item("Change the rules", () => changeRules(table, () => showMenu(table))),
+        item("Change the rules", () => changeRules(table, back)),
       ),
       h(
         "div.list",

@@ -15,6 +15,8 @@ export interface Screen {
   /** The title is the result of a check. */
   isVerdict?: boolean;
   back?: () => unknown;
+  /** The panel is closing, and no other screen follows. */
+  onClose?: () => void;
 }
 
 /** As in battle.css. */
@@ -72,6 +74,7 @@ export class Panel {
 
   close(): void {
     if (!this.screen) return;
+    this.screen.onClose?.();
     this.screen = undefined;
     this.onLeave();
     this.element.hidden = true;

@@ -85,7 +85,11 @@ export async function converse(table: Table, errand: Errand, first?: Reply, prog
     "div.stack",
     {},
     errand.meaning && h("p.meaning", {}, errand.meaning),
-    isEvent && odds.element,
+    // The odds of an event of the whole battle rest on choices that are yet to be made, such as which unit acts.
+    isEvent &&
+      (errand.odds?.unit === null
+        ? h("details", {}, h("summary", {}, "The odds, with the usual choices"), odds.element)
+        : odds.element),
     drop && table.button("Overrule this check", () => perform(table, { command: drop }), { class: "quiet" }),
   );
   const partner: Partner = {
@@ -113,6 +117,10 @@ export async function converse(table: Table, errand: Errand, first?: Reply, prog
     dock: view.keys,
     tall: true,
     wideDock: true,
+    onClose: () => {
+      if (!beforehand.hidden || game.stamp !== stamp) return;
+      table.tell(h("p", {}, "That was not finished, so it does not count."));
+    },
   };
   panel.show(screen);
   await view.begin(first);
@@ -120,8 +128,10 @@ export async function converse(table: Table, errand: Errand, first?: Reply, prog
 
 /** An event that has nothing to say leads straight to any check that it has made due. */
 async function finish(table: Table, errand: Errand, reply: Reply, waitingBefore: number): Promise<void> {
-  const hasScreen = showResult(table, errand, reply);
-  if (!hasScreen && errand.event && table.board.queue.length > waitingBefore) await resolveNext(table);
+  const madeDue = table.board.queue.length > waitingBefore;
+  if (showResult(table, errand, reply, madeDue)) return;
+  if (errand.event && madeDue) await resolveNext(table);
+  else table.panel.close();
 }
 
 /** A refusal goes in `trouble`, which leaves the screen as it is; or with none, above the bar.

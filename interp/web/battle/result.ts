@@ -42,23 +42,35 @@ function nextSteps(table: Table): Child {
   );
 }
 
-/** Gives whether it took a screen. */
-export function showResult(table: Table, errand: Errand, reply: Reply): boolean {
+/** After a quiet event, the remark is mostly the conditions of triggers, as the rules' file has them. So it is folded. */
+function remarkView(remark: string, isQuiet: boolean): Child {
+  const words = h("p.remark", {}, remark.trim());
+  if (!isQuiet) return words;
+  return [
+    h("div.orders", {}, h("p", {}, "This calls for no check.")),
+    h("details", {}, h("summary", {}, "The details"), words),
+  ];
+}
+
+/** Gives whether it took a screen. If not, the panel is left as it was. */
+export function showResult(table: Table, errand: Errand, reply: Reply, madeDue: boolean): boolean {
   const action = read("action", reply);
   const { steps, checks, changes, remark, battles } = action;
   const { turn } = table.board;
   const turnEnded = turn > table.turnBefore && `Turn ${turn} begins.`;
   if (steps.length === 0 && !battles && !(remark && errand.event)) {
-    table.panel.close();
     table.tell(h("p", {}, (!remark && turnEnded) || inOneLine(action)));
     return false;
   }
   const only = checks.length === 1 && !battles && steps[0]?.kind === "check" ? checks[0] : undefined;
+  // Of several units, the remark names any that refused, which must not be missed.
+  const isForOne = errand.event !== undefined && errand.odds !== undefined;
+  const isQuiet = isForOne && steps.length === 0 && !madeDue && !turnEnded;
   const body = h(
     "div.told",
     {},
     workingView(only ? steps.slice(1) : steps),
-    remark && h("p.remark", {}, remark.trim()),
+    remark && remarkView(remark, isQuiet),
     turnEnded && h("p.remark", {}, turnEnded),
     battles?.map(battleView),
     changes.length > 0 &&

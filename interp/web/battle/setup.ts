@@ -63,7 +63,7 @@ function armyChooser(ready: RawFile | undefined, onChange: () => void): [Child, 
 
 export interface SetupHooks {
   back(): void;
-  start(name: string, image: GameImage, warnings: Child): Promise<void>;
+  start(name: string, image: GameImage, warnings: Child[]): Promise<void>;
 }
 
 export async function setupView(session: Session, { path, title }: Offer, hooks: SetupHooks): Promise<HTMLElement> {

@@ -58,6 +58,9 @@ export class Table {
     });
     this.element = h("div.table", {}, board, this.panel.element);
     this.refresh();
+    if (this.board.done === 0 && this.board.units.length > 0) {
+      this.tell(h("p", {}, "Tap a unit to say what happened to it."));
+    }
     void this.act(() => resumeErrand(this));
   }
 
@@ -173,7 +176,9 @@ export class Table {
   private shortcutView(): Child {
     const [event] = likeliestFirst(this, this.game.position.whole.events);
     if (!event || event.refused !== null || event.inputs.length > 0 || this.picked) return;
-    return this.button(event.label, () => begin(this, [], event, true), { class: "wide" });
+    return this.button(event.label, () => begin(this, [], event, true), {
+      class: this.board.queue.length > 0 ? "wide" : "primary wide",
+    });
   }
 
   private warningView(): Child {
@@ -215,9 +220,9 @@ export class Table {
       undone && this.button("Redo", () => perform(this, { command: "redo" })),
       this.button("More", () => showMenu(this)),
       queue.length > 0
-        ? this.button(`Resolve ${queue.length}`, () => resolveNext(this), { class: "primary due" })
+        ? this.button(`Resolve (${queue.length} due)`, () => resolveNext(this), { class: "primary due" })
         : this.button("End turn", () => perform(this, { command: "end turn", title: "End of the turn" }), {
-            class: "primary",
+            class: this.shortcut.hasChildNodes() ? undefined : "primary",
           }),
     ];
   }

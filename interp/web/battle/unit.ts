@@ -95,7 +95,7 @@ export async function showUnits(table: Table, units: string[]): Promise<void> {
       due.length > 0 && h("div.list.due", {}, due),
       likely.length > 0 && [h("h3", {}, "What happened?"), h("div.list", {}, likely)],
       help.events.length === 0 && units.length > 1 && h("p.note", {}, "There is no event that all of these can take."),
-      folded("Not as things stand", events(true)),
+      folded("Not possible just now", events(true)),
       folded(
         "Take a check that is not due",
         help.checks.map((check) => listButton(table, check.label, null, () => begin(table, units, check, false))),

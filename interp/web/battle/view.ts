@@ -103,7 +103,7 @@ export class BattleView implements View {
   }
 
   /** Opens a game that the browser does not have yet, and keeps it. */
-  private async add(wanted: string, image: GameImage, warnings?: Child): Promise<void> {
+  private async add(wanted: string, image: GameImage, warnings: Child[] = []): Promise<void> {
     const name = unusedName(wanted, await this.store.list().catch(() => []));
     const entry = { id: newStamp(), name, title: "", battle: 1, turn: 1, played: 0, reported: [], stamp: "" };
     const game = await Game.open(this.session.engine, this.store, entry, image, NO_GAME);
@@ -113,7 +113,7 @@ export class BattleView implements View {
       ?.persist?.()
       .catch(() => false);
     this.play(game);
-    this.table?.tell(warnings);
+    if (warnings.length > 0) this.table?.tell(warnings);
   }
 
   private async showSetup(offer: Offer): Promise<void> {

@@ -149,6 +149,7 @@ export class ConversationView {
     const keys = allowed.map(({ value, label }) =>
       button(label, () => this.give({ kind, answer: value }), {
         class: value === usual ? "usual" : undefined,
+        "aria-label": label,
         "data-value": value,
       }),
     );
