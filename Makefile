@@ -149,7 +149,7 @@ NODE := NODE_PATH=interp/web/node_modules BUILD=$(BUILD) node
 $(BUILD)/muster.html: $(BUILD)/tools/interp/web/build.cjs $(BUILD)/muster.wasm $(PAGE_SOURCES)
 	$(NODE) $< $(BUILD)/muster.wasm $(SOURCES) $@
 
-site: $(BUILD)/site/service-worker.js ## the page as a folder for a web host, from which a phone installs it
+site: web $(BUILD)/site/service-worker.js ## the page as a folder for a web host, from which a phone installs it
 
 $(BUILD)/site/service-worker.js: $(BUILD)/tools/interp/web/site/build.cjs $(BUILD)/muster.html
 	@rm -rf $(@D)

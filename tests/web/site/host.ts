@@ -32,7 +32,10 @@ export class Host {
   static async serve(use: (host: Host) => Promise<void>): Promise<void> {
     const host = new Host();
     await once(host.server.listen(0, "127.0.0.1"), "listening");
-    await use(host).finally(() => host.server.close().closeAllConnections());
+    await use(host).finally(() => {
+      host.server.close();
+      host.server.closeAllConnections();
+    });
   }
 
   /** Gives the folder's address. */
