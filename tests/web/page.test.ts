@@ -48,7 +48,7 @@ result good for Squad { say "${markup}" }`;
   await user.press("My own dice");
   await user.page.getByRole("button", { name: "6", exact: true }).press("Enter");
   await user.page.getByRole("heading", { name: markup }).waitFor();
-  assert.equal(await user.page.locator(".orders").innerText(), markup);
+  assert.equal(await user.page.locator(".roll .orders").innerText(), markup);
   await user.goTo("Design", "Sweep");
   await user.field("Figures").getByText(markup).first().waitFor();
   await user.goTo("Versus");

@@ -7,9 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
 import type { ShareLink } from "../../interp/web/state/share_link";
-import { DESKTOP, launch, PAGE_URL, PHONE } from "./browser";
-
-const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 180_000); // Far beyond any step, so that a busy machine does not fail one.
+import { DESKTOP, launch, PAGE_URL, PATIENCE_MS, PHONE } from "./browser";
 
 let browser: Promise<Browser> | undefined;
 after(async () => (await browser)?.close());
