@@ -82,7 +82,7 @@ static size_t reach(carrier *work, word overlay, word low, word high) {
     }
     layer *next = &work->next;
     int32_t number = tally_find(work->engine, next->states, row, STATE_REGISTERS + work->live.count);
-    if (number == NOT_INTERNED || ((size_t)number == next->extents.count &&
+    if (number == NOT_INTERNED || ((size_t)number >= next->extents.count &&
                                    !allocated(work->engine, LIST_PUSH(&next->extents, ((extent){low, high, 0}))))) {
         return 0;
     }
