@@ -42,6 +42,9 @@ static bool add_calls(call_graph *graph, int32_t caller) {
 }
 
 static void pass_effects_up(call_graph *graph) {
+    if (!graph->calls.items) {
+        return;
+    }
     function *functions = graph->code->functions.items;
     size_t waiting = 0;
     for (size_t i = 0; i < graph->code->functions.count; i++) {
@@ -128,15 +131,26 @@ static void make_tail_calls(const call_graph *graph, size_t caller) {
     }
 }
 
+/* A rule that comes round just once, as a countdown does, makes no call twice. The machine runs that with no C stack.
+ */
 static void find_nesting(const call_graph *graph, size_t caller) {
     function *body = &graph->code->functions.items[caller];
     body->cycle = graph->nodes[caller].component;
+    bool nests = false;
+    bool loops = false;
+    size_t ways_round = 0;
     for (int32_t at = 0; body->effects & EFFECT_RECURS && at < body->length; at = next_run(body, at, false)) {
-        instruction_nature nature = instruction_form_of(body->code[at].op)->nature;
-        if ((nature == NATURE_CALL || nature == NATURE_FOLD) &&
-            graph->nodes[body->code[at].b].component == body->cycle) {
-            body->effects |= EFFECT_NESTS;
+        const instruction *step = &body->code[at];
+        const instruction_form *about = instruction_form_of(step->op);
+        loops = loops || (about->operands[1] == OPERAND_TARGET && step->b <= at);
+        if (runs_a_function(step) && graph->nodes[step->b].component == body->cycle) {
+            nests = nests || about->nature == NATURE_CALL || about->nature == NATURE_FOLD;
+            loops = loops || about->nature == NATURE_FOLD;
+            ways_round++;
         }
+    }
+    if (nests && (loops || ways_round > 1)) {
+        body->effects |= EFFECT_NESTS;
     }
 }
 

@@ -145,7 +145,7 @@ typedef enum {
     EFFECT_WRITES = 8,
     EFFECT_RECURS = 16,  /* It can reach itself. This one is not passed on to callers. */
     EFFECT_CHOOSES = 32, /* Outside CHANCE and MEAN. */
-    EFFECT_NESTS = 64    /* It has a call or a fold that can come round to it again, and is no tail call. */
+    EFFECT_NESTS = 64    /* One run of it can come round to it several times, not all by tail calls. */
 } effect;
 
 typedef struct {
