@@ -82,11 +82,15 @@ static size_t reach(carrier *work, word overlay, word low, word high) {
     }
     layer *next = &work->next;
     int32_t number = tally_find(work->engine, next->states, row, STATE_REGISTERS + work->live.count);
-    if (number == NOT_INTERNED || ((size_t)number >= next->extents.count &&
-                                   !allocated(work->engine, LIST_PUSH(&next->extents, ((extent){low, high, 0}))))) {
+    bool room = number != NOT_INTERNED && allocated(work->engine, LIST_RESERVE(&next->extents, (size_t)number + 1));
+    if (!room || !next->extents.items) {
         return 0;
     }
     extent *totals = &next->extents.items[number];
+    if ((size_t)number == next->extents.count) {
+        *totals = (extent){low, high, 0};
+        next->extents.count++;
+    }
     totals->low = low < totals->low ? low : totals->low;
     totals->high = high > totals->high ? high : totals->high;
     return (size_t)number;
