@@ -75,7 +75,9 @@ async function benchChecks(browser: Browser): Promise<void> {
       ({ main, kind }) => main && kind !== "scenario",
     )) {
       await page.locator(".at-table").getByLabel("Check", { exact: true }).selectOption(check.name);
-      await page.locator(".at-table .odds .work:not([aria-busy]) table").waitFor();
+      await page.waitForFunction(() => !document.querySelector("[aria-busy]"));
+      // A check that its unit may not take, as things stand, has no odds to time.
+      if (!(await page.locator(".at-table .odds table").first().isVisible())) continue;
       const before = await cpuMs();
       const times = (await page.evaluate(timeTouches, TOUCHES)).sort((a, b) => a - b);
       const cpu = ((await cpuMs()) - before) / times.length;
