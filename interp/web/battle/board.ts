@@ -94,7 +94,7 @@ export class BoardView {
       const { shown, broken, orders } = standing;
       const labels = due.get(name)?.map(({ label }) => label) ?? [];
       const titles = [unit?.label ?? nameOfAll([]), unit?.kind_label ?? aboutWhole] as const;
-      const says = JSON.stringify([titles, shown, broken, orders, orders && board.turn, labels, depth]);
+      const says = JSON.stringify([titles, shown, broken, orders, orders?.turn === board.turn, labels, depth]);
       let made = before.get(name);
       if (made?.says !== says) {
         const element = cardView(...titles, standing, labels, board.turn);
