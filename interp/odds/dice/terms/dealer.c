@@ -28,7 +28,7 @@ typedef struct {
 } dealer;
 
 static word state_of(word residue, word stock) {
-    return residue << 32 | stock;
+    return (word)((uint64_t)residue << 32) | stock;
 }
 
 static word residue_in(word state) {
