@@ -142,7 +142,7 @@ onHost("an update waits through a battle and a reload, and is offered in the lis
   await thumb.press("More");
   await thumb.press("All games");
   await thumb.sees(NEWER);
-  await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name: "Update now" }).tap()]);
+  await Promise.all([page.waitForEvent("load"), thumb.touch("button", "Update now")]);
   assert.ok(await isNextVersion(page));
   assert.equal((await cacheNames(page)).length, 1);
   await thumb.rest();
@@ -160,7 +160,7 @@ onHost("a tab with a game plays on when another tab takes the update", async (ho
   await script.start();
   host.upload("/club/", nextVersion("index.html", "service-worker.js"));
   await receiveUpdate(page);
-  await Promise.all([listPage.waitForEvent("load"), listPage.getByRole("button", { name: "Update now" }).tap()]);
+  await Promise.all([listPage.waitForEvent("load"), listing.touch("button", "Update now")]);
   await script.play(script.lines.slice(0, 1));
   await script.assertSameState();
   assert.deepEqual([await isNextVersion(listPage), await isNextVersion(page)], [true, false]);

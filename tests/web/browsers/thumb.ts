@@ -114,7 +114,8 @@ export class Thumb {
     await eventually(async () => assert.match(await this.read("body"), words));
   }
 
-  async tap(...part: Part): Promise<void> {
+  /** A tap that waits for nothing, since it may load another page. Gives the number of clicks before it. */
+  async touch(...part: Part): Promise<number> {
     let clicks = 0;
     await eventually(async () => {
       const aim = call(aimAt, element(part), JSON.stringify(this.last), String(DOUBLE_TAP_PIXELS));
@@ -123,7 +124,11 @@ export class Thumb {
       [this.last, clicks] = [seen[0], seen[1]];
     });
     await this.tab.tap(this.last);
-    await this.rest(clicks + 1);
+    return clicks;
+  }
+
+  async tap(...part: Part): Promise<void> {
+    await this.rest((await this.touch(...part)) + 1);
   }
 
   press(name: string): Promise<void> {
