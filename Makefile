@@ -229,7 +229,7 @@ lint-layers:
 lint-scripts:
 	shellcheck $(call scripts_in,sh|bash) packaging/muster.bash
 	@flake8 $(PYTHON_FILES)
-	@$(foreach folder,$(sort $(dir $(PYTHON_FILES))),MYPYPATH=$(folder) mypy --no-error-summary --scripts-are-modules \
+	@$(foreach folder,$(sort $(dir $(PYTHON_FILES))),MYPYPATH=$(folder):tests/cli:tests mypy --no-error-summary --scripts-are-modules \
 		$(foreach file,$(PYTHON_FILES),$(if $(filter $(folder),$(dir $(file))),$(file))) &&) true
 
 lint-web: $(NODE_MODULES)

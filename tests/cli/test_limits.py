@@ -251,7 +251,7 @@ class Questions(LimitTest):
     def test_the_work_of_a_whole_sweep(self):
         """The budget is cut until one case takes over half of it. Then 10 cases must fit, and 22 cannot."""
         self.write("t.rules", "check q(n: number) {\nlet t = n\n"
-                   "for i in 1..20 { t = remainder(t * 3 + d6, 7) + n }\nreturn t > n + 2\n}")
+                   "for i in 1..3 { t = remainder(t * 3 + d100, 997) + n }\nreturn t > n + 2\n}")
         budget = 1.0
         while not subprocess.run([MUSTER, "odds", self.folder / "t.rules", "q", "n=1", "--budget", str(budget / 1.5)],
                                  capture_output=True).returncode:

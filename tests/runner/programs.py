@@ -9,13 +9,15 @@ from typing import Iterator
 
 from .job import HAS_EXAMPLES, ROOT, Job, Tally, call, name_of, tally_of_summary
 
+COMMAND_TESTS = ROOT / "tests" / "cli"
+
 
 def run_counted(*words: str | Path) -> Tally:
     return tally_of_summary(call(words, merged=True))
 
 
 def run_module(muster: Path, path: Path) -> Tally:
-    done = call([sys.executable, "-B", "-m", "unittest", path.stem], path.parent, {"MUSTER": str(muster)}, merged=True)
+    done = call([sys.executable, "-B", "-m", "unittest", path], COMMAND_TESTS, {"MUSTER": str(muster)}, merged=True)
     ran = re.search(r"^Ran (\d+) tests? in", done.stdout, re.MULTILINE)
     skipped = re.search(r"skipped=(\d+)\)$", done.stdout)
     count = (int(ran[1]) if ran else 0) - (int(skipped[1]) if skipped else 0)
@@ -38,7 +40,7 @@ def run_ruleset(muster: Path, path: Path) -> Tally:
 def jobs(muster: Path) -> Iterator[Job]:
     for path in sorted(ROOT.glob("tests/unit/*.c")):
         yield Job(name_of(path), partial(run_counted, muster.parent / "tests" / "unit" / path.stem))
-    for path in sorted(ROOT.glob("tests/cli/test_*.py")):
+    for path in sorted(COMMAND_TESTS.rglob("test_*.py")):
         yield Job(name_of(path), partial(run_module, muster, path))
     for folder in ("rulesets", "stdlib", "examples"):
         for path in sorted((ROOT / folder).rglob("*.rules")):

@@ -125,7 +125,8 @@ class Counting(GameTest):
     def on_failing_disk(self, variable, call):
         library = self.folder / "failing_disk.so"
         if not library.exists():
-            subprocess.run(["cc", "-shared", "-fPIC", "-o", library, ROOT / "tests/cli/failing_disk.c"], check=True)
+            source = ROOT / "tests/cli/playing/failing_disk.c"
+            subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source], check=True)
         sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
         return subprocess.run([MUSTER, "play", GAME, "A beat"], capture_output=True, text=True, cwd=self.folder,
                               env={**os.environ, "LD_PRELOAD": str(library), "ASAN_OPTIONS": sanitizer,
