@@ -23,7 +23,7 @@ def routs(turns: int, needs: int) -> Fraction:
             holds = Fraction(sum(a + b - lost > 2 for a in range(1, 7) for b in range(1, 7)), 36)
             standing[lost] = standing[lost] * (1 - hit) + standing[lost - 1] * hit * holds
         standing[0] *= 1 - hit
-    return 1 - sum(standing)
+    return Fraction(1) - sum(standing)
 
 
 def is_mixture_of(chances: list[Fraction]) -> Callable[[str, str], None]:

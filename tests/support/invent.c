@@ -197,8 +197,8 @@ static const grammar_part pools[] = {
       "for x in <either> {\n  if <passes> { return 10 * b + x }\n  b += 1\n  }",
       "for x in <roll> {\n  if x > 1 { a += 1 } else { b += x }\n  }", "for x in <roll> {\n  b = max(b, <item>)\n  }",
       "for x in 1..3 {\n  b = 2 * b + count(y in <either> where y = x)\n  }",
-      "for x in 1..3 {\n  let t = d(5 - x).total\n  if <compares> { a += 1 } else if <compares> { a = t }\n"
-      "  b += <carried>\n  }",
+      ("for x in 1..3 {\n  let t = d(5 - x).total\n  if <compares> { a += 1 } else if <compares> { a = t }\n"
+       "  b += <carried>\n  }"),
       "for _x in 1..<face> + 1 {\n  let t = d3.total\n  if <compares> { a = 2 - a }\n  b -= <carried>\n  }",
       "while b < 3 and b < <number> {\n  b += 1\n  }", "pack += deal(pack)", "a += deal(pack, 1).total"}},
     {"last",

@@ -184,7 +184,7 @@ mpq_t *exact_outcomes(process *game) {
         mpq_set_ui(masses[at], at == NODE_START, 1);
     }
     solver_begin(&work, game);
-    for (size_t i = game->components.count; i-- && process_ok(game);) {
+    for (size_t i = game->components.count; masses && i-- && process_ok(game);) {
         work.part = &game->components.items[i];
         bool reached = false;
         for (size_t j = 0; j < work.part->count; j++) {
