@@ -8,6 +8,7 @@
 
 void invent_checks(uint64_t seed, buffer *out); /* Dice, rolls, tables, loops and calls. */
 void invent_pools(uint64_t seed, buffer *out);  /* Rolls that are read in several ways, parts, piles and choices. */
+void invent_cards(uint64_t seed, buffer *out);  /* Cards dealt one at a time, and hands that are drawn again. */
 void invent_battle(uint64_t seed, buffer *out); /* An army, with events, triggers and results. */
 void invent_fight(uint64_t seed, buffer *out);  /* A loop in which two sides wear each other down. */
 void invent_army(uint64_t seed, buffer *out);   /* Several units that share the weather, an alarm or a general. */

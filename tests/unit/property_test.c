@@ -232,6 +232,10 @@ static void random_pools_agree(void) {
     try_mostly_finite(invent_pools);
 }
 
+static void random_cards_agree(void) {
+    try_mostly_finite(invent_cards);
+}
+
 static void random_battles_agree(void) {
     try_mostly_finite(invent_battle);
 }
@@ -245,5 +249,5 @@ static void random_fights_are_bounded_truly(void) {
     CU_ASSERT(kept.tried < USUAL_SEEDS || kept.rounded > kept.tried / 4);
 }
 
-SUITE(TEST(random_checks_agree), TEST(random_pools_agree), TEST(random_battles_agree), TEST(random_armies_agree),
-      TEST(random_fights_are_bounded_truly))
+SUITE(TEST(random_checks_agree), TEST(random_pools_agree), TEST(random_cards_agree), TEST(random_battles_agree),
+      TEST(random_armies_agree), TEST(random_fights_are_bounded_truly))

@@ -1,6 +1,7 @@
 #include "interp/odds/dice/throw.h"
 
 #include "interp/odds/dice/pool.h"
+#include "interp/odds/dice/terms/alike.h"
 #include "interp/odds/dice/terms/dealer.h"
 #include "interp/odds/markov/exploding.h"
 #include "interp/odds/weights/sum.h"
@@ -90,6 +91,7 @@ result throw_dice(odds_engine *engine, const cursor *now) {
         return (result){.value = 0};
     }
     const distribution *die = die_of(engine, form, sides);
+    die = form.style == THROW_DRAWN ? merge_alike_cards(engine, now, die) : die;
     bool drawn = form.style == THROW_DRAWN && count > 1;
     if (!die || (step->op == OP_THROW_TOTAL && !drawn)) {
         return result_of(sum_of_many(engine, die, count));

@@ -32,6 +32,7 @@ typedef struct {
     struct counted_loop *loop; /* See counted.h. */
     struct stretch_notes *stretch; /* See dice/terms/stretch.c. */
     bool resists_terms;            /* It heads a loop that they could not express. */
+    bool merges_cards, tells_cards_apart; /* Whichever its first pile showed: see dice/terms/alike.h. */
     uint32_t hits, misses;         /* How often its work on groups had been done before. */
 } instruction_plan;
 

@@ -7,7 +7,7 @@
 
 /* A residue is what is left of the terms: a bit for each source that they still read, and then each term, packed.
  * A state is the number of a residue and the number of a stock, in one word. */
-enum { RESIDUE_SOURCES, RESIDUE_TERMS, NONE = -1 };
+enum { RESIDUE_SOURCES, RESIDUE_TERMS, NONE = -1, MISDEALT = -2 };
 
 typedef struct {
     odds_engine *engine;
@@ -42,6 +42,9 @@ static word stock_in(word state) {
 /* The next round's residue that has the terms `after`. A pile matters only while its hand does. */
 static word find_residue(dealer *deal, size_t round) {
     uint32_t read = 0;
+    if (term_same(deal->after[0], term_of(MISDEAL))) {
+        return MISDEALT;
+    }
     for (size_t i = 0; i < deal->wanted; i++) {
         read |= term_sources(deal->after[i]);
     }
@@ -149,6 +152,9 @@ static void make_moves(dealer *deal, word stock, word copies, scratch *successor
         word residue = successor(deal, successors, move[MOVE_SHOWN]);
         if (!engine_ok(deal->engine)) {
             return;
+        }
+        if (residue == MISDEALT) {
+            continue;
         }
         word state = state_of(residue, move[MOVE_STOCK]);
         tally_add_product(deal->engine, deal->next_states, &state, 1, share, moves->weights.items[i].count,
@@ -296,8 +302,10 @@ static const distribution *play(dealer *deal, const term *wanted) {
     deal->after = memcpy(deal->before + terms, deal->order.terms.items, terms * sizeof(term));
     deal->row = (word *)(deal->after + terms);
     find_residue(deal, 0);
-    tally_add(engine, deal->next_states, &(word){state_of(0, 0)}, 1, denominator_value(engine, DENOMINATOR_ONE),
-              DENOMINATOR_ONE);
+    for (size_t i = 0; engine_ok(engine) && i < tally_count(deal->stocks.rows); i++) {
+        tally_add(engine, deal->next_states, &(word){state_of(0, (word)i)}, 1,
+                  deal->stocks.rows->weights.items[i].count, DENOMINATOR_ONE);
+    }
     while (engine_ok(engine) && tally_count(deal->next_states) && engine->work < deal->deadline) {
         play_round(deal);
     }
@@ -326,10 +334,11 @@ static const distribution *deal_afresh(const source_list *sources, const term *w
     return ends;
 }
 
-/* The offsets are left out, so that "a - 1 if the dice are lower" is dealt once for every a. */
+/* The offsets are left out, so that "a - 1 if the dice are lower" is dealt once for every a. The fault keeps its
+ * own, by which a MISDEAL is known. */
 static const distribution *deal_nodes(const source_list *sources, const term *wanted, size_t count) {
     odds_engine *engine = sources->engine;
-    size_t length = 3 + count + 3 * sources->count;
+    size_t length = 4 + count + 3 * sources->count;
     scratch *space = spend(engine, 6 + length) ? borrow(engine, length + 2 * count) : NULL;
     if (!space) {
         return NULL;
@@ -339,14 +348,15 @@ static const distribution *deal_nodes(const source_list *sources, const term *wa
     *key++ = KEY_DEALT;
     *key++ = sources->upwards;
     *key++ = (word)count;
+    *key++ = wanted[0].offset;
     for (size_t i = 0; i < count; i++) {
-        nodes[i] = (term){wanted[i].node, 0};
+        nodes[i] = (term){wanted[i].node, i ? 0 : wanted[i].offset};
         *key++ = term_id(wanted[i]);
     }
     for (size_t i = 0; i < sources->count; i++) {
         *key++ = sources->items[i].pool;
         *key++ = term_id(sources->items[i].pile);
-        *key++ = sources->items[i].size;
+        *key++ = 2 * sources->items[i].size + sources->items[i].up_to;
     }
     const distribution *ends = memo_find(&engine->pure_memo, space->words.items, length);
     if (!ends) {
@@ -368,8 +378,11 @@ const distribution *deal_terms(const source_list *sources, const term *wanted, s
         bool known = !end[0];
         for (size_t j = 0; j < count; j++) {
             term value = term_unpack(engine, end + 2 * j);
-            value = wanted[j].offset ? term_add(engine, value, term_of(wanted[j].offset), 1) : value;
+            value = j && wanted[j].offset ? term_add(engine, value, term_of(wanted[j].offset), 1) : value;
             known = term_to_word(engine, value, &values[j]) && known;
+        }
+        if (!end[0] && values[0] == MISDEAL) {
+            continue;
         }
         if (!end[0] && values[0]) {
             term_report_fault(engine, values[0]);

@@ -57,13 +57,15 @@ static bool one_die(executor *run, frame *here, int32_t at, term roll, term *out
     return fail_below(run, here, at, size, room);
 }
 
-static bool deal_from_pile(executor *run, term pile, word size) {
-    if (!term_is(pile, TERM_ROLL) ||
-        !source_of_pile(&run->sources, pile, run->rehearsing && size > REHEARSED_DICE ? REHEARSED_DICE : size)) {
+/* A MISDEAL must not be lost where arms are joined, so a hand of unknown size is dealt only if every path deals it. */
+static bool deal_from_pile(executor *run, const frame *here, term pile, term size) {
+    term few = run->rehearsing ? term_extreme(run->engine, TERM_MIN, size, term_of(REHEARSED_DICE)) : size;
+    if (!term_is(pile, TERM_ROLL) || (size.node && (run->nesting || here->returned.node || size.node->vague)) ||
+        !source_of_pile(&run->sources, pile, few)) {
         return false;
     }
     run->origins[run->sources.count - 1] = NO_REGISTER;
-    run->scale = fmin(run->scale, (double)run->sources.items[run->sources.count - 1].size / (double)size);
+    run->scale = fmin(run->scale, (double)run->sources.items[run->sources.count - 1].size / term_high(size));
     return true;
 }
 
@@ -80,15 +82,15 @@ static bool on_throw(executor *run, frame *here, int32_t at, term *out) {
     const throw_form *form = &run->engine->code->throws.items[step->d];
     term size;
     term sides;
-    if (form->ordered || !frame_read(run, here, step->b, &size) || size.node ||
+    if (form->ordered || !frame_read(run, here, step->b, &size) ||
         !frame_read(run, here, step->c, &sides) ||
-        !(sides.node ? form->from_pile && deal_from_pile(run, sides, size.offset)
-                     : throw_afresh(run, here, at, size.offset, sides.offset))) {
+        !(sides.node ? form->from_pile && deal_from_pile(run, here, sides, size)
+                     : !size.node && throw_afresh(run, here, at, size.offset, sides.offset))) {
         return false;
     }
     *out = run->sources.items[run->sources.count - 1].roll;
     if (step->op == OP_THROW_TOTAL) {
-        *out = size.offset == 1 ? term_ranked(run->engine, *out, size) : roll_total(run->engine, *out, true);
+        *out = term_same(size, term_of(1)) ? term_ranked(run->engine, *out, size) : roll_total(run->engine, *out, true);
     }
     return true;
 }
@@ -316,10 +318,15 @@ bool execute_fold(executor *run, frame *here, int32_t at, term *out) {
     for (int32_t i = count; done && i-- > 0;) {
         done = frame_read(run, here, list[i], (term *)operands->words.items + i);
     }
+    term over = done ? *(term *)operands->words.items : term_of(0);
     done = done && unroll(&work, (term *)operands->words.items);
     const fold_item *items = (fold_item *)work.items->words.items;
     size_t made = work.items->words.count / ITEM_WORDS;
     done = done && combine(engine, (fold)work.step->d, items, made, out);
+    term whole;
+    if (done && work.step->d == FOLD_THOSE && roll_as_term(&run->sources, over, &whole)) {
+        *out = roll_within(engine, *out, whole);
+    }
     if (done) {
         bool backwards = work.step->op == OP_FOLD_ROLL && run->sources.upwards;
         frame_add_fault(run, here, fault_among(engine, (fold)work.step->d, items, made, backwards));

@@ -69,8 +69,9 @@ static size_t list_faces(odds_engine *engine, const pool *dice, face_entry *face
     return distinct;
 }
 
-/* The faces are in rising order. Their hidden dice, of which there are `size`, belong to the next source. */
-static term roll_of_faces(source_list *sources, const face_entry *faces, size_t count, word size) {
+/* The faces are in rising order. Their hidden dice, of which there are `size` or `up_to` that, belong to the next
+ * source. Dice that it may not have are as if they showed one more face, which no term counts. */
+static term roll_of_faces(source_list *sources, const face_entry *faces, size_t count, word size, bool up_to) {
     word hidden = 0;
     for (size_t i = 0; i < count; i++) {
         hidden += faces[i].most > 0;
@@ -82,7 +83,7 @@ static term roll_of_faces(source_list *sources, const face_entry *faces, size_t 
         term dice = term_of(0);
         if (entry.most) {
             const term details[COUNT_OPERANDS] = {term_of((word)sources->count), term_of(--place), term_of(entry.most),
-                                                  term_of(size), term_of(hidden)};
+                                                  term_of(size), term_of(hidden + up_to)};
             dice = term_make(sources->engine, TERM_COUNT, entry.face, details, COUNT_OPERANDS, 0, (double)entry.most);
         }
         roll = term_roll(sources->engine, entry.face, (term){dice.node, entry.known}, roll);
@@ -112,7 +113,7 @@ static bool roll_of_word(source_list *sources, word roll, term *out, word *keep)
     scratch *space = few ? borrow(engine, 3 * rows) : NULL;
     size_t count = space ? list_faces(engine, &dice, (face_entry *)space->words.items) : DEEPEST_TERM;
     if (space && count < DEEPEST_TERM) {
-        *out = roll_of_faces(sources, (face_entry *)space->words.items, count, hidden);
+        *out = roll_of_faces(sources, (face_entry *)space->words.items, count, hidden, false);
     }
     *keep = dice.keep;
     give_back(engine, dice.space);
@@ -131,8 +132,10 @@ bool source_of_pool(source_list *sources, word roll) {
 }
 
 /* Each face is dealt to the earlier hands first, and how many of it the pile has left must be known by then. */
-bool source_of_pile(source_list *sources, term pile, word size) {
+bool source_of_pile(source_list *sources, term pile, term wanted) {
     odds_engine *engine = sources->engine;
+    word size = term_low(wanted) >= 0 && term_high(wanted) <= MOST_DICE ? (word)term_high(wanted) : 0;
+    bool up_to = wanted.node != NULL;
     term cards = roll_total(engine, pile, false);
     scratch *space = borrow(engine, 3 * (size_t)pile.node->depth + 3);
     if (!space) {
@@ -149,8 +152,10 @@ bool source_of_pile(source_list *sources, term pile, word size) {
     }
     if (fits && count > 1) {
         qsort(faces, count, sizeof *faces, by_first_word);
-        term hand = roll_of_faces(sources, faces, count, size);
-        sources->items[sources->count++] = (source){0, pile, cards.offset, size, hand, hand};
+        term hand = roll_of_faces(sources, faces, count, size, up_to);
+        sources->items[sources->count++] = (source){0, pile, cards.offset, size, up_to, hand, hand};
+        term excess = term_add(engine, roll_total(engine, hand, false), wanted, -1);
+        sources->fault = term_if(engine, TERM_IF_ZERO, up_to ? excess : term_of(0), term_of(0), term_of(MISDEAL));
     }
     give_back(engine, space);
     return fits && count > 1;
@@ -183,6 +188,12 @@ static term with_size(term roll, term size) {
         ((term_node *)roll.node)->size = size;
     }
     return roll;
+}
+
+term roll_within(odds_engine *engine, term part, term whole) {
+    term size = roll_total(engine, part, false);
+    double most = term_high(roll_total(engine, whole, false));
+    return term_high(size) > most ? with_size(part, term_extreme(engine, TERM_MIN, size, term_of((word)most))) : part;
 }
 
 /* Cuts off the ways in which a tail may be out of its place among the faces or, if dice are to be `matched`, in which
@@ -292,7 +303,7 @@ term roll_without(source_list *sources, term a, term b) {
     if (term_is_vague(a) || term_is_vague(b)) {
         doubt_tails(sources, roll_together(sources, a, b), true);
     }
-    return pair_up(sources, a, b, within ? PAIR_SUBTRACT : PAIR_TAKE_AWAY, term_of(0));
+    return roll_within(sources->engine, pair_up(sources, a, b, within ? PAIR_SUBTRACT : PAIR_TAKE_AWAY, term_of(0)), a);
 }
 
 term roll_if_zero(source_list *sources, term test, term then, term otherwise) {

@@ -5,12 +5,16 @@
 
 #include "interp/odds/dice/terms/term.h"
 
+/* The fault where a hand has been dealt with a size that the cards did not ask for. Such a deal has no weight. */
+enum { MISDEAL = -1 };
+
 /* Hidden dice that terms count. */
 typedef struct {
     word pool;   /* Or 0, for a hand from a pile that earlier sources have taken cards from: */
     term pile;   /* that pile, as a roll, */
     word cards;  /* its size, */
-    word size;   /* and the hand's. */
+    word size;   /* and the hand's; */
+    bool up_to;  /* or the most that it can be, if the earlier cards decide. Each size is then dealt: see MISDEAL. */
     term counts; /* All its dice, before any `keep`. */
     term roll;
 } source;
@@ -28,7 +32,7 @@ typedef struct {
 
 /* These are false if there are too many sources or faces, or it is not a roll that terms can hold. */
 bool source_of_pool(source_list *sources, word roll); /* It has no `counts`. */
-bool source_of_pile(source_list *sources, term pile, word size);
+bool source_of_pile(source_list *sources, term pile, term size);
 bool roll_as_term(source_list *sources, term value, term *out);
 
 term term_roll(odds_engine *engine, word face, term count, term rest);
@@ -43,6 +47,7 @@ static inline term roll_rest(term roll) {
 }
 
 term roll_total(odds_engine *engine, term roll, bool of_faces); /* Otherwise its size. */
+term roll_within(odds_engine *engine, term part, term whole);  /* Gives `part`, known to be no larger. */
 term roll_sorted(source_list *sources, term roll, term place, bool from_top);
 term roll_keep(source_list *sources, term roll, term keep, bool highest);
 term roll_doubles(source_list *sources, term roll);

@@ -65,6 +65,37 @@ static word with_hidden(stock_list *stocks, word roll, size_t part, bool and_lat
     return roll;
 }
 
+/* Adds the stocks in which the parts from this one on have each size that they may. */
+static void add_starts(stock_list *stocks, word *row, size_t part, const mpz_t ways) {
+    odds_engine *engine = stocks->engine;
+    const schedule *order = stocks->order;
+    while (part < order->parts.count && !order->sources->items[order->parts.items[part].source].up_to) {
+        part++;
+    }
+    scratch *copy = copy_of(stocks, row);
+    if (!copy) {
+        return;
+    }
+    if (part == order->parts.count) {
+        word stock = number_of(stocks, copy->words.items, 0);
+        if (engine_ok(engine)) {
+            mpz_set(stocks->rows->weights.items[stock].count, ways);
+        }
+    } else {
+        /* In order, a hand of n has n! ways for each that is counted, and the cards that it lacks have theirs. */
+        const source *hand = &order->sources->items[order->parts.items[part].source];
+        mpz_fac_ui(copy->share.count, (unsigned long)hand->size);
+        mpz_mul(copy->share.count, copy->share.count, ways);
+        for (word size = hand->size; size >= 0 && spend(engine, 4 + big_size(copy->share.count)); size--) {
+            copy->words.items[STOCK_PARTS + part] = size;
+            add_starts(stocks, copy->words.items, part + 1, copy->share.count);
+            mpz_mul_ui(copy->share.count, copy->share.count, (unsigned long)(hand->cards - size + 1));
+            mpz_tdiv_q_ui(copy->share.count, copy->share.count, (unsigned long)(size ? size : 1));
+        }
+    }
+    give_back(engine, copy);
+}
+
 int32_t stocks_start(stock_list *stocks, schedule *order, const term *wanted, size_t count) {
     odds_engine *engine = order->sources->engine;
     *stocks = (stock_list){.engine = engine, .order = order, .cards_at = STOCK_PARTS + order->parts.count};
@@ -89,7 +120,10 @@ int32_t stocks_start(stock_list *stocks, schedule *order, const term *wanted, si
         }
         let_fall(stocks, row, i, space->share.count);
     }
-    number_of(stocks, row, 0);
+    add_starts(stocks, row, 0, denominator_value(engine, DENOMINATOR_ONE));
+    if (engine_ok(engine)) {
+        mpz_mul(space->share.count, space->share.count, stocks->rows->weights.items[0].count);
+    }
     int32_t all_ways = denominator_of(engine, space->share.count);
     give_back(engine, space);
     return all_ways;

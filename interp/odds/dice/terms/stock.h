@@ -24,7 +24,8 @@ typedef struct {
     LIST(size_t) ends;    /* Of the moves for each that was asked. */
 } stock_list;
 
-/* Makes stock 0, which has all the dice, and gives the denominator that counts their ways. */
+/* Makes a stock with all the dice, for each size that the hands may have, and gives the denominator that counts their
+ * ways. Each one's weight in `rows` makes its ways up to that. */
 int32_t stocks_start(stock_list *stocks, schedule *order, const term *wanted, size_t count);
 void stocks_next_round(stock_list *stocks);
 void stocks_return(stock_list *stocks);
