@@ -4,7 +4,23 @@
 #include "interp/odds/dice/classes.h"
 #include "interp/odds/dice/joint.h"
 #include "interp/odds/dice/order_statistics.h"
+#include "interp/odds/markov/tail.h"
 #include "interp/odds/weights/sum.h"
+
+/* Whether the instruction wants only the highest or only the lowest die, and as a number. */
+static bool wants_extreme(const odds_engine *engine, const cursor *now) {
+    const instruction *step = instruction_at(now);
+    return step->op == OP_HIGHEST || step->op == OP_LOWEST ||
+           (step->op == OP_SORTED && operand_at(engine, now, step->c) == 1);
+}
+
+static bool can_rank_parts(odds_engine *engine, const pool *dice) {
+    bool can = true;
+    for (size_t i = 0; can && i < dice->count; i++) {
+        can = faces_for_ranking(engine, faces_of(engine, dice->parts[i])) != NULL;
+    }
+    return can;
+}
 
 bool pool_has_formula(odds_engine *engine, const cursor *now, int32_t reg, const pool *dice) {
     const instruction *step = instruction_at(now);
@@ -19,6 +35,9 @@ bool pool_has_formula(odds_engine *engine, const cursor *now, int32_t reg, const
     }
     if (dice->keep) {
         return step->op == OP_TOTAL && can_total_kept(faces);
+    }
+    if (dice->count > 1 && wants_extreme(engine, now)) {
+        return !drawn && can_rank_parts(engine, dice);
     }
     switch (step->op) {
     case OP_TOGETHER:
@@ -62,8 +81,36 @@ static result by_machine(odds_engine *engine, const cursor *now) {
     return found;
 }
 
+static const distribution *extreme_of_two(odds_engine *engine, opcode op, const distribution *a,
+                                          const distribution *b) {
+    if (!distribution_has_tail(a) && !distribution_has_tail(b)) {
+        return compare_two(engine, op, a, b);
+    }
+    const distribution *extreme = combine_each(engine, op, a, b);
+    /* Looking further moves both tails, so one still starts below some faces of the other. */
+    if (extreme && !extreme->whole && distribution_has_tail(a) && distribution_has_tail(b)) {
+        engine_cut(engine, CUT_ALWAYS);
+    }
+    return extreme;
+}
+
+/* The highest of dice that differ is the highest of each kind's highest. */
+static const distribution *extreme_of_parts(odds_engine *engine, const pool *dice, bool lowest) {
+    const distribution *so_far = NULL;
+    for (size_t i = 0; i < dice->count && engine_ok(engine); i++) {
+        const distribution *faces = faces_for_ranking(engine, faces_of(engine, dice->parts[i]));
+        word count = dice->parts[i].count;
+        const distribution *next = faces ? order_statistic(engine, faces, count, lowest ? count : 1) : NULL;
+        so_far = next && so_far ? extreme_of_two(engine, lowest ? OP_MIN : OP_MAX, so_far, next) : next;
+    }
+    return so_far;
+}
+
 static result by_rank(odds_engine *engine, const cursor *now, pool *dice) {
     const instruction *step = instruction_at(now);
+    if (dice->count > 1) {
+        return result_of(extreme_of_parts(engine, dice, step->op == OP_LOWEST));
+    }
     word size = pool_size(dice);
     bool keeps = step->op == OP_KEEP_HIGHEST || step->op == OP_KEEP_LOWEST;
     word number = keeps || step->op == OP_SORTED ? operand_at(engine, now, step->c) : step->op == OP_LOWEST ? size : 1;

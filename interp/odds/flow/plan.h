@@ -30,10 +30,10 @@ typedef struct {
     bool is_calculation;       /* Neither it nor a function that it runs throws, asks for odds or changes the world. */
     int32_t pass_end;          /* If the body of a counted loop starts here, its REPEAT. */
     struct counted_loop *loop; /* See counted.h. */
-    struct stretch_notes *stretch; /* See dice/terms/stretch.c. */
-    bool resists_terms;            /* It heads a loop that they could not express. */
+    struct stretch_notes *stretch;        /* See dice/terms/stretch.c. */
+    bool resists_terms;                   /* It heads a loop that they could not express. */
     bool merges_cards, tells_cards_apart; /* Whichever its first pile showed: see dice/terms/alike.h. */
-    uint32_t hits, misses;         /* How often its work on groups had been done before. */
+    uint32_t hits, misses;                /* How often its work on groups had been done before. */
 } instruction_plan;
 
 struct plan {

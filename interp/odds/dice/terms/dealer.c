@@ -3,6 +3,7 @@
 #include "interp/odds/dice/terms/substitute.h"
 #include "interp/odds/dice/terms/totals.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A residue is what is left of the terms: a bit for each source that they still read, and then each term, packed.
@@ -376,20 +377,22 @@ const distribution *deal_terms(const source_list *sources, const term *wanted, s
         word *values = row->words.items;
         const word *end = ends->cells + i * ends->width;
         bool known = !end[0];
+        bool endless = !end[0] && end[1] == TAILS_MEET; /* No further look would settle it. */
         for (size_t j = 0; j < count; j++) {
             term value = term_unpack(engine, end + 2 * j);
             value = j && wanted[j].offset ? term_add(engine, value, term_of(wanted[j].offset), 1) : value;
             known = term_to_word(engine, value, &values[j]) && known;
+            endless = endless || (isinf(term_low(value)) && isinf(term_high(value)) && term_is(value, TERM_RANGE));
         }
         if (!end[0] && values[0] == MISDEAL) {
             continue;
         }
-        if (!end[0] && values[0]) {
+        if (!end[0] && values[0] > 0) {
             term_report_fault(engine, values[0]);
-        } else if (known) {
+        } else if (known && !endless) {
             tally_add(engine, rows, values + 1, count - 1, ends->weights[i], ends->denominator);
         } else {
-            engine_cut(engine, CUT_TOO_SOON);
+            engine_cut(engine, endless ? CUT_ALWAYS : CUT_TOO_SOON);
         }
     }
     if (!rows || !engine_ok(engine)) {

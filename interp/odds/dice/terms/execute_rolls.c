@@ -82,8 +82,7 @@ static bool on_throw(executor *run, frame *here, int32_t at, term *out) {
     const throw_form *form = &run->engine->code->throws.items[step->d];
     term size;
     term sides;
-    if (form->ordered || !frame_read(run, here, step->b, &size) ||
-        !frame_read(run, here, step->c, &sides) ||
+    if (form->ordered || !frame_read(run, here, step->b, &size) || !frame_read(run, here, step->c, &sides) ||
         !(sides.node ? form->from_pile && deal_from_pile(run, here, sides, size)
                      : !size.node && throw_afresh(run, here, at, size.offset, sides.offset))) {
         return false;

@@ -204,7 +204,9 @@ static void doubt_tails(source_list *sources, term roll, bool matched) {
         return;
     }
     word highest = -LARGEST_NUMBER;
+    int tails = 0;
     for (term rest = roll; rest.node; rest = roll_rest(rest)) {
+        tails += is_tail(rest.node->label);
         highest = is_known(rest.node->label) && rest.node->label > highest ? rest.node->label : highest;
     }
     term_sum doubt = sum_start(engine);
@@ -214,7 +216,8 @@ static void doubt_tails(source_list *sources, term roll, bool matched) {
         sum_add(&doubt, roll_count(roll), astray ? -2 : -(word)(matched && is_tail(face)));
     }
     term room = term_add(engine, sum_finish(&doubt), term_of(1), 1);
-    term cut = term_if(engine, TERM_IF_NEGATIVE, room, term_range(engine, 0, 1), term_of(0));
+    term fault = matched || tails > 1 ? term_of(TAILS_MEET) : term_range(engine, 0, 1);
+    term cut = term_if(engine, TERM_IF_NEGATIVE, room, fault, term_of(0));
     sources->fault = first_fault(engine, sources->fault, cut);
 }
 

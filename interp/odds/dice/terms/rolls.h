@@ -5,8 +5,11 @@
 
 #include "interp/odds/dice/terms/term.h"
 
-/* The fault where a hand has been dealt with a size that the cards did not ask for. Such a deal has no weight. */
-enum { MISDEAL = -1 };
+/* Faults that are no error. */
+enum {
+    MISDEAL = -1,    /* A hand has a size that the earlier cards did not ask for. Such a deal has no weight. */
+    TAILS_MEET = -2, /* Dice that have no last face may be in either order, however far they are followed. */
+};
 
 /* Hidden dice that terms count. */
 typedef struct {
@@ -47,7 +50,7 @@ static inline term roll_rest(term roll) {
 }
 
 term roll_total(odds_engine *engine, term roll, bool of_faces); /* Otherwise its size. */
-term roll_within(odds_engine *engine, term part, term whole);  /* Gives `part`, known to be no larger. */
+term roll_within(odds_engine *engine, term part, term whole);   /* Gives `part`, known to be no larger. */
 term roll_sorted(source_list *sources, term roll, term place, bool from_top);
 term roll_keep(source_list *sources, term roll, term keep, bool highest);
 term roll_doubles(source_list *sources, term roll);
