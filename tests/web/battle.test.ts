@@ -154,6 +154,14 @@ onPatrol("an event's odds follow its inputs, and nothing happens until it is rep
   assert.deepEqual(journalOf(await player.gameFile()), []);
 });
 
+atTheTable("a platoon's own result leads the odds of its losses, ahead of its battalion's", async (player) => {
+  await player.start("ww2");
+  await player.pick("1 Platoon");
+  await player.tap("Takes losses", "Elements neutralised: more");
+  await player.sees(/^Battalion: |^A Company: /);
+  assert.match(await player.panel.locator(".live-odds .part p").first().innerText(), /^1 Platoon: /);
+});
+
 onPatrol(
   "a total will do for dice, a choice is asked as it arises, and an answer can be changed",
   ["Red hit"],

@@ -109,6 +109,7 @@ export interface Action {
 export interface Prospect {
   unit: string | null;
   field_label: string;
+  from: string;
   from_text: string;
   shown: boolean;
   /** It holds the result of a check. */

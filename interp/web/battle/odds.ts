@@ -58,11 +58,12 @@ export class LiveOdds {
     return chancesView(outcomes, order);
   }
 
-  /** Results come first, then what the cards show. The rest is book-keeping, and is folded away. */
+  /** Results come first, then what the cards show, the likeliest change leading. Book-keeping is folded away. */
   private prospectsView(parts: Record<string, Prospect>): Child {
     const rank = ({ result, shown, outcomes }: Prospect): number =>
       (result ? 0 : shown ? 1 : MINOR) + (outcomes.length > 1 ? 0 : 2);
-    const all = Object.entries(parts).sort(([, a], [, b]) => rank(a) - rank(b));
+    const stays = ({ from, outcomes }: Prospect): number => outcomes.find(({ value }) => value === from)?.decimal ?? 0;
+    const all = Object.entries(parts).sort(([, a], [, b]) => rank(a) - rank(b) || stays(a) - stays(b));
     const view = ([name, { unit, field_label, from_text, outcomes }]: [string, Prospect]): HTMLElement => {
       const title = unit ? `${unit}: ${field_label}` : field_label;
       return outcomes.length > 1
