@@ -35,6 +35,7 @@ class Row:
     at_most: float = 0  # or times as long.
     megabytes: int = 0
     wall_clock: bool = False
+    family: str = ""  # Of the rows that share one, the manual shows only the slowest.
     set_up: Callable[[], None] | None = None
     before_each: list[str] | None = None
 

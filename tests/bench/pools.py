@@ -87,4 +87,4 @@ def pool_rows(folder: Path, odds: Callable[..., list[str]]) -> Iterator[Row]:
         yield Row(f"`odds` of {title}", odds(str(POOLS), rule), "dicelab on `1000d6`", thousand, check, at_least=1)
     for rule in re.findall(r"^check named_(\w+)", LIBRARY.read_text(), re.MULTILINE):
         yield Row(f"The library's `{rule}`", odds(str(LIBRARY), f"named_{rule}"), "the same, written out",
-                  odds(str(LIBRARY), f"inline_{rule}"), check_alike, at_most=2)
+                  odds(str(LIBRARY), f"inline_{rule}"), check_alike, at_most=2, family="library")
