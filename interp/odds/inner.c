@@ -77,9 +77,13 @@ word ask_within(odds_engine *engine, const function *body, int32_t at, const wor
     if (!inner) {
         return 0;
     }
+    /* A question and the rule that it calls are only one rule deeper, but each question is at least that. */
+    int depth = engine->depth;
+    engine->depth -= depth > (engine->outer ? engine->outer->depth + 1 : 0);
     odds_answer answer;
     run_status ended = question_answer(inner, &asked, tag == TYPE_FLAG ? AIM_CHANCE : AIM_MOMENTS,
                                        engine->work_limit - engine->work, &answer);
+    engine->depth = depth;
     engine->needed = -1;
     engine->work += inner->work;
     if (!engine_fail(engine, ended)) {

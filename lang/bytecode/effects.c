@@ -14,6 +14,7 @@ typedef struct {
     int32_t first_out, first_in;
     int32_t component;
     bool seen;
+    bool asked; /* It is the question of a CHANCE or a MEAN. */
 } node;
 
 typedef struct {
@@ -32,6 +33,7 @@ static bool add_calls(call_graph *graph, int32_t caller) {
         if (runs_a_function(step)) {
             unsigned passes = own == EFFECT_ODDS ? EFFECT_READS : ~(unsigned)EFFECT_RECURS;
             call made = {caller, step->b, graph->nodes[caller].first_out, graph->nodes[step->b].first_in, passes};
+            graph->nodes[step->b].asked = graph->nodes[step->b].asked || own == EFFECT_ODDS;
             graph->nodes[caller].first_out = graph->nodes[step->b].first_in = (int32_t)graph->calls.count;
             if (!LIST_PUSH(&graph->calls, made)) {
                 return false;
@@ -117,10 +119,12 @@ static void find_recursion(call_graph *graph) {
     }
 }
 
-/* Only a call that can come round again becomes a tail call, because that costs an explanation its last note. */
+/* Only a call that can come round again becomes a tail call, because that costs an explanation its last note. Nor
+ * does a question's, since exact odds remember what an ordinary call gives, for other questions that make it. */
 static void make_tail_calls(const call_graph *graph, size_t caller) {
     const function *body = &graph->code->functions.items[caller];
-    for (int32_t at = 0; body->rule && body->effects & EFFECT_RECURS && at < body->length; at++) {
+    bool recurs = body->rule && (body->effects & EFFECT_RECURS) && !graph->nodes[caller].asked;
+    for (int32_t at = 0; recurs && at < body->length; at++) {
         instruction *step = (instruction *)&body->code[at];
         if (step->op == OP_CALL && graph->nodes[step->b].component == graph->nodes[caller].component) {
             const instruction *next = step[1].op == OP_NOTE ? step + 2 : step + 1;
@@ -163,7 +167,7 @@ bool find_effects(program *code) {
                         .finished = arena_array(&memory, count, sizeof(int32_t))};
     bool done = !memory.failed;
     for (size_t i = 0; done && i < count; i++) {
-        graph.nodes[i] = (node){-1, -1, -1, false};
+        graph.nodes[i] = (node){-1, -1, -1, false, false};
     }
     for (size_t i = 0; done && i < count; i++) {
         done = add_calls(&graph, (int32_t)i);
