@@ -28,7 +28,12 @@ static bool pack(word numerator, word denominator, word *out) {
     return true;
 }
 
+/* A long may be narrower than a word, but where it is enough it is many times quicker. */
 void big_set_word(mpz_t big, word number) {
+    if ((long)number == number) {
+        mpz_set_si(big, (long)number);
+        return;
+    }
     uint64_t size = number < 0 ? -(uint64_t)number : (uint64_t)number;
     mpz_import(big, 1, 1, sizeof size, 0, 0, &size);
     if (number < 0) {
@@ -37,6 +42,10 @@ void big_set_word(mpz_t big, word number) {
 }
 
 bool big_to_word(const mpz_t big, word *out) {
+    if (mpz_fits_slong_p(big)) {
+        *out = mpz_get_si(big);
+        return number_fits(*out);
+    }
     uint64_t size = 0;
     if (mpz_sizeinbase(big, 2) > 63) {
         return false;

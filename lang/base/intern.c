@@ -21,7 +21,7 @@ static inline uint32_t hash_bytes(const unsigned char *key, size_t length) {
 }
 
 /* Most keys are a few words, for which this is much quicker than a call of memcmp. */
-static bool same_bytes(const int64_t *kept, const unsigned char *key, size_t length) {
+static inline bool same_bytes(const int64_t *kept, const unsigned char *key, size_t length) {
     for (int64_t piece; length >= sizeof piece; key += sizeof piece, length -= sizeof piece) {
         memcpy(&piece, key, sizeof piece);
         if (piece != *kept++) {
@@ -40,7 +40,8 @@ static uint32_t slot_of(size_t slot_count, size_t number, uint32_t hash) {
 }
 
 /* The slot that holds the key, or the empty one where it belongs. */
-static inline uint32_t *slot_for(const interner *set, const void *key, size_t length, uint32_t hash) {
+__attribute__((always_inline)) static inline uint32_t *slot_for(const interner *set, const void *key, size_t length,
+                                                                uint32_t hash) {
     size_t mask = set->slot_count - 1;
     size_t at = hash & mask;
     for (; set->slots[at]; at = (at + 1) & mask) {
@@ -83,7 +84,8 @@ void intern_prefetch(const interner *set, const void *key, size_t length) {
     }
 }
 
-int32_t intern(interner *set, const void *key, size_t length, bool *added) {
+__attribute__((always_inline)) static inline int32_t find_or_add(interner *set, const void *key, size_t length,
+                                                                 bool *added) {
     if (added) {
         *added = false;
     }
@@ -111,6 +113,12 @@ int32_t intern(interner *set, const void *key, size_t length, bool *added) {
         *added = true;
     }
     return number_in(set, *slot);
+}
+
+/* A key of one word is the commonest, and with its length known the compiler leaves no loop or call. */
+int32_t intern(interner *set, const void *key, size_t length, bool *added) {
+    return length == sizeof(int64_t) ? find_or_add(set, key, sizeof(int64_t), added)
+                                     : find_or_add(set, key, length, added);
 }
 
 size_t intern_memory(const interner *set) {

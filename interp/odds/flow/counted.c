@@ -137,17 +137,10 @@ static const distribution *solve_pass(flow *run, const struct counted_loop *loop
 static const distribution *solve_by_paths(flow *run, struct counted_loop *loop, word *registers) {
     odds_engine *engine = run->engine;
     const cursor start = {run->now.map, run->now.at, registers};
-    tally *rows = tally_take(engine);
-    if (!rows) {
-        return NULL;
-    }
-    loop->needs_flow = !follow_paths(engine, &start, start.map->steps[start.at].pass_end,
-                                     (register_list){loop->columns, loop->width}, threshold(engine, FEW_ENDS), rows);
-    if (loop->needs_flow) {
-        tally_return(engine, rows);
-        return NULL;
-    }
-    return distribution_from(engine, rows, loop->width);
+    const distribution *ways = follow_paths(engine, &start, start.map->steps[start.at].pass_end,
+                                            (register_list){loop->columns, loop->width}, threshold(engine, FEW_ENDS));
+    loop->needs_flow = !ways;
+    return ways;
 }
 
 static bool uses_only_known(odds_engine *engine, const cursor *now, const struct counted_loop *loop) {

@@ -1,6 +1,7 @@
 #include "interp/odds/flow/paths.h"
 
 #include "interp/odds/flow/flow.h"
+#include "lang/base/fraction.h"
 
 #include <string.h>
 
@@ -8,9 +9,9 @@ typedef struct {
     odds_engine *engine;
     int32_t end;
     register_list columns;
-    size_t spare; /* How many more paths there may be. */
-    tally *rows;
-    int32_t sides; /* As a denominator. */
+    size_t spare;  /* How many more paths there may be. */
+    scratch *rows; /* Each has the columns, and then how many faces lead there. They are too few to need a tally. */
+    word sides;
 } path_finder;
 
 typedef struct {
@@ -46,15 +47,10 @@ static bool throw_die(path_finder *work, path *way) {
         !engine_fail(engine, machine_check_throw(engine->vm, way->now.map->body, way->now.at, 1, sides))) {
         return false;
     }
-    scratch *space = borrow(engine, 0);
-    if (space) {
-        big_set_word(space->share.count, sides);
-        work->sides = denominator_of(engine, space->share.count);
-        give_back(engine, space);
-    }
+    work->sides = sides;
     *way = (path){way->now, true, step->a, 1, sides};
     way->now.registers[step->a] = 1;
-    return space != NULL;
+    return true;
 }
 
 static bool take_step(path_finder *work, path *way, const instruction_plan *about) {
@@ -83,13 +79,33 @@ static bool has_register(register_list list, int32_t reg) {
     return i < list.count;
 }
 
-/* `space` has room for the registers, and for a row. */
-static bool follow(path_finder *work, path way, scratch *space);
+static bool add_row(path_finder *work, const path *way) {
+    size_t width = work->columns.count;
+    size_t end = work->rows->words.count;
+    if (!allocated(work->engine, LIST_RESERVE(&work->rows->words, end + width + 1)) ||
+        !spend(work->engine, 2 + end / 8)) {
+        return false;
+    }
+    word *rows = work->rows->words.items;
+    for (size_t i = 0; i < width; i++) {
+        rows[end + i] = way->now.registers[work->columns.items[i]];
+    }
+    rows[end + width] = 0;
+    size_t same = 0;
+    while (memcmp(rows + same, rows + end, width * sizeof *rows) != 0) {
+        same += width + 1;
+    }
+    rows[same + width] += way->last - way->face + 1;
+    work->rows->words.count += same == end ? width + 1 : 0;
+    return true;
+}
+
+static bool follow(path_finder *work, path way);
 
 /* Sends the faces up to `last` on by themselves. */
 static bool part_ways(path_finder *work, path *way, word last) {
     size_t count = (size_t)way->now.map->body->register_count;
-    scratch *space = work->spare && spend(work->engine, 4 + count / 4) ? borrow(work->engine, 2 * count) : NULL;
+    scratch *space = work->spare && spend(work->engine, 4 + count / 4) ? borrow(work->engine, count) : NULL;
     if (!space) {
         return false;
     }
@@ -97,41 +113,59 @@ static bool part_ways(path_finder *work, path *way, word last) {
     path lower = *way;
     lower.last = last;
     lower.now.registers = memcpy(space->words.items, way->now.registers, count * sizeof(word));
-    bool done = follow(work, lower, space);
+    bool done = follow(work, lower);
     give_back(work->engine, space);
     way->now.registers[way->die] = way->face = last + 1;
     return done;
 }
 
-static bool follow(path_finder *work, path way, scratch *space) {
+static bool follow(path_finder *work, path way) {
     bool going = spend(work->engine, (uint64_t)(work->end - way.now.at) / 2);
     while (going && way.now.at < work->end) {
         const instruction_plan *about = &way.now.map->steps[way.now.at];
-        bool reads = about->role != ROLE_SILENT && has_register(about->reads, way.die);
+        bool reads = way.face < way.last && about->role != ROLE_SILENT && has_register(about->reads, way.die);
         word last = reads ? last_alike(work->engine, &way) : way.last;
         going = last < way.last ? part_ways(work, &way, last) : take_step(work, &way, about);
     }
     while (going && way.face < way.last && has_register(work->columns, way.die)) {
         going = part_ways(work, &way, way.face);
     }
-    word *row = space->words.items + way.now.map->body->register_count;
-    for (size_t i = 0; i < work->columns.count; i++) {
-        row[i] = way.now.registers[work->columns.items[i]];
-    }
-    big_set_word(space->share.count, way.last - way.face + 1);
-    return going && tally_add(work->engine, work->rows, row, work->columns.count, space->share.count, work->sides);
+    return going && add_row(work, &way);
 }
 
-bool follow_paths(odds_engine *engine, const cursor *start, int32_t end, register_list columns, size_t most,
-                  tally *rows) {
-    size_t count = (size_t)start->map->body->register_count;
-    scratch *space = borrow(engine, 2 * count);
-    if (!space) {
-        return false;
+static const distribution *gather_rows(const path_finder *work) {
+    odds_engine *engine = work->engine;
+    size_t width = work->columns.count;
+    size_t count = work->rows->words.count / (width + 1);
+    word *rows = work->rows->words.items;
+    mpz_ptr faces = work->rows->share.count;
+    if (width == 1) {
+        qsort(rows, count, 2 * sizeof *rows, by_first_word);
     }
-    path_finder work = {engine, end, columns, most, rows, DENOMINATOR_ONE};
+    word divisor = work->sides;
+    for (size_t i = 0; i < count && divisor > 1; i++) {
+        divisor = common_divisor(divisor, rows[i * (width + 1) + width]);
+    }
+    big_set_word(faces, work->sides / divisor);
+    distribution *made = distribution_start(engine, count, width, denominator_of(engine, faces));
+    for (size_t i = 0; made && i < count; i++, rows += width + 1) {
+        memcpy(made->cells + i * width, rows, width * sizeof *rows);
+        big_set_word(faces, rows[width] / divisor);
+        distribution_set_weight(engine, made, i, faces);
+    }
+    return made && engine_ok(engine) ? distribution_finish(engine, made) : NULL;
+}
+
+const distribution *follow_paths(odds_engine *engine, const cursor *start, int32_t end, register_list columns,
+                                 size_t most) {
+    size_t count = (size_t)start->map->body->register_count;
+    scratch *space = borrow(engine, count);
+    path_finder work = {engine, end, columns, most, borrow(engine, 0), 1};
+    if (!space || !work.rows) {
+        return NULL;
+    }
     cursor now = {start->map, start->at, memcpy(space->words.items, start->registers, count * sizeof(word))};
-    bool done = follow(&work, (path){now, false, NO_REGISTER, 1, 1}, space);
+    const distribution *ways = follow(&work, (path){now, false, NO_REGISTER, 1, 1}) ? gather_rows(&work) : NULL;
     give_back(engine, space);
-    return done;
+    return ways;
 }

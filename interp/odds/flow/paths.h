@@ -5,11 +5,11 @@
 #define MUSTER_ODDS_FLOW_PATHS_H
 
 #include "interp/odds/flow/plan.h"
-#include "interp/odds/weights/tally.h"
+#include "interp/odds/weights/distribution.h"
 
-/* Adds a row of the `columns` for each path from `start`, whose registers are known, to `end`. False, perhaps with some
- * rows added, if the instructions are of any other kind, or the paths part more than `most` times. */
-bool follow_paths(odds_engine *engine, const cursor *start, int32_t end, register_list columns, size_t most,
-                  tally *rows);
+/* The odds of the `columns` at `end`, from `start`, whose registers are known. NULL if the instructions are of any
+ * other kind, or the paths part more than `most` times. */
+const distribution *follow_paths(odds_engine *engine, const cursor *start, int32_t end, register_list columns,
+                                 size_t most);
 
 #endif
