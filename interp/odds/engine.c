@@ -30,6 +30,17 @@ bool engine_error(odds_engine *engine, const char *format, ...) {
     return engine_fail(engine, RUN_FAULT);
 }
 
+bool engine_hint(odds_engine *engine, int32_t about, int32_t hint) {
+    const int32_t key[] = {about, hint};
+    bool added = false;
+    if (engine_ok(engine) && allocated(engine, intern(&engine->hints, key, sizeof key, &added) != NOT_INTERNED) &&
+        added) {
+        engine->again = true;
+        engine_fail(engine, RUN_OVER_BUDGET);
+    }
+    return added;
+}
+
 static size_t memo_memory(const memo *known) {
     return intern_memory(&known->keys) + known->values.capacity * sizeof(void *);
 }
@@ -137,7 +148,6 @@ void engine_recover(odds_engine *engine) {
     engine->borrowed = 0;
     engine->depth = engine->loops = engine->unrolled = engine->putting_off = 0;
     engine->probing = engine->again = false;
-    engine->apart = NULL;
     engine->rough_ends = NULL;
     tallies_reclaim(engine);
 }
@@ -179,7 +189,7 @@ void engine_begin(odds_engine *engine, uint64_t work_limit) {
 
 void engine_release(odds_engine *engine) {
     engine_forget(engine);
-    intern_free(&engine->recursions);
+    intern_free(&engine->hints);
     tallies_free(engine);
     for (size_t i = 0; i < engine->scratches.count; i++) {
         scratch *space = engine->scratches.items[i];

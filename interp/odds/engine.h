@@ -76,8 +76,7 @@ struct odds_engine {
     size_t most_worlds; /* If not 0, a flow with more fails with RUN_NEEDS_CELL, and TOO_MANY_WORLDS is `needed`. */
 
     /* Of a pass that is only followed roughly, or NULL. See markov/edges.h. */
-    const plan *apart;       /* It may end with new groups. */
-    const tally *rough_ends; /* It may drop its lightest paths. */
+    const tally *rough_ends; /* It may end with new groups, and drop its lightest paths. */
     size_t rough_bits;       /* Those are lighter than 2 to the minus this. */
 
     /* How far to follow what has no end, and what came of it. See question.h. */
@@ -96,8 +95,9 @@ struct odds_engine {
     word variables; /* How many chains have had some. */
     bool probing;   /* A pass is only being tried: see counter.h. */
 
-    interner recursions, put_off; /* See recursion.h. */
-    int32_t putting_off;          /* The cycle whose calls are being put off, plus one. */
+    interner hints;   /* A cycle of rules and its recursion_way, or a function and the complement of a loop's head. */
+    interner put_off; /* See recursion.h. */
+    int32_t putting_off; /* The cycle whose calls are being put off, plus one. */
     int unrolled;
 
     uint64_t work, work_limit, next_report;
@@ -127,6 +127,9 @@ struct odds_engine {
 bool engine_fail(odds_engine *engine, run_status why); /* False, unless `why` is RUN_DONE and all is well. */
 bool engine_error(odds_engine *engine, const char *format, ...) PRINTF_LIKE(2, 3);
 bool engine_review(odds_engine *engine);
+
+/* If the hint is new, notes it and fails, so that the question starts again; and then gives true. */
+bool engine_hint(odds_engine *engine, int32_t about, int32_t hint);
 
 static inline bool engine_ok(const odds_engine *engine) {
     return engine->state == RUN_DONE;

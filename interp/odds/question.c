@@ -34,7 +34,7 @@ loan question_begin(odds_engine *engine, const question *asked, odds_aim aim, ui
     engine->could_round = false;
     engine->place = engine->endless = engine->largest_roll = (span){0};
     engine->largest = (largest_work){0};
-    intern_clear(&engine->recursions);
+    intern_clear(&engine->hints);
     engine_begin(engine, work);
     return lent;
 }

@@ -295,11 +295,20 @@ void invent_battle(uint64_t seed, buffer *out) {
 }
 
 static const grammar_part fight[] = {
-    {"file",
+    {"file", 0, {"check losses(n: number) = count(d in (n)d3 where d = 3)\n<question>"}},
+    {"question",
      0,
-     {"check losses(n: number) = count(d in (n)d3 where d = 3)\n"
-      "check question {\n  let a = <size>\n  let b = <size>\n  let n = 0\n  let t = 0\n  while <going> {\n"
-      "  let given = <by_a>\n  let taken = <by_b>\n  <b_falls>\n  <a_falls>\n  <extra>\n  }\n  return <last>\n}\n"}},
+     {"check question {\n  <sides>\n  <loop> {\n  <round>\n  <extra>\n  }\n  return <last>\n}\n",
+      "check question {\n  <sides>\n  while <going> {\n  <round>\n  <extra>\n  }\n  return <last>\n}\n",
+      "check fight(a: number, b: number, n: number, t: number) {\n  if not (<going>) { return <last> }\n"
+      "  <round>\n  <extra>\n  return fight(a, b, n, t)\n}\ncheck question = fight(<size>, <size>, 0, 0)\n"}},
+    {"sides", 0, {"let a = <size>\n  let b = <size>\n  let n = 0\n  let t = 0"}},
+    {"loop", 0, {"for _turn in 1..3", "for _turn in 1..(d2 + 1)"}},
+    {"round",
+     0,
+     {"let given = <by_a>\n  let taken = <by_b>\n  <b_falls>\n  <a_falls>",
+      "let given = <by_a>\n  <b_falls>\n  let taken = <by_b>\n  <a_falls>",
+      "let given = <by_a>\n  <b_falls>\n  if b > 0 {\n  let taken = <by_b>\n  <a_falls>\n  }"}},
     {"size", 0, {"2 + 0", "3 + 0", "4 + 0", "7 + 0", "d2 + 1"}},
     {"going", 0, {"a > 0 and b > 0", "a > 0 and b > 0", "a > 1 and b > 0"}},
     {"by_a", 0, {"count(d in (a)d2 where d = 2)", "losses(a)", "losses(losses(a) + 1)", "d3 - 1", "(a)d2 - a"}},

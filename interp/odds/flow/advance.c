@@ -5,7 +5,7 @@
 #include "interp/odds/dice/pool_reveal.h"
 #include "interp/odds/flow/evaluate.h"
 
-enum { MISSES_ALLOWED = 48, ROWS_WORTH_KEEPING = 12, MOST_JOINED = 1 << 16 };
+enum { MISSES_ALLOWED = 48, MOST_JOINED = 1 << 16 };
 
 typedef struct {
     odds_engine *engine;
@@ -29,14 +29,14 @@ static double rows_joined(const odds_engine *engine, const cursor *now) {
     return rows_if_alone(engine, now) > 0 ? 0 : rows;
 }
 
-bool advance_pays(const odds_engine *engine, const cursor *now) {
+bool advance_is_too_wide(const odds_engine *engine, const cursor *now) {
+    return now->map->steps[now->at].in_loop && rows_joined(engine, now) > (double)threshold(engine, MOST_JOINED);
+}
+
+bool advance_pays(const odds_engine *engine, const cursor *now, bool is_rough) {
     const instruction_plan *about = &now->map->steps[now->at];
-    /* Paths merge, and light ones may be dropped, before they have all been multiplied out. */
-    if (about->in_loop && rows_joined(engine, now) > (double)threshold(engine, MOST_JOINED)) {
-        return false;
-    }
     return about->misses <= threshold(engine, MISSES_ALLOWED) + about->hits ||
-           (engine->apart == now->map && rows_if_alone(engine, now) >= (double)threshold(engine, ROWS_WORTH_KEEPING));
+           (is_rough && is_worth_keeping(engine, rows_if_alone(engine, now)));
 }
 
 /* A fold's roll is listed first and looked at last, since how it is sorted depends on the rest. */

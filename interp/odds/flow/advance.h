@@ -7,8 +7,16 @@
 /* Its groups have been trimmed. */
 const change *advance(odds_engine *engine, const cursor *now);
 
+/* In a loop, paths merge, and light ones may be dropped, before so many rows have all been multiplied out. */
+bool advance_is_too_wide(const odds_engine *engine, const cursor *now);
+
 /* Whether remembering this instruction's work has paid so far. If not, its groups are better divided into paths. */
-bool advance_pays(const odds_engine *engine, const cursor *now);
+bool advance_pays(const odds_engine *engine, const cursor *now, bool is_rough);
+
+static inline bool is_worth_keeping(const odds_engine *engine, double rows) {
+    enum { ROWS_WORTH_KEEPING = 12 };
+    return rows >= (double)threshold(engine, ROWS_WORTH_KEEPING);
+}
 
 /* What the instruction gives, if each group that it reads is one register, used for the last time, and there is a
  * quicker way than row by row. Otherwise NULL. */

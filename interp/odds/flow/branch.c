@@ -1,6 +1,8 @@
 #include "interp/odds/flow/branch.h"
 
-enum { ROWS_WORTH_KEEPING = 12, SMALL_WEIGHT = 2, ARMS = 2 };
+#include "interp/odds/flow/advance.h"
+
+enum { SMALL_WEIGHT = 2, ARMS = 2 };
 
 typedef struct {
     const change *given; /* NULL if the arm cannot be taken. */
@@ -13,7 +15,7 @@ bool branch_suits(const flow *run, const group *joint, const weight *share) {
     opcode op = instruction_at(&run->now)->op;
     return (op == OP_JUMP_IF || op == OP_JUMP_UNLESS) && !outlives(&run->now, instruction_at(&run->now)->a) &&
            !is_live(&run->now.map->live, instruction_at(&run->now)->b, instruction_at(&run->now)->a) &&
-           joint->spread->width > 1 && joint->spread->rows >= threshold(run->engine, ROWS_WORTH_KEEPING) &&
+           joint->spread->width > 1 && is_worth_keeping(run->engine, (double)joint->spread->rows) &&
            big_size(share->count) <= SMALL_WEIGHT;
 }
 

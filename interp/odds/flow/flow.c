@@ -62,21 +62,26 @@ static tally *unroll_some(flow *run, tally *states) {
     return engine_ok(engine) ? others : NULL;
 }
 
+bool flow_meets_chain(const flow *run, int32_t at) {
+    int32_t end = run->now.map->steps[at].merges && at != run->from ? loop_end(run->engine, run->now.map, at) : 0;
+    return end && (end <= run->to || run->now.map->body->code[at].op == OP_WHILE);
+}
+
 static bool run_loop(flow *run, tally *states) {
     int32_t at = states->at;
-    states = holds_pool(states) ? unroll_some(run, states) : states;
+    states = run->now.map->body->code[at].op == OP_WHILE && holds_pool(states) ? unroll_some(run, states) : states;
     if (states && !tally_count(states)) {
         tally_return(run->engine, states);
         return true;
     }
-    tally *exits = states ? loop_while(run->engine, run->now.map, at, states) : NULL;
+    tally *exits = states ? loop_solve(run->engine, run->now.map, at, states) : NULL;
     return exits && leave_loop(run, exits);
 }
 
 static bool move_all(flow *run, tally *states) {
     odds_engine *engine = run->engine;
     int32_t at = states->at;
-    if (run->now.map->body->code[at].op == OP_WHILE) {
+    if (flow_meets_chain(run, at)) {
         return run_loop(run, states);
     }
     run->crowded = tally_count(states) > 1;
@@ -120,16 +125,6 @@ static bool run_from(flow *run, const word *registers, size_t given) {
 
 bool flow_run(odds_engine *engine, const cursor *start, int32_t from, int32_t to, tally *ends) {
     flow run = {.engine = engine, .now = *start, .from = from, .to = to, .ends = ends};
-    return run_from(&run, start->registers, (size_t)start->map->body->register_count);
-}
-
-bool flow_pass(odds_engine *engine, const cursor *start, bool keeps_groups, tally *ends) {
-    flow run = {.engine = engine,
-                .now = *start,
-                .from = start->at,
-                .to = instruction_at(start)->c,
-                .ends = ends,
-                .keeps_groups = keeps_groups};
     return run_from(&run, start->registers, (size_t)start->map->body->register_count);
 }
 

@@ -14,9 +14,8 @@ typedef struct {
     odds_engine *engine;
     cursor now;
     int32_t from, to;      /* A state ends when it moves to `from` or before, or to `to` or beyond. */
-    tally *ends;           /* No register there is a group, unless it held the same group at the start. */
+    tally *ends;           /* No register there is a group, unless it held it at the start, or the flow is rough. */
     const word *inherited; /* The registers at the start. */
-    bool keeps_groups;     /* Or unless this is set, and the state has gone back to `from`. */
     word *row;
 
     tally *waiting;  /* A list, by instruction. */
@@ -27,9 +26,6 @@ typedef struct {
 
 /* Runs from the moment `start`, in the world as it stands, with a weight of 1. */
 bool flow_run(odds_engine *engine, const cursor *start, int32_t from, int32_t to, tally *ends);
-
-/* One pass of the loop that starts there. */
-bool flow_pass(odds_engine *engine, const cursor *start, bool keeps_groups, tally *ends);
 
 /* The same for a whole function. If `sole` is not NULL and one path returns a group, that is its distribution, and
  * nothing is added to `ends`. */
@@ -47,6 +43,14 @@ int32_t branch_target(const program *code, const cursor *now);
 
 /* ---- Between the files of a flow ---- */
 
+/* Whether it is a pass that is only followed roughly. See markov/edges.h. */
+static inline bool flow_is_rough(const flow *run) {
+    return run->ends == run->engine->rough_ends;
+}
+
+/* Ends a rough pass part of the way round its loop, where the state in the flow's registers is. */
+bool flow_pause(flow *run, const weight *share);
+
 /* The state in the flow's registers has moved to `at`: it waits there, or ends. */
 bool flow_arrive(flow *run, int32_t at, const weight *share);
 bool flow_divide(flow *run, const distribution *spread, const int32_t *columns, int32_t at, bool moved,
@@ -54,6 +58,9 @@ bool flow_divide(flow *run, const distribution *spread, const int32_t *columns, 
 
 /* Takes the first states that are waiting, made ready to move. */
 tally *flow_take(flow *run);
+
+/* Whether states that wait at `at` go round a loop there as a chain. */
+bool flow_meets_chain(const flow *run, int32_t at);
 
 /* That state is at a `while` loop. True if terms have taken it through that, as they can if it only reads a pool. */
 bool flow_unroll(flow *run, const weight *share);

@@ -33,19 +33,38 @@ static const distribution *spread_operand(odds_engine *engine, const cursor *now
     return spread ? spread : distribution_certain(engine, operand_at(engine, now, operand));
 }
 
+/* Only the ends can be too large, since the values are in order. */
+static void apply_to_each(odds_engine *engine, opcode op, const distribution *spread, word number, bool is_left,
+                          word *out) {
+    const word *values = spread->cells;
+    size_t count = spread->rows;
+    bool adds = op == OP_ADD || op == OP_SUBTRACT;
+    word sign = op == OP_SUBTRACT && !is_left ? -1 : 1;
+    word added = op == OP_SUBTRACT && is_left ? -number : number;
+    if (adds && !(number_add(sign * values[0], added, out) && number_add(sign * values[count - 1], added, out))) {
+        fail_too_large(engine);
+    } else if (adds) {
+        for (size_t i = 0; i < count; i++) {
+            out[i] = sign * values[i] + added;
+        }
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            out[i] = is_left ? instruction_compare(op, values[i], number) : instruction_compare(op, number, values[i]);
+        }
+    }
+}
+
 /* One of the two is certain. */
 static const distribution *with_number(odds_engine *engine, opcode op, const distribution *left,
                                        const distribution *right) {
     const distribution *spread = left->rows == 1 ? right : left;
     scratch *values = spend(engine, spread->rows / 2) ? borrow(engine, spread->rows) : NULL;
-    for (size_t i = 0; values && i < spread->rows; i++) {
-        values->words.items[i] =
-            tail_apply(engine, op, left->cells[spread == left ? i : 0], right->cells[spread == left ? 0 : i]).value;
+    if (!values) {
+        return NULL;
     }
+    apply_to_each(engine, op, spread, (spread == left ? right : left)->cells[0], spread == left, values->words.items);
     const distribution *made = engine_ok(engine) ? distribution_relabel(engine, spread, values->words.items) : NULL;
-    if (values) {
-        give_back(engine, values);
-    }
+    give_back(engine, values);
     return made;
 }
 

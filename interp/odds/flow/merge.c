@@ -17,7 +17,7 @@ typedef struct {
 /* Where bounds will do, in a loop, a row of `spread` whose weight has fewer bits than this makes too light a path. */
 static size_t fewest_bits(const flow *run, const distribution *spread, const weight *share) {
     odds_engine *engine = run->engine;
-    bool is_rough = run->ends == engine->rough_ends;
+    bool is_rough = flow_is_rough(run);
     if (engine->aim != AIM_BOUNDS || !(is_rough || run->now.map->steps[run->now.at].in_loop)) {
         return 0;
     }
@@ -67,11 +67,10 @@ static tally *waiting_at(flow *run, int32_t at) {
     return *link;
 }
 
-static bool deposit_start(flow *run, int32_t at, bool moved, deposit *out) {
-    bool ends = moved && (at <= run->from || at >= run->to);
+static bool deposit_start(flow *run, int32_t at, bool ends, deposit *out) {
     *out = (deposit){.run = run, .place = {run->now.map, at, run->now.registers}};
     out->into = ends ? run->ends : waiting_at(run, at);
-    out->kept = ends && !(run->keeps_groups && at == run->from) ? run->inherited : NULL;
+    out->kept = ends && !(flow_is_rough(run) && at >= run->from && at < run->to) ? run->inherited : NULL;
     register_list live = plan_live(run->engine, run->now.map, at);
     for (size_t i = 0; i < live.count; i++) {
         if (is_group(run->now.registers[live.items[i]]) && !group_trim(run->engine, &out->place, live.items[i])) {
@@ -81,9 +80,18 @@ static bool deposit_start(flow *run, int32_t at, bool moved, deposit *out) {
     return engine_ok(run->engine);
 }
 
+static bool is_outside(const flow *run, int32_t at) {
+    return at <= run->from || at >= run->to;
+}
+
 bool flow_arrive(flow *run, int32_t at, const weight *share) {
     deposit work;
-    return deposit_start(run, at, true, &work) && put(&work, share);
+    return deposit_start(run, at, is_outside(run, at), &work) && put(&work, share);
+}
+
+bool flow_pause(flow *run, const weight *share) {
+    deposit work;
+    return deposit_start(run, run->now.at, true, &work) && put(&work, share);
 }
 
 bool flow_divide(flow *run, const distribution *spread, const int32_t *columns, int32_t at, bool moved,
@@ -94,8 +102,9 @@ bool flow_divide(flow *run, const distribution *spread, const int32_t *columns, 
     run->divided = at;
     tally_carry_endless(run->engine, run->ends, share, spread);
     deposit work;
-    return deposit_start(run, at, moved, &work) && each_heavy_row(run->engine, spread, fewest_bits(run, spread, share),
-                                                                  columns, run->now.registers, share, put, &work);
+    return deposit_start(run, at, moved && is_outside(run, at), &work) &&
+           each_heavy_row(run->engine, spread, fewest_bits(run, spread, share), columns, run->now.registers, share, put,
+                          &work);
 }
 
 /* Sets each word of `common` that all the states share, and the others to WORD_UNKNOWN. */

@@ -9,6 +9,7 @@
 #include "interp/odds/flow/counted.h"
 #include "interp/odds/flow/overlay.h"
 #include "interp/odds/markov/call.h"
+#include "interp/odds/markov/loop.h"
 
 #include <string.h>
 
@@ -307,6 +308,39 @@ bool flow_unroll(flow *run, const weight *share) {
     return next != NOT_DEALT;
 }
 
+/* Where a pass is about to tie a new group to other registers, as when the survivors fire back, and has no more to
+ * remember than at the head of its loop, each row is better made a state of the chain. Many passes lead to the same. */
+static bool should_pause(const flow *run) {
+    odds_engine *engine = run->engine;
+    const cursor *now = &run->now;
+    if (!flow_is_rough(run) || engine->aim != AIM_BOUNDS || run->from == BEFORE_ALL) {
+        return false;
+    }
+    register_list reads = now->map->steps[now->at].reads;
+    bool ties = false;
+    for (size_t i = 0; i < reads.count && !ties; i++) {
+        word value = now->registers[reads.items[i]];
+        ties = is_group(value) && value != run->inherited[reads.items[i]] && outlives(now, reads.items[i]) &&
+               is_worth_keeping(engine, (double)group_of(engine, value)->spread->rows);
+    }
+    register_list here = plan_live(engine, now->map, now->at);
+    register_list head = plan_live(engine, now->map, run->from);
+    return ties && here.count == head.count && memcmp(here.items, head.items, here.count * sizeof *here.items) == 0;
+}
+
+/* A rough pass hands on a tail call's arguments as they are, if they are independent. */
+static bool hands_on_groups(const flow *run) {
+    const cursor *now = &run->now;
+    register_list reads = now->map->steps[now->at].reads;
+    bool hands_on = instruction_at(now)->op == OP_TAIL_CALL && flow_is_rough(run);
+    for (size_t i = 0; hands_on && i < reads.count; i++) {
+        word value = now->registers[reads.items[i]];
+        const group *joint = is_group(value) ? group_of(run->engine, value) : NULL;
+        hands_on = !joint || (joint->spread->width == 1 && !joint->has_pools && mentions(now, reads.items[i]) == 1);
+    }
+    return hands_on;
+}
+
 static int32_t step_uncertain(flow *run, const weight *share) {
     const cursor *now = &run->now;
     const instruction_plan *about = &now->map->steps[now->at];
@@ -323,15 +357,24 @@ static int32_t step_uncertain(flow *run, const weight *share) {
         }
         some_group = is_group(now->registers[reg]) ? now->registers[reg] : some_group;
     }
+    if (some_group && should_pause(run)) {
+        flow_pause(run, share);
+        return STOPPED;
+    }
     int32_t next = wants_terms(run->engine, now) ? step_by_terms(run, share) : NOT_DEALT;
     if (next != NOT_DEALT) {
         return next;
     }
     if (about->role == ROLE_PLAIN || about->role == ROLE_CHANCY) {
-        return some_group && !advance_pays(run->engine, now) ? divide(run, some_group, share)
-                                                             : advance_state(run, share);
+        bool too_wide = some_group && advance_is_too_wide(run->engine, now);
+        if (too_wide && loop_is_too_wide(run->engine, now)) {
+            return STOPPED;
+        }
+        return too_wide || (some_group && !advance_pays(run->engine, now, flow_is_rough(run)))
+                   ? divide(run, some_group, share)
+                   : advance_state(run, share);
     }
-    if (some_group) {
+    if (some_group && !hands_on_groups(run)) {
         return instruction_at(now)->op == OP_RETURN ? return_any(run, group_of(run->engine, some_group)->spread, share)
                                                     : divide(run, some_group, share);
     }
@@ -340,7 +383,8 @@ static int32_t step_uncertain(flow *run, const weight *share) {
 
 static int32_t step(flow *run, const weight *share) {
     const instruction_plan *about = &run->now.map->steps[run->now.at];
-    if (about->pass_end > run->now.at && about->pass_end < run->to && counted_pass(run, share)) {
+    if (about->pass_end > run->now.at && about->pass_end < run->to &&
+        run->now.map->body->code[about->pass_end].b != run->from && counted_pass(run, share)) {
         return STOPPED;
     }
     for (size_t i = 0; about->role != ROLE_SILENT && i < about->reads.count; i++) {
@@ -353,7 +397,7 @@ static int32_t step(flow *run, const weight *share) {
 
 bool flow_walk(flow *run, const weight *share) {
     const plan *map = run->now.map;
-    bool waits = map->body->code[run->now.at].op == OP_WHILE && run->now.at != run->from;
+    bool waits = flow_meets_chain(run, run->now.at);
     int32_t at = run->now.at;
     while (!waits) {
         at = step(run, share);
@@ -361,7 +405,7 @@ bool flow_walk(flow *run, const weight *share) {
             return engine_ok(run->engine);
         }
         waits = at <= run->from || at >= run->to ||
-                (map->steps[at].merges && (!is_alone(run) || map->body->code[at].op == OP_WHILE));
+                (map->steps[at].merges && (!is_alone(run) || flow_meets_chain(run, at)));
         run->now.at = at;
     }
     return flow_arrive(run, at, share);

@@ -30,8 +30,7 @@ tally *chain_pass(chain *loop, const word *state, size_t width, double least) {
     engine->rough_ends = least > 0 ? next : NULL;
     engine->rough_bits = least > 0 && least < 1 ? (size_t)-ilogb(least) : 0;
     if (!copy || !next ||
-        !loop->rule->pass(engine, loop->rule, memcpy(copy->words.items, state, width * sizeof *state), least > 0,
-                          next)) {
+        !loop->rule->pass(engine, loop->rule, memcpy(copy->words.items, state, width * sizeof *state), next)) {
         return NULL;
     }
     engine->rough_ends = outer_ends;
@@ -94,7 +93,8 @@ static void report_no_exit(chain *loop, size_t passes) {
     while (state < tally_count(loop->states) && chain_goes_on(loop, state)) {
         state++;
     }
-    if (state == tally_count(loop->states) && passes > PASSES_WITHOUT_EXIT) {
+    bool is_counted = loop->rule->map && loop->rule->map->body->code[loop->rule->where].op != OP_WHILE;
+    if (!is_counted && state == tally_count(loop->states) && passes > PASSES_WITHOUT_EXIT) {
         engine->state = RUN_DONE;
         engine->place = loop->rule->place;
         engine_error(engine, "this seems never to end: it went round %zu times with no way out", passes);

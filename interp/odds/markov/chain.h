@@ -14,10 +14,10 @@ typedef struct chain_rule chain_rule;
 
 struct chain_rule {
     word where; /* States that are here go round again. */
-    plan *map;  /* Of a `while` loop. */
+    word end;   /* So do those that have paused after `where` and before this: see edges.h. */
+    plan *map;  /* Of a loop. */
     span place;
-    /* With `keeps_groups`, states that go round again may hold new groups. */
-    bool (*pass)(odds_engine *engine, const chain_rule *rule, const word *state, bool keeps_groups, tally *next);
+    bool (*pass)(odds_engine *engine, const chain_rule *rule, const word *state, tally *next);
 };
 
 /* Returns `starts` to the engine, and gives the states that leave. */
@@ -49,8 +49,13 @@ typedef struct {
     size_t bytes;
 } chain;
 
+static inline bool is_paused(const chain_rule *rule, word where) {
+    return rule->map && where > rule->where && where < rule->end;
+}
+
 static inline bool chain_goes_on(const chain *loop, size_t state) {
-    return tally_row(loop->states, state)[STATE_WHERE] == loop->rule->where;
+    word where = tally_row(loop->states, state)[STATE_WHERE];
+    return where == loop->rule->where || is_paused(loop->rule, where);
 }
 
 /* One pass from a state, which may lie in `loop->states`. The caller returns the tally. Unless `least` is 0,

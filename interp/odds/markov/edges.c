@@ -64,27 +64,38 @@ static bool add_line(edge_maker *maker, const factor *last, double chance) {
         !allocated(maker->engine, LIST_RESERVE(&edges->chances, most) && LIST_RESERVE(&edges->graph->targets, most))) {
         return false;
     }
-    int32_t *page = NULL;
-    word start = 0;
-    for (size_t i = last->first; i < last->end; i++) {
-        double product = chance * last->chances[i] * SHRINK;
-        word value = last->spread->cells[i];
-        if (product < maker->least) {
+    int32_t *targets = edges->graph->targets.items;
+    double *chances = edges->chances.items;
+    const word *values = last->spread->cells;
+    const double *own = last->chances;
+    double scale = chance * SHRINK;
+    double lightest = maker->least / scale;
+    size_t end = last->end;
+    while (end > last->first && own[end - 1] < lightest) {
+        end--;
+    }
+    for (size_t i = last->first; i < end;) {
+        if (own[i] < lightest) {
+            i++;
             continue;
         }
-        if (!page || value >= start + PAGE_SIZE) {
-            start = value - (word)((uint64_t)value % PAGE_SIZE);
-            page = find_page(maker, last->places[0], start);
-        }
-        if (page && page[value - start] == NO_STATE) {
-            maker->row[last->places[0]] = value;
-            page[value - start] = find_target(maker);
-        }
-        if (!page || page[value - start] == NO_STATE) {
+        word start = values[i] - (word)((uint64_t)values[i] % PAGE_SIZE);
+        int32_t *page = find_page(maker, last->places[0], start);
+        if (!page) {
             return false;
         }
-        edges->graph->targets.items[count] = page[value - start];
-        edges->chances.items[count++] = product;
+        for (; i < end && values[i] < start + PAGE_SIZE && own[i] >= lightest; i++) {
+            int32_t *target = &page[values[i] - start];
+            if (*target == NO_STATE) {
+                maker->row[last->places[0]] = values[i];
+                *target = find_target(maker);
+                if (*target == NO_STATE) {
+                    return false;
+                }
+            }
+            targets[count] = *target;
+            chances[count++] = scale * own[i];
+        }
     }
     maker->whole = maker->whole && count == most;
     edges->chances.count = edges->graph->targets.count = count;
@@ -113,11 +124,20 @@ static bool multiply_out(edge_maker *maker, const factor *own, double chance) {
     return going;
 }
 
-/* Takes the group out of the row. The factor's chances are borrowed. */
-static bool take_factor(edge_maker *maker, const group *joint, factor *out) {
+static size_t place_of(odds_engine *engine, const chain_rule *rule, int32_t reg) {
+    register_list live = plan_live(engine, rule->map, (int32_t)rule->where);
+    size_t i = 0;
+    while (live.items[i] != reg) {
+        i++;
+    }
+    return STATE_REGISTERS + i;
+}
+
+/* Takes the group at word `at` out of the row. The factor's chances are borrowed. */
+static bool take_factor(edge_maker *maker, size_t at, factor *out) {
     const chain_rule *rule = maker->edges->loop->rule;
+    const group *joint = group_of(maker->engine, maker->row[at]);
     const distribution *spread = joint->spread;
-    register_list live = plan_live(maker->engine, rule->map, (int32_t)rule->where);
     scratch *space = borrow(maker->engine, spread->rows);
     if (!space) {
         return false;
@@ -125,12 +145,8 @@ static bool take_factor(edge_maker *maker, const group *joint, factor *out) {
     out->spread = spread;
     out->chances = (double *)space->words.items;
     for (size_t column = 0; column < spread->width; column++) {
-        size_t i = 0;
-        while (live.items[i] != joint->registers[column]) {
-            i++;
-        }
-        out->places[column] = STATE_REGISTERS + i;
-        maker->row[STATE_REGISTERS + i] = 0;
+        out->places[column] = spread->width == 1 ? at : place_of(maker->engine, rule, joint->registers[column]);
+        maker->row[out->places[column]] = 0;
     }
     weights_at_least(maker->engine, spread->weights[0], spread->rows, spread->denominator, out->chances);
     for (out->end = spread->rows; out->end > 0 && out->chances[out->end - 1] < maker->least;) {
@@ -147,18 +163,39 @@ static bool take_factor(edge_maker *maker, const group *joint, factor *out) {
 static bool add_product(edge_maker *maker, size_t at, const factor *found, double chance) {
     const chain_rule *rule = maker->edges->loop->rule;
     const word *row = maker->row;
-    bool goes_on = rule->map && row[STATE_WHERE] == rule->where;
-    while (goes_on && at < maker->width && (!is_group(row[at]) || row[at] == maker->from[at])) {
+    bool calls = row[STATE_WHERE] == WHERE_TAIL_CALL;
+    bool has_new = calls || row[STATE_WHERE] == rule->where || is_paused(rule, row[STATE_WHERE]);
+    while (has_new && at < maker->width && (!is_group(row[at]) || (!calls && row[at] == maker->from[at]))) {
         at++;
     }
-    if (!goes_on || at == maker->width) {
+    if (!has_new || at == maker->width) {
         return multiply_out(maker, found, chance);
     }
     factor own = {.next = found};
-    return take_factor(maker, group_of(maker->engine, row[at]), &own) && add_product(maker, at + 1, &own, chance);
+    return take_factor(maker, at, &own) && add_product(maker, at + 1, &own, chance);
 }
 
-bool edges_add(rough_edges *edges, size_t state, double least) {
+static bool add_edges(rough_edges *edges, size_t state, double least, double chance);
+
+/* An edge to a pause at which nothing has changed gives way to that pause's edges. So a pass in which everyone misses
+ * is still an edge from a state to itself, which is summed at once. */
+static void skip_idle_pause(edge_maker *maker, size_t first, word where) {
+    rough_edges *edges = maker->edges;
+    word *idle = memcpy(maker->row, maker->from, maker->width * sizeof *idle);
+    idle[STATE_WHERE] = where;
+    int32_t pause = intern_find(&edges->loop->states->rows, idle, maker->width * sizeof *idle);
+    for (size_t i = first; i < edges->chances.count; i++) {
+        if (edges->graph->targets.items[i] == pause) {
+            double chance = edges->chances.items[i];
+            edges->chances.items[i] = edges->chances.items[--edges->chances.count];
+            edges->graph->targets.items[i] = edges->graph->targets.items[--edges->graph->targets.count];
+            maker->whole = add_edges(edges, (size_t)pause, maker->least, chance) && maker->whole;
+            return;
+        }
+    }
+}
+
+static bool add_edges(rough_edges *edges, size_t state, double least, double chance) {
     chain *loop = edges->loop;
     odds_engine *engine = loop->engine;
     size_t width = tally_width(loop->states, state);
@@ -178,13 +215,23 @@ bool edges_add(rough_edges *edges, size_t state, double least) {
         if (space) {
             maker.capped = space->words.items;
             maker.row = memcpy(maker.capped + maker.width, tally_row(next, i), maker.width * sizeof(word));
-            add_product(&maker, STATE_REGISTERS, NULL, weight_at_least(engine, &next->weights.items[i]));
+            size_t first = edges->chances.count;
+            word where = maker.row[STATE_WHERE];
+            double share = chance * weight_at_least(engine, &next->weights.items[i]) * SHRINK;
+            if (add_product(&maker, STATE_REGISTERS, NULL, share) && is_paused(loop->rule, where) &&
+                where > maker.from[STATE_WHERE]) {
+                skip_idle_pause(&maker, first, where);
+            }
             give_back(engine, space);
         }
     }
     tally_return(engine, next);
     give_back(engine, from);
     return maker.whole;
+}
+
+bool edges_add(rough_edges *edges, size_t state, double least) {
+    return add_edges(edges, state, least, 1);
 }
 
 void edges_free(rough_edges *edges) {

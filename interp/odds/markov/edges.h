@@ -1,7 +1,10 @@
 /* A state's edges, for a chain that is only followed roughly (heaviest.h). Their chances are doubles, rounded down.
  *
  * The pass leaves independent registers apart, so both sides' losses in a firefight are two short lists. They are
- * multiplied out here, and pairs that are too unlikely to matter are never made. */
+ * multiplied out here, and pairs that are too unlikely to matter are never made.
+ *
+ * If the sides fire in turn, the second list depends on the first. The pass then pauses between them, and what it has
+ * reached are states of the chain too. Their registers are the same as at the head of the loop. */
 #ifndef MUSTER_ODDS_MARKOV_EDGES_H
 #define MUSTER_ODDS_MARKOV_EDGES_H
 

@@ -17,15 +17,56 @@ static double apart(word a, word b) {
     return is_known(a) && is_known(b) ? fabs((double)a - (double)b) : 0;
 }
 
+/* Whether the edges that are known so far lower word `at` of a state more often than they raise it. */
+static bool tends_to_fall(const chain *loop, size_t at) {
+    ptrdiff_t falls = 0;
+    for (size_t state = 0; state < loop->graph.nodes.count; state++) {
+        edge_range edges = loop->graph.nodes.items[state];
+        for (size_t i = edges.first; i < edges.end && at < tally_width(loop->states, state); i++) {
+            size_t target = (size_t)loop->graph.targets.items[i];
+            word before = tally_row(loop->states, state)[at];
+            bool counts = chain_goes_on(loop, target) && at < tally_width(loop->states, target);
+            word after = counts ? tally_row(loop->states, target)[at] : before;
+            falls += (after < before) - (after > before);
+        }
+    }
+    return falls > 0;
+}
+
+/* The corner of the starts from which the chain moves away. */
+static bool find_origin(heaviest *rough) {
+    const chain *loop = rough->loop;
+    for (size_t start = 0; start < loop->starts && engine_ok(loop->engine); start++) {
+        while (chain_goes_on(loop, start) && rough->origin.count < tally_width(loop->states, start) &&
+               spend(loop->engine, loop->starts + loop->chances.count)) {
+            size_t at = rough->origin.count;
+            word corner = tally_row(loop->states, start)[at];
+            bool falls = loop->starts > 1 && tends_to_fall(loop, at);
+            for (size_t other = start; other < loop->starts; other++) {
+                if (chain_goes_on(loop, other) && at < tally_width(loop->states, other)) {
+                    word value = tally_row(loop->states, other)[at];
+                    corner = (value > corner) == falls ? value : corner;
+                }
+            }
+            allocated(loop->engine, LIST_PUSH(&rough->origin, corner));
+        }
+    }
+    return engine_ok(loop->engine);
+}
+
 static double distance(const heaviest *rough, size_t state) {
     const odds_engine *engine = rough->loop->engine;
     const tally *states = rough->loop->states;
     const word *row = tally_row(states, state);
     size_t cells = 0;
     const word *pairs = overlay_pairs(engine, row[STATE_OVERLAY], &cells);
+    const chain_rule *rule = rough->loop->rule;
     double sum = (double)cells;
-    for (size_t i = STATE_REGISTERS; i < tally_width(states, state) && i < tally_width(states, 0); i++) {
-        sum += apart(row[i], tally_row(states, 0)[i]);
+    if (is_paused(rule, row[STATE_WHERE])) { /* Just before the head, to which it may lead unchanged. */
+        sum -= 1 - (double)row[STATE_WHERE] / (double)rule->end;
+    }
+    for (size_t i = STATE_REGISTERS; i < tally_width(states, state) && i < rough->origin.count; i++) {
+        sum += apart(row[i], rough->origin.items[i]);
     }
     for (size_t i = 0; i < cells; i++) {
         sum += apart(pairs[2 * i + 1], overlay_base(engine, (size_t)pairs[2 * i]));
@@ -177,7 +218,8 @@ bool heaviest_follow(heaviest *rough) {
     odds_engine *engine = loop->engine;
     rough->edges = (rough_edges){.loop = loop, .graph = &rough->graph};
     /* Moments are of no use once anything is cut off. */
-    if (!engine_fail(engine, engine->aim == AIM_MOMENTS ? RUN_OVER_BUDGET : RUN_DONE) || !catch_up(rough)) {
+    if (!engine_fail(engine, engine->aim == AIM_MOMENTS ? RUN_OVER_BUDGET : RUN_DONE) || !catch_up(rough) ||
+        !find_origin(rough)) {
         return false;
     }
     for (size_t i = 0; i < loop->starts; i++) {
@@ -227,6 +269,7 @@ void heaviest_free(heaviest *rough) {
     LIST_FREE(&rough->states);
     edges_free(&rough->edges);
     LIST_FREE(&rough->order);
+    LIST_FREE(&rough->origin);
     LIST_FREE(&rough->queue);
     digraph_free(&rough->graph);
 }

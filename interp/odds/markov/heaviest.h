@@ -30,6 +30,7 @@ typedef struct {
     rough_edges edges;
     LIST(int32_t) order;      /* Those that have been pushed. */
     LIST(queued_state) queue; /* A binary heap. */
+    LIST(word) origin;        /* The row from which distances are measured. */
     uint64_t least;           /* Less weight than this is left waiting. */
 } heaviest;
 

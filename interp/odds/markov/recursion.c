@@ -13,7 +13,7 @@ enum { CALL_FUNCTION = STATE_REGISTERS, CALL_FACTOR, CALL_SUM, CALL_ARGUMENTS };
 recursion_way recursion_way_of(const odds_engine *engine, const function *body) {
     for (int32_t way = RECUR_AS_CHAIN; (body->effects & EFFECT_RECURS) && way <= RECUR_UNROLLED; way++) {
         const int32_t key[] = {body->cycle, way};
-        if (intern_find(&engine->recursions, key, sizeof key) != NOT_INTERNED) {
+        if (intern_find(&engine->hints, key, sizeof key) != NOT_INTERNED) {
             return (recursion_way)way;
         }
     }
@@ -78,10 +78,7 @@ static bool cycle_is_linear(odds_engine *engine, int32_t cycle) {
 }
 
 bool recursion_has_no_end(odds_engine *engine, const function *body) {
-    const int32_t key[] = {body->cycle, cycle_is_linear(engine, body->cycle) ? RECUR_AS_CHAIN : RECUR_UNROLLED};
-    bool added = false;
-    engine->again = engine_ok(engine) &&
-                    allocated(engine, intern(&engine->recursions, key, sizeof key, &added) != NOT_INTERNED) && added;
+    engine_hint(engine, body->cycle, cycle_is_linear(engine, body->cycle) ? RECUR_AS_CHAIN : RECUR_UNROLLED);
     return engine_fail(engine, RUN_OVER_BUDGET);
 }
 
@@ -145,9 +142,8 @@ static void add_return(odds_engine *engine, tally *next, const word *state, word
              times_plus(engine, state[CALL_FACTOR], added, state[CALL_SUM]), share);
 }
 
-static bool pass_call(odds_engine *engine, const chain_rule *rule, const word *state, bool keeps_groups, tally *next) {
+static bool pass_call(odds_engine *engine, const chain_rule *rule, const word *state, tally *next) {
     (void)rule;
-    (void)keeps_groups;
     int32_t outside = engine->putting_off;
     engine->putting_off = engine->code->functions.items[state[CALL_FUNCTION]].cycle + 1;
     tally *ends = tally_take(engine);

@@ -243,29 +243,33 @@ void weight_raise(odds_engine *engine, weight *share, int32_t denominator) {
     }
 }
 
-static double leading_bits(const mpz_t value, long *dropped, mpz_t work) {
-    size_t bits = mpz_sizeinbase(value, 2);
-    *dropped = bits > DBL_MANT_DIG ? (long)bits - DBL_MANT_DIG : 0;
-    mpz_tdiv_q_2exp(work, value, (mp_bitcnt_t)*dropped);
-    return mpz_get_d(work);
+static uint64_t big_word(const mpz_t value, size_t index) {
+    enum { LIMB_BITS = 8 * sizeof(mp_limb_t), LIMBS = 64 / LIMB_BITS };
+    uint64_t bits = 0;
+    for (size_t i = 0; i < LIMBS && index * LIMBS + i < mpz_size(value); i++) {
+        bits |= (uint64_t)mpz_getlimbn(value, (mp_size_t)(index * LIMBS + i)) << i * LIMB_BITS;
+    }
+    return bits;
+}
+
+/* With the point after its first word. The relative error is little more than DBL_EPSILON. */
+static double leading_words(const mpz_t value) {
+    size_t size = big_size(value);
+    return (size > 0 ? (double)big_word(value, size - 1) : 0) +
+           (size > 1 ? (double)big_word(value, size - 2) * 0x1p-64 : 0);
 }
 
 void weights_at_least(odds_engine *engine, mpz_srcptr counts, size_t many, int32_t denominator, double *out) {
-    scratch *work = spend(engine, 3 + many / 4) ? borrow(engine, 0) : NULL;
     mpz_srcptr whole = denominator_value(engine, denominator);
-    long from_bottom = 0;
-    double bottom = work ? leading_bits(whole, &from_bottom, work->share.count) : 1;
+    double scale = (1 - 4 * DBL_EPSILON) / leading_words(whole);
+    spend(engine, 3 + many / 2);
     for (size_t i = 0; i < many; i++) {
-        long from_top = 0;
-        out[i] = 0;
-        if (work && (many == 1 || big_size(counts + i) + 2 > big_size(whole))) {
-            double top = leading_bits(counts + i, &from_top, work->share.count);
-            out[i] = scalbln(top / bottom * (1 - 2 * DBL_EPSILON), from_top - from_bottom);
-            engine->work += 3;
+        long shorter = (long)big_size(whole) - (long)big_size(counts + i);
+        if (shorter == 0 || shorter == 1) {
+            out[i] = leading_words(counts + i) * scale * (shorter ? 0x1p-64 : 1);
+        } else {
+            out[i] = many == 1 ? scalbln(leading_words(counts + i) * scale, -64 * shorter) : 0;
         }
-    }
-    if (work) {
-        give_back(engine, work);
     }
 }
 
