@@ -98,7 +98,7 @@ static bool afford_to_show(odds_engine *engine, const odds_answer *answer) {
 run_status question_answer(odds_engine *engine, const question *asked, odds_aim aim, uint64_t work, odds_answer *out) {
     loan lent = question_begin(engine, asked, aim, work);
     bool shown = aim == AIM_ODDS || aim == AIM_BOUNDS;
-    int good_reach = 0; /* These gave an answer that will do, though a path was cut off that need not be. */
+    int good_reach = 0; /* These first gave an answer that will do, though a path was cut off that need not be. */
     size_t good_passes = 0;
     while (attempt(engine, lent, out)) {
         double left = answer_left_over(out);
@@ -106,10 +106,14 @@ run_status question_answer(odds_engine *engine, const question *asked, odds_aim 
         if (good && (engine->cut != CUT_TOO_SOON || (shown && (left == 0 || engine->work > work / SHARE_FOR_POLISH)))) {
             break;
         }
-        good_reach = good && shown ? engine->reach : good_reach;
-        good_passes = good && shown ? engine->passes : good_passes;
+        if (good && shown && !good_reach) {
+            good_reach = engine->reach;
+            good_passes = engine->passes;
+            engine->work_limit = work / SHARE_FOR_POLISH;
+            engine->reserve = 0;
+        }
         if (!engine_ok(engine) || !look_further(engine, left)) {
-            engine_fail(engine, good ? RUN_DONE : RUN_OVER_BUDGET);
+            engine_fail(engine, good && !shown ? RUN_DONE : RUN_OVER_BUDGET);
             break;
         }
         start_again(engine, lent);
@@ -118,6 +122,7 @@ run_status question_answer(odds_engine *engine, const question *asked, odds_aim 
         engine->reach = good_reach;
         engine->passes = good_passes;
         engine->work = 0;
+        engine->work_limit = work;
         start_again(engine, lent);
         attempt(engine, lent, out);
     }

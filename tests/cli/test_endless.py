@@ -251,6 +251,10 @@ class Endless(MusterTest):
             self.assertEqual([row["value"] for row in self.case(text)["outcomes"]], [value])
         self.assertIn("no exact chance", self.error("odds", "chance(d6! > d6!)"))
 
+    def test_looking_further_in_vain_leaves_the_first_answer_that_will_do(self):
+        case = self.case("together(d4!, d6!).sorted(2)", "--budget", "0.2")
+        self.assertTrue(1e-15 < F(case["left_over"]) <= 1e-6)
+
     def test_counts_that_decide(self):
         self.holds({"yes": 4 / 5}, "leads")
         self.holds({"yes": 1}, "walks", "up=2")
