@@ -33,10 +33,9 @@ bool advance_is_too_wide(const odds_engine *engine, const cursor *now) {
     return now->map->steps[now->at].in_loop && rows_joined(engine, now) > (double)threshold(engine, MOST_JOINED);
 }
 
-bool advance_pays(const odds_engine *engine, const cursor *now, bool is_rough) {
+bool advance_pays(const odds_engine *engine, const cursor *now) {
     const instruction_plan *about = &now->map->steps[now->at];
-    return about->misses <= threshold(engine, MISSES_ALLOWED) + about->hits ||
-           (is_rough && is_worth_keeping(engine, rows_if_alone(engine, now)));
+    return about->misses <= threshold(engine, MISSES_ALLOWED) + about->hits;
 }
 
 /* A fold's roll is listed first and looked at last, since how it is sorted depends on the rest. */
@@ -169,7 +168,7 @@ static bool passes_range(odds_engine *engine, const cursor *now) {
     return spread && spread->width == 1 && spread->cells[0] >= type.low && spread->cells[spread->rows - 1] <= type.high;
 }
 
-static const change *advance_afresh(odds_engine *engine, const cursor *now) {
+const change *advance_afresh(odds_engine *engine, const cursor *now) {
     static const change nothing = {0};
     engine->place = now->map->body->places[now->at];
     if (passes_range(engine, now)) {

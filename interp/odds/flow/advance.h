@@ -6,12 +6,13 @@
 
 /* Its groups have been trimmed. */
 const change *advance(odds_engine *engine, const cursor *now);
+const change *advance_afresh(odds_engine *engine, const cursor *now); /* The same, but it is not remembered. */
 
 /* In a loop, paths merge, and light ones may be dropped, before so many rows have all been multiplied out. */
 bool advance_is_too_wide(const odds_engine *engine, const cursor *now);
 
 /* Whether remembering this instruction's work has paid so far. If not, its groups are better divided into paths. */
-bool advance_pays(const odds_engine *engine, const cursor *now, bool is_rough);
+bool advance_pays(const odds_engine *engine, const cursor *now);
 
 static inline bool is_worth_keeping(const odds_engine *engine, double rows) {
     enum { ROWS_WORTH_KEEPING = 12 };

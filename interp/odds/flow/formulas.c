@@ -54,15 +54,13 @@ static void apply_to_each(odds_engine *engine, opcode op, const distribution *sp
     }
 }
 
-/* One of the two is certain. */
-static const distribution *with_number(odds_engine *engine, opcode op, const distribution *left,
-                                       const distribution *right) {
-    const distribution *spread = left->rows == 1 ? right : left;
+static const distribution *with_number(odds_engine *engine, opcode op, const distribution *spread, word number,
+                                       bool is_left) {
     scratch *values = spend(engine, spread->rows / 2) ? borrow(engine, spread->rows) : NULL;
     if (!values) {
         return NULL;
     }
-    apply_to_each(engine, op, spread, (spread == left ? right : left)->cells[0], spread == left, values->words.items);
+    apply_to_each(engine, op, spread, number, is_left, values->words.items);
     const distribution *made = engine_ok(engine) ? distribution_relabel(engine, spread, values->words.items) : NULL;
     give_back(engine, values);
     return made;
@@ -70,15 +68,18 @@ static const distribution *with_number(odds_engine *engine, opcode op, const dis
 
 static const distribution *of_two(odds_engine *engine, const cursor *now) {
     const instruction *step = instruction_at(now);
+    bool is_left = is_group(operand_at(engine, now, step->b));
+    const distribution *first = group_operand(engine, now, is_left ? step->b : step->c);
+    word other = operand_at(engine, now, is_left ? step->c : step->b);
+    if (first && is_known(other) && !distribution_has_tail(first)) {
+        return with_number(engine, step->op, first, other, is_left);
+    }
     const distribution *left = spread_operand(engine, now, step->b);
     const distribution *right = spread_operand(engine, now, step->c);
     if (!left || !right) {
         return NULL;
     }
     bool has_tail = distribution_has_tail(left) || distribution_has_tail(right);
-    if (!has_tail && (left->rows == 1 || right->rows == 1)) {
-        return with_number(engine, step->op, left, right);
-    }
     if (step->op == OP_ADD || has_tail) {
         return step->op == OP_ADD ? sum_of_two(engine, left, right) : NULL;
     }

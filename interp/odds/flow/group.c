@@ -2,7 +2,28 @@
 
 #include <string.h>
 
+static const group *group_new(odds_engine *engine, const distribution *spread, const int32_t *registers) {
+    group *made = engine_array(engine, 1, sizeof *made);
+    int32_t *columns = engine_array(engine, spread->width, sizeof *columns);
+    if (!made || !columns || !spend(engine, 8) || !allocated(engine, LIST_PUSH(&engine->groups, made))) {
+        return NULL;
+    }
+    memcpy(columns, registers, spread->width * sizeof *columns);
+    *made = (group){FIRST_GROUP - (word)engine->groups.count + 1, spread, columns, false};
+    /* One column is in rising order, and pools are less than any number. */
+    for (size_t i = 0; i < spread->rows * spread->width && (spread->width > 1 || spread->cells[i] <= FIRST_POOL); i++) {
+        made->has_pools = made->has_pools || is_pool(spread->cells[i]);
+    }
+    return made;
+}
+
 const group *group_make(odds_engine *engine, const distribution *spread, const int32_t *registers) {
+    if (spread && !spread->first_group) {
+        return ((distribution *)spread)->first_group = group_new(engine, spread, registers);
+    }
+    if (spread && memcmp(spread->first_group->registers, registers, spread->width * sizeof *registers) == 0) {
+        return spread->first_group;
+    }
     scratch *key = spread ? borrow(engine, 2 + spread->width) : NULL;
     if (!key) {
         return NULL;
@@ -15,16 +36,7 @@ const group *group_make(odds_engine *engine, const distribution *spread, const i
     }
     const group *known = memo_find(&engine->pure_memo, words, 2 + spread->width);
     if (!known) {
-        group *made = engine_array(engine, 1, sizeof *made);
-        int32_t *columns = engine_array(engine, spread->width, sizeof *columns);
-        if (made && columns && allocated(engine, LIST_PUSH(&engine->groups, made))) {
-            memcpy(columns, registers, spread->width * sizeof *columns);
-            *made = (group){FIRST_GROUP - (word)engine->groups.count + 1, spread, columns, false};
-            for (size_t i = 0; i < spread->rows * spread->width; i++) {
-                made->has_pools = made->has_pools || is_pool(spread->cells[i]);
-            }
-            known = memo_keep(engine, &engine->pure_memo, words, 2 + spread->width, made);
-        }
+        known = memo_keep(engine, &engine->pure_memo, words, 2 + spread->width, group_new(engine, spread, registers));
     }
     give_back(engine, key);
     return known;

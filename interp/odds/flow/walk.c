@@ -341,6 +341,22 @@ static bool hands_on_groups(const flow *run) {
     return hands_on;
 }
 
+static int32_t advance_or_divide(flow *run, word some_group, const weight *share) {
+    odds_engine *engine = run->engine;
+    const cursor *now = &run->now;
+    if (advance_is_too_wide(engine, now)) {
+        return loop_is_too_wide(engine, now) ? STOPPED : divide(run, some_group, share);
+    }
+    if (advance_pays(engine, now)) {
+        return advance_state(run, share);
+    }
+    if (!flow_is_rough(run) || !is_worth_keeping(engine, rows_if_alone(engine, now))) {
+        return divide(run, some_group, share);
+    }
+    bool is_plain = now->map->steps[now->at].role == ROLE_PLAIN;
+    return move_on(run, (is_plain ? advance_afresh : advance)(engine, now), now->at + 1, share);
+}
+
 static int32_t step_uncertain(flow *run, const weight *share) {
     const cursor *now = &run->now;
     const instruction_plan *about = &now->map->steps[now->at];
@@ -366,13 +382,7 @@ static int32_t step_uncertain(flow *run, const weight *share) {
         return next;
     }
     if (about->role == ROLE_PLAIN || about->role == ROLE_CHANCY) {
-        bool too_wide = some_group && advance_is_too_wide(run->engine, now);
-        if (too_wide && loop_is_too_wide(run->engine, now)) {
-            return STOPPED;
-        }
-        return too_wide || (some_group && !advance_pays(run->engine, now, flow_is_rough(run)))
-                   ? divide(run, some_group, share)
-                   : advance_state(run, share);
+        return some_group ? advance_or_divide(run, some_group, share) : advance_state(run, share);
     }
     if (some_group && !hands_on_groups(run)) {
         return instruction_at(now)->op == OP_RETURN ? return_any(run, group_of(run->engine, some_group)->spread, share)

@@ -153,7 +153,7 @@ static bool solve(chain *loop, tally *exits) {
         if (heaviest_follow(&rough)) {
             rounds ? heaviest_exits(&rough, exits) : truncate(loop, &rough, expanded);
         }
-        passes += rough.order.count;
+        passes += passes > FEWEST_PASSES ? rough.order.count : 0; /* In a wide chain, a state is not a pass. */
         heaviest_free(&rough);
     }
     if (engine_ok(engine) && !rounds) {

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { PAGE_SIZE = 32 };
+enum { PAGE_SIZE = 64 };
 
 /* A new group in a state that a pass has led to. */
 typedef struct factor {

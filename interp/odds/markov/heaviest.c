@@ -139,7 +139,9 @@ static bool push(heaviest *rough, int32_t state) {
     const double *chances = rough->edges.chances.items;
     double stays = 0;
     for (size_t i = edges.first; i < edges.end; i++) {
-        stays = targets[i] == state ? (stays + chances[i]) * SHRINK : stays;
+        if (targets[i] == state) {
+            stays = (stays + chances[i]) * SHRINK;
+        }
     }
     bool trapped = states[state].whole && edges.end == edges.first + 1 && targets[edges.first] == state;
     held *= SHRINK * SHRINK / (1 - stays);

@@ -16,6 +16,8 @@ struct distribution {
     /* If not NULL, this is the sum of `exponent` draws from it. */
     const distribution *base;
     word exponent;
+
+    const struct group *first_group; /* That was made of it. This alone is set later, and spares most a memo. */
 };
 
 /* What an instruction gives: one value for certain, or with `spread` any of several. */

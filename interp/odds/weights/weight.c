@@ -243,20 +243,20 @@ void weight_raise(odds_engine *engine, weight *share, int32_t denominator) {
     }
 }
 
-static uint64_t big_word(const mpz_t value, size_t index) {
+/* Halves are converted without a branch on the top bit. */
+static inline double big_word(const mpz_t value, size_t index) {
     enum { LIMB_BITS = 8 * sizeof(mp_limb_t), LIMBS = 64 / LIMB_BITS };
     uint64_t bits = 0;
-    for (size_t i = 0; i < LIMBS && index * LIMBS + i < mpz_size(value); i++) {
+    for (size_t i = 0; i < LIMBS; i++) {
         bits |= (uint64_t)mpz_getlimbn(value, (mp_size_t)(index * LIMBS + i)) << i * LIMB_BITS;
     }
-    return bits;
+    return (double)(uint32_t)(bits >> 32) * 0x1p32 + (double)(uint32_t)bits;
 }
 
 /* With the point after its first word. The relative error is little more than DBL_EPSILON. */
-static double leading_words(const mpz_t value) {
+static inline double leading_words(const mpz_t value) {
     size_t size = big_size(value);
-    return (size > 0 ? (double)big_word(value, size - 1) : 0) +
-           (size > 1 ? (double)big_word(value, size - 2) * 0x1p-64 : 0);
+    return (size > 0 ? big_word(value, size - 1) : 0) + (size > 1 ? big_word(value, size - 2) * 0x1p-64 : 0);
 }
 
 void weights_at_least(odds_engine *engine, mpz_srcptr counts, size_t many, int32_t denominator, double *out) {
