@@ -32,7 +32,8 @@ loan question_begin(odds_engine *engine, const question *asked, odds_aim aim, ui
     engine->reach = reach;
     engine->passes = passes;
     engine->could_round = false;
-    engine->place = engine->endless = engine->largest_roll = (span){0};
+    engine->place = engine->outer ? engine->outer->place : (span){0};
+    engine->endless = engine->largest_roll = (span){0};
     engine->largest = (largest_work){0};
     intern_clear(&engine->hints);
     engine_begin(engine, work);
