@@ -112,6 +112,7 @@ onDesktop("the company test shows its subordinates, and has losses of its own", 
   await user.visit(linkTo({ rules: "ww2", check: "platoon_test" }));
   await user.field("Elements dispersed").fill("2");
   await user.field("Night").check();
+  await user.field("Check").scrollIntoViewIfNeeded();
   await user.choose("Check", "company_test");
   await user.hasInSight(user.field("Subordinates at Halt"));
   assert.equal(await user.field("Elements dispersed").inputValue(), "0");

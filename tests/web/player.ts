@@ -32,9 +32,12 @@ export class Player extends User {
   }
 
   /** Each outcome on show in the panel, with its exact chance. */
+  /** Those that lead the panel. */
   async chances(): Promise<Record<string, string>> {
     const pairs = await this.panel
-      .locator(".chances li[data-value]")
+      .locator(".chances")
+      .first()
+      .locator("li[data-value]")
       .evaluateAll((all) => all.map((each) => [each.getAttribute("data-value"), each.getAttribute("title")]));
     return Object.fromEntries(pairs) as Record<string, string>;
   }
