@@ -186,7 +186,7 @@ sanitize: ## the native tests under AddressSanitizer and UBSan, which must reach
 	@mkdir -p $(BUILD)/asan
 	find $(BUILD)/asan -name '*.gcda' -delete
 	$(MAKE) quick BUILD=$(BUILD)/asan CC=gcc \
-		CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all --coverage'
+		CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all --coverage -fprofile-update=single'
 	gcovr -j "$$(nproc)" --root . --filter lang/ --filter interp/ --fail-under-line 90 --print-summary \
 		--gcov-ignore-parse-errors --output $(BUILD)/asan/coverage.txt $(BUILD)/asan
 
