@@ -106,11 +106,11 @@ void rules_error(const span *where, parser *p, const char *message);
 %precedence SIGN
 %precedence "."
 
-%type <ast_name> name outcome module spoken_name
+%type <ast_name> name outcome module
 %type <ast_names> names outcomes with
 %type <ast_label> label maybe_label ref
 %type <note> remark derived_note field_note trigger_note
-%type <ast_declaration *> declaration definition head heads table_head keyed_head result_head event
+%type <ast_declaration *> declaration definition head heads table_head keyed_head result_head spoken_head event
 %type <ast_field *> typed defaulted stored derived
 %type <ast_fields> field_group fields
 %type <ast_row *> value face table_row modifier trigger trigger_start cause change requirement
@@ -152,15 +152,15 @@ declaration
     | "example" label ref block             { $$ = HEAD(.kind = DECLARE_EXAMPLE, .label = $2, .ref = $3, .body = $4); }
     | "amend" head with amend_block         { $$ = with_rows($2, DECLARE_AMEND, $4); $$->with = $3; }
     | "amend" head with                     { $$ = with_rows($2, DECLARE_AMEND, (ast_rows){0}); $$->with = $3; }
-    | "amend" spoken_name amend_block       { $$ = with_rows(HEAD(.name = $2), DECLARE_AMEND, $3); }
+    | "amend" spoken_head amend_block       { $$ = with_rows($2, DECLARE_AMEND, $3); }
     | definition
     | "replace" definition                  { $$ = $2; $$->replaces = true; }
     ;
 
 /* A label in place of a name. Analysis says whose it is. */
-spoken_name
-    : TEXT                                  { $$ = build_quoted_name(p, @1); }
-    | several_words                         { $$ = build_spoken_name(p, @1); }
+spoken_head
+    : TEXT                                  { $$ = HEAD(.name = build_quoted_name(p, @1)); }
+    | several_words                         { $$ = HEAD(.name = build_spoken_name(p, @1)); }
     ;
 
 several_words: NAME NAME | several_words NAME;

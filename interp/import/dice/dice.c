@@ -119,6 +119,9 @@ static void take_addend(importer *im, import_chart *chart, const char **at, bool
 
 static bool read_mentioned(importer *im, import_chart *chart, const char *plain, bool in_heading) {
     const char *die = find_die(plain);
+    if (!die) {
+        return false;
+    }
     const char *start = formula_start(plain, die);
     const char *at = start;
     if (!formula_read(im, chart, &at, false, &chart->dice) || at <= die) {
