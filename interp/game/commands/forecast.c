@@ -150,8 +150,8 @@ status work_out_event(play *move, const word *arguments) {
     forecaster work = {.move = move};
     PASS(set_aside_due(move));
     mpq_init(work.removal);
-    status result = odds_of_changes(move->now->odds, entries->rules[move->rule->index].raise,
-                                    arguments + !move->rule->owner, finishes ? after : &entries->resolve,
+    status result = odds_of_changes(move->now->odds, entries->rules[move->rule->index].raise, arguments,
+                                    finishes ? after : &entries->resolve,
                                     finishes ? COUNT_OF(after) : entries->resolve != NO_FUNCTION, take_cell, &work);
     mpq_clear(work.removal);
     buffer_put(&move->remark, work.doomed ? "The odds of a unit's fields are those if it is still in play.\n" : "");

@@ -25,6 +25,7 @@ event patched for Ship { hull += d10 }
 event surrenders for Ship { refuse "Never." }
 event storm { for ship in Ship { ship.hull = d6 } }
 event tide { let height = d6.total\n for ship in Ship { ship.hull = height } }
+event gale(force: 0..9, spares: 0..9 = 0) { for ship in Ship { ship.hull = force - spares + d2 } }
 event dusk { if deal(pack) = 2 { end turn } }
 '''
 
@@ -96,6 +97,9 @@ class WithFates(Forecast):
         self.assertEqual((odds["turn"], odds["Argo.fired"]),
                          ({"1": F(2, 3), "2": F(1, 3)}, {"no": F(1, 3), "yes": F(2, 3)}))
         self.assertEqual(sorted(odds["pack"].values()), [F(1, 3), F(2, 3)])
+
+    def test_an_event_of_the_whole_game_takes_its_inputs(self):
+        self.assertEqual(self.forecast("gale force=6 spares=2")["Argo.hull"], {"5": F(1, 2), "6": F(1, 2)})
 
     def test_many_units_that_fare_alike_or_each_in_its_own_way(self):
         self.play(*(f"add Ship S{number}" for number in range(10)))
