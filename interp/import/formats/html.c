@@ -196,10 +196,9 @@ static void take_event(void *context, const html_event *event) {
     if (!html_is_inline(event->name)) {
         end_paragraph(p);
     }
-    size_t *open = is_among(event->name, " h1 h2 h3 h4 h5 h6 caption ") ? &p->headings
-                   : is_among(event->name, " b strong ")                ? &p->bolds
-                                                                        : NULL;
-    if (open) {
+    bool is_heading = is_among(event->name, " h1 h2 h3 h4 h5 h6 caption ");
+    if (is_heading || is_among(event->name, " b strong ")) {
+        size_t *open = is_heading ? &p->headings : &p->bolds;
         *open = opens ? *open + 1 : *open - (*open > 0);
     }
     bool is_table = !strcmp(event->name, "table");

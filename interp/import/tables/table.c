@@ -83,7 +83,8 @@ static bool check_unheaded(const table_reader *t, size_t column) {
 /* Under the same dice as the rolls, a column has rolls of its own, and is no result. */
 static bool check_not_rolls(const table_reader *t, size_t column) {
     const grid_cell *heading = t->heading ? &t->heading[column] : NULL;
-    if (!heading || !begins_with_dice(heading->text) || strcmp(heading->text, t->heading[t->key_column].text) != 0 ||
+    if (!heading || !t->body.rows.count || !begins_with_dice(heading->text) ||
+        strcmp(heading->text, t->heading[t->key_column].text) != 0 ||
         cells_are_merged(heading, &t->heading[t->key_column]) || t->body.rows.items[0][column].reading != KEY_GOOD) {
         return true;
     }

@@ -94,7 +94,7 @@ static bool bring(diagram *odds, size_t at, layer_range *group) {
 bool diagram_gather(diagram *odds, const place_column *const *columns, size_t count, layer_range *out) {
     *out = (layer_range){odds->layers.count, odds->layers.count};
     for (size_t i = 0; i < 2 * count && engine_ok(odds->engine); i++) {
-        size_t at = diagram_find(odds, columns[i % count]);
+        size_t at = diagram_find(odds, columns[i < count ? i : i - count]);
         if ((i < count && layer_is_alone(odds->layers.items[at])) || (at >= out->first && at < out->end)) {
             continue;
         }

@@ -309,7 +309,7 @@ size_t terms_for(term_table *table, const word *labels) {
         entries_in_hand *hand = &table->hands.items[source];
         hand->entries = space ? memcpy(space->words.items, ways->entries, ways->count * sizeof(label_entry)) : NULL;
         hand->low = 0;
-        hand->high = ways->count;
+        hand->high = space ? ways->count : 0;
     }
     if (engine_ok(engine) && walk(table, table->tree->nodes.items) && gather(table)) {
         allocated(engine, LIST_PUSH(&table->first_term, table->chances.count));
