@@ -3,16 +3,11 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { BrowserContextOptions, Locator } from "playwright-core";
-import { DOUBLE_TAP_MS, DOUBLE_TAP_PIXELS } from "../../interp/web/conversation/double_tap";
 import { PHONE } from "./browser";
 import { asNewUser, eventually, User } from "./user";
 
 export class Player extends User {
-  taps = 0;
-  private last = { x: 0, y: 0, time: 0 };
-
   /** The screen that lies over the board. */
   get panel(): Locator {
     return this.page.locator(".panel");
@@ -49,20 +44,6 @@ export class Player extends User {
   /** Of two buttons with one name, the panel's is the one within reach. */
   button(name: string | RegExp): Locator {
     return this.page.getByRole("button", { name, exact: true }).last();
-  }
-
-  /** No thumb is as quick as this, so it waits until the page would not take it for half of a double tap. */
-  async touch(part: Locator): Promise<void> {
-    await part.scrollIntoViewIfNeeded();
-    const box = (await part.boundingBox()) ?? { x: 0, y: 0, width: 0, height: 0 };
-    const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
-    if (Math.hypot(x - this.last.x, y - this.last.y) < 2 * DOUBLE_TAP_PIXELS) {
-      await sleep(this.last.time + DOUBLE_TAP_MS - Date.now());
-    }
-    await part.click();
-    this.last = { x, y, time: Date.now() };
-    this.taps++;
-    await this.ready();
   }
 
   override async press(name: string | RegExp): Promise<void> {

@@ -6,6 +6,7 @@ import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
+import { DOUBLE_TAP_MS, DOUBLE_TAP_PIXELS } from "../../interp/web/conversation/double_tap";
 import type { ShareLink } from "../../interp/web/state/share_link";
 import { DESKTOP, launch, PAGE_URL, PATIENCE_MS, PHONE } from "./browser";
 
@@ -30,6 +31,9 @@ export function linkTo(shareLink: Partial<ShareLink>): string {
 }
 
 export class User {
+  taps = 0;
+  private last = { x: 0, y: 0, time: 0 };
+
   constructor(
     readonly page: Page,
     /** Script errors, alerts and requests for the network. */
@@ -64,9 +68,22 @@ export class User {
     for (const name of tabs) await this.page.getByRole("tab", { name, exact: true }).click();
   }
 
-  async press(name: string): Promise<void> {
-    await this.page.getByRole("button", { name, exact: true }).click();
+  /** No thumb is as quick as this, so it waits until the page would not take it for half of a double tap. */
+  async touch(part: Locator): Promise<void> {
+    await part.scrollIntoViewIfNeeded();
+    const box = (await part.boundingBox()) ?? { x: 0, y: 0, width: 0, height: 0 };
+    const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+    if (Math.hypot(x - this.last.x, y - this.last.y) < 2 * DOUBLE_TAP_PIXELS) {
+      await sleep(this.last.time + DOUBLE_TAP_MS - Date.now());
+    }
+    await part.click();
+    this.last = { x, y, time: Date.now() };
+    this.taps++;
     await this.ready();
+  }
+
+  async press(name: string): Promise<void> {
+    await this.touch(this.page.getByRole("button", { name, exact: true }));
   }
 
   field(label: string): Locator {

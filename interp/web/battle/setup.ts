@@ -20,7 +20,9 @@ export function filePicker(open: (file: File) => Promise<void>): HTMLInputElemen
   picker.addEventListener("change", () => {
     const [file] = picker.files ?? [];
     picker.value = "";
-    if (file) void attempt(() => open(file));
+    if (!file) return;
+    picker.setAttribute("aria-busy", "true");
+    void attempt(() => open(file)).finally(() => picker.removeAttribute("aria-busy"));
   });
   return picker;
 }
@@ -97,7 +99,8 @@ export async function setupView(session: Session, { path, title }: Offer, hooks:
   const settings = summary.inputs.filter(({ derived, type }) => !derived && type !== "unit");
 
   const start = async (): Promise<void> => {
-    if (element.hasAttribute("aria-busy")) return;
+    // While a roster is still being read, the battle would start with the armies that were chosen before.
+    if (element.hasAttribute("aria-busy") || element.querySelector("input[aria-busy]")) return;
     element.setAttribute("aria-busy", "true");
     const inputs = [...chosen].map((pair) => pair.join("="));
     const reply = await askOnce(session, { kind: "start", source, inputs, roster: roster(), seed: randomSeed() });
