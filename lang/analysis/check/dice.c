@@ -71,8 +71,11 @@ model_expr *check_dice(checker *c, const ast_expr *ast) {
     model_expr *kept =
         check_as(c, dice->kept, number, dice->drops ? "the number of dice to drop" : "the number of dice to keep");
     if (dice->drops) {
-        kept = binary_expr(an, EXPR_MAX, number, kept->where, constant_expr(an, number, 0, kept->where),
-                           binary_expr(an, EXPR_SUBTRACT, number, kept->where, count, kept));
+        model_expr *none = constant_expr(an, number, 0, kept->where);
+        model_expr *left = binary_expr(an, EXPR_SUBTRACT, number, kept->where, count, kept);
+        kept = !is_constant_expr(left) ? binary_expr(an, EXPR_MAX, number, left->where, none, left)
+               : left->value > 0       ? left
+                                       : none;
     }
     return after_prelude(an, &first, keep_dice(c, dice->keep == KEEP_HIGHEST, roll, kept, ast->where));
 }

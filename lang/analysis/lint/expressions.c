@@ -2,6 +2,7 @@
  * in other tools or in rulebooks. */
 #include "lang/analysis/lint/lint.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 typedef struct {
@@ -164,11 +165,32 @@ static void check_share(analysis *an, const model_expr *sum) {
     }
 }
 
+/* 4d6dl5 is always 0, and 2d6kh3 is only 2d6. */
+static void check_kept(analysis *an, const model_expr *keeping) {
+    const model_expr *roll = keeping->operands[0];
+    const model_expr *kept = keeping->operands[1];
+    const model_expr *thrown = tag_throws(roll->tag) ? roll->operands[0] : NULL;
+    if (kept->tag != EXPR_CONSTANT) {
+        return;
+    }
+    if (!kept->value) {
+        problem_warning(an->found, keeping->where, "%s keeps none of its dice", excerpt(an, keeping->where));
+    } else if (thrown && thrown->tag == EXPR_CONSTANT && kept->value > thrown->value) {
+        problem_warning(an->found, keeping->where, "%s keeps %" PRId64 " of its dice, but throws only %" PRId64,
+                        excerpt(an, keeping->where), kept->value, thrown->value);
+    } else {
+        return;
+    }
+    problem_advice(an->found, "check both numbers: 4d6kh3 keeps the 3 highest of 4 dice, and 4d6dl1 drops the lowest.");
+}
+
 static bool check_node(void *user, const model_expr *expr) {
     if (expr->tag == EXPR_DICE && expr->where.file) {
         check_spelling(user, expr);
     } else if (expr->tag == EXPR_CONSTANT && expr->type.tag == TYPE_NUMBER && expr->where.file) {
         check_repeat_sign(user, expr);
+    } else if (expr->tag == EXPR_KEEP_HIGHEST || expr->tag == EXPR_KEEP_LOWEST) {
+        check_kept(user, expr);
     } else if (tag_loops(expr->tag)) {
         check_filter(user, expr);
     } else if (expr->tag == EXPR_ADD || expr->tag == EXPR_SUBTRACT) {
