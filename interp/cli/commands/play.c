@@ -15,7 +15,6 @@ static bool is_farewell(const char *line) {
 }
 
 static exit_status play_at_prompt(session *table) {
-    conclude(table->call, muster_game_check_rules(table->game, table->call->problems));
     session_play(table, table->overview);
     remark("\nEach command is saved at once. \"help\" lists them, Tab completes, \"quit\" leaves.");
     for (;;) {
@@ -82,10 +81,12 @@ static exit_status run_play(invocation *call) {
     call->output.form = option_value(call, "--html") ? MUSTER_HTML : call->output.form;
     session table;
     exit_status status = session_open(&table, call);
-    if (status == EXIT_DONE) {
-        status = call->word_count > 1 ? play_one(&table)
-                 : table.at_terminal  ? play_at_prompt(&table)
-                                      : play_script(&table);
+    if (status == EXIT_DONE && call->word_count > 1) {
+        status = play_one(&table);
+    } else if (status == EXIT_DONE) {
+        /* Once for a sitting. Single commands come by the dozen, and would repeat the warnings each time. */
+        conclude(call, muster_game_check_rules(table.game, call->problems));
+        status = table.at_terminal ? play_at_prompt(&table) : play_script(&table);
     }
     session_close(&table);
     return status;
