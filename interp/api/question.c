@@ -26,11 +26,8 @@ static bool takes_every_input(const model *rules, const model_rule *rule, const 
     input_list offered = {0};
     size_t count;
     const char **words = join_ranges(memory, question->inputs, question->input_count, &count);
-    bool takes = words && inputs_of_question(memory, rules, rule, kind, &offered);
-    for (size_t i = 0; takes && i < count; i++) {
-        takes = input_find(&offered, words[i], strcspn(words[i], "="), "", NULL);
-    }
-    return takes;
+    return words && inputs_for_words(memory, rules, rule, kind, words, count, &offered) &&
+           words_name_inputs(&offered, words, count);
 }
 
 /* Of several versions, the first that has all the inputs that were typed. */

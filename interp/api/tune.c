@@ -37,11 +37,10 @@ static const model_rule *find_chart(const model *rules, const model_kind *taker,
     return NULL;
 }
 
-/* Only an analysis with warnings works out all that a key can come to. */
 static status find_reach(const muster_ruleset *rules, const model_rule *chart, key_range *out) {
     problems ignored = {0};
     model *forecast;
-    status ended = analyse(&(analysis_request){.earlier = rules->rules, .warnings = true}, &ignored, &forecast);
+    status ended = analyse(&(analysis_request){.earlier = rules->rules, .find_reach = true}, &ignored, &forecast);
     if (ended == STATUS_DONE) {
         *out = forecast->rules.items[chart->index]->table->reach;
         model_free(forecast);

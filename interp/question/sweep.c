@@ -56,6 +56,22 @@ static bool has_split_input(sweep *cases, const input_list *offered, const char 
     return false;
 }
 
+bool words_name_inputs(const input_list *offered, const char *const *words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (!input_find(offered, words[i], strcspn(words[i], "="), NULL, NULL)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool inputs_for_words(arena *memory, const model *rules, const model_rule *rule, const model_kind *kind,
+                      const char *const *words, size_t count, input_list *out) {
+    return inputs_add_parameters(memory, rule, out) && (!kind || inputs_add_fields(memory, rules, kind, out)) &&
+           inputs_add_fields(memory, rules, NULL, out) &&
+           (words_name_inputs(out, words, count) || inputs_add_held(memory, out));
+}
+
 static status read_words(sweep *cases, const char *const *words, size_t count) {
     const model *rules = cases->vm->code->rules;
     if (has_loose_equals_sign(words, count, cases->vm->found)) {
@@ -63,7 +79,7 @@ static status read_words(sweep *cases, const char *const *words, size_t count) {
     }
     input_list offered = {0};
     const char *whose = arena_format(&cases->memory, "for \"%s\"", cases->name);
-    if (!whose || !inputs_of_question(&cases->memory, rules, cases->rule, cases->kind, &offered)) {
+    if (!whose || !inputs_for_words(&cases->memory, rules, cases->rule, cases->kind, words, count, &offered)) {
         return STATUS_NO_MEMORY;
     }
     if (has_split_input(cases, &offered, words, count)) {

@@ -36,6 +36,12 @@ typedef struct {
 status sweep_open(sweep *cases, const program *code, const char *const *words, size_t count, problems *found);
 void sweep_close(sweep *cases);
 
+/* What a question about `rule` accepts. The fields of held units, such as `foe.skill`, can run to hundreds, so they are
+ * left out if the words need none. False when memory runs out. */
+bool inputs_for_words(arena *memory, const model *rules, const model_rule *rule, const model_kind *kind,
+                      const char *const *words, size_t count, input_list *out);
+bool words_name_inputs(const input_list *offered, const char *const *words, size_t count); /* Every one of them. */
+
 int32_t sweep_function(const sweep *cases); /* To call with `arguments`. */
 int32_t sweep_given_function(const sweep *cases);
 

@@ -18,7 +18,7 @@ static void run(analysis *an, pass *const *passes, size_t count) {
 
 static model_rule *add_extra(analysis *an, rule_tag tag, const model_kind *owner, const char *title, const char *text) {
     ast_expr *formula = NULL;
-    parse_setting setting = {an->memory, &an->rules->names, an->found, false};
+    parse_setting setting = {&an->trees, &an->rules->names, an->found, .texts = an->memory};
     an->memory->failed |=
         parse_expression(setting, title, text, strlen(text), MOST_FILES, &formula) == STATUS_NO_MEMORY;
     rule_work *work = formula ? new_rule(an, tag, owner, span_text(formula->where, an->memory), formula->where) : NULL;
@@ -81,6 +81,7 @@ static model *attempt(const analysis_request *request, const model *earlier, pro
         analysis an = {request, rules, &rules->memory, found, .earlier = earlier};
         run_passes(&an);
         *again = *again && has_errors(&an) && rename_clashes(&an, of_clashes);
+        arena_free(&an.trees);
         intern_free(&an.reasons);
         intern_free(&an.shapes);
     }

@@ -22,6 +22,7 @@ typedef struct {
     void *user;
     const bundled_file *bundled; /* Ends with a NULL name. May be NULL. */
     bool warnings;
+    bool find_reach;    /* Each table's `reach` is as narrow as can be told. */
     bool stored;        /* They are a saved game's, so what release 1 accepted must pass, and mean what it did. */
     bool skip_examples; /* Those of a bundled ruleset, which take as long to read as all the rest. */
 

@@ -92,6 +92,7 @@ typedef struct {
     model *rules;
     arena *memory;
     problems *found;
+    arena trees; /* The syntax trees. The model points into none, so the compiler can have their memory. */
     size_t errors_withdrawn;
     const model *earlier; /* The files come from this, if it is not NULL. */
     LIST(name_clash) clashes;

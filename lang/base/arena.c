@@ -16,7 +16,7 @@ enum { SHARES_BLOCKS = true };
 #endif
 
 struct arena_block {
-    struct arena_block *previous;
+    struct arena_block *next;
     int64_t bytes[];
 };
 
@@ -30,8 +30,9 @@ static char *add_block(arena *memory, size_t size) {
     if (!block) {
         return fail(memory);
     }
-    block->previous = memory->blocks;
-    memory->blocks = block;
+    block->next = NULL;
+    *(memory->last ? &memory->last->next : &memory->first) = block;
+    memory->last = block;
     memory->bytes += size;
     return (char *)block->bytes;
 }
@@ -109,11 +110,12 @@ char *arena_format(arena *memory, const char *format, ...) {
     return text;
 }
 
+/* Oldest first, so that malloc hands the memory back to the system in one piece, and not a block at a time. */
 void arena_free(arena *memory) {
-    while (memory->blocks) {
-        struct arena_block *previous = memory->blocks->previous;
-        free(memory->blocks);
-        memory->blocks = previous;
+    while (memory->first) {
+        struct arena_block *next = memory->first->next;
+        free(memory->first);
+        memory->first = next;
     }
     *memory = (arena){0};
 }

@@ -11,7 +11,7 @@
 
 /* A zeroed arena is empty and ready. Every function gives NULL when memory runs out, and sets `failed`. */
 typedef struct {
-    struct arena_block *blocks;
+    struct arena_block *first, *last;
     char *next;
     size_t left;
     size_t bytes;

@@ -33,7 +33,7 @@ static bool is_within(const compiler *c, model_type type, word low, word high) {
 
 void emit_range_check(compiler *c, int32_t value, model_type type, const char *name) {
     if (type.ranged && !(value < 0 && is_within(c, type, constant_value(c, value), constant_value(c, value)))) {
-        KEEP(c, &c->code->ranges, (range_check){type, name});
+        APPEND(c, &c->code->ranges, (range_check){type, name});
         emit_instruction(c, (instruction){.op = OP_CHECK_RANGE, .a = value, .b = (int32_t)c->code->ranges.count - 1});
     }
 }

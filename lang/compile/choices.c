@@ -99,7 +99,7 @@ void compile_choose(compiler *c, const model_statement *statement) {
     for (int32_t argument = 0; argument < c->now.parameter_count; argument++) {
         push_operand(c, argument);
     }
-    KEEP(c, &c->code->choices, (choice_form){choice, allowed});
+    APPEND(c, &c->code->choices, (choice_form){choice, allowed});
     c->where = choice->where;
     emit_instruction(c, (instruction){OP_CHOOSE, usual, usual, pop_list(c, base), (int32_t)c->code->choices.count - 1});
     emit_return(c, usual);

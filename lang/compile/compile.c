@@ -22,8 +22,8 @@ static int32_t add_function(compiler *c, request_key key, request wanted) {
     bool added = false;
     int32_t index = c->failed ? NOT_INTERNED : intern(&c->requested, &key, sizeof key, &added);
     c->failed |= index == NOT_INTERNED;
-    if (added && STACK(c, &c->requests, wanted)) {
-        STACK(c, &c->code->functions, (function){0});
+    if (added && APPEND(c, &c->requests, wanted)) {
+        APPEND(c, &c->code->functions, (function){0});
     }
     return index;
 }
@@ -250,6 +250,18 @@ status compile(model *rules, compile_scope scope, program **out) {
 void program_free(program *code) {
     if (code) {
         LIST_FREE(&code->functions);
+        LIST_FREE(&code->constants);
+        LIST_FREE(&code->lists);
+        LIST_FREE(&code->types);
+        LIST_FREE(&code->ranges);
+        LIST_FREE(&code->lookups);
+        LIST_FREE(&code->throws);
+        LIST_FREE(&code->choices);
+        LIST_FREE(&code->failures);
+        LIST_FREE(&code->notes);
+        LIST_FREE(&code->fixed_dice);
+        LIST_FREE(&code->layout.game);
+        LIST_FREE(&code->layout.unit);
         arena_free(&code->memory);
         free(code);
     }

@@ -155,9 +155,7 @@ static inline bool succeeded(compiler *c, bool done) {
     return done;
 }
 
-/* Add to a list of the program's, and to one on the heap. */
-#define KEEP(c, list, ...) succeeded(c, ARENA_PUSH(&(c)->code->memory, list, __VA_ARGS__))
-#define STACK(c, list, ...) succeeded(c, LIST_PUSH(list, __VA_ARGS__))
+#define APPEND(c, list, ...) succeeded(c, LIST_PUSH(list, __VA_ARGS__))
 
 int32_t function_of(compiler *c, request wanted);
 int32_t function_for(compiler *c, function_sort what, const void *subject);

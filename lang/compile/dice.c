@@ -24,7 +24,7 @@ static int32_t emit_throw(compiler *c, const model_expr *expr, opcode op, int32_
     int32_t count = value_of(c, expr->operands[0]);
     int32_t faces = expr->count > 1 ? value_of(c, expr->operands[1]) : ZERO;
     int32_t thrown = expr->tag == EXPR_DEAL ? new_register(c) : to;
-    KEEP(c, &c->code->throws, form_of(c, expr));
+    APPEND(c, &c->code->throws, form_of(c, expr));
     c->where = expr->where;
     emit_instruction(c, (instruction){op, thrown, count, faces, (int32_t)c->code->throws.count - 1});
     if (expr->tag == EXPR_DEAL) {

@@ -79,8 +79,8 @@ void close_function(compiler *c, int32_t index, const char *name, function_state
 }
 
 void emit_instruction(compiler *c, instruction made) {
-    if (!c->failed && STACK(c, &c->places, c->where)) {
-        STACK(c, &c->pending, made);
+    if (!c->failed && APPEND(c, &c->places, c->where)) {
+        APPEND(c, &c->pending, made);
     }
     c->now.reachable = instruction_goes_on(made.op);
 }
@@ -91,7 +91,7 @@ bool names_registers(const compiler *c) {
 
 void name_register(compiler *c, int32_t reg, const char *name, model_type type, bool is_variable) {
     if (names_registers(c)) {
-        STACK(c, &c->names, (named_register){reg, (int32_t)(c->pending.count - c->now.base), name, is_variable, type});
+        APPEND(c, &c->names, (named_register){reg, (int32_t)(c->pending.count - c->now.base), name, is_variable, type});
     }
 }
 
@@ -110,7 +110,7 @@ static int32_t register_or_new(compiler *c, int32_t to) {
 int32_t constant(compiler *c, word value) {
     bool added = false;
     int32_t number = c->failed ? NOT_INTERNED : intern(&c->constants, &value, sizeof value, &added);
-    if (number == NOT_INTERNED || (added && !KEEP(c, &c->code->constants, value))) {
+    if (number == NOT_INTERNED || (added && !APPEND(c, &c->code->constants, value))) {
         c->failed = true;
         return ZERO;
     }
@@ -209,7 +209,7 @@ void emit_return(compiler *c, int32_t value) {
 }
 
 int32_t add_note(compiler *c, note made) {
-    KEEP(c, &c->code->notes, made);
+    APPEND(c, &c->code->notes, made);
     return (int32_t)c->code->notes.count - 1;
 }
 
@@ -218,7 +218,7 @@ void emit_note(compiler *c, note made, int32_t first, int32_t second) {
 }
 
 int32_t add_failure(compiler *c, failure made) {
-    KEEP(c, &c->code->failures, made);
+    APPEND(c, &c->code->failures, made);
     return (int32_t)c->code->failures.count - 1;
 }
 
@@ -227,7 +227,7 @@ void emit_failure(compiler *c, const char *message) {
 }
 
 label new_label(compiler *c) {
-    STACK(c, &c->labels, 0);
+    APPEND(c, &c->labels, 0);
     return (label)c->labels.count - 1;
 }
 
@@ -302,14 +302,14 @@ void close_loop(compiler *c, loop_labels loop) {
 }
 
 void push_operand(compiler *c, int32_t operand) {
-    STACK(c, &c->operands, operand);
+    APPEND(c, &c->operands, operand);
 }
 
 int32_t pop_list(compiler *c, size_t base) {
     int32_t place = (int32_t)c->code->lists.count;
-    KEEP(c, &c->code->lists, (int32_t)(c->operands.count - base));
+    APPEND(c, &c->code->lists, (int32_t)(c->operands.count - base));
     for (size_t i = base; i < c->operands.count; i++) {
-        KEEP(c, &c->code->lists, c->operands.items[i]);
+        APPEND(c, &c->code->lists, c->operands.items[i]);
     }
     c->operands.count = base;
     return place;
@@ -336,7 +336,7 @@ void emit_run(compiler *c, function_sort what) {
 void add_arm(compiler *c, lookup_arm arm) {
     lookup_arm last = c->arms.count ? c->arms.items[c->arms.count - 1] : arm;
     if (!c->arms.count || last.gives != arm.gives || last.missing != arm.missing) {
-        STACK(c, &c->arms, arm);
+        APPEND(c, &c->arms, arm);
     }
 }
 
@@ -347,7 +347,7 @@ int32_t emit_lookup(compiler *c, int32_t to, int32_t key, lookup form) {
         return form.count ? constant(c, c->arms.items[0].gives) : ZERO;
     }
     form.arms = arena_copy(&c->code->memory, c->arms.items, form.count * sizeof *form.arms);
-    KEEP(c, &c->code->lookups, form);
+    APPEND(c, &c->code->lookups, form);
     to = register_or_new(c, to);
     emit_instruction(c, (instruction){.op = OP_LOOKUP, .a = to, .b = key, .c = (int32_t)c->code->lookups.count - 1});
     return to;

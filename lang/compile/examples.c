@@ -79,7 +79,7 @@ void compile_expect(compiler *c, const model_statement *statement) {
 
 void compile_with_dice(compiler *c, const model_statement *statement) {
     int32_t index = (int32_t)c->code->fixed_dice.count;
-    KEEP(c, &c->code->fixed_dice, statement);
+    APPEND(c, &c->code->fixed_dice, statement);
     emit_instruction(c, (instruction){.op = OP_FIX_DICE, .b = index});
     compile_block(c, &statement->body);
     c->where = statement->where;
@@ -94,7 +94,7 @@ void compile_with_choices(compiler *c, const model_statement *statement) {
     c->where = statement->where;
     emit_instruction(
         c, (instruction){.op = OP_FIX_CHOICES, .b = pop_list(c, base), .c = (int32_t)c->code->fixed_dice.count});
-    KEEP(c, &c->code->fixed_dice, statement);
+    APPEND(c, &c->code->fixed_dice, statement);
     compile_block(c, &statement->body);
     c->where = statement->where;
     emit_instruction(c, (instruction){.op = OP_FREE_CHOICES});

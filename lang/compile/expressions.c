@@ -12,6 +12,7 @@ int32_t value_by(compiler *c, evaluator *how, const model_expr *expr) {
     int32_t top = c->now.top;
     int32_t most = c->now.most;
     size_t length = c->pending.count;
+    size_t names = c->names.count;
     int32_t value = how(c, expr, new_register(c));
     c->now.top = value == top ? top + 1 : top;
     if (value == top && names_registers(c)) {
@@ -20,6 +21,7 @@ int32_t value_by(compiler *c, evaluator *how, const model_expr *expr) {
     }
     if (length == c->pending.count) {
         c->now.most = most;
+        c->names.count = names;
     }
     return value;
 }
@@ -115,7 +117,7 @@ int32_t emit_text(compiler *c, int32_t to, int32_t value, model_type type) {
         push_operand(c, value);
         return emit_call_pushed(c, to, function_for(c, FUNCTION_NAME, NULL), base);
     }
-    KEEP(c, &c->code->types, type);
+    APPEND(c, &c->code->types, type);
     emit_instruction(c, (instruction){.op = OP_TO_TEXT, .a = to, .b = value, .c = (int32_t)c->code->types.count - 1});
     return to;
 }

@@ -7,9 +7,9 @@
 int32_t add_slot(compiler *c, bool of_game, slot made) {
     world_layout *layout = &c->code->layout;
     if (of_game) {
-        KEEP(c, &layout->game, made);
+        APPEND(c, &layout->game, made);
     } else {
-        KEEP(c, &layout->unit, made);
+        APPEND(c, &layout->unit, made);
     }
     return (int32_t)(of_game ? layout->game.count : layout->unit.count) - 1;
 }

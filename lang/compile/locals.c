@@ -108,7 +108,7 @@ static bool capture_expr(void *user, const model_expr *expr) {
         local_state *local = &c->locals.items[expr->local];
         if (local->place != NO_PLACE && !local->captured) {
             local->captured =
-                STACK(c, &made->locals, (captured_local){expr->local, local->place, expr->tag == EXPR_LOCAL});
+                APPEND(c, &made->locals, (captured_local){expr->local, local->place, expr->tag == EXPR_LOCAL});
             made->passed += local->captured && expr->tag == EXPR_LOCAL;
         }
     }

@@ -57,7 +57,7 @@ typedef struct {
     LIST(model_axis) keys;
     LIST(model_row) rows;
     const model_branch *lookup;
-    key_range reach; /* The first key is never outside this. It is narrowest when warnings were asked for. */
+    key_range reach; /* The first key is never outside this. See analysis_request.find_reach. */
     size_t cell_count;
     LIST(const char *) headings; /* As written: one for each key and each cell. Empty if there is no heading. */
 

@@ -1,6 +1,6 @@
 /* A rules file as it was written. Nothing here knows what a name means.
  *
- * Every node lies in the arena given to the parser, and points into no other memory but its source file. A member
+ * Every node lies in the arena given to the parser, and points only to other nodes and to texts. A member
  * that a kind does not use is zero. No tree is deeper than MOST_NESTING, counting blocks, `else if` and operators, so
  * a walk over one needs no depth guard of its own. */
 #ifndef MUSTER_SYNTAX_AST_H

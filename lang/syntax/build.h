@@ -19,7 +19,7 @@ typedef struct {
 } recent_name;
 
 struct parser {
-    arena *memory;
+    arena *memory, *texts;
     interner *names;
     problems *found;
     const token_list *tokens;

@@ -49,7 +49,7 @@ static ast_name intern_name(parser *p, const char *text, span where) {
     if (text && !p->folded.failed) {
         name.id = intern(p->names, p->folded.bytes, p->folded.length, NULL);
     }
-    p->memory->failed |= name.id == NOT_INTERNED;
+    p->memory->failed |= name.id == NOT_INTERNED || p->texts->failed;
     return name;
 }
 
@@ -62,7 +62,7 @@ ast_name build_name(parser *p, span where) {
         return (ast_name){recent->text, recent->id, where};
     }
     check_letters(p, where);
-    ast_name name = intern_name(p, arena_text(p->memory, text_at(where), length), where);
+    ast_name name = intern_name(p, arena_text(p->texts, text_at(where), length), where);
     if (name.text) {
         *recent = (recent_name){name.text, length, name.id};
     }
@@ -83,17 +83,17 @@ ast_name build_spoken_name(parser *p, span where) {
         parse_error(p, word, "\"amend\" takes only the name, without \"%.*s\"", QUOTED(word))) {
         advise_line(p->found, (span){word.file, word.start, first[1].start}, "%s", "");
     }
-    return intern_name(p, span_text(where, p->memory), where);
+    return intern_name(p, span_text(where, p->texts), where);
 }
 
 ast_name build_number_outcome(parser *p, const ast_expr *number, int sign, span where) {
-    const char *text = number ? arena_format(p->memory, "%" PRId64, sign * number->number) : NULL;
+    const char *text = number ? arena_format(p->texts, "%" PRId64, sign * number->number) : NULL;
     return intern_name(p, text, where);
 }
 
 ast_name build_text_outcome(parser *p, span where) {
     const char *words = build_label(p, where).text;
-    const char *text = words ? arena_format(p->memory, "'%s'", words) : NULL;
+    const char *text = words ? arena_format(p->texts, "'%s'", words) : NULL;
     return intern_name(p, text, where);
 }
 
@@ -108,7 +108,8 @@ ast_label build_label(parser *p, span where) {
     const char *end = where.file->text + where.end;
     start += *start == '"' || *start == '}' ? 1 : CURLY_QUOTE_BYTES;
     end -= end[-1] == '"' || end[-1] == '{' ? 1 : CURLY_QUOTE_BYTES;
-    char *text = arena_text(p->memory, start, (size_t)(end - start));
+    char *text = arena_text(p->texts, start, (size_t)(end - start));
+    p->memory->failed |= !text;
     char *to = text ? strchr(text, '\\') : NULL;
     if (to) {
         for (const char *from = to; *from; from++) {

@@ -96,9 +96,17 @@ static status parse_tokens(parser *p) {
     return p->failed ? STATUS_FAULT : STATUS_DONE;
 }
 
+static parser new_parser(parse_setting setting) {
+    return (parser){.memory = setting.memory,
+                    .texts = setting.texts ? setting.texts : setting.memory,
+                    .names = setting.names,
+                    .found = setting.found,
+                    .skip_examples = setting.skip_examples};
+}
+
 static status parse(parser *p, const char *name, const char *text, size_t length, int order) {
     source_file *source;
-    status result = decode_file(p->memory, name, text, length, p->found, &source);
+    status result = decode_file(p->texts, name, text, length, p->found, &source);
     if (result != STATUS_DONE) {
         return result;
     }
@@ -118,8 +126,7 @@ static status parse(parser *p, const char *name, const char *text, size_t length
 }
 
 status parse_file(parse_setting setting, const char *name, const char *text, size_t length, int order, ast_file **out) {
-    parser p = {.memory = setting.memory, .names = setting.names, .found = setting.found};
-    p.skip_examples = setting.skip_examples;
+    parser p = new_parser(setting);
     status result = parse(&p, name, text, length, order);
     *out = result == STATUS_DONE ? p.file : NULL;
     return result;
@@ -127,7 +134,8 @@ status parse_file(parse_setting setting, const char *name, const char *text, siz
 
 status parse_expression(parse_setting setting, const char *name, const char *text, size_t length, int order,
                         ast_expr **out) {
-    parser p = {.memory = setting.memory, .names = setting.names, .found = setting.found, .lone = true};
+    parser p = new_parser(setting);
+    p.lone = true;
     status result = parse(&p, name, text, length, order);
     *out = result == STATUS_DONE ? p.expression : NULL;
     return result;

@@ -14,6 +14,7 @@ typedef struct {
     /* Leaves out each `example` that runs from the margin to a `}` at the margin, unread. It goes by layout alone,
      * so it is for bundled files, whose examples are a third of their text. */
     bool skip_examples;
+    arena *texts; /* If not NULL, the source, names and labels lie here, and so can outlive the tree. */
 } parse_setting;
 
 /* Both copy `name` and `text` into the arena, as the source_file that spans point to. Text in UTF-16 or Windows-1252

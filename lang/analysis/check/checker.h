@@ -28,6 +28,7 @@ struct checker {
     analysis *an;
     rule_work *work;
     model_rule *rule;
+    model_expr *implied_self; /* Shared by every name of the unit's that stands alone. */
     LIST(binding) scope;
     LIST(variable) lets;
     size_t lets_seen;

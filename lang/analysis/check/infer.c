@@ -188,6 +188,7 @@ static void settle(analysis *an, rule_list *tentative) {
     for (size_t i = 0; i < tentative->count; i++) {
         work_of(tentative->items[i])->state = RULE_CHECKED;
     }
+    tentative->count = 0;
 }
 
 static void finish(analysis *an, model_rule *rule) {
@@ -223,9 +224,9 @@ void infer_rules(analysis *an) {
     for (size_t i = an->rules_inferred; i < rules->count; i++) {
         if (work_of(rules->items[i])->state == RULE_UNCHECKED) {
             check_from(an, &work_of(rules->items[i])->checker->rule, &tentative);
+            settle(an, &tentative); /* At once, or every later rule that calls these would be tentative too. */
         }
     }
-    settle(an, &tentative);
     size_t first = an->rules_inferred;
     for (; an->rules_inferred < rules->count && !an->memory->failed; an->rules_inferred++) {
         model_rule *rule = rules->items[an->rules_inferred];

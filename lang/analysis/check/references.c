@@ -16,6 +16,11 @@ static model_expr *self_expr(checker *c, span where) {
     return new_expr(c->an, EXPR_SELF, (model_type){.tag = TYPE_UNIT, .kind = c->rule->owner}, where, 0);
 }
 
+static model_expr *implied_self(checker *c, span where) {
+    c->implied_self = c->implied_self ? c->implied_self : self_expr(c, where);
+    return c->implied_self;
+}
+
 static const model_rule *owned_rule(const name_meanings *uses, const model_kind *kind) {
     if (!uses->family) {
         return NULL;
@@ -154,7 +159,7 @@ static model_expr *member_of(checker *c, const model_kind *kind, model_expr *uni
     const name_meanings *uses = uses_of(c->an, name.id);
     const model_field_group *group = group_among(uses, kind);
     if (group) {
-        return check_field_by_scale(c, group, unit || !kind ? unit : self_expr(c, name.where), arguments, where);
+        return check_field_by_scale(c, group, unit || !kind ? unit : implied_self(c, name.where), arguments, where);
     }
     const model_field *field = field_among(uses, kind);
     const model_rule *rule = field ? NULL : answering_rule(uses, kind);
@@ -163,7 +168,7 @@ static model_expr *member_of(checker *c, const model_kind *kind, model_expr *uni
     if (!field && !rule && !held) {
         return NULL;
     }
-    unit = unit || !kind ? unit : self_expr(c, name.where);
+    unit = unit || !kind ? unit : implied_self(c, name.where);
     if (rule) {
         return check_call(c, rule, unit, arguments, where);
     }
@@ -185,7 +190,7 @@ static model_expr *in_scope(checker *c, ast_name name, const ast_arguments *argu
         return member_of(c, holder, NULL, name, arguments, where);
     }
     if (arguments && rule && rule->tag != RULE_DERIVED) {
-        return check_call(c, rule, rule->owner ? self_expr(c, name.where) : NULL, arguments, where);
+        return check_call(c, rule, rule->owner ? implied_self(c, name.where) : NULL, arguments, where);
     }
     if (work_of_name(uses)->local) {
         return without_arguments(c, local_expr(c, work_of_name(uses)->local - 1, where), name, arguments);

@@ -193,8 +193,8 @@ static file_work *read_file(analysis *an, located place, int depth) {
         return NULL;
     }
     ast_file *ast = NULL;
-    parse_setting setting = {an->memory, &an->rules->names, an->found,
-                             place.bundled && (order > 0 || an->rules->without_examples)};
+    parse_setting setting = {&an->trees, &an->rules->names, an->found,
+                             place.bundled && (order > 0 || an->rules->without_examples), an->memory};
     an->memory->failed |= parse_file(setting, place.path, place.text, place.length, order, &ast) == STATUS_NO_MEMORY;
     file->file =
         (model_file){.source = ast ? *ast->source : (source_file){.name = place.path}, .bundled = place.bundled};

@@ -120,8 +120,18 @@ void forecast_keys(coverage *cover) {
     }
 }
 
+static bool wants_forecast(const coverage *cover) {
+    const analysis *an = cover->sets->an;
+    for (size_t i = 0; i < cover->count; i++) {
+        if (wants_warning(an, cover->all[i].where)) {
+            return true;
+        }
+    }
+    return an->request->find_reach;
+}
+
 static const model_branch *settle_keys(coverage *cover) {
-    if (cover->sets->an->request->warnings) {
+    if (wants_forecast(cover)) {
         forecast_keys(cover);
     }
     bool readable = true;

@@ -101,7 +101,8 @@ static bool had_answer(const model_table *chart, const model_expr *answer) {
 }
 
 /* A chart sends failures on to a second, and a row that has the second's keys and answer is given to the first. */
-static void check_amended_chart(analysis *an, const model_rule *chart, const model_row *row) {
+static void check_amended_chart(forecaster *f, const model_rule *chart, const model_row *row) {
+    analysis *an = f->sets.an;
     const model_expr *answer = row->cells[0];
     const model_key *key = row->keys;
     if (answer->tag != EXPR_CONSTANT || !answer->type.scale || key->ranges.count != 1 ||
@@ -110,13 +111,15 @@ static void check_amended_chart(analysis *an, const model_rule *chart, const mod
     }
     for (size_t i = 0; i < chart->calls.count; i++) {
         const model_rule *next = chart->calls.items[i];
-        if (next->tag != RULE_CHART || next->table->keys.items[0].value->type.tag != TYPE_NUMBER) {
+        if (next->tag != RULE_CHART || next->table->keys.items[0].value->type.tag != TYPE_NUMBER ||
+            !had_answer(next->table, answer)) {
             continue;
         }
-        key_range reach = next->table->reach;
+        value_set domain = possible_values(f, next, next->table->keys.items[0].value);
+        key_range reach = domain.parts.count ? interval_as_range(false, set_hull(domain)) : (key_range){.no_low = true};
         key_range keys = key->ranges.items[0];
         if (!keys.no_low && !keys.no_high && !reach.no_low && !reach.no_high && keys.low >= reach.low &&
-            keys.high <= reach.high && had_answer(next->table, answer)) {
+            keys.high <= reach.high) {
             problem_warning(an->found, key->where, "this looks like a row of \"%s\", and not of \"%s\"", next->name,
                             chart->name);
             problem_detail(an->found, "It applies only when %s comes to %s. It is \"%s\" that gives %s.",
@@ -134,7 +137,7 @@ void lint_rows(forecaster *f, const model_rule *rule) {
     for (size_t i = 0, amended = 0; chart && i < chart->rows.count && amended < MOST_COMPARED; i++) {
         const model_row *row = &chart->rows.items[i];
         if (row->amended && chart->keys.items[0].value->type.tag == TYPE_NUMBER && is_linted(f->sets.an, row->where)) {
-            check_amended_chart(f->sets.an, rule, row);
+            check_amended_chart(f, rule, row);
             amended++;
         }
     }

@@ -144,7 +144,7 @@ static bool reach_odds(compiler *c, const rule_list *hooks) {
     LIST(const rule_list *) waiting = {0};
     bool found = false;
     if (seen) {
-        STACK(c, &waiting, hooks);
+        APPEND(c, &waiting, hooks);
     }
     while (waiting.count && !found) {
         const rule_list *next = waiting.items[--waiting.count];
@@ -152,7 +152,7 @@ static bool reach_odds(compiler *c, const rule_list *hooks) {
             const model_rule *rule = next->items[i];
             found |= c->facts[rule->index].has_odds;
             if (!seen[rule->index]) {
-                seen[rule->index] = STACK(c, &waiting, &rule->calls);
+                seen[rule->index] = APPEND(c, &waiting, &rule->calls);
             }
         }
     }

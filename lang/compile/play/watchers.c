@@ -63,7 +63,7 @@ static watcher watcher_of(const search *s, const model_expr *unit) {
 static void visit_later(search *s, const model_rule *rule, watcher self) {
     if (!(s->visited[rule->index] & 1U << self)) {
         s->visited[rule->index] |= 1U << self;
-        STACK(s->c, &s->waiting, (visit){rule, self});
+        APPEND(s->c, &s->waiting, (visit){rule, self});
     }
 }
 
