@@ -176,9 +176,12 @@ void engine_cut(odds_engine *engine, cut_kind kind);
 
 scratch *borrow(odds_engine *engine, size_t words);
 
-/* Also gives back all that was borrowed after it. */
+/* The words that one of these takes in borrowed space. */
+#define WORDS_FOR(type) ((sizeof(type) + sizeof(word) - 1) / sizeof(word))
+
+/* Also gives back all that was borrowed after it. Accepts NULL. */
 static inline void give_back(odds_engine *engine, const scratch *space) {
-    engine->borrowed = space->position;
+    engine->borrowed = space ? space->position : engine->borrowed;
 }
 
 /* What is worked out at one depth of unrolling, or only on trial, does not hold elsewhere. This goes in its key. */

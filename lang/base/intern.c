@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+/* The multiplication carries each bit upwards, and the rotation brings the top ones round for the next. */
 static uint64_t mix(uint64_t hash, uint64_t piece) {
-    hash = (hash ^ piece) * UINT64_C(0x9E3779B97F4A7C15);
-    return hash ^ (hash >> 29);
+    return ((hash << 26 | hash >> 38) ^ piece) * UINT64_C(0x9E3779B97F4A7C15);
 }
 
 static inline uint32_t hash_bytes(const unsigned char *key, size_t length) {
@@ -17,7 +17,7 @@ static inline uint32_t hash_bytes(const unsigned char *key, size_t length) {
     for (piece = 0; length; length--) {
         piece = piece << 8 | key[length - 1];
     }
-    return (uint32_t)(mix(hash, piece) >> 16);
+    return (uint32_t)(mix(hash, piece) >> 32);
 }
 
 /* Most keys are a few words, for which this is much quicker than a call of memcmp. */

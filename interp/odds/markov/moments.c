@@ -21,7 +21,7 @@ void moments_clear(moments *of) {
     }
 }
 
-/* Most rows are whole numbers, which are added up without a division. */
+/* Most rows are whole numbers, whose sums need no fractions. */
 void moments_of(odds_engine *engine, const distribution *spread, bool fractions, word low, word high, moments *out) {
     moments_init(out, 1);
     mpq_ptr sums[] = {out->sums[0][0], out->sums[1][0], out->sums[1][1]};
@@ -29,26 +29,24 @@ void moments_of(odds_engine *engine, const distribution *spread, bool fractions,
     mpq_t term;
     mpq_init(value);
     mpq_init(term);
-    for (size_t i = 0; i < spread->rows && spend(engine, 4 + big_size(spread->weights[i]) / 2); i++) {
-        word cell = spread->cells[i];
-        if (is_tail(cell) || fractions) {
-            linear_form says = form_of(engine, cell, true);
+    for (size_t i = 0; !fractions && i < spread->rows && spend(engine, 4 + big_size(spread->weights[i]) / 2); i++) {
+        if (!is_tail(spread->cells[i]) && spread->cells[i] >= low && spread->cells[i] <= high) {
+            big_set_word(mpq_numref(value), spread->cells[i]);
+            mpz_add(mpq_numref(sums[0]), mpq_numref(sums[0]), spread->weights[i]);
+            mpz_mul(mpq_numref(term), spread->weights[i], mpq_numref(value));
+            mpz_add(mpq_numref(sums[1]), mpq_numref(sums[1]), mpq_numref(term));
+            mpz_addmul(mpq_numref(sums[2]), mpq_numref(term), mpq_numref(value));
+        }
+    }
+    for (size_t i = 0; i < spread->rows; i++) {
+        if ((is_tail(spread->cells[i]) || fractions) &&
+            spend(engine, 4 + (uint64_t)(3 * product_cost((double)big_size(mpq_denref(sums[2])), 32)))) {
+            linear_form says = form_of(engine, spread->cells[i], true);
             word kind = says.count ? FORM_NOTHING : says.kind;
             out->kinds[1] = kind < out->kinds[1] ? kind : out->kinds[1];
             fraction_to_big(&engine->vm->values, says.constant, value);
-            spend(engine, (uint64_t)(3 * product_cost((double)big_size(mpq_denref(sums[2])), 32)));
-        } else if (cell >= low && cell <= high) {
-            mpq_set_ui(value, 0, 1);
-            big_set_word(mpq_numref(value), cell);
-        } else {
-            continue;
-        }
-        mpq_set_z(term, spread->weights[i]);
-        for (size_t power = 0; power < COUNT_OF(sums); power++) {
-            if (mpz_cmp_ui(mpq_denref(value), 1) == 0) {
-                mpz_addmul(mpq_numref(sums[power]), mpq_numref(term), mpq_denref(sums[power]));
-                mpz_mul(mpq_numref(term), mpq_numref(term), mpq_numref(value));
-            } else {
+            mpq_set_z(term, spread->weights[i]);
+            for (size_t power = 0; power < COUNT_OF(sums); power++) {
                 mpq_add(sums[power], sums[power], term);
                 mpq_mul(term, term, value);
             }

@@ -143,87 +143,106 @@ bool each_route(diagram *odds, layer_range range, route_visitor *visit, void *us
 typedef struct {
     odds_engine *engine;
     tally *routes;
+    const size_t *kept;
     size_t width;
 } route_list;
 
 static bool list_route(void *user, const word *route, const weight *share) {
     route_list *list = user;
-    return tally_add(list->engine, list->routes, route, list->width, share->count, share->denominator);
+    word row[] = {route[0], route[1 + list->kept[0]], route[1 + list->kept[list->width - 1]], 0};
+    row[list->width + 1] = route[3];
+    return tally_add_weight(list->engine, list->routes, row, list->width + 2, share);
 }
 
-tally *diagram_routes(diagram *odds, layer_range range) {
-    route_list list = {odds->engine, tally_take(odds->engine), range.end - range.first + 2};
-    return list.routes && each_route(odds, range, list_route, &list) ? list.routes : NULL;
-}
+/* Routes that are being split into layers: those for the columns from `first` up to `end` are still to be made. */
+typedef struct {
+    tally *routes;
+    const place_column *const *columns;
+    size_t first, end, at;
+    size_t nodes[AXES]; /* How many there are before and after those columns, */
+    edge_draft *edges;  /* and which of them each route goes through. */
+} factoring;
 
-/* Numbers the different pairs of words that the routes have at `offset`, and notes each route's number. */
-static tally *number_pairs(odds_engine *engine, const tally *routes, size_t offset, word *numbers) {
+/* Numbers the different pairs of a node and a label at one end of the routes, and notes each route's number. */
+static tally *number_pairs(odds_engine *engine, const factoring *rest, axis side, word *numbers) {
     tally *pairs = tally_take(engine);
-    for (size_t i = 0; pairs && i < tally_count(routes) && spend(engine, 2); i++) {
-        numbers[i] = intern(&pairs->rows, tally_row(routes, i) + offset, 2 * sizeof(word), NULL);
-        allocated(engine, numbers[i] != NOT_INTERNED);
+    size_t place = side == AXIS_FROM ? 1 + rest->first : rest->end;
+    for (size_t i = 0; pairs && i < tally_count(rest->routes) && spend(engine, 2); i++) {
+        word pair = tally_row(rest->routes, i)[place] << 32 | rest->edges[i].at[side];
+        numbers[i] = tally_number(engine, pairs, &pair, 1, NULL);
     }
     return engine_ok(engine) ? pairs : NULL;
 }
 
-/* What is still to be made into layers. */
-typedef struct {
-    tally *routes;
-    const place_column *const *columns;
-    size_t width, at;
-    size_t before, after; /* Nodes. */
-} unlaid;
-
-/* Makes a layer of the first column or the last, whichever needs fewer new nodes. The first needs one for each pair of
- * a node and a label that begins a route, and its edges all weigh 1. */
-static bool peel(diagram *odds, unlaid *rest) {
+/* Makes a layer of the first column or the last, whichever needs fewer new nodes, as one level of a trie. The first
+ * needs a node for each pair of a node and a label that begins a route, and its edges all weigh 1. */
+static bool factor_out_column(diagram *odds, factoring *rest) {
     odds_engine *engine = odds->engine;
     size_t count = tally_count(rest->routes);
-    scratch *space = borrow(engine, 2 * count + rest->width + 1);
+    scratch *space = borrow(engine, count * (2 + WORDS_FOR(edge_draft)));
     word *numbers = space ? space->words.items : NULL;
-    tally *heads = numbers ? number_pairs(engine, rest->routes, 0, numbers) : NULL;
-    tally *tails = heads ? number_pairs(engine, rest->routes, rest->width, numbers + count) : NULL;
-    tally *edges = tally_take(engine);
-    tally *shorter = tally_take(engine);
-    if (!tails || !edges || !shorter) {
+    tally *heads = numbers ? number_pairs(engine, rest, AXIS_FROM, numbers) : NULL;
+    tally *tails = heads ? number_pairs(engine, rest, AXIS_TO, numbers + count) : NULL;
+    if (!tails) {
         return false;
     }
     bool first = tally_count(heads) < tally_count(tails);
+    axis side = first ? AXIS_FROM : AXIS_TO;
     size_t nodes = tally_count(first ? heads : tails);
-    for (word node = 0; node < (word)nodes; node++) {
-        const word *pair = tally_row(first ? heads : tails, (size_t)node);
-        const word edge[] = {first ? pair[0] : node, pair[first], first ? node : pair[1]};
-        tally_add(engine, edges, edge, AXES, denominator_value(engine, DENOMINATOR_ONE), DENOMINATOR_ONE);
+    edge_draft *edges = (edge_draft *)(numbers + 2 * count);
+    for (size_t node = 0; node < nodes; node++) {
+        word pair = *tally_row(first ? heads : tails, node);
+        edges[node] = (edge_draft){{(int32_t)node, (int32_t)(pair >> 32), (int32_t)node}, weight_one()->count};
+        edges[node].at[side] = (int32_t)(pair & INT32_MAX);
     }
-    word *row = numbers + 2 * count;
     for (size_t i = 0; i < count; i++) {
-        const weight *share = &rest->routes->weights.items[i];
-        memcpy(row, tally_row(rest->routes, i) + first, (rest->width + 1) * sizeof *row);
-        row[first ? 0 : rest->width] = numbers[first ? i : count + i];
-        tally_add(engine, shorter, row, rest->width + 1, share->count, share->denominator);
+        rest->edges[i].at[side] = (int32_t)numbers[first ? i : count + i];
     }
+    layer *made = layer_make(engine, rest->columns[first ? rest->first++ : --rest->end], edges, nodes,
+                             first ? rest->nodes[side] : nodes, first ? nodes : rest->nodes[side], DENOMINATOR_ONE);
+    rest->nodes[side] = nodes;
     give_back(engine, space);
     tally_return(engine, heads);
     tally_return(engine, tails);
-    tally_return(engine, rest->routes);
-    rest->routes = shorter;
-    rest->width--;
-    layer *made = first ? layer_from(engine, edges, *rest->columns++, rest->before, nodes)
-                        : layer_from(engine, edges, rest->columns[rest->width], nodes, rest->after);
-    *(first ? &rest->before : &rest->after) = nodes;
     layer_range place = {rest->at, rest->at};
     rest->at += first;
     return diagram_put(odds, place, made);
 }
 
 bool diagram_replace(diagram *odds, layer_range old, tally *routes, const place_column *const *columns, size_t width) {
-    unlaid rest = {routes, columns, width, old.first, nodes_before(odds, old.first), nodes_before(odds, old.end)};
-    bool going = diagram_put(odds, old, NULL);
-    while (going && rest.width > 1) {
-        going = peel(odds, &rest);
+    odds_engine *engine = odds->engine;
+    size_t count = tally_count(routes);
+    int32_t denominator = tally_level(engine, routes);
+    factoring rest = {
+        routes, columns, 0, width, old.first, {nodes_before(odds, old.first), 0, nodes_before(odds, old.end)}, NULL};
+    scratch *space = borrow(engine, count * WORDS_FOR(edge_draft));
+    if (!space || !diagram_put(odds, old, NULL)) {
+        return false;
     }
-    return going && diagram_put(odds, (layer_range){rest.at, rest.at},
-                                layer_from(odds->engine, rest.routes, rest.columns[0], rest.before, rest.after));
+    rest.edges = (edge_draft *)space->words.items;
+    for (size_t i = 0; i < count; i++) {
+        const word *route = tally_row(routes, i);
+        rest.edges[i] = (edge_draft){{(int32_t)route[0], 0, (int32_t)route[width + 1]}, routes->weights.items[i].count};
+    }
+    while (rest.first + 1 < rest.end && factor_out_column(odds, &rest)) {
+    }
+    for (size_t i = 0; i < count; i++) {
+        rest.edges[i].at[AXIS_LABEL] = (int32_t)tally_row(routes, i)[1 + rest.first];
+    }
+    layer *last = layer_make(engine, columns[rest.first], rest.edges, count, rest.nodes[AXIS_FROM], rest.nodes[AXIS_TO],
+                             denominator);
+    give_back(engine, space);
+    tally_return(engine, routes);
+    return diagram_put(odds, (layer_range){rest.at, rest.at}, last);
+}
+
+bool diagram_remake_pair(diagram *odds, size_t at, const size_t *kept, size_t width) {
+    layer_range both = {at, at + 2};
+    route_list list = {odds->engine, tally_take(odds->engine), kept, width};
+    const place_column *columns[] = {odds->layers.items[at + kept[0]]->column,
+                                     odds->layers.items[at + kept[width - 1]]->column};
+    return list.routes && each_route(odds, both, list_route, &list) &&
+           diagram_replace(odds, both, list.routes, columns, width);
 }
 
 /* ---- Sums ---- */

@@ -41,10 +41,13 @@ bool diagram_put(diagram *odds, layer_range old, layer *made);
 /* A route through some layers is a node, a label for each, and a node. */
 typedef bool route_visitor(void *user, const word *route, const weight *share);
 bool each_route(diagram *odds, layer_range range, route_visitor *visit, void *user);
-tally *diagram_routes(diagram *odds, layer_range range);
 
 /* Replaces some layers by one for each of `columns`, which have these routes. Returns `routes` to the engine. */
 bool diagram_replace(diagram *odds, layer_range old, tally *routes, const place_column *const *columns, size_t width);
+
+/* Makes the layers at `at` and `at` + 1 afresh from their routes, keeping one or both. With `kept` as {1, 0} they
+ * change places, and with {0} the second is summed out. */
+bool diagram_remake_pair(diagram *odds, size_t at, const size_t *kept, size_t width);
 
 /* The weight of all the ways from the start to each node before layer `at`, if `side` is AXIS_FROM; or from each of
  * those nodes to the end, with the factor. Row i is node i. The caller returns the tally. */

@@ -30,7 +30,16 @@ typedef struct {
     size_t holders, bytes;
 } layer;
 
-/* Each row of `edges` is a node, a label and a node. Returns them to the engine. The layer has one holder. */
+/* An edge of a layer that is being made. */
+typedef struct {
+    int32_t at[AXES];
+    mpz_srcptr weight;
+} edge_draft;
+
+/* The edges are distinct, and are over this denominator. It changes them. The layer has one holder. */
+layer *layer_make(odds_engine *engine, const place_column *column, edge_draft *edges, size_t count, size_t before,
+                  size_t after, int32_t denominator);
+/* The same, where each row of `edges` is a node, a label and a node. Returns them to the engine. */
 layer *layer_from(odds_engine *engine, tally *edges, const place_column *column, size_t before, size_t after);
 void layer_release(odds_engine *engine, layer *old); /* Accepts NULL. */
 

@@ -42,26 +42,14 @@ static bool thread_in(diagram *odds, size_t at, size_t to) {
                  : engine_ok(engine);
 }
 
-typedef struct {
-    odds_engine *engine;
-    tally *routes;
-} exchange;
-
-static bool exchange_route(void *user, const word *route, const weight *share) {
-    exchange *work = user;
-    const word row[] = {route[0], route[2], route[1], route[3]};
-    return tally_add(work->engine, work->routes, row, COUNT_OF(row), share->count, share->denominator);
-}
-
 static bool swap_with_next(diagram *odds, size_t at) {
-    layer_range both = {at, at + 2};
-    const place_column *columns[] = {odds->layers.items[at + 1]->column, odds->layers.items[at]->column};
-    exchange work = {odds->engine, tally_take(odds->engine)};
-    return work.routes && each_route(odds, both, exchange_route, &work) &&
-           diagram_replace(odds, both, work.routes, columns, COUNT_OF(columns)) && diagram_reduce_in_place(odds, both);
+    return diagram_remake_pair(odds, at, (const size_t[]){1, 0}, 2) &&
+           diagram_reduce_in_place(odds, (layer_range){at, at + 2});
 }
 
-/* Moves the layer at `at`, which is outside `group`, to one end of it. */
+/* Moves the layer at `at`, which is outside `group`, to one end of it. A cluster that is new to the group goes after
+ * the group's own, even if the other side is nearer. Clusters then lie in the order in which they were met, which is
+ * the order in which a later count is likely to go through them. */
 static bool bring(diagram *odds, size_t at, layer_range *group) {
     if (layer_is_alone(odds->layers.items[at])) {
         size_t end = group->end++;
@@ -73,10 +61,8 @@ static bool bring(diagram *odds, size_t at, layer_range *group) {
     layer_range goal = {diagram_cluster(odds, group->first).first, diagram_cluster(odds, group->end - 1).end};
     if (own.end <= goal.first || own.first >= goal.end) {
         size_t size = own.end - own.first;
-        bool before = own.end - 1 - at + group->first - goal.first < at - own.first + goal.end - group->end;
-        size_t offset = at - own.first;
-        at = shift(odds, own, before ? goal.first : goal.end) + offset;
-        size_t first = group->first + (before ? size : 0) - (own.first < goal.first ? size : 0);
+        at += shift(odds, own, goal.end) - own.first;
+        size_t first = group->first - (own.first < goal.first ? size : 0);
         *group = (layer_range){first, first + group->end - group->first};
     }
     bool going = true;

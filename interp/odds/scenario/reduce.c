@@ -10,9 +10,10 @@ typedef struct {
     const layer *own;
     axis along;
     slices parts;
-    word *classes;  /* By slice. An empty one has none. */
-    word *leaders;  /* By class, its first slice. */
-    tally *factors; /* By slice, what divides its weights to give those of its class. */
+    word *classes;   /* By slice. An empty one has none. */
+    word *leaders;   /* By class, its first slice. */
+    tally *factors;  /* What divides a slice's weights to give those of its class, unless it is alone in that. */
+    word *factor_of; /* By slice, its row there, or NO_CLASS. */
     size_t count;
 } slice_classes;
 
@@ -25,11 +26,12 @@ static const layer_edge *slice_edge(const slice_classes *alike, size_t slice, si
 }
 
 static const weight *slice_factor(const slice_classes *alike, size_t slice) {
-    return &alike->factors->weights.items[slice];
+    return alike->factor_of[slice] == NO_CLASS ? weight_one() : &alike->factors->weights.items[alike->factor_of[slice]];
 }
 
 static word key_of(const layer_edge *edge, axis along) {
-    return (word)edge->at[(along + 1) % AXES] << 32 | edge->at[(along + 2) % AXES];
+    return (word)edge->at[along == AXIS_FROM ? AXIS_LABEL : AXIS_FROM] << 32 |
+           edge->at[along == AXIS_TO ? AXIS_LABEL : AXIS_TO];
 }
 
 static int64_t residue(const slice_classes *alike, size_t slice, size_t i) {
@@ -65,15 +67,18 @@ static word number_pattern(const slice_classes *alike, size_t slice, tally *patt
         key->words.items[i] = key_of(slice_edge(alike, slice, i), alike->along);
     }
     key->words.items[size] = size > threshold(alike->engine, SAMPLES) ? fingerprint(alike, slice) : 0;
-    int32_t number = intern(&patterns->rows, key->words.items, (size + 1) * sizeof(word), NULL);
-    return allocated(alike->engine, number != NOT_INTERNED) && spend(alike->engine, 3 + size / 2) ? number : 0;
+    return spend(alike->engine, 3 + size / 2) ? tally_number(alike->engine, patterns, key->words.items, size + 1, NULL)
+                                              : 0;
 }
 
 /* Sets the slice's factor to its weights' greatest common divisor, and adds to `key` what that leaves of them. */
 static bool add_proportions(slice_classes *alike, size_t slice, scratch *key) {
     odds_engine *engine = alike->engine;
-    mpz_ptr factor = alike->factors->weights.items[slice].count;
-    mpz_set_ui(factor, 0);
+    alike->factor_of[slice] = tally_find(engine, alike->factors, &(word){(word)slice}, 1);
+    if (!engine_ok(engine)) {
+        return false;
+    }
+    mpz_ptr factor = alike->factors->weights.items[alike->factor_of[slice]].count;
     for (size_t i = 0; i < slice_size(alike, slice) && engine_ok(engine); i++) {
         big_take_divisor(engine, factor, slice_edge(alike, slice, i)->weight);
     }
@@ -99,20 +104,20 @@ static bool classify(slice_classes *alike, tally *seen, scratch *key, word *shar
     for (size_t slice = 0; slice < size; slice++) {
         alike->classes[slice] = number_pattern(alike, slice, seen, key);
         sharers[alike->classes[slice]]++;
-        tally_add(engine, alike->factors, &(word){(word)slice}, 1, denominator_value(engine, DENOMINATOR_ONE),
-                  DENOMINATOR_ONE);
     }
     intern_clear(&seen->rows);
+    word *class_of = sharers + size; /* By number in `seen`. */
     for (size_t slice = 0; slice < size && engine_ok(engine); slice++) {
-        key->words.items[0] = alike->classes[slice];
+        word pattern = key->words.items[0] = alike->classes[slice];
         key->words.count = 1;
-        alike->classes[slice] = NO_CLASS;
-        bool added = false;
-        if (slice_size(alike, slice) && (sharers[key->words.items[0]] == 1 || add_proportions(alike, slice, key))) {
-            alike->classes[slice] = intern(&seen->rows, key->words.items, key->words.count * sizeof(word), &added);
-            allocated(engine, alike->classes[slice] != NOT_INTERNED);
+        alike->classes[slice] = alike->factor_of[slice] = NO_CLASS;
+        bool is_new = slice_size(alike, slice) > 0;
+        if (is_new && sharers[pattern] > 1 && add_proportions(alike, slice, key)) {
+            word *class = &class_of[tally_number(engine, seen, key->words.items, key->words.count, &is_new)];
+            alike->classes[slice] = *class = is_new ? (word)alike->count : *class;
         }
-        if (added) {
+        if (is_new) {
+            alike->classes[slice] = (word)alike->count;
             alike->leaders[alike->count++] = (word)slice;
         }
     }
@@ -122,7 +127,7 @@ static bool classify(slice_classes *alike, tally *seen, scratch *key, word *shar
 static bool classes_find(odds_engine *engine, const layer *own, axis along, slice_classes *out) {
     *out = (slice_classes){engine, own, along, .factors = tally_take(engine)};
     size_t size = own->sizes[along];
-    scratch *space = layer_slices(engine, own, along, &out->parts) ? borrow(engine, 3 * size) : NULL;
+    scratch *space = layer_slices(engine, own, along, &out->parts) ? borrow(engine, 5 * size) : NULL;
     scratch *key = borrow(engine, own->count + 1);
     tally *seen = tally_take(engine);
     if (!out->factors || !space || !key || !seen) {
@@ -130,7 +135,8 @@ static bool classes_find(odds_engine *engine, const layer *own, axis along, slic
     }
     out->classes = space->words.items;
     out->leaders = out->classes + size;
-    bool found = classify(out, seen, key, out->leaders + size);
+    out->factor_of = out->leaders + size;
+    bool found = classify(out, seen, key, out->factor_of + size);
     tally_return(engine, seen);
     return found;
 }
@@ -304,9 +310,8 @@ static bool merge_nodes(diagram *odds, size_t at, axis side) {
     tally *near = alike.count < alike.own->sizes[side] ? tally_take(engine) : NULL;
     tally *far = near ? tally_take(engine) : NULL;
     if (far) {
-        const weight one = {{*denominator_value(engine, DENOMINATOR_ONE)}, DENOMINATOR_ONE};
         for (size_t class = 0; class < alike.count; class ++) {
-            add_class(&alike, class, (word) class, &one, near);
+            add_class(&alike, class, (word) class, weight_one(), near);
         }
         const layer *other = odds->layers.items[beside(at, side)];
         axis facing = AXIS_TO - side;
@@ -325,43 +330,20 @@ static bool merge_nodes(diagram *odds, size_t at, axis side) {
     return classes_free(&alike) && far;
 }
 
-static layer_range pair_with(size_t at, axis side) {
-    return side == AXIS_FROM ? (layer_range){at - 1, at + 1} : (layer_range){at, at + 2};
-}
-
 /* There is never a need for more nodes on one side of a layer than it has pairs of a label and a node on its other. */
 static bool drop_surplus_nodes(diagram *odds, size_t at, axis side) {
     odds_engine *engine = odds->engine;
     const layer *own = odds->layers.items[at];
     tally *pairs = tally_take(engine);
     for (size_t i = 0; pairs && i < own->count && tally_count(pairs) < own->sizes[side] && spend(engine, 2); i++) {
-        word key = key_of(&own->edges[i], side);
-        allocated(engine, intern(&pairs->rows, &key, sizeof key, NULL) != NOT_INTERNED);
+        tally_number(engine, pairs, &(word){key_of(&own->edges[i], side)}, 1, NULL);
     }
-    if (!pairs) {
-        return false;
-    }
-    layer_range both = pair_with(at, side);
-    tally *routes = tally_count(pairs) < own->sizes[side] ? diagram_routes(odds, both) : NULL;
+    bool has_surplus = pairs && tally_count(pairs) < own->sizes[side];
     tally_return(engine, pairs);
-    const place_column *columns[] = {odds->layers.items[both.first]->column,
-                                     odds->layers.items[both.first + 1]->column};
-    return routes && diagram_replace(odds, both, routes, columns, COUNT_OF(columns));
+    return has_surplus && diagram_remake_pair(odds, at - (side == AXIS_FROM), (const size_t[]){0, 1}, 2);
 }
 
 /* ---- Layers ---- */
-
-typedef struct {
-    odds_engine *engine;
-    tally *edges;
-    size_t kept; /* Of the route's two labels. */
-} absorption;
-
-static bool absorb_route(void *user, const word *route, const weight *share) {
-    absorption *work = user;
-    const word row[] = {route[0], route[1 + work->kept], route[3]};
-    return tally_add(work->engine, work->edges, row, AXES, share->count, share->denominator);
-}
 
 /* Adds a layer with one edge at the end. If it has no places, it counts only for its weight. */
 static bool add_alone(diagram *odds, const place_column *column, word ways, const weight *share) {
@@ -384,19 +366,14 @@ static bool add_alone(diagram *odds, const place_column *column, word ways, cons
 
 /* Takes out a layer with one label. Its neighbour takes over its edges. */
 static bool take_out(diagram *odds, size_t at) {
-    odds_engine *engine = odds->engine;
     const layer *own = odds->layers.items[at];
     if (layer_is_alone(own)) {
         return add_alone(odds, own->column, own->labels[0], &(weight){{*own->edges->weight}, own->denominator}) &&
                diagram_put(odds, (layer_range){at, at + 1}, NULL);
     }
-    bool shrinks_next = own->sizes[AXIS_TO] >= own->sizes[AXIS_FROM];
-    layer_range both = pair_with(at, shrinks_next ? AXIS_TO : AXIS_FROM);
-    absorption work = {engine, tally_take(engine), shrinks_next};
-    const weight one = {{*denominator_value(engine, DENOMINATOR_ONE)}, DENOMINATOR_ONE};
-    const place_column *kept = odds->layers.items[both.first + work.kept]->column;
-    return work.edges && each_route(odds, both, absorb_route, &work) &&
-           add_alone(odds, own->column, own->labels[0], &one) && diagram_replace(odds, both, work.edges, &kept, 1);
+    size_t kept = own->sizes[AXIS_TO] >= own->sizes[AXIS_FROM]; /* The side with more nodes is the one to lose. */
+    return add_alone(odds, own->column, own->labels[0], weight_one()) &&
+           diagram_remake_pair(odds, at + kept - 1, &kept, 1);
 }
 
 typedef enum { CHANGED_NOTHING, CHANGED_ITSELF, CHANGED_NEIGHBOUR } reduction;

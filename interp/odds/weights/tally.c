@@ -44,6 +44,9 @@ void tally_free(odds_engine *engine, tally *rows) {
 }
 
 void tally_return(odds_engine *engine, tally *rows) {
+    if (!rows) {
+        return;
+    }
     if (rows->bytes > KEPT_WHEN_SPARE) {
         tally_free(engine, rows);
     }
@@ -160,15 +163,19 @@ void tally_move_endless(odds_engine *engine, tally *into, const tally *from) {
 
 int32_t tally_level(odds_engine *engine, tally *rows) {
     size_t count = tally_count(rows);
-    int32_t denominator = count ? rows->weights.items[0].denominator : DENOMINATOR_ONE;
-    for (size_t i = 1; i < count && engine_ok(engine); i++) {
-        denominator = denominator_common(engine, denominator, rows->weights.items[i].denominator);
+    weight *weights = rows->weights.items;
+    int32_t denominator = count ? weights[0].denominator : DENOMINATOR_ONE;
+    bool is_level = true;
+    for (size_t i = 1; i < count; i++) {
+        if (weights[i].denominator != denominator) {
+            denominator = denominator_common(engine, denominator, weights[i].denominator);
+            is_level = false;
+        }
     }
-    for (size_t i = 0; i < count && engine_ok(engine); i++) {
-        weight *share = &rows->weights.items[i];
-        size_t size = big_size(share->count);
-        weight_raise(engine, share, denominator);
-        charge(engine, rows, (big_size(share->count) - size) * sizeof(word));
+    for (size_t i = 0; !is_level && i < count && engine_ok(engine); i++) {
+        size_t size = big_size(weights[i].count);
+        weight_raise(engine, &weights[i], denominator);
+        charge(engine, rows, (big_size(weights[i].count) - size) * sizeof(word));
     }
     return denominator;
 }

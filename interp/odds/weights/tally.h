@@ -17,7 +17,7 @@ struct tally {
 
 /* One of the engine's, which are used again and again. */
 tally *tally_take(odds_engine *engine);
-void tally_return(odds_engine *engine, tally *rows);
+void tally_return(odds_engine *engine, tally *rows); /* Accepts NULL. */
 void tallies_reclaim(odds_engine *engine);
 void tallies_free(odds_engine *engine);
 
@@ -48,6 +48,17 @@ size_t rounding_bits(const odds_engine *engine); /* That many are kept after the
 void tally_mass(const tally *rows, mpz_t out); /* The sum of its weights, once they are level. */
 void tally_set_denominator(tally *rows,
                            int32_t denominator); /* Changes every weight's denominator, and nothing else. */
+
+static inline bool tally_add_weight(odds_engine *engine, tally *rows, const word *row, size_t width,
+                                    const weight *share) {
+    return tally_add(engine, rows, row, width, share->count, share->denominator);
+}
+
+/* For a tally that only numbers rows, and has no weights. Gives 0 on failure. `added` may be NULL. */
+static inline int32_t tally_number(odds_engine *engine, tally *rows, const word *row, size_t width, bool *added) {
+    int32_t number = intern(&rows->rows, row, width * sizeof *row, added);
+    return allocated(engine, number != NOT_INTERNED) ? number : 0;
+}
 
 static inline size_t tally_count(const tally *rows) {
     return intern_count(&rows->rows);

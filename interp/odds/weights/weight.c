@@ -46,11 +46,15 @@ static mpz_srcptr remembered(odds_engine *engine, const mpz_t value) {
     return copy && allocated(engine, big_freeze(&engine->memory, copy, value)) ? copy : NULL;
 }
 
+const weight *weight_one(void) {
+    static const mp_limb_t limb = 1;
+    static const weight one = {MPZ_ROINIT_N((mp_limb_t *)&limb, 1), DENOMINATOR_ONE};
+    return &one;
+}
+
 void denominators_start(odds_engine *engine) {
     if (engine->denominators.values.count == 0) {
-        static const mp_limb_t limb = 1;
-        mpz_t one;
-        denominator_of(engine, mpz_roinit_n(one, &limb, 1));
+        denominator_of(engine, weight_one()->count);
     }
 }
 
@@ -200,7 +204,7 @@ void weight_multiply(odds_engine *engine, weight *out, const weight *share, cons
 void weight_add(odds_engine *engine, weight *sum, const mpz_t count, int32_t denominator) {
     if (mpz_sgn(sum->count) == 0 || sum->denominator == denominator) {
         engine->work += 1 + big_size(count) / 8;
-        mpz_add(sum->count, sum->count, count);
+        mpz_sgn(sum->count) ? mpz_add(sum->count, sum->count, count) : mpz_set(sum->count, count);
         sum->denominator = denominator;
         return;
     }

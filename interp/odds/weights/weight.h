@@ -37,6 +37,7 @@ int32_t denominator_power(odds_engine *engine, int32_t base, word exponent);
 int32_t denominator_common(odds_engine *engine, int32_t a, int32_t b);
 mpz_srcptr denominator_value(const odds_engine *engine, int32_t denominator);
 
+const weight *weight_one(void);
 void weight_set_one(weight *share);
 void weight_multiply(odds_engine *engine, weight *out, const weight *share, const mpz_t count, int32_t denominator);
 void weight_add(odds_engine *engine, weight *sum, const mpz_t count, int32_t denominator);
