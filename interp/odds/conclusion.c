@@ -1,9 +1,9 @@
 #include "interp/odds/conclusion.h"
 
 #include "interp/odds/lowest_terms.h"
-#include "interp/odds/markov/moments.h"
-#include "interp/odds/markov/tail.h"
 #include "interp/odds/question.h"
+#include "interp/odds/tails/moments.h"
+#include "interp/odds/tails/tail.h"
 #include "lang/base/fraction.h"
 
 #include <math.h>
@@ -149,7 +149,7 @@ static const distribution *marginal(odds_engine *engine, const distribution *spr
         value = value == WORD_UNKNOWN ? ANY_NUMBER : value;
         tally_add(engine, rows, &value, 1, spread->weights[i], DENOMINATOR_ONE);
     }
-    const distribution *counts = rows && engine_ok(engine) ? distribution_from(engine, rows, 1) : NULL;
+    const distribution *counts = distribution_from(engine, rows, 1);
     distribution *made = counts ? engine_array(engine, 1, sizeof *made) : NULL;
     if (made) {
         *made = *counts;

@@ -157,6 +157,11 @@ static inline bool allocated(odds_engine *engine, bool succeeded) {
     return succeeded;
 }
 
+/* For what the value store says. A value that is too large for it counts as over the budget. */
+static inline bool value_made(odds_engine *engine, value_status how) {
+    return engine_fail(engine, how == VALUE_OK ? RUN_DONE : how == VALUE_NO_MEMORY ? RUN_NO_MEMORY : RUN_OVER_BUDGET);
+}
+
 /* To ask where rounding would save work. */
 static inline bool may_round(odds_engine *engine) {
     engine->could_round = true;

@@ -2,25 +2,8 @@
 
 #include "interp/odds/markov/call.h"
 
-/* Adds the outcome's weight, times the chance that the condition holds, to `kept`, and times the chance that it does
- * not to `failed`. */
-static void weigh_outcome(odds_engine *engine, const distribution *holds, word outcome, const weight *share,
-                          tally *kept, weight *failed) {
-    scratch *part = borrow(engine, 0);
-    if (!part || !holds) {
-        return;
-    }
-    for (size_t i = 0; i < holds->rows; i++) {
-        weight_multiply(engine, &part->share, share, holds->weights[i], holds->denominator);
-        if (holds->cells[i]) {
-            tally_add(engine, kept, &outcome, 1, part->share.count, part->share.denominator);
-        } else {
-            weight_add(engine, failed, part->share.count, part->share.denominator);
-        }
-    }
-    give_back(engine, part);
-}
-
+/* Bayes' rule: each outcome's weight is multiplied by the chance that the condition holds for it, and they are then
+ * scaled to add up to 1 again. A d6 given that it is over 4 is a 5 or a 6, with 1/2 each. */
 const distribution *distribution_given(odds_engine *engine, const distribution *spread, int32_t given,
                                        const word *arguments) {
     size_t count = (size_t)engine->code->functions.items[given].parameter_count;
@@ -35,12 +18,18 @@ const distribution *distribution_given(odds_engine *engine, const distribution *
     }
     weight *failed = &call->share;
     mpz_set_ui(failed->count, 0);
-    failed->denominator = DENOMINATOR_ONE;
+
     for (size_t i = 0; i < spread->rows && engine_ok(engine); i++) {
         call->words.items[count - 1] = spread->cells[i];
         weight share = {.count = {*spread->weights[i]}, .denominator = spread->denominator};
         const distribution *holds = result_spread(engine, call_function(engine, given, call->words.items));
-        weigh_outcome(engine, holds, spread->cells[i], &share, kept, failed);
+        for (size_t j = 0; holds && j < holds->rows; j++) {
+            if (holds->cells[j]) {
+                tally_add_product(engine, kept, &spread->cells[i], 1, &share, holds->weights[j], holds->denominator);
+            } else {
+                weight_add_product(engine, failed, &share, holds->weights[j], holds->denominator);
+            }
+        }
     }
     if (spread->endless) {
         weight_add(engine, failed, spread->endless->count, spread->endless->denominator);

@@ -36,7 +36,7 @@ static void report_budget(odds_engine *engine, span place) {
     }
     problem_error(found, causes[cause], "the exact odds would take more work than the budget allows");
     if (cause == 0) {
-        problem_detail(found, "Here %zu units, such as each %s, come to depend on one another in too many ways.",
+        problem_detail(found, "Here %zu units, of kinds such as %s, come to depend on one another in too many ways.",
                        largest->units, largest->kind->name);
     } else if (cause == 1) {
         problem_detail(found, "It is this roll that has too many ways to fall.");

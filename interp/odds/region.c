@@ -1,5 +1,3 @@
-#include "interp/odds/decision/region.h"
-
 #include "interp/odds/dice/pool_reveal.h"
 #include "interp/odds/flow/flow.h"
 #include "interp/odds/question.h"
@@ -41,7 +39,7 @@ static bool add_end(void *user, const weight *share) {
             return engine_ok(list->engine);
         }
     }
-    return tally_add(list->engine, list->rows, list->words, list->width, share->count, share->denominator);
+    return tally_add_weight(list->engine, list->rows, list->words, list->width, share);
 }
 
 static const distribution *in_full(odds_engine *engine, plan *map, tally *ends) {

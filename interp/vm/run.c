@@ -262,17 +262,12 @@ static run_status run_frame(machine *vm, call_stack *run, word *out) {
     word *registers = registers_of(run, call);
     for (;;) {
         const instruction *op = &call->body->code[call->at];
-        int32_t count = 0;
         switch (op->op) {
         case OP_JUMP:
-            call->at = op->b;
-            break;
         case OP_JUMP_IF:
         case OP_JUMP_UNLESS:
-            call->at = !operand_value(code, registers, op->a) == (op->op == OP_JUMP_UNLESS) ? op->b : call->at + 1;
-            break;
         case OP_SWITCH:
-            call->at = operand_list(code, op->b, &count)[operand_value(code, registers, op->a)];
+            call->at = jump_target(code, op, call->at, registers);
             break;
         case OP_JUMP_IF_QUIET:
             call->at = vm->quiet ? op->b : call->at + 1;

@@ -163,7 +163,25 @@ const instruction_form *instruction_form_of(opcode op);
 bool instruction_goes_on(opcode op);     /* Whether the next instruction can follow it. */
 unsigned instruction_effects(opcode op); /* Its own, without those of a function that it runs. */
 
-/* What MIN, MAX, EQUAL, UNEQUAL, LESS or AT_MOST gives. */
+/* Whether it takes its operand b as a roll, which the odds engine may then leave unthrown. */
+static inline bool instruction_reads_roll(opcode op) {
+    return op == OP_KEEP_HIGHEST || op == OP_KEEP_LOWEST || op == OP_TOGETHER || op == OP_WITHOUT || op == OP_TOTAL ||
+           op == OP_SIZE || op == OP_FACE || op == OP_HIGHEST || op == OP_LOWEST || op == OP_SORTED ||
+           op == OP_NEXT_DIE || op == OP_DOUBLES;
+}
+
+/* Whether its operands b and c are fractions. */
+static inline bool instruction_reads_fractions(opcode op) {
+    return op == OP_FRACTION_ADD || op == OP_FRACTION_SUBTRACT || op == OP_FRACTION_MULTIPLY ||
+           op == OP_FRACTION_DIVIDE || op == OP_FRACTION_COMPARE;
+}
+
+/* Whether it only compares two words, and so cannot fail. */
+static inline bool instruction_compares(opcode op) {
+    return op == OP_MIN || op == OP_MAX || op == OP_EQUAL || op == OP_UNEQUAL || op == OP_LESS || op == OP_AT_MOST;
+}
+
+/* What such an instruction gives. */
 static inline int64_t instruction_compare(opcode op, int64_t left, int64_t right) {
     if (op == OP_MIN || op == OP_MAX) {
         return (left < right) == (op == OP_MIN) ? left : right;

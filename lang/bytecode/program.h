@@ -124,4 +124,18 @@ static inline const int32_t *operand_list(const program *code, int32_t operand, 
     return code->lists.items + operand + 1;
 }
 
+/* Where the jump, REPEAT or WHILE at `at` leads, if nobody listens. */
+static inline int32_t jump_target(const program *code, const instruction *op, int32_t at, const word *registers) {
+    int32_t count = 0;
+    switch (op->op) {
+    case OP_JUMP_IF:
+    case OP_JUMP_UNLESS:
+        return !operand_value(code, registers, op->a) == (op->op == OP_JUMP_UNLESS) ? op->b : at + 1;
+    case OP_SWITCH:
+        return operand_list(code, op->b, &count)[operand_value(code, registers, op->a)];
+    default:
+        return op->op == OP_WHILE ? at + 1 : op->b;
+    }
+}
+
 #endif

@@ -1,12 +1,12 @@
 /* Finds the positions, solves them, and writes the strategy down. */
 #include "interp/odds/conclusion.h"
-#include "interp/odds/decision/components.h"
 #include "interp/odds/decision/explore.h"
-#include "interp/odds/decision/features.h"
-#include "interp/odds/decision/gains.h"
-#include "interp/odds/decision/outcomes.h"
-#include "interp/odds/decision/solve.h"
-#include "interp/odds/decision/strategy.h"
+#include "interp/odds/decision/solve/attractor.h"
+#include "interp/odds/decision/solve/gains.h"
+#include "interp/odds/decision/solve/outcomes.h"
+#include "interp/odds/decision/solve/solve.h"
+#include "interp/odds/decision/strategy/features.h"
+#include "interp/odds/decision/strategy/table.h"
 #include "interp/odds/question.h"
 #include "lang/bytecode/reads.h"
 

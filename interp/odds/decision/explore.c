@@ -152,38 +152,24 @@ static int32_t carry_out(explorer *search) {
     position_frame *call = position_top(here);
     const function *body = body_of(here, call);
     word *registers = registers_of(here);
-    for (int32_t count = 0; process_ok(game); game->work++) {
+    for (; process_ok(game); game->work++) {
         const instruction *op = &body->code[call->at];
         switch (op->op) {
-        case OP_MOVE: /* These few are most of what is run, and are too small to be worth a call of the machine. */
+        case OP_MOVE:
             registers[op->a] = operand_value(code, registers, op->b);
             call->at++;
             break;
-        case OP_EQUAL:
-        case OP_UNEQUAL:
-        case OP_LESS:
-        case OP_AT_MOST:
-            registers[op->a] = instruction_compare(op->op, operand_value(code, registers, op->b),
-                                                   operand_value(code, registers, op->c));
-            call->at++;
-            break;
         case OP_WHILE:
-            call->at++;
-            break;
         case OP_JUMP:
         case OP_JUMP_IF_QUIET:
-            call->at = op->b;
+        case OP_JUMP_IF:
+        case OP_JUMP_UNLESS:
+        case OP_SWITCH:
+            call->at = jump_target(code, op, call->at, registers);
             break;
         case OP_REPEAT:
             call->at = op->b;
             return end_pass(search);
-        case OP_JUMP_IF:
-        case OP_JUMP_UNLESS:
-            call->at = !operand_value(code, registers, op->a) == (op->op == OP_JUMP_UNLESS) ? op->b : call->at + 1;
-            break;
-        case OP_SWITCH:
-            call->at = operand_list(code, op->b, &count)[operand_value(code, registers, op->a)];
-            break;
         case OP_RETURN:
             return give_back(here, operand_value(code, registers, op->a));
         case OP_FAIL:

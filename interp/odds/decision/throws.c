@@ -1,6 +1,5 @@
 #include "interp/odds/decision/throws.h"
 
-#include "interp/odds/decision/region.h"
 #include "lang/bytecode/effects.h"
 #include "lang/bytecode/reads.h"
 

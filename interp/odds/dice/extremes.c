@@ -71,7 +71,7 @@ static const distribution *gather(odds_engine *engine, const grid *table, int32_
             tally_add(engine, rows, row, table->width, coefficient(&table->cells, cell), denominator);
         }
     }
-    return rows ? distribution_from(engine, rows, table->width) : NULL;
+    return distribution_from(engine, rows, table->width);
 }
 
 const distribution *extremes_of_many(odds_engine *engine, const distribution *each, const bool *greatest, word count) {

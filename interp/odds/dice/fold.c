@@ -4,7 +4,7 @@
 #include "interp/odds/dice/order_statistics.h"
 #include "interp/odds/dice/pool_enumerate.h"
 #include "interp/odds/markov/call.h"
-#include "interp/odds/markov/tail.h"
+#include "interp/odds/tails/tail.h"
 #include "interp/odds/weights/sum.h"
 #include "lang/base/parts.h"
 
@@ -50,7 +50,7 @@ static result piece_for_die(folding *work, const distribution *faces) {
             return (result){0};
         }
     }
-    return result_of(rows ? distribution_from(work->engine, rows, 1) : NULL);
+    return result_of(distribution_from(work->engine, rows, 1));
 }
 
 static bool ignores_item(folding *work) {
@@ -79,7 +79,7 @@ static result unless_stopped(odds_engine *engine, result so_far, result piece, w
         result next = paths->cells[i] == stop ? (result){.value = stop} : piece;
         tally_add_result(engine, rows, next, paths->weights[i], paths->denominator);
     }
-    return result_of(rows && engine_ok(engine) ? distribution_from(engine, rows, 1) : NULL);
+    return result_of(distribution_from(engine, rows, 1));
 }
 
 static void add_extreme(folding *work, result piece, word times) {
@@ -107,7 +107,7 @@ static void check_parts(odds_engine *engine, value_status made) {
     if (made == VALUE_TOO_LARGE) {
         fail_too_large(engine);
     }
-    engine_fail(engine, made == VALUE_OK ? RUN_DONE : made == VALUE_NO_MEMORY ? RUN_NO_MEMORY : RUN_OVER_BUDGET);
+    value_made(engine, made);
 }
 
 /* Turns values with parts into rows of `width` numbers; or, if that is 0, such rows into values. */
@@ -126,8 +126,8 @@ static const distribution *convert_parts(odds_engine *engine, const distribution
         }
         tally_add(engine, rows, row, width ? width : 1, spread->weights[i], spread->denominator);
     }
-    tally_carry_endless(engine, rows, NULL, rows ? spread : NULL);
-    return rows ? distribution_from(engine, rows, width ? width : 1) : NULL;
+    tally_carry_endless(engine, rows, NULL, spread);
+    return distribution_from(engine, rows, width ? width : 1);
 }
 
 static result sum_of_parts(odds_engine *engine, pool *pieces) {
@@ -156,12 +156,11 @@ static void gather(folding *work, const distribution *piece, word times) {
     }
     tally *rows = tally_take(engine);
     for (size_t i = 0; rows && i < piece->rows; i++) {
-        const distribution *face = distribution_certain(engine, piece->cells[i]);
-        word roll = face ? pool_of_part(engine, (pool_part){.faces = face->id, .count = 1}) : 0;
+        word roll = pool_of_face(engine, piece->cells[i]);
         tally_add(engine, rows, &roll, 1, piece->weights[i], piece->denominator);
     }
-    tally_carry_endless(engine, rows, NULL, rows ? piece : NULL);
-    const distribution *one = rows ? distribution_from(engine, rows, 1) : NULL;
+    tally_carry_endless(engine, rows, NULL, piece);
+    const distribution *one = distribution_from(engine, rows, 1);
     for (word i = 0; i < times && engine_ok(engine); i++) {
         work->so_far = result_of(enumerate_joined(engine, result_spread(engine, work->so_far), one, JOIN_UNORDERED));
     }
@@ -250,9 +249,7 @@ static const distribution *those_of_part(void *user, pool_part part) {
         return NULL;
     }
     if (tally_count(rows)) {
-        tally_level(engine, rows);
-        tally_mass(rows, share->share.count);
-        tally_set_denominator(rows, denominator_of(engine, share->share.count));
+        tally_normalise(engine, rows, share->share.count);
         faces = distribution_from(engine, rows, 1);
     } else {
         tally_return(engine, rows);

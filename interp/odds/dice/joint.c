@@ -1,6 +1,6 @@
 #include "interp/odds/dice/joint.h"
 
-#include "interp/odds/markov/tail.h"
+#include "interp/odds/tails/tail.h"
 #include "interp/odds/weights/series.h"
 #include "interp/odds/weights/sum.h"
 
@@ -141,21 +141,16 @@ static tally *add_one_more(odds_engine *engine, tally *sums, const distribution 
                 row->words.items[column] = sum.value;
                 known = known && !sum.spread;
             }
-            weight_multiply(engine, &row->share, &sums->weights.items[i], each->weights[j], each->denominator);
             if (known) {
-                tally_add(engine, next, row->words.items, each->width, row->share.count, row->share.denominator);
+                tally_add_product(engine, next, row->words.items, each->width, &sums->weights.items[i],
+                                  each->weights[j], each->denominator);
             }
         }
     }
-    if (!next || !row || !engine_ok(engine)) {
-        return NULL;
-    }
-    if (sums->has_endless) {
-        tally_add_endless(engine, next, NULL, sums->endless.count, sums->endless.denominator);
-    }
+    tally_move_endless(engine, next, sums);
     give_back(engine, row);
     tally_return(engine, sums);
-    return next;
+    return engine_ok(engine) ? next : NULL;
 }
 
 const distribution *sum_of_rows(odds_engine *engine, const pool *dice, size_t width) {
@@ -173,7 +168,7 @@ const distribution *sum_of_rows(odds_engine *engine, const pool *dice, size_t wi
     }
     const word zeros[MOST_VALUE_PARTS] = {0};
     tally *sums = tally_take(engine);
-    if (!sums || !tally_add(engine, sums, zeros, width, denominator_value(engine, DENOMINATOR_ONE), DENOMINATOR_ONE)) {
+    if (!sums || !tally_add_weight(engine, sums, zeros, width, weight_one())) {
         return NULL;
     }
     for (size_t i = 0; i < dice->count; i++) {
@@ -181,5 +176,5 @@ const distribution *sum_of_rows(odds_engine *engine, const pool *dice, size_t wi
             sums = add_one_more(engine, sums, faces_of(engine, dice->parts[i]));
         }
     }
-    return sums ? distribution_from(engine, sums, width) : NULL;
+    return distribution_from(engine, sums, width);
 }

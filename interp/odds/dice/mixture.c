@@ -71,8 +71,6 @@ const distribution *as_mixture(odds_engine *engine, const distribution *rolls) {
         rolls = die ? distribution_certain(engine, pool_of_part(engine, (pool_part){.faces = die->id, .count = size}))
                     : NULL;
     }
-    if (rows) {
-        give_back(engine, rows);
-    }
+    give_back(engine, rows);
     return rolls;
 }

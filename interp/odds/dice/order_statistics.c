@@ -66,7 +66,7 @@ const distribution *faces_for_ranking(odds_engine *engine, const distribution *e
         face = is_tail(face) ? face - tail_form(face) : face;
         tally_add(engine, rows, &face, 1, each->weights[i], each->denominator);
     }
-    const distribution *faces = rows ? distribution_from(engine, rows, 1) : NULL;
+    const distribution *faces = distribution_from(engine, rows, 1);
     return in_order ? faces : NULL;
 }
 
@@ -197,12 +197,8 @@ const distribution *total_kept(odds_engine *engine, const distribution *each, wo
 }
 
 static void add_pairs(odds_engine *engine, tally *rows, word value, const mpz_t a, const mpz_t b, int32_t denominator) {
-    scratch *both = mpz_sgn(a) && mpz_sgn(b) ? borrow(engine, 0) : NULL;
-    if (both) {
-        weight first = {.count = {*a}, .denominator = denominator};
-        weight_multiply(engine, &both->share, &first, b, DENOMINATOR_ONE);
-        tally_add(engine, rows, &value, 1, both->share.count, denominator);
-        give_back(engine, both);
+    if (mpz_sgn(a) && mpz_sgn(b)) {
+        tally_add_product(engine, rows, &value, 1, &(weight){{*a}, denominator}, b, DENOMINATOR_ONE);
     }
 }
 

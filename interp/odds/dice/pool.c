@@ -139,10 +139,7 @@ static bool make_roll(odds_engine *engine, const pool *dice, bool in_order, word
     value_status made = in_order ? roll_make_in_order(store, space->words.items, (size_t)size, out)
                                  : roll_make(store, space->words.items, (size_t)size, out);
     give_back(engine, space);
-    return engine_fail(engine, made == VALUE_OK          ? RUN_DONE
-                               : made == VALUE_NO_MEMORY ? RUN_NO_MEMORY
-                                                         : RUN_OVER_BUDGET) &&
-           known;
+    return value_made(engine, made) && known;
 }
 
 bool pool_stand_in(odds_engine *engine, const pool *dice, word *out) {
@@ -195,6 +192,11 @@ word pool_of_part(odds_engine *engine, pool_part part) {
     return roll;
 }
 
+word pool_of_face(odds_engine *engine, word face) {
+    const distribution *certain = distribution_certain(engine, face);
+    return certain ? pool_of_part(engine, (pool_part){.faces = certain->id, .count = 1}) : 0;
+}
+
 word pool_join(odds_engine *engine, word roll, word other, joining how) {
     pool dice;
     if (!pool_start(engine, &dice) || !add_roll(engine, &dice, roll, how == JOIN_IN_ORDER) ||
@@ -210,24 +212,4 @@ word pool_join(odds_engine *engine, word roll, word other, joining how) {
     word both = pool_word(engine, &dice);
     give_back(engine, dice.space);
     return both;
-}
-
-bool reads_roll(opcode op) {
-    switch (op) {
-    case OP_KEEP_HIGHEST:
-    case OP_KEEP_LOWEST:
-    case OP_TOGETHER:
-    case OP_WITHOUT:
-    case OP_TOTAL:
-    case OP_SIZE:
-    case OP_FACE:
-    case OP_HIGHEST:
-    case OP_LOWEST:
-    case OP_SORTED:
-    case OP_NEXT_DIE:
-    case OP_DOUBLES:
-        return true;
-    default:
-        return false;
-    }
 }

@@ -31,6 +31,7 @@ void pool_tidy(pool *dice); /* Merges parts that are alike. */
 
 word pool_word(odds_engine *engine, const pool *dice); /* A plain roll, if that is all it is. */
 word pool_of_part(odds_engine *engine, pool_part part);
+word pool_of_face(odds_engine *engine, word face); /* One die, which shows that. */
 
 /* The dice of both: in no order; all shuffled; or with those of `roll` falling first. */
 typedef enum { JOIN_UNORDERED, JOIN_SHUFFLED, JOIN_IN_ORDER } joining;
@@ -45,8 +46,5 @@ static inline const distribution *faces_of(const odds_engine *engine, pool_part 
 
 word pool_size(const pool *dice);                                 /* Before `keep`. */
 bool pool_is_hidden(const odds_engine *engine, const pool *dice); /* Whether the face of any die is. */
-
-/* Whether the instruction is one that takes its operand b as a roll, and that pools and terms have a meaning for. */
-bool reads_roll(opcode op);
 
 #endif

@@ -101,11 +101,10 @@ const distribution *enumerate_classes(odds_engine *engine, pool_part part, const
         list.classes = ids->words.items;
     }
     if (!ids || !list.rows || !pool_start(engine, &list.hand) ||
-        !list_from(&list, 0, part.count, denominator_value(engine, DENOMINATOR_ONE))) {
+        !list_from(&list, 0, part.count, weight_one()->count)) {
         return NULL;
     }
-    tally_mass(list.rows, ids->share.count);
-    tally_set_denominator(list.rows, denominator_of(engine, ids->share.count));
+    tally_normalise(engine, list.rows, ids->share.count);
     give_back(engine, ids);
     return distribution_from(engine, list.rows, 1);
 }
@@ -116,21 +115,15 @@ const distribution *enumerate_joined(odds_engine *engine, const distribution *ro
         return rolls ? others : NULL;
     }
     tally *rows = tally_take(engine);
-    scratch *both = borrow(engine, 0);
-    if (!rows || !both) {
-        return NULL;
-    }
     tally_carry_endless(engine, rows, NULL, rolls);
     for (size_t i = 0; i < rolls->rows && engine_ok(engine); i++) {
         weight first = {.count = {*rolls->weights[i]}, .denominator = rolls->denominator};
         tally_carry_endless(engine, rows, &first, others);
         for (size_t j = 0; j < others->rows && engine_ok(engine); j++) {
             word roll = pool_join(engine, rolls->cells[i], others->cells[j], how);
-            weight_multiply(engine, &both->share, &first, others->weights[j], others->denominator);
-            tally_add(engine, rows, &roll, 1, both->share.count, both->share.denominator);
+            tally_add_product(engine, rows, &roll, 1, &first, others->weights[j], others->denominator);
         }
     }
-    give_back(engine, both);
     return distribution_from(engine, rows, 1);
 }
 
@@ -173,8 +166,8 @@ const distribution *enumerate_counts(odds_engine *engine, const pool *dice) {
         word roll = pool_of_part(engine, part);
         tally_add(engine, rows, &roll, 1, dice->counts->weights[i], dice->counts->denominator);
     }
-    tally_carry_endless(engine, rows, NULL, rows ? dice->counts : NULL);
-    return rows ? distribution_from(engine, rows, 1) : NULL;
+    tally_carry_endless(engine, rows, NULL, dice->counts);
+    return distribution_from(engine, rows, 1);
 }
 
 /* The pool, less a die of that part that shows the face in that row. */
@@ -230,34 +223,26 @@ const distribution *enumerate_first(odds_engine *engine, word roll) {
 /* Its rows are the dice that have been laid out, and the others. */
 static tally *lay_out_one(odds_engine *engine, tally *ways) {
     tally *next = tally_take(engine);
-    scratch *both = borrow(engine, 0);
-    for (size_t i = 0; next && both && i < tally_count(ways) && engine_ok(engine); i++) {
+    for (size_t i = 0; next && i < tally_count(ways) && engine_ok(engine); i++) {
         const distribution *firsts = enumerate_first(engine, tally_row(ways, i)[1]);
         for (size_t j = 0; firsts && j < firsts->rows; j++) {
-            const distribution *face = distribution_certain(engine, firsts->cells[2 * j + 1]);
-            word die = face ? pool_of_part(engine, (pool_part){.faces = face->id, .count = 1}) : 0;
+            word die = pool_of_face(engine, firsts->cells[2 * j + 1]);
             const word row[] = {pool_join(engine, tally_row(ways, i)[0], die, JOIN_IN_ORDER), firsts->cells[2 * j]};
-            weight_multiply(engine, &both->share, &ways->weights.items[i], firsts->weights[j], firsts->denominator);
-            tally_add(engine, next, row, 2, both->share.count, both->share.denominator);
+            tally_add_product(engine, next, row, 2, &ways->weights.items[i], firsts->weights[j], firsts->denominator);
         }
     }
-    if (!next || !both || !engine_ok(engine)) {
-        return NULL;
-    }
-    give_back(engine, both);
     tally_return(engine, ways);
-    return next;
+    return engine_ok(engine) ? next : NULL;
 }
 
 const distribution *enumerate_orders(odds_engine *engine, word roll) {
     tally *ways = tally_take(engine);
-    if (!ways ||
-        !tally_add(engine, ways, (word[]){0, roll}, 2, denominator_value(engine, DENOMINATOR_ONE), DENOMINATOR_ONE)) {
+    if (!ways || !tally_add_weight(engine, ways, (word[]){0, roll}, 2, weight_one())) {
         return NULL;
     }
     while (ways && tally_row(ways, 0)[1]) {
         ways = lay_out_one(engine, ways);
     }
-    const distribution *laid = ways ? distribution_from(engine, ways, 2) : NULL;
+    const distribution *laid = distribution_from(engine, ways, 2);
     return laid ? distribution_project(engine, laid, &(word){0}, 1) : NULL;
 }

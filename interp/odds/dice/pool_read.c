@@ -4,7 +4,7 @@
 #include "interp/odds/dice/classes.h"
 #include "interp/odds/dice/joint.h"
 #include "interp/odds/dice/order_statistics.h"
-#include "interp/odds/markov/tail.h"
+#include "interp/odds/tails/tail.h"
 #include "interp/odds/weights/sum.h"
 
 /* Whether the instruction wants only the highest or only the lowest die, and as a number. */
@@ -144,7 +144,7 @@ static result read_pool(odds_engine *engine, const cursor *now, pool *dice) {
 
 result pool_read(odds_engine *engine, const cursor *now) {
     const instruction *step = instruction_at(now);
-    word roll = step->op == OP_MOVE || reads_roll(step->op) ? operand_at(engine, now, step->b) : 0;
+    word roll = step->op == OP_MOVE || instruction_reads_roll(step->op) ? operand_at(engine, now, step->b) : 0;
     if (step->op == OP_MOVE || step->op == OP_TOGETHER) {
         joining how = step->d ? JOIN_IN_ORDER : JOIN_UNORDERED;
         return (result){.value = step->op == OP_MOVE ? roll

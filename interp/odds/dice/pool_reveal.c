@@ -55,7 +55,7 @@ static bool may_see_order(odds_engine *engine, plan *map, int32_t first, int32_t
 static bool takes_order(odds_engine *engine, const cursor *now, int32_t reg, int calls) {
     const instruction *step = instruction_at(now);
     if (step->op != OP_CALL && instruction_form_of(step->op)->nature != NATURE_FOLD) {
-        return !reads_roll(step->op) || step->op == OP_NEXT_DIE || step->op == OP_KEEP_HIGHEST ||
+        return !instruction_reads_roll(step->op) || step->op == OP_NEXT_DIE || step->op == OP_KEEP_HIGHEST ||
                step->op == OP_KEEP_LOWEST || (step->op == OP_TOGETHER && step->d) ||
                (step->op == OP_WITHOUT && step->b == reg);
     }

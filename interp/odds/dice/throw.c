@@ -3,7 +3,7 @@
 #include "interp/odds/dice/pool.h"
 #include "interp/odds/dice/terms/alike.h"
 #include "interp/odds/dice/terms/dealer.h"
-#include "interp/odds/markov/exploding.h"
+#include "interp/odds/tails/exploding.h"
 #include "interp/odds/weights/sum.h"
 #include "lang/base/fraction.h"
 #include "lang/base/roll.h"
@@ -19,7 +19,7 @@ static distribution *fair_die(odds_engine *engine, word sides, bool d66, mpz_t s
     distribution *die = start_die(engine, (size_t)sides, sides, spare);
     for (word i = 0; die && i < sides; i++) {
         die->cells[i] = d66 ? (i / D66_SIDES + 1) * D66_TENS + i % D66_SIDES + 1 : i + 1;
-        die->weights[i][0] = *denominator_value(engine, DENOMINATOR_ONE);
+        die->weights[i][0] = *weight_one()->count;
     }
     return die;
 }

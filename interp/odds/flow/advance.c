@@ -17,7 +17,7 @@ typedef struct {
     tally *rows;
 } expansion;
 
-/* The rows that row_by_row would go through for the groups alone, unless a formula may serve. */
+/* The rows that row_by_row would go through for the groups alone. */
 static double rows_joined(const odds_engine *engine, const cursor *now) {
     register_list reads = now->map->steps[now->at].reads;
     double rows = 1;
@@ -26,11 +26,12 @@ static double rows_joined(const odds_engine *engine, const cursor *now) {
         bool is_new = is_group(value) && (i == 0 || value != now->registers[reads.items[i - 1]]);
         rows *= is_new ? (double)group_of(engine, value)->spread->rows : 1;
     }
-    return rows_if_alone(engine, now) > 0 ? 0 : rows;
+    return rows;
 }
 
 bool advance_is_too_wide(const odds_engine *engine, const cursor *now) {
-    return now->map->steps[now->at].in_loop && rows_joined(engine, now) > (double)threshold(engine, MOST_JOINED);
+    return now->map->steps[now->at].in_loop && rows_joined(engine, now) > (double)threshold(engine, MOST_JOINED) &&
+           rows_if_alone(engine, now) == 0;
 }
 
 bool advance_pays(const odds_engine *engine, const cursor *now) {
@@ -61,7 +62,7 @@ static const distribution *next_division(odds_engine *engine, const cursor *now,
 
 static bool add_row(void *user, const weight *share) {
     expansion *work = user;
-    return tally_add(work->engine, work->rows, work->row, work->width, share->count, share->denominator);
+    return tally_add_weight(work->engine, work->rows, work->row, work->width, share);
 }
 
 static bool add_registers(void *user, const weight *share) {
@@ -145,9 +146,9 @@ static const change *row_by_row(odds_engine *engine, const cursor *now) {
     work.row = row->words.items;
     work.columns = (int32_t *)columns->words.items;
     find_columns(&work);
-    weight_set_one(&row->share);
+
     const change *made = NULL;
-    if (expand(&work, &row->share)) {
+    if (expand(&work, weight_one())) {
         const distribution *ways = distribution_from(engine, work.rows, work.width);
         bool joined = instruction_at(now)->op == OP_TOGETHER && work.written;
         made = change_from(engine, joined ? as_mixture(engine, ways) : ways, work.columns);

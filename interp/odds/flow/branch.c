@@ -13,10 +13,10 @@ typedef struct {
  * are not, would only grow. */
 bool branch_suits(const flow *run, const group *joint, const weight *share) {
     opcode op = instruction_at(&run->now)->op;
-    return (op == OP_JUMP_IF || op == OP_JUMP_UNLESS) && !outlives(&run->now, instruction_at(&run->now)->a) &&
+    return joint->spread->width > 1 && (op == OP_JUMP_IF || op == OP_JUMP_UNLESS) &&
+           !outlives(&run->now, instruction_at(&run->now)->a) &&
            !is_live(&run->now.map->live, instruction_at(&run->now)->b, instruction_at(&run->now)->a) &&
-           joint->spread->width > 1 && is_worth_keeping(run->engine, (double)joint->spread->rows) &&
-           big_size(share->count) <= SMALL_WEIGHT;
+           is_worth_keeping(run->engine, (double)joint->spread->rows) && big_size(share->count) <= SMALL_WEIGHT;
 }
 
 static bool find_arm(odds_engine *engine, const group *joint, size_t column, bool truth, arm *out) {
@@ -26,18 +26,18 @@ static bool find_arm(odds_engine *engine, const group *joint, size_t column, boo
     if (!mass || !rows) {
         return false;
     }
-    mpz_set_ui(mass->share.count, 0);
     for (size_t i = 0; i < spread->rows; i++) {
         const word *row = spread->cells + i * spread->width;
         if ((row[column] != 0) == truth) {
-            mpz_add(mass->share.count, mass->share.count, spread->weights[i]);
+
             tally_add(engine, rows, row, spread->width, spread->weights[i], DENOMINATOR_ONE);
         }
     }
     if (tally_count(rows) == 0) {
         tally_return(engine, rows);
-    } else if (allocated(engine, big_freeze(&engine->memory, out->mass, mass->share.count))) {
-        tally_set_denominator(rows, denominator_of(engine, mass->share.count));
+    } else {
+        tally_normalise(engine, rows, mass->share.count);
+        allocated(engine, big_freeze(&engine->memory, out->mass, mass->share.count));
         out->given = change_from(engine, distribution_from(engine, rows, spread->width), joint->registers);
     }
     give_back(engine, mass);
@@ -57,10 +57,7 @@ static const arm *arms_of(odds_engine *engine, const group *joint, size_t column
 bool branch_divide(flow *run, const group *joint, const weight *share) {
     odds_engine *engine = run->engine;
     const instruction *branch = instruction_at(&run->now);
-    size_t column = 0;
-    while (joint->registers[column] != branch->a) {
-        column++;
-    }
+    size_t column = register_position((register_list){joint->registers, joint->spread->width}, branch->a);
     run->now.map->splits_groups = true;
     const arm *arms = arms_of(engine, joint, column);
     scratch *part = arms ? borrow(engine, 0) : NULL;
@@ -73,8 +70,6 @@ bool branch_divide(flow *run, const group *joint, const weight *share) {
             flow_arrive(run, jumps ? branch->b : run->now.at + 1, &part->share);
         }
     }
-    if (part) {
-        give_back(engine, part);
-    }
+    give_back(engine, part);
     return engine_ok(engine);
 }

@@ -190,12 +190,9 @@ static void hand_back(carrier *work, size_t state, int32_t at) {
 static void make_test(carrier *work) {
     cursor *now = &work->run->now;
     for (now->at = work->head; engine_ok(work->engine); now->at++) {
-        register_list reads = now->map->steps[now->at].reads;
-        for (size_t i = 0; i < reads.count; i++) {
-            if (!is_known(now->registers[reads.items[i]])) {
-                work->loop->resists_carrying = true;
-                return;
-            }
+        if (!operands_known(now)) {
+            work->loop->resists_carrying = true;
+            return;
         }
         if (now->at + 1 == work->body) {
             now->at = branch_target(work->engine->code, now);
@@ -283,9 +280,7 @@ static bool make_pass(carrier *work) {
 }
 
 static void layer_free(odds_engine *engine, layer *old) {
-    if (engine_ok(engine)) {
-        tally_return(engine, old->states);
-    }
+    tally_return(engine, engine_ok(engine) ? old->states : NULL);
     LIST_FREE(&old->extents);
     LIST_FREE(&old->limbs);
 }
@@ -318,9 +313,7 @@ bool carry_through_loop(flow *run, tally *states) {
         state_unpack(engine, map, tally_row(work.now.states, i), run->now.registers);
         hand_back(&work, i, work.head);
     }
-    if (work.spare) {
-        give_back(engine, work.spare);
-    }
+    give_back(engine, work.spare);
     layer_free(engine, &work.now);
     layer_free(engine, &work.next);
     LIST_FREE(&work.edges);

@@ -4,7 +4,7 @@
 #include "interp/odds/dice/joint.h"
 #include "interp/odds/flow/overlay.h"
 #include "interp/odds/flow/paths.h"
-#include "interp/odds/markov/tail.h"
+#include "interp/odds/tails/tail.h"
 
 #include <string.h>
 
@@ -125,8 +125,7 @@ static const distribution *solve_pass(flow *run, const struct counted_loop *loop
             row->words.items[j] = registers[loop->columns[j]];
             regular = is_known(row->words.items[j]);
         }
-        const weight *share = &ends->weights.items[i];
-        regular = regular && tally_add(engine, rows, row->words.items, loop->width, share->count, share->denominator);
+        regular = regular && tally_add_weight(engine, rows, row->words.items, loop->width, &ends->weights.items[i]);
     }
     give_back(engine, row);
     tally_return(engine, ends);
@@ -166,7 +165,7 @@ static const distribution *find_pass(flow *run, struct counted_loop *loop, word 
     word *key = space->words.items;
     word *registers = memset(key + HEADER + live.count, 0, count * sizeof(word));
     key[0] = KEY_VALUE;
-    key[1] = ~((word)now->map->index << 32 | now->at);
+    key[1] = ~(instruction_label(now->map, now->at));
     key[2] = memo_world(engine, loop->reads_world ? overlay_current(engine) : 0);
     for (size_t i = 0; i < live.count; i++) {
         int32_t reg = live.items[i];

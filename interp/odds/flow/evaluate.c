@@ -5,8 +5,8 @@
 #include "interp/odds/dice/throw.h"
 #include "interp/odds/flow/overlay.h"
 #include "interp/odds/markov/call.h"
-#include "interp/odds/markov/tail.h"
 #include "interp/odds/question.h"
+#include "interp/odds/tails/tail.h"
 
 /* A chance that depends on a tail is no one number. */
 static bool may_read_tail(const odds_engine *engine, int32_t function_index, const scratch *arguments) {
@@ -71,7 +71,7 @@ scratch *instruction_key(odds_engine *engine, const cursor *now, memo_key tag, m
     }
     word *words = key->words.items;
     words[0] = tag;
-    words[1] = (word)now->map->index << 32 | now->at;
+    words[1] = instruction_label(now->map, now->at);
     words[2] = memo_world(engine, overlay);
     for (size_t i = 0; i < about->reads.count; i++) {
         words[HEADER + i] = now->registers[about->reads.items[i]];

@@ -17,7 +17,7 @@ bool state_unpack(odds_engine *engine, plan *map, const word *state, word *regis
 void state_add_never(odds_engine *engine, tally *ends) {
     if (ends->has_endless) {
         const word never[] = {WHERE_NEVER, 0};
-        tally_add(engine, ends, never, COUNT_OF(never), ends->endless.count, ends->endless.denominator);
+        tally_add_weight(engine, ends, never, COUNT_OF(never), &ends->endless);
     }
 }
 
@@ -27,7 +27,7 @@ static bool leave_loop(flow *run, tally *exits) {
         const word *state = tally_row(exits, i);
         const weight *share = &exits->weights.items[i];
         if (state[STATE_WHERE] < 0) {
-            tally_add(engine, run->ends, state, tally_width(exits, i), share->count, share->denominator);
+            tally_add_weight(engine, run->ends, state, tally_width(exits, i), share);
         } else if (state_unpack(engine, run->now.map, state, run->now.registers)) {
             flow_arrive(run, (int32_t)state[STATE_WHERE], share);
         }
@@ -55,7 +55,7 @@ static tally *unroll_some(flow *run, tally *states) {
         const weight *share = &states->weights.items[i];
         run->now.at = others->at = states->at;
         if (state_unpack(engine, run->now.map, tally_row(states, i), run->now.registers) && !flow_unroll(run, share)) {
-            tally_add(engine, others, tally_row(states, i), tally_width(states, i), share->count, share->denominator);
+            tally_add_weight(engine, others, tally_row(states, i), tally_width(states, i), share);
         }
     }
     tally_return(engine, states);
@@ -113,8 +113,7 @@ static bool run_from(flow *run, const word *registers, size_t given) {
     run->now.registers = memcpy(inherited + count, inherited, count * sizeof(word));
     run->row = inherited + 2 * count;
     run->divided = BEFORE_ALL;
-    weight_set_one(&space->share);
-    bool going = flow_walk(run, &space->share);
+    bool going = flow_walk(run, weight_one());
     while (going && run->waiting) {
         tally *states = flow_take(run);
         going = states && move_all(run, states);

@@ -38,9 +38,6 @@ bool state_unpack(odds_engine *engine, plan *map, const word *state, word *regis
 /* Adds a state at WHERE_NEVER for the weight that never ends, if there is any. */
 void state_add_never(odds_engine *engine, tally *ends);
 
-/* Where a jump goes, when its operand is known. */
-int32_t branch_target(const program *code, const cursor *now);
-
 /* ---- Between the files of a flow ---- */
 
 /* Whether it is a pass that is only followed roughly. See markov/edges.h. */

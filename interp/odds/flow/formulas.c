@@ -125,12 +125,7 @@ const distribution *formula_for(odds_engine *engine, const cursor *now) {
         return group_operand(engine, now, step->b);
     case OP_ADD:
     case OP_SUBTRACT:
-    case OP_MIN:
-    case OP_MAX:
-    case OP_EQUAL:
-    case OP_UNEQUAL:
-    case OP_LESS:
-    case OP_AT_MOST:
+
         return of_two(engine, now);
     case OP_THROW:
     case OP_THROW_TOTAL:
@@ -142,6 +137,6 @@ const distribution *formula_for(odds_engine *engine, const cursor *now) {
     case OP_CALL:
         return call_with_groups(engine, now, rows);
     default:
-        return NULL;
+        return instruction_compares(step->op) ? of_two(engine, now) : NULL;
     }
 }

@@ -46,7 +46,7 @@ static bool put(void *user, const weight *share) {
     for (size_t i = 0; i < live.count; i++) {
         row[STATE_REGISTERS + i] = registers[live.items[i]];
     }
-    return tally_add(engine, work->into, row, STATE_REGISTERS + live.count, share->count, share->denominator);
+    return tally_add_weight(engine, work->into, row, STATE_REGISTERS + live.count, share);
 }
 
 static tally *waiting_at(flow *run, int32_t at) {
@@ -186,8 +186,7 @@ static tally *regroup(flow *run, tally *states, word *common) {
             common[places[j]] = joint->name;
         }
         intern_clear(&states->rows);
-        tally_add(engine, states, common, STATE_REGISTERS + live.count,
-                  whole ? denominator_value(engine, DENOMINATOR_ONE) : mass->share.count,
+        tally_add(engine, states, common, STATE_REGISTERS + live.count, whole ? weight_one()->count : mass->share.count,
                   whole ? DENOMINATOR_ONE : denominator);
     }
     give_back(engine, mass);
@@ -207,10 +206,7 @@ static size_t counter_place(const flow *run, int32_t at) {
         return 0;
     }
     register_list live = plan_live(run->engine, map, at);
-    size_t place = 0;
-    while (place < live.count && live.items[place] != test->a) {
-        place++;
-    }
+    size_t place = register_position(live, test->a);
     return place < live.count ? STATE_REGISTERS + place : 0;
 }
 
@@ -235,8 +231,7 @@ static tally *hold_back(flow *run, tally *states, size_t counter) {
         bool goes = tally_row(states, i)[counter] == most;
         memcpy(run->row, tally_row(states, i), tally_width(states, i) * sizeof(word));
         run->row[STATE_WHERE] = goes ? states->at : repeat;
-        const weight *share = &states->weights.items[i];
-        tally_add(engine, goes ? going : held, run->row, tally_width(states, i), share->count, share->denominator);
+        tally_add_weight(engine, goes ? going : held, run->row, tally_width(states, i), &states->weights.items[i]);
     }
     if (!going || !engine_ok(engine)) {
         return NULL;

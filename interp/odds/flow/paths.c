@@ -72,11 +72,7 @@ static bool take_step(path_finder *work, path *way, const instruction_plan *abou
 }
 
 static bool has_register(register_list list, int32_t reg) {
-    size_t i = 0;
-    while (i < list.count && list.items[i] != reg) {
-        i++;
-    }
-    return i < list.count;
+    return register_position(list, reg) < list.count;
 }
 
 static bool add_row(path_finder *work, const path *way) {

@@ -104,11 +104,9 @@ plan *plan_of(odds_engine *engine, int32_t function_index) {
     return map;
 }
 
-register_list plan_live(odds_engine *engine, plan *map, int32_t at) {
+register_list plan_find_live(odds_engine *engine, plan *map, int32_t at) {
     register_list *live = &map->steps[at].live;
-    if (live->items) {
-        return *live;
-    }
+
     size_t count = 0;
     for (int32_t reg = 0; reg < map->body->register_count; reg++) {
         count += is_live(&map->live, at, reg);

@@ -3,6 +3,7 @@
 #define MUSTER_ODDS_FLOW_PLAN_H
 
 #include "interp/odds/engine.h"
+#include "interp/odds/flow/symbolic.h"
 #include "lang/bytecode/liveness.h"
 
 enum { NO_REGISTER = -1 };
@@ -53,7 +54,11 @@ typedef struct {
 } cursor;
 
 plan *plan_of(odds_engine *engine, int32_t function_index);
-register_list plan_live(odds_engine *engine, plan *map, int32_t at);
+register_list plan_find_live(odds_engine *engine, plan *map, int32_t at);
+
+static inline register_list plan_live(odds_engine *engine, plan *map, int32_t at) {
+    return map->steps[at].live.items ? map->steps[at].live : plan_find_live(engine, map, at);
+}
 
 static inline const instruction *instruction_at(const cursor *now) {
     return &now->map->body->code[now->at];
@@ -61,6 +66,35 @@ static inline const instruction *instruction_at(const cursor *now) {
 
 static inline word operand_at(const odds_engine *engine, const cursor *now, int32_t operand) {
     return operand_value(engine->code, now->registers, operand);
+}
+
+/* Where a jump goes, when its operand is known. */
+static inline int32_t branch_target(const program *code, const cursor *now) {
+    return jump_target(code, instruction_at(now), now->at, now->registers);
+}
+
+/* Whether no register that the instruction reads holds a symbolic word. */
+static inline bool operands_known(const cursor *now) {
+    register_list reads = now->map->steps[now->at].reads;
+    size_t i = 0;
+    while (i < reads.count && is_known(now->registers[reads.items[i]])) {
+        i++;
+    }
+    return i == reads.count;
+}
+
+/* The register's position in the list, or the list's count if it is not there. */
+static inline size_t register_position(register_list list, int32_t reg) {
+    size_t i = 0;
+    while (i < list.count && list.items[i] != reg) {
+        i++;
+    }
+    return i;
+}
+
+/* Names an instruction, among those of all functions. */
+static inline word instruction_label(const plan *map, int32_t at) {
+    return (word)map->index << 32 | at;
 }
 
 /* Whether what a register holds now is still wanted after this instruction. */

@@ -38,7 +38,7 @@ static int32_t end_with(flow *run, word where, const word *values, size_t count,
         row->words.items[STATE_WHERE] = where;
         row->words.items[STATE_OVERLAY] = overlay_current(run->engine);
         memcpy(row->words.items + STATE_REGISTERS, values, count * sizeof *values);
-        tally_add(run->engine, run->ends, row->words.items, STATE_REGISTERS + count, share->count, share->denominator);
+        tally_add_weight(run->engine, run->ends, row->words.items, STATE_REGISTERS + count, share);
         give_back(run->engine, row);
     }
     return STOPPED;
@@ -73,23 +73,6 @@ static int32_t tail_call(flow *run, const weight *share) {
 }
 
 _Static_assert(STEERING_INSTRUCTIONS == 16, "an instruction that steers needs a case below, or in evaluate.c");
-
-int32_t branch_target(const program *code, const cursor *now) {
-    const instruction *step = instruction_at(now);
-    int32_t count = 0;
-    switch (step->op) {
-    case OP_JUMP_IF:
-        return operand_value(code, now->registers, step->a) ? step->b : now->at + 1;
-    case OP_JUMP_UNLESS:
-        return operand_value(code, now->registers, step->a) ? now->at + 1 : step->b;
-    case OP_SWITCH:
-        return operand_list(code, step->b, &count)[operand_value(code, now->registers, step->a)];
-    case OP_WHILE:
-        return now->at + 1;
-    default:
-        return step->b;
-    }
-}
 
 static int32_t control(flow *run, const weight *share) {
     odds_engine *engine = run->engine;
@@ -166,17 +149,9 @@ static int32_t advance_state(flow *run, const weight *share) {
     return move_on(run, advance(run->engine, &run->now), run->now.at + 1, share);
 }
 
-static int32_t call_or_advance(flow *run, const weight *share) {
-    odds_engine *engine = run->engine;
-    const instruction *step = instruction_at(&run->now);
-    if (step->op != OP_CALL || !call_is_plain(engine, step->b)) {
-        return advance_state(run, share);
-    }
-    return call_and_change(run, share);
-}
-
 static int32_t step_known(flow *run, const weight *share) {
     odds_engine *engine = run->engine;
+    const instruction *step = instruction_at(&run->now);
     switch (run->now.map->steps[run->now.at].role) {
     case ROLE_PLAIN:
     case ROLE_WORLD:
@@ -184,7 +159,8 @@ static int32_t step_known(flow *run, const weight *share) {
         engine_fail(engine, machine_step(engine->vm, run->now.map->body, run->now.at, run->now.registers));
         return run->now.at + 1;
     case ROLE_CHANCY:
-        return call_or_advance(run, share);
+        return step->op == OP_CALL && call_is_plain(engine, step->b) ? call_and_change(run, share)
+                                                                     : advance_state(run, share);
     case ROLE_CHANGER:
         return call_and_change(run, share);
     case ROLE_CONTROL:
@@ -226,7 +202,7 @@ static bool wants_terms(odds_engine *engine, const cursor *now) {
     for (size_t i = 0; about->is_calculation && i < about->reads.count && !wants; i++) {
         int32_t reg = about->reads.items[i];
         const group *joint = is_group(now->registers[reg]) ? group_of(engine, now->registers[reg]) : NULL;
-        wants = pool_wants_terms(engine, now, reg, now->registers[reg]);
+        wants = is_pool(now->registers[reg]) && pool_wants_terms(engine, now, reg, now->registers[reg]);
         for (size_t j = 0; joint && joint->has_pools && j < joint->spread->rows * joint->spread->width && !wants; j++) {
             wants = joint->registers[j % joint->spread->width] == reg &&
                     pool_wants_terms(engine, now, reg, joint->spread->cells[j]);
@@ -397,17 +373,13 @@ static int32_t step(flow *run, const weight *share) {
         run->now.map->body->code[about->pass_end].b != run->from && counted_pass(run, share)) {
         return STOPPED;
     }
-    for (size_t i = 0; about->role != ROLE_SILENT && i < about->reads.count; i++) {
-        if (!is_known(run->now.registers[about->reads.items[i]])) {
-            return step_uncertain(run, share);
-        }
-    }
-    return step_known(run, share);
+    return about->role == ROLE_SILENT || operands_known(&run->now) ? step_known(run, share)
+                                                                   : step_uncertain(run, share);
 }
 
 bool flow_walk(flow *run, const weight *share) {
     const plan *map = run->now.map;
-    bool waits = flow_meets_chain(run, run->now.at);
+    bool waits = map->steps[run->now.at].merges && flow_meets_chain(run, run->now.at);
     int32_t at = run->now.at;
     while (!waits) {
         at = step(run, share);

@@ -12,7 +12,7 @@ bool exit_add(odds_engine *engine, tally *exits, const word *state, size_t width
     if (state[STATE_WHERE] == WHERE_NEVER) {
         tally_add_endless(engine, exits, NULL, share->count, share->denominator);
     } else if (mpz_sgn(share->count)) {
-        tally_add(engine, exits, state, width, share->count, share->denominator);
+        tally_add_weight(engine, exits, state, width, share);
     }
     return engine_ok(engine);
 }
@@ -98,8 +98,8 @@ static bool push_component(void *user, const int32_t *members, size_t count, con
             int32_t to = loop->graph.targets.items[i];
             if (places[to] < 0) {
                 const weight *chance = &loop->chances.items[i];
-                weight_multiply(engine, work->spare, through, chance->count, chance->denominator);
-                weight_add(engine, &loop->states->weights.items[to], work->spare->count, work->spare->denominator);
+                weight_add_product(engine, &loop->states->weights.items[to], through, chance->count,
+                                   chance->denominator);
             }
         }
         if (chain_goes_on(loop, state)) {

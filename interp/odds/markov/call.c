@@ -49,11 +49,11 @@ static const distribution *returned(odds_engine *engine, tally *ends, size_t wid
     for (size_t i = 0; rows && i < tally_count(ends); i++) {
         const word *end = tally_row(ends, i);
         const word row[] = {end[STATE_REGISTERS], end[STATE_OVERLAY]};
-        tally_add(engine, rows, row, width, ends->weights.items[i].count, ends->weights.items[i].denominator);
+        tally_add_weight(engine, rows, row, width, &ends->weights.items[i]);
     }
     tally_move_endless(engine, rows, ends);
     tally_return(engine, ends);
-    return rows && engine_ok(engine) ? distribution_from(engine, rows, width) : NULL;
+    return distribution_from(engine, rows, width);
 }
 
 static const distribution *solve_afresh(odds_engine *engine, int32_t function_index, const word *arguments,

@@ -1,8 +1,8 @@
 #include "interp/odds/markov/chain.h"
 
 #include "interp/odds/markov/absorb.h"
+#include "interp/odds/markov/bounds/push.h"
 #include "interp/odds/markov/counter.h"
-#include "interp/odds/markov/heaviest.h"
 #include "interp/odds/markov/reward.h"
 
 #include <math.h>

@@ -7,8 +7,8 @@
 #define MUSTER_ODDS_MARKOV_CHAIN_H
 
 #include "interp/odds/flow/flow.h"
-#include "interp/odds/markov/graph.h"
-#include "interp/odds/markov/moments.h"
+#include "interp/odds/graph/components.h"
+#include "interp/odds/tails/moments.h"
 
 typedef struct chain_rule chain_rule;
 

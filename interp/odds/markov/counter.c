@@ -1,7 +1,7 @@
 #include "interp/odds/markov/counter.h"
 
 #include "interp/odds/flow/overlay.h"
-#include "interp/odds/markov/tail.h"
+#include "interp/odds/tails/tail.h"
 
 #include <string.h>
 
@@ -153,9 +153,7 @@ static bool find_ranges(chain *loop, size_t halfway, candidates *found) {
                 range->low = value < range->low ? value : range->low;
             }
         }
-        if (open) {
-            give_back(engine, open);
-        }
+        give_back(engine, open);
     }
     return engine_ok(engine);
 }
@@ -172,9 +170,7 @@ static bool moves_variable(chain *loop, const tally *next, word place, const lin
             moves = tail_with_form(engine, *value, was) != *value &&
                     form_take(&says, was->terms[0].variable, was->terms[0].variable).count > 0;
         }
-        if (open) {
-            give_back(engine, open);
-        }
+        give_back(engine, open);
     }
     return moves;
 }
@@ -219,13 +215,9 @@ static probe_result probe(chain *loop, size_t state, const counter *range) {
                 : moves_variable(loop, next, range->place, &variable)                     ? PROBE_MOVED
                                                                                           : PROBE_KEPT;
         tally_return(engine, plain);
-        if (next) {
-            tally_return(engine, next);
-        }
+        tally_return(engine, next);
     }
-    if (open) {
-        give_back(engine, open);
-    }
+    give_back(engine, open);
     return found;
 }
 

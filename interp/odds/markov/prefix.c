@@ -56,8 +56,7 @@ static const distribution *certain_pass(chain *loop, word *state, size_t width, 
                    differ_only_in_total(ends, width, total) && tally_is_whole(engine, ends);
     tally *added = certain ? tally_take(engine) : NULL;
     for (size_t i = 0; added && i < tally_count(ends); i++) {
-        const weight *share = &ends->weights.items[i];
-        tally_add(engine, added, tally_row(ends, i) + total, 1, share->count, share->denominator);
+        tally_add_weight(engine, added, tally_row(ends, i) + total, 1, &ends->weights.items[i]);
     }
     if (added) {
         memcpy(state, tally_row(ends, 0), width * sizeof *state);
@@ -75,12 +74,9 @@ static bool follow(chain *loop, word *state, size_t width, size_t total, tally *
     for (int32_t pass = 0; seen && !ended && pass < MOST_PASSES && tally_find(engine, seen, state, width) == pass;
          pass++) {
         const distribution *each = certain_pass(loop, state, width, total);
-        ended = !each ||
-                !tally_add(engine, draws, &each->id, 1, denominator_value(engine, DENOMINATOR_ONE), DENOMINATOR_ONE);
+        ended = !each || !tally_add_weight(engine, draws, &each->id, 1, weight_one());
     }
-    if (seen) {
-        tally_return(engine, seen);
-    }
+    tally_return(engine, seen);
     return ended && tally_count(draws) && engine_ok(engine);
 }
 

@@ -2,7 +2,7 @@
 
 #include "interp/odds/flow/overlay.h"
 #include "interp/odds/markov/chain.h"
-#include "interp/odds/markov/tail.h"
+#include "interp/odds/tails/tail.h"
 #include "lang/base/fraction.h"
 
 #include <string.h>
@@ -119,7 +119,7 @@ static void add_call(odds_engine *engine, tally *next, const word *call, word ov
         const word start[] = {WHERE_TAIL_CALL, overlay, call[0], factor, sum};
         memcpy(row->words.items, start, sizeof start);
         memcpy(row->words.items + CALL_ARGUMENTS, call + 1, count * sizeof *call);
-        tally_add(engine, next, row->words.items, CALL_ARGUMENTS + count, share->count, share->denominator);
+        tally_add_weight(engine, next, row->words.items, CALL_ARGUMENTS + count, share);
         give_back(engine, row);
     }
 }
@@ -130,7 +130,7 @@ static void add_return(odds_engine *engine, tally *next, const word *state, word
     if (put_off.count == 0) {
         const word row[] = {WHERE_RETURNED, state[STATE_OVERLAY],
                             times_plus(engine, state[CALL_FACTOR], value, state[CALL_SUM])};
-        tally_add(engine, next, row, COUNT_OF(row), share->count, share->denominator);
+        tally_add_weight(engine, next, row, COUNT_OF(row), share);
         return;
     }
     rest.kind = put_off.kind;
@@ -168,14 +168,11 @@ static bool pass_call(odds_engine *engine, const chain_rule *rule, const word *s
 
 tally *recursion_solve(odds_engine *engine, int32_t function_index, const word *arguments, tally *ends) {
     const distribution *answer = recursion_put_off(engine, function_index, arguments);
-    scratch *one = answer ? borrow(engine, 0) : NULL;
-    if (!one) {
+    if (!answer) {
         return NULL;
     }
     const word start[] = {WHERE_TAIL_CALL, overlay_current(engine), function_index, 1, 0};
-    weight_set_one(&one->share);
-    add_return(engine, ends, start, answer->cells[0], &one->share);
-    give_back(engine, one);
+    add_return(engine, ends, start, answer->cells[0], weight_one());
     const model_rule *called = engine->code->functions.items[function_index].rule;
     chain_rule rule = {.where = WHERE_TAIL_CALL, .place = called ? called->where : engine->place, .pass = pass_call};
     return chain_solve(engine, &rule, ends);

@@ -119,9 +119,7 @@ static bool follow(route_search *search, size_t at, word node, const weight *sha
         weight_multiply(engine, &part->share, share, edge->weight, own->denominator);
         follow(search, at + 1, edge->at[AXIS_TO], &part->share);
     }
-    if (part) {
-        give_back(engine, part);
-    }
+    give_back(engine, part);
     return engine_ok(engine);
 }
 
@@ -131,10 +129,9 @@ bool each_route(diagram *odds, layer_range range, route_visitor *visit, void *us
         return false;
     }
     route_search search = {odds, range, space->words.items, visit, user};
-    weight_set_one(&space->share);
     for (word node = 0; node < (word)nodes_before(odds, range.first) && engine_ok(odds->engine); node++) {
         search.route[0] = node;
-        follow(&search, range.first, node, &space->share);
+        follow(&search, range.first, node, weight_one());
     }
     give_back(odds->engine, space);
     return engine_ok(odds->engine);
@@ -262,8 +259,7 @@ static tally *carry(const diagram *odds, const layer *own, axis side, tally *sum
     for (const layer_edge *edge = own->edges; next && edge < own->edges + own->count; edge++) {
         const label *ways = odds->store->labels.items[own->labels[edge->at[AXIS_LABEL]]];
         weight_multiply(engine, part, &sums->weights.items[edge->at[side]], edge->weight, DENOMINATOR_ONE);
-        weight_multiply(engine, part, part, ways->mass, DENOMINATOR_ONE);
-        weight_add(engine, &next->weights.items[edge->at[AXIS_TO - side]], part->count, DENOMINATOR_ONE);
+        weight_add_product(engine, &next->weights.items[edge->at[AXIS_TO - side]], part, ways->mass, DENOMINATOR_ONE);
     }
     tally_return(engine, sums);
     return engine_ok(engine) ? next : NULL;

@@ -58,10 +58,8 @@ static void round_down(odds_engine *engine, tally *vectors, weight *factor) {
     bool is_long = big_size(vectors->weights.items->count) > threshold(engine, LONG_WEIGHT);
     scratch *mass = tally_count(vectors) > 1 && is_long && may_round(engine) ? borrow(engine, 0) : NULL;
     if (mass) {
-        int32_t denominator = tally_level(engine, vectors);
-        tally_mass(vectors, mass->share.count);
+        int32_t denominator = tally_normalise(engine, vectors, mass->share.count);
         weight_multiply(engine, factor, factor, mass->share.count, denominator);
-        tally_set_denominator(vectors, denominator_of(engine, mass->share.count));
         tally_round(engine, vectors);
         give_back(engine, mass);
     }

@@ -177,11 +177,11 @@ static bool add_hint(scenario *run, hint_kind kind, word about) {
 }
 
 bool hint_for_code(const scenario *run, hint_kind kind, const plan *map, int32_t at) {
-    return has_hint(run, kind, (word)map->index << 32 | at);
+    return has_hint(run, kind, instruction_label(map, at));
 }
 
 bool hint_add_for_code(scenario *run, hint_kind kind, const plan *map, int32_t at) {
-    return add_hint(run, kind, (word)map->index << 32 | at);
+    return add_hint(run, kind, instruction_label(map, at));
 }
 
 /* Cells are alike if they are the same slot of the same kind. */

@@ -164,9 +164,7 @@ static void add_class(const slice_classes *alike, size_t class, word name, const
         mpz_divexact(part->share.count, slice_edge(alike, leader, i)->weight, slice_factor(alike, leader)->count);
         tally_add_product(engine, edges, part->words.items, AXES, times, part->share.count, alike->own->denominator);
     }
-    if (part) {
-        give_back(engine, part);
-    }
+    give_back(engine, part);
 }
 
 /* Gives a layer new edges, and `nodes` along one axis, unless that is its labels. */
@@ -202,14 +200,13 @@ static tally *class_labels(diagram *odds, const slice_classes *alike, const word
             const label *ways = of_vectors ? NULL : odds->store->labels.items[names[slice]];
             for (size_t i = 0; i < (ways ? ways->count : 1); i++) {
                 tally_add_product(engine, vectors, &(word){ways ? ways->entries[i].vector : names[slice]}, 1, factor,
-                                  ways ? ways->entries[i].weight : denominator_value(engine, DENOMINATOR_ONE),
-                                  DENOMINATOR_ONE);
+                                  ways ? ways->entries[i].weight : weight_one()->count, DENOMINATOR_ONE);
             }
         }
         if (vectors && engine_ok(engine)) {
             weight_set_one(&space->share);
             const word row[] = {label_of(engine, odds->store, vectors, &space->share), (word) class};
-            tally_add(engine, made, row, COUNT_OF(row), space->share.count, space->share.denominator);
+            tally_add_weight(engine, made, row, COUNT_OF(row), &space->share);
             tally_return(engine, vectors);
         }
     }
@@ -350,7 +347,7 @@ static bool add_alone(diagram *odds, const place_column *column, word ways, cons
     odds_engine *engine = odds->engine;
     tally *edges = column->count ? tally_take(engine) : NULL;
     if (edges) {
-        tally_add(engine, edges, (const word[]){0, ways, 0}, AXES, share->count, share->denominator);
+        tally_add_weight(engine, edges, (const word[]){0, ways, 0}, AXES, share);
         return diagram_put(odds, (layer_range){odds->layers.count, odds->layers.count},
                            layer_from(engine, edges, column, 1, 1));
     }

@@ -97,16 +97,6 @@ static int32_t stretch_end(const plan *map, int32_t first) {
     return end;
 }
 
-static bool operands_known(const cursor *now) {
-    register_list reads = now->map->steps[now->at].reads;
-    for (size_t i = 0; i < reads.count; i++) {
-        if (!is_known(now->registers[reads.items[i]])) {
-            return false;
-        }
-    }
-    return true;
-}
-
 /* A loop that only a chain can solve is solved once from its start, and not again for each way it has gone. */
 static bool start_again_at_loop(scenario_path *path, int32_t head) {
     path->run->again = hint_add_for_code(path->run, HINT_WHOLE_LOOP, top_call(path)->map, head);
@@ -352,7 +342,7 @@ static bool finish_watching(scenario_path *path) {
     }
     scratch *chance = borrow(engine, 0);
     if (chance && path_weigh(path, &chance->share)) {
-        tally_add(engine, &path->run->outcomes, &value, 1, chance->share.count, chance->share.denominator);
+        tally_add_weight(engine, &path->run->outcomes, &value, 1, &chance->share);
         give_back(engine, chance);
     }
     path->ended = true;
@@ -425,15 +415,13 @@ const distribution *scenario_odds(odds_engine *engine) {
     } while (run.again && engine_ok(engine));
     engine_new_world(engine);
     tally *rows = engine_ok(engine) ? tally_take(engine) : NULL;
-    for (size_t i = 0; rows && i < tally_count(&run.outcomes); i++) {
-        const weight *chance = &run.outcomes.weights.items[i];
-        tally_add(engine, rows, tally_row(&run.outcomes, i), 1, chance->count, chance->denominator);
+    tally_free(engine, rows ? rows : &run.outcomes);
+    if (rows) {
+        *rows = run.outcomes;
     }
-    tally_move_endless(engine, rows, &run.outcomes);
-    tally_free(engine, &run.outcomes);
     LIST_FREE(&run.waiting);
     LIST_FREE(&run.read);
     LIST_FREE(&run.meetings);
     intern_free(&run.hints);
-    return rows ? distribution_from(engine, rows, 1) : NULL;
+    return distribution_from(engine, rows, 1);
 }

@@ -11,7 +11,7 @@ static bool always_written(const decision_tree *tree, size_t target) {
 static bool add_origin(term_table *table, word place, size_t source, size_t offset) {
     decision_tree *tree = table->tree;
     int32_t target = intern_find(&tree->target_places, &place, sizeof place);
-    place_origin origin = {place_unit(tree->path, place), place, source, offset,
+    place_origin origin = {place, place_unit(tree->path, place), source, offset,
                            target == NOT_INTERNED ? NO_SOURCE : (size_t)target};
     return (source != NO_SOURCE && always_written(tree, origin.target)) ||
            allocated(tree->path->engine, LIST_PUSH(&table->origins, origin));
@@ -49,12 +49,6 @@ static bool find_origins(term_table *table) {
     return engine_ok(path->engine);
 }
 
-static int by_place(const void *a, const void *b) {
-    word left = ((const place_origin *)a)->place;
-    word right = ((const place_origin *)b)->place;
-    return (left > right) - (left < right);
-}
-
 bool terms_start(term_table *table) {
     decision_tree *tree = table->tree;
     odds_engine *engine = tree->path->engine;
@@ -65,7 +59,7 @@ bool terms_start(term_table *table) {
         return false;
     }
     if (count) {
-        qsort(table->origins.items, count, sizeof(place_origin), by_place);
+        qsort(table->origins.items, count, sizeof(place_origin), by_first_word);
     }
     size_t most_changes = 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
@@ -110,7 +104,7 @@ static bool add_vectors(column_maker *maker, size_t source, const weight *share)
             }
         }
         word vector = vector_of(engine, &path->run->labels, values, maker->count);
-        return tally_add(engine, maker->vectors, &vector, 1, share->count, share->denominator);
+        return tally_add_weight(engine, maker->vectors, &vector, 1, share);
     }
     const entries_in_hand *hand = &table->hands.items[source];
     scratch *part = borrow(engine, 0);
@@ -122,9 +116,7 @@ static bool add_vectors(column_maker *maker, size_t source, const weight *share)
         weight_multiply(engine, &part->share, share, hand->entries[entry].weight, DENOMINATOR_ONE);
         add_vectors(maker, source + 1, &part->share);
     }
-    if (part) {
-        give_back(engine, part);
-    }
+    give_back(engine, part);
     return engine_ok(engine);
 }
 
@@ -157,8 +149,8 @@ static bool add_ending(term_table *table, const tree_ending *ending) {
     odds_engine *engine = tree->path->engine;
     size_t width = term_width(table);
     scratch *space = borrow(engine, width);
-    scratch *one = borrow(engine, 0);
-    if (!space || !one || !spend(engine, 6 + tree->targets.count / 2)) {
+    scratch *mass = borrow(engine, 0);
+    if (!space || !mass || !spend(engine, 6 + tree->targets.count / 2)) {
         return false;
     }
     word *row = memset(space->words.items, 0, width * sizeof *row);
@@ -167,7 +159,7 @@ static bool add_ending(term_table *table, const tree_ending *ending) {
     row[1] = ending->outcome;
     mpz_set(share->count, ending->chance.count);
     share->denominator = ending->chance.denominator;
-    weigh_the_rest(table, ending->kind != ENDING_GOES_ON, share, one->share.count);
+    weigh_the_rest(table, ending->kind != ENDING_GOES_ON, share, mass->share.count);
     word *written = table->values.items + table->origins.count;
     for (size_t i = 0; i < tree->targets.count; i++) {
         written[i] = WORD_UNKNOWN;
@@ -176,9 +168,8 @@ static bool add_ending(term_table *table, const tree_ending *ending) {
         written[tree->writes.items[ending->first_write + i].target] = tree->writes.items[ending->first_write + i].value;
     }
     size_t columns = ending->kind == ENDING_GOES_ON ? table->columns.count : 0;
-    weight_set_one(&one->share);
     for (size_t column = 0; column < columns; column++) {
-        tally *vectors = column == table->main_column ? NULL : vectors_of(table, column, &one->share);
+        tally *vectors = column == table->main_column ? NULL : vectors_of(table, column, weight_one());
         if (vectors) {
             row[1 + column] = label_of(engine, &tree->path->run->labels, vectors, share);
             tally_return(engine, vectors);
@@ -187,14 +178,12 @@ static bool add_ending(term_table *table, const tree_ending *ending) {
     tally *vectors = columns && engine_ok(engine) ? vectors_of(table, table->main_column, share) : NULL;
     for (size_t i = 0; vectors && i < tally_count(vectors); i++) {
         row[1 + table->main_column] = tally_row(vectors, i)[0];
-        tally_add(engine, table->found, row, width, vectors->weights.items[i].count,
-                  vectors->weights.items[i].denominator);
+        tally_add_weight(engine, table->found, row, width, &vectors->weights.items[i]);
     }
-    if (vectors) {
-        tally_return(engine, vectors);
-    } else {
-        tally_add(engine, table->found, row, width, share->count, share->denominator);
+    if (!vectors) {
+        tally_add_weight(engine, table->found, row, width, share);
     }
+    tally_return(engine, vectors);
     give_back(engine, space);
     return engine_ok(engine);
 }
@@ -278,8 +267,7 @@ static bool gather(term_table *table) {
         for (; end < count && order[2 * end] == order[2 * first]; end++) {
             const weight *share = &found->weights.items[order[2 * end + 1]];
             if (vectors) {
-                tally_add(engine, vectors, tally_row(found, (size_t)order[2 * end + 1]) + main, 1, share->count,
-                          share->denominator);
+                tally_add_weight(engine, vectors, tally_row(found, (size_t)order[2 * end + 1]) + main, 1, share);
             }
         }
         if (vectors && engine_ok(engine)) {
@@ -305,7 +293,7 @@ size_t terms_for(term_table *table, const word *labels) {
     scratch *first = borrow(engine, 0);
     for (size_t source = 0; source < table->hands.count; source++) {
         const label *ways = table->tree->path->run->labels.labels.items[labels[source]];
-        scratch *space = borrow(engine, ways->count * (1 + sizeof(label_entry) / sizeof(word)));
+        scratch *space = borrow(engine, ways->count * WORDS_FOR(label_entry));
         entries_in_hand *hand = &table->hands.items[source];
         hand->entries = space ? memcpy(space->words.items, ways->entries, ways->count * sizeof(label_entry)) : NULL;
         hand->low = 0;

@@ -10,7 +10,7 @@
 
 /* Where a place of a new column gets its value, unless an ending writes it. */
 typedef struct {
-    word unit, place;
+    word place, unit;      /* The place comes first, for by_first_word. */
     size_t source, offset; /* NO_SOURCE if it is known. */
     size_t target;         /* NO_SOURCE if nothing writes it. */
 } place_origin;

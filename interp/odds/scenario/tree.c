@@ -334,7 +334,7 @@ bool tree_of_nothing(decision_tree *tree, const word *place, word value) {
         tree_node root = {.source = tree_source_at(tree, home.column), .offset = home.offset, .first = 1, .count = 1};
         allocated(engine, LIST_PUSH(&tree->nodes, root));
     }
-    tree_ending stays = {.chance = {{*denominator_value(engine, DENOMINATOR_ONE)}, DENOMINATOR_ONE}};
+    tree_ending stays = {.chance = *weight_one()};
     tree->leaves = tree->continuing = 1;
     return allocated(engine, LIST_PUSH(&tree->nodes, (tree_node){.value = value, .is_leaf = true, .count = 1}) &&
                                  LIST_PUSH(&tree->endings, stays)) &&

@@ -93,6 +93,9 @@ int by_first_word(const void *a, const void *b) {
 }
 
 const distribution *distribution_from(odds_engine *engine, tally *rows, size_t width) {
+    if (!rows || !engine_ok(engine)) {
+        return NULL;
+    }
     size_t count = tally_count(rows);
     int32_t denominator = tally_level(engine, rows);
     scratch *space = borrow(engine, 2 * count);
@@ -127,14 +130,12 @@ const distribution *distribution_from(odds_engine *engine, tally *rows, size_t w
 const distribution *distribution_certain(odds_engine *engine, word value) {
     const word key[] = {KEY_SMALL, DENOMINATOR_ONE, 1, value, 1};
     const distribution *known = memo_find(&engine->pure_memo, key, COUNT_OF(key));
-    if (known || !engine_ok(engine)) {
-        return spend(engine, 4) ? known : NULL;
-    }
-    distribution *made = distribution_start(engine, 1, 1, DENOMINATOR_ONE);
-    if (!made || !distribution_set_weight(engine, made, 0, denominator_value(engine, DENOMINATOR_ONE))) {
-        return NULL;
+    distribution *made = spend(engine, 4) && !known ? distribution_start(engine, 1, 1, DENOMINATOR_ONE) : NULL;
+    if (!made) {
+        return engine_ok(engine) ? known : NULL;
     }
     made->cells[0] = value;
+    *made->weights[0] = *weight_one()->count;
     return distribution_finish(engine, made);
 }
 
@@ -191,9 +192,7 @@ static bool merge_runs(odds_engine *engine, distribution *made, const word *valu
             distribution_set_weight(engine, made, row, sum->share.count);
         }
     }
-    if (sum) {
-        give_back(engine, sum);
-    }
+    give_back(engine, sum);
     return engine_ok(engine);
 }
 
@@ -234,26 +233,21 @@ const distribution *distribution_relabel(odds_engine *engine, const distribution
     if (rows == count) {
         memcpy(made->cells, values, count * sizeof *values);
     }
+
     return rows <= SHARED_CELLS ? shared(engine, made) : numbered(engine, made);
 }
 
 bool tally_add_result(odds_engine *engine, tally *rows, result given, const mpz_t count, int32_t denominator) {
-    if (!given.spread) {
-        return tally_add(engine, rows, &given.value, 1, count, denominator);
-    }
     const distribution *spread = given.spread;
-    scratch *part = borrow(engine, 0);
-    if (!part) {
-        return false;
+    if (!spread) {
+        return tally_add(engine, rows, &given.value, 1, count, denominator);
     }
     weight share = {.count = {*count}, .denominator = denominator};
     for (size_t i = 0; i < spread->rows && engine_ok(engine); i++) {
-        weight_multiply(engine, &part->share, &share, spread->weights[i], spread->denominator);
-        tally_add(engine, rows, spread->cells + i * spread->width, spread->width, part->share.count,
-                  part->share.denominator);
+        tally_add_product(engine, rows, spread->cells + i * spread->width, spread->width, &share, spread->weights[i],
+                          spread->denominator);
     }
     tally_carry_endless(engine, rows, &share, spread);
-    give_back(engine, part);
     return engine_ok(engine);
 }
 

@@ -28,7 +28,7 @@ typedef struct {
 
 int by_first_word(const void *a, const void *b); /* For qsort, of items that begin with a word. */
 
-/* Returns `rows` to the engine. */
+/* Returns `rows` to the engine. Gives NULL if that is NULL, or after any failure. */
 const distribution *distribution_from(odds_engine *engine, tally *rows, size_t width);
 
 /* To make one by hand: start it, set each row's cells and weight in order, and finish it. */
@@ -73,7 +73,7 @@ static inline const distribution *result_spread(odds_engine *engine, result give
 /* For whoever hands on the rows of `spread`, which may be NULL, with a weight of `share`. */
 static inline void tally_carry_endless(odds_engine *engine, tally *rows, const weight *share,
                                        const distribution *spread) {
-    if (spread && spread->endless) {
+    if (rows && spread && spread->endless) {
         tally_add_endless(engine, rows, share, spread->endless->count, spread->endless->denominator);
     }
 }

@@ -1,6 +1,6 @@
 #include "interp/odds/weights/sum.h"
 
-#include "interp/odds/markov/tail.h"
+#include "interp/odds/tails/tail.h"
 #include "interp/odds/weights/total.h"
 
 enum { FEW_PAIRS = 32 };
@@ -100,7 +100,7 @@ static const distribution *count_by_count(odds_engine *engine, const distributio
             return NULL;
         }
     }
-    return rows ? distribution_from(engine, rows, 1) : NULL;
+    return distribution_from(engine, rows, 1);
 }
 
 /* Horner's rule: from the largest count down, add one more draw to all so far, and then the next count's weight. */

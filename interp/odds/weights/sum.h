@@ -2,7 +2,7 @@
 #ifndef MUSTER_ODDS_WEIGHTS_SUM_H
 #define MUSTER_ODDS_WEIGHTS_SUM_H
 
-#include "interp/odds/markov/tail.h"
+#include "interp/odds/tails/tail.h"
 
 const distribution *sum_of_two(odds_engine *engine, const distribution *a, const distribution *b);
 const distribution *sum_of_many(odds_engine *engine, const distribution *each, word count);

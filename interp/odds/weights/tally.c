@@ -4,7 +4,7 @@ enum {
     SPARE_BITS = 30, /* Beyond the reach, for the errors of many roundings to add up. */
     WORDS_WORTH_ROUNDING = 4,
     ROW_OVERHEAD = 112, /* Bytes of index, weight and allocator for each row, allowing for lists that double. */
-    SHORT_FACTOR = 32,  /* Words. A product with a longer one must be paid for before it is made. */
+
     KEPT_WHEN_SPARE = 1 << 20,
     CACHED_ROWS = 1 << 15, /* Beyond this many, each look-up waits on main memory. */
 };
@@ -123,36 +123,19 @@ bool tally_add_product(odds_engine *engine, tally *rows, const word *row, size_t
     }
     weight *sum = &rows->weights.items[number];
     size_t size = big_size(sum->count);
-    int32_t both = denominator_product(engine, share->denominator, denominator);
-    if ((size == 0 || sum->denominator == both) && big_size(count) <= SHORT_FACTOR) {
-        engine->work += 2 + (big_size(share->count) + 1) * (big_size(count) + 1) / 10;
-        mpz_addmul(sum->count, share->count, count);
-        sum->denominator = both;
-    } else {
-        scratch *product = borrow(engine, 0);
-        if (product) {
-            weight_multiply(engine, &product->share, share, count, denominator);
-            weight_add(engine, sum, product->share.count, product->share.denominator);
-            give_back(engine, product);
-        }
-    }
+    weight_add_product(engine, sum, share, count, denominator);
     charge(engine, rows, (big_size(sum->count) - size) * sizeof(word));
     return engine_ok(engine);
 }
 
 void tally_add_endless(odds_engine *engine, tally *rows, const weight *share, const mpz_t count, int32_t denominator) {
-    scratch *part = mpz_sgn(count) ? borrow(engine, 0) : NULL;
-    if (!part) {
-        return;
-    }
-    if (!rows->has_endless) {
+    if (mpz_sgn(count) && !rows->has_endless) {
         mpz_init(rows->endless.count);
         rows->has_endless = true;
     }
-    weight_set_one(&part->share);
-    weight_multiply(engine, &part->share, share ? share : &part->share, count, denominator);
-    weight_add(engine, &rows->endless, part->share.count, part->share.denominator);
-    give_back(engine, part);
+    if (mpz_sgn(count)) {
+        weight_add_product(engine, &rows->endless, share ? share : weight_one(), count, denominator);
+    }
 }
 
 void tally_move_endless(odds_engine *engine, tally *into, const tally *from) {
@@ -185,6 +168,13 @@ void tally_mass(const tally *rows, mpz_t out) {
     for (size_t i = 0; i < tally_count(rows); i++) {
         mpz_add(out, out, rows->weights.items[i].count);
     }
+}
+
+int32_t tally_normalise(odds_engine *engine, tally *rows, mpz_t mass) {
+    int32_t denominator = tally_level(engine, rows);
+    tally_mass(rows, mass);
+    tally_set_denominator(rows, denominator_of(engine, mass));
+    return denominator;
 }
 
 void tally_missing(odds_engine *engine, tally *rows, weight *out) {

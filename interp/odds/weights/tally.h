@@ -45,9 +45,11 @@ bool tally_is_whole(odds_engine *engine, tally *rows);
 void tally_round(odds_engine *engine, tally *rows);
 size_t rounding_bits(const odds_engine *engine); /* That many are kept after the point. */
 
-void tally_mass(const tally *rows, mpz_t out); /* The sum of its weights, once they are level. */
-void tally_set_denominator(tally *rows,
-                           int32_t denominator); /* Changes every weight's denominator, and nothing else. */
+/* Makes the weights, of which there is at least one, add up to 1. What they did add up to is `mass`, over the
+ * denominator that is given. */
+int32_t tally_normalise(odds_engine *engine, tally *rows, mpz_t mass);
+void tally_mass(const tally *rows, mpz_t out);                /* The sum of its weights, once they are level. */
+void tally_set_denominator(tally *rows, int32_t denominator); /* It changes no count. */
 
 static inline bool tally_add_weight(odds_engine *engine, tally *rows, const word *row, size_t width,
                                     const weight *share) {

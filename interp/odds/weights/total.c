@@ -1,6 +1,6 @@
 #include "interp/odds/weights/total.h"
 
-#include "interp/odds/markov/tail.h"
+#include "interp/odds/tails/tail.h"
 
 enum { GAPS_FOR_EACH_ROW = 64 };
 

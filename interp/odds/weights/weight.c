@@ -221,6 +221,24 @@ void weight_add(odds_engine *engine, weight *sum, const mpz_t count, int32_t den
     mpz_addmul(sum->count, count, pair->second_scale);
 }
 
+void weight_add_product(odds_engine *engine, weight *sum, const weight *share, const mpz_t count, int32_t denominator) {
+    int32_t both = denominator_product(engine, share->denominator, denominator);
+    if (!spend(engine, cost_of_product(share->count, count))) {
+        return;
+    }
+    if (mpz_sgn(sum->count) == 0 || sum->denominator == both) {
+        mpz_addmul(sum->count, share->count, count);
+        sum->denominator = both;
+        return;
+    }
+    scratch *product = borrow(engine, 0);
+    if (product) {
+        mpz_mul(product->share.count, share->count, count);
+        weight_add(engine, sum, product->share.count, both);
+        give_back(engine, product);
+    }
+}
+
 void weight_reduce_if_small(odds_engine *engine, weight *share) {
     enum { SMALL_SIZE = 3 };
     mpz_srcptr denominator = denominator_value(engine, share->denominator);

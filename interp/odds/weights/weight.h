@@ -41,6 +41,8 @@ const weight *weight_one(void);
 void weight_set_one(weight *share);
 void weight_multiply(odds_engine *engine, weight *out, const weight *share, const mpz_t count, int32_t denominator);
 void weight_add(odds_engine *engine, weight *sum, const mpz_t count, int32_t denominator);
+/* Adds share * count/denominator. `sum` is neither of those. */
+void weight_add_product(odds_engine *engine, weight *sum, const weight *share, const mpz_t count, int32_t denominator);
 void weight_reduce_if_small(odds_engine *engine, weight *share);
 void weight_raise(odds_engine *engine, weight *share, int32_t denominator); /* To a multiple of its denominator. */
 double weight_at_least(odds_engine *engine, const weight *share);           /* As a double, rounded down. */

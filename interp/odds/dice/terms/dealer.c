@@ -92,7 +92,7 @@ static void finish_empty(dealer *deal, word stock, const weight *share) {
     for (size_t i = 0; i < deal->wanted; i++) {
         deal->after[i] = substitute(&deal->by_zeros, deal->before[i]);
     }
-    add_end(deal, stock, share, denominator_value(deal->engine, DENOMINATOR_ONE));
+    add_end(deal, stock, share, weight_one()->count);
 }
 
 static const distribution *sums_for(dealer *deal, word stock, const total_list *totals) {
@@ -198,9 +198,7 @@ static void move_residue(dealer *deal, size_t residue, word first, const word *l
             make_moves(deal, stock, copies, successors, share);
         }
     }
-    if (successors) {
-        give_back(engine, successors);
-    }
+    give_back(engine, successors);
 }
 
 /* ---- All the rounds ---- */
@@ -283,7 +281,7 @@ static const distribution *gather_ends(dealer *deal, const term *wanted, int32_t
         tally_add(engine, rows, deal->row, 2 * deal->wanted, ways->count,
                   denominator_product(engine, ways->denominator, all_ways));
     }
-    return rows && engine_ok(engine) ? distribution_from(engine, rows, 2 * deal->wanted) : NULL;
+    return distribution_from(engine, rows, 2 * deal->wanted);
 }
 
 static const distribution *play(dealer *deal, const term *wanted) {

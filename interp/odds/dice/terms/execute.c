@@ -65,9 +65,7 @@ static bool open_pool(executor *run, frame *here, int32_t reg) {
     bool divided = is_group(roll) || dice.counts;
     run->ordered = run->ordered || (dice.count && dice.parts[0].batch);
     run->wanting = divided ? reg : run->wanting;
-    if (dice.space) {
-        give_back(run->engine, dice.space);
-    }
+    give_back(run->engine, dice.space);
     return !divided && frame_add_source(run, here, roll, reg);
 }
 
@@ -112,9 +110,7 @@ bool execute_plainly(executor *run, frame *here, int32_t at, const term *size, t
     *fault = done && !waits
                  ? term_instruction(engine, TERM_FAULT, instruction_label(here->map, at), operands, reads.count)
                  : term_of(0);
-    if (space) {
-        give_back(engine, space);
-    }
+    give_back(engine, space);
     return done;
 }
 
@@ -187,17 +183,15 @@ static bool from_list(executor *run, frame *here, const instruction *step, term 
         done = execute_call(run, step->b, (term *)space->words.items, out, &fault);
         frame_add_fault(run, here, fault);
     }
-    if (space) {
-        give_back(run->engine, space);
-    }
+    give_back(run->engine, space);
     return done;
 }
 
 static bool reads_terms(executor *run, frame *here, int32_t at) {
     register_list reads = here->map->steps[at].reads;
     for (size_t i = 0; i < reads.count; i++) {
-        if (here->registers[reads.items[i]].node || is_unread(frame_peek(run, here, reads.items[i])) ||
-            frame_peek(run, here, reads.items[i]).node) {
+        term value = frame_peek(run, here, reads.items[i]);
+        if (value.node || is_unread(value)) {
             return true;
         }
     }
@@ -214,18 +208,15 @@ static bool value_of(executor *run, frame *here, int32_t at, term *out) {
     case OP_ADD:
     case OP_SUBTRACT:
     case OP_MULTIPLY:
-    case OP_MIN:
-    case OP_MAX:
-    case OP_EQUAL:
-    case OP_UNEQUAL:
-    case OP_LESS:
-    case OP_AT_MOST:
         return arithmetic(run, here, at, out);
     case OP_CALL:
     case OP_PARTS:
         return from_list(run, here, step, out);
     default:
-        if (nature == NATURE_THROW || (reads_roll(step->op) && reads_terms(run, here, at))) {
+        if (instruction_compares(step->op)) {
+            return arithmetic(run, here, at, out);
+        }
+        if (nature == NATURE_THROW || (instruction_reads_roll(step->op) && reads_terms(run, here, at))) {
             return execute_roll(run, here, at, out);
         }
         return nature == NATURE_FOLD

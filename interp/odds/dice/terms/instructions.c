@@ -129,7 +129,6 @@ term term_parts(odds_engine *engine, const term *parts, size_t count) {
         words[i] = parts[i].offset;
     }
     word whole = 0;
-    value_status made = parts_make(&engine->vm->values, words, count, &whole);
-    engine_fail(engine, made == VALUE_OK ? RUN_DONE : made == VALUE_NO_MEMORY ? RUN_NO_MEMORY : RUN_OVER_BUDGET);
+    value_made(engine, parts_make(&engine->vm->values, words, count, &whole));
     return term_of(whole);
 }

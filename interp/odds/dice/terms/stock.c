@@ -120,7 +120,7 @@ int32_t stocks_start(stock_list *stocks, schedule *order, const term *wanted, si
         }
         let_fall(stocks, row, i, space->share.count);
     }
-    add_starts(stocks, row, 0, denominator_value(engine, DENOMINATOR_ONE));
+    add_starts(stocks, row, 0, weight_one()->count);
     if (engine_ok(engine)) {
         mpz_mul(space->share.count, space->share.count, stocks->rows->weights.items[0].count);
     }
@@ -246,8 +246,7 @@ static void find_moves(stock_list *stocks, word asked, word stock, word copies) 
         big_set_word(copy->share.count, copies);
         fall.copies = copy->share.count;
     }
-    fall_from(&fall, stocks->order->by_source[fall.round->source].first_part, 0,
-              denominator_value(stocks->engine, DENOMINATOR_ONE));
+    fall_from(&fall, stocks->order->by_source[fall.round->source].first_part, 0, weight_one()->count);
     give_back(stocks->engine, copy);
     allocated(stocks->engine, ARENA_PUSH(&stocks->order->memory, &stocks->ends, tally_count(stocks->moves)));
 }

@@ -1,7 +1,7 @@
 #include "interp/odds/dice/terms/term.h"
 
 #include "interp/odds/dice/pool.h"
-#include "interp/odds/markov/tail.h"
+#include "interp/odds/tails/tail.h"
 
 #include <math.h>
 #include <string.h>

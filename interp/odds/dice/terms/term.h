@@ -147,8 +147,4 @@ term term_instruction(odds_engine *engine, term_kind kind, word label, const ter
 term term_parts(odds_engine *engine, const term *parts, size_t count);
 void term_report_fault(odds_engine *engine, word fault); /* Fails, with the machine's own error. */
 
-static inline word instruction_label(const plan *map, int32_t at) {
-    return (word)map->index << 32 | at;
-}
-
 #endif
