@@ -7,7 +7,7 @@ import { emptyReply, type GameImage, type PlayRequest, type Reply } from "../eng
 import { type Board, type Help, read } from "./answers";
 import type { Entry, GameStore } from "./game_store";
 
-export type Command = Pick<PlayRequest, "command" | "form" | "conversation" | "rehearsal" | "files">;
+export type Command = Pick<PlayRequest, "command" | "form" | "conversation" | "rehearsal" | "checkRules" | "files">;
 
 /** Why a command that the rules allowed was not carried out. */
 export type Setback = "played elsewhere" | "not kept";

@@ -4,6 +4,7 @@ import { download } from "../state/files";
 import { type Child, h } from "../views/dom";
 import { counted } from "../views/figures";
 import { type BattleStory, read, type UnitStory } from "./answers";
+import { logEntryView } from "./log_entry";
 import type { Table } from "./table";
 
 const STEPS_AT_FIRST = 50;
@@ -15,7 +16,7 @@ export async function showLog(table: Table, back: () => void, most = STEPS_AT_FI
   const entries = steps.map(({ battle, turn, command, text }, index) => [
     (battle !== steps[index - 1]?.battle || turn !== steps[index - 1]?.turn) &&
       h("h3", {}, `Battle ${battle}, turn ${turn}`),
-    h("div.entry", {}, h("strong", {}, command), text.trim() && h("pre", {}, text.trimEnd())),
+    logEntryView(command, text),
   ]);
   const more = async (): Promise<void> => {
     await showLog(table, back, 4 * most);

@@ -2,14 +2,14 @@
 
 import { ignoreDoubleTaps } from "../conversation/double_tap";
 import { changed, changeFrom, newStamp, NO_GAME } from "../engine/blocks";
-import type { GameImage } from "../engine/protocol";
+import type { GameImage, Problem } from "../engine/protocol";
 import { homeScreenNote } from "../site/home_screen";
 import { stemOf, withStorage } from "../state/file_store";
 import { download, readRaw } from "../state/files";
 import type { Session } from "../state/session";
 import { button, type Child, fill, h } from "../views/dom";
 import { openDialog, warn } from "../views/notices";
-import { failureView } from "../views/problems";
+import { failureView, placedView } from "../views/problems";
 import type { View } from "../views/tabs";
 import { Game } from "./game";
 import { type Entry, GameStore } from "./game_store";
@@ -38,6 +38,18 @@ function unusedName(wanted: string, entries: Entry[]): string {
   let name = wanted;
   for (let copy = 2; entries.some((entry) => entry.name === name); copy++) name = `${wanted} (${copy})`;
   return name;
+}
+
+/** One line until it is tapped, since it comes each time that the game is opened. */
+function rulesWarningsView(warnings: Problem[]): Child {
+  if (warnings.length === 0) return;
+  return h(
+    "details.rules-warnings",
+    {},
+    h("summary", {}, "This game’s rules may have a mistake"),
+    warnings.map((warning) => placedView(warning)),
+    h("p.note", {}, "To mend them, correct the rules under Design. Then, between battles, tap More, Change the rules."),
+  );
 }
 
 export class BattleView implements View {
@@ -74,10 +86,12 @@ export class BattleView implements View {
     fill(this.element, content);
   }
 
-  private play(game: Game): void {
+  private async play(game: Game, aboutRoster: Child[] = []): Promise<void> {
+    const { problems } = await game.look({ command: "", checkRules: true });
     const table = new Table(this.session, game, () => this.leave());
     rememberOpenGame(game.entry.id);
     this.show(table.element, table);
+    if (problems.length + aboutRoster.length > 0) table.tell([rulesWarningsView(problems), aboutRoster]);
   }
 
   private leave(): void {
@@ -98,7 +112,7 @@ export class BattleView implements View {
   private async resume(id: string): Promise<void> {
     const found = id ? await this.store.load(id).catch(() => undefined) : undefined;
     const game = found && (await Game.open(this.session.engine, this.store, found[0], found[1], found[1]));
-    if (game instanceof Game) this.play(game);
+    if (game instanceof Game) await this.play(game);
     else await this.showList(game && failureView(game));
   }
 
@@ -112,8 +126,7 @@ export class BattleView implements View {
     void storageManager()
       ?.persist?.()
       .catch(() => false);
-    this.play(game);
-    if (warnings.length > 0) this.table?.tell(warnings);
+    await this.play(game, warnings);
   }
 
   private async showSetup(offer: Offer): Promise<void> {

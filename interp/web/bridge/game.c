@@ -77,6 +77,9 @@ muster_status open_game(page *self) {
 
 muster_status play_game(page *self) {
     const char *command = text_in(self->request, "command");
+    if (self->game && flag_in(self->request, "checkRules")) {
+        return muster_game_check_rules(self->game, self->problems);
+    }
     if (!self->game || !command) {
         return MUSTER_FAULT;
     }

@@ -17,10 +17,10 @@ function row({ kind, amount, label, ref, depth }: Step): HTMLElement {
   return h("tr", { class: kind }, h("td.amount", {}, withMinusSign(amount)), words, h("td.ref", {}, ref));
 }
 
-function runView(kind: string, steps: Step[]): Child {
+function runView(kind: string, steps: Step[], heading: "h3" | "h4"): Child {
   const labels = steps.map(({ label }) => label);
-  if (kind === "check") return labels.map((label) => h("h3", {}, label));
-  if (kind === "reason") return h("p.because", {}, h("strong", {}, "Because: "), labels.join("; "));
+  if (kind === "check") return labels.map((label) => h(heading, {}, label));
+  if (kind === "reason") return h("p.because", {}, h("b", {}, "Because: "), labels.join("; "));
   if (kind === "said")
     return h(
       "div.orders",
@@ -34,7 +34,7 @@ function runView(kind: string, steps: Step[]): Child {
   );
 }
 
-export function workingView(steps: Step[]): Child {
+export function workingView(steps: Step[], heading: "h3" | "h4" = "h3"): Child {
   const runs: [kind: string, steps: Step[]][] = [];
   // However long it is, no order is left out.
   const shown = steps.filter(({ kind }, index) => index < MOST_STEPS || kind === "said");
@@ -45,7 +45,7 @@ export function workingView(steps: Step[]): Child {
     else runs.push([kind, [step]]);
   }
   return [
-    runs.map(([kind, run]) => runView(kind, run)),
+    runs.map(([kind, run]) => runView(kind, run, heading)),
     shown.length < steps.length && h("p.note", {}, `${steps.length - shown.length} steps of working are not shown.`),
   ];
 }

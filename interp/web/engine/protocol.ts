@@ -86,6 +86,8 @@ export interface PlayRequest {
   conversation?: Conversation;
   /** Only find out what the command would ask. If it would finish, the status is "ok", with no output. */
   rehearsal?: boolean;
+  /** In place of a command: the reply's problems are the warnings about the game's own copy of its rules. */
+  checkRules?: boolean;
   /** For the command "rules". */
   files?: Source["files"];
 }

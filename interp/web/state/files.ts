@@ -6,7 +6,7 @@ import type { RawFile } from "../engine/protocol";
 /** Of rules, and of all that a link holds. */
 export const MOST_BYTES = 2_000_000;
 /** Of a file that holds more than the page will keep: a compendium, a workbook, or a saved page. */
-const MOST_BYTES_READ = 16_000_000;
+export const MOST_BYTES_READ = 16_000_000;
 
 /** A failure whose message is written for the user. */
 export class Refusal extends Error {}

@@ -25,7 +25,7 @@ export function sentence(text: string): string {
 
 export function problemView(problem: Problem, place: Child): HTMLElement {
   // Advice to run a command or add a flag is no use on a page.
-  const advice = /\bmuster \w|(^|\s)--[a-z]/.test(problem.advice) ? "" : problem.advice;
+  const advice = /\bmuster \w|give the command:|(^|\s)--[a-z]/.test(problem.advice) ? "" : problem.advice;
   return h(
     problem.isError ? "div.problem" : "div.problem.warning",
     {},
@@ -35,14 +35,16 @@ export function problemView(problem: Problem, place: Child): HTMLElement {
   );
 }
 
+export function placedView(problem: Problem, openPath = ""): HTMLElement {
+  const place = problem.file.endsWith(".rules") ? placeOf(problem, openPath) : "";
+  return problemView(problem, place && `${place}: `);
+}
+
 export function failureView({ status, problems }: Reply, openPath = ""): HTMLElement[] {
   if (status === "cancelled") return [h("p.note", {}, WITHOUT_A_PROBLEM.cancelled)];
   const errors = problems.filter(({ isError }) => isError);
   if (errors.length === 0) return [h("div.problem", {}, h("strong", {}, WITHOUT_A_PROBLEM[status]))];
-  return errors.map((problem) => {
-    const place = problem.file.endsWith(".rules") ? placeOf(problem, openPath) : "";
-    return problemView(problem, place && `${place}: `);
-  });
+  return errors.map((problem) => placedView(problem, openPath));
 }
 
 /** The library calls an input by its name, in quotes or before "=". On the page, the user sees only its label. */
