@@ -178,15 +178,11 @@ static bool find_never_ends(odds_engine *engine, const distribution *spread) {
     return mpz_cmp(end->never_ends, missing) == 0;
 }
 
-void conclusion_use_denominator(odds_engine *engine, mpz_srcptr denominator) {
-    engine->conclusion->lowest.denominator = denominator;
-    engine->conclusion->lowest.factored = false;
-}
-
 bool answer_from(odds_engine *engine, const distribution *spread, odds_answer *out) {
     conclusion *end = engine->conclusion;
     model_type type = engine->asked->type;
-    conclusion_use_denominator(engine, denominator_value(engine, spread->denominator));
+    end->lowest.denominator = denominator_value(engine, spread->denominator);
+    end->lowest.factored = false;
     end->latest = spread;
     bool accounted = find_never_ends(engine, spread);
     bool going = list_outcomes(engine, spread, type, accounted, figures_for(end, 0), out);

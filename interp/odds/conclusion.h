@@ -17,8 +17,6 @@ bool answer_mapped(odds_engine *engine, const word *values, model_type type, odd
 
 double answer_left_over(const odds_answer *answer); /* Rounded up. */
 
-void conclusion_use_denominator(odds_engine *engine, mpz_srcptr denominator); /* For odds_reduce. */
-
 /* Gives the engine's answer the means and variances of another answer to the same question. */
 void answer_take_figures(odds_engine *engine, odds_answer *answer, const odds_answer *from);
 

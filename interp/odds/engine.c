@@ -13,13 +13,6 @@ enum {
 /* GMP aborts on a number of 2^31 words, whatever memory there is. Making one is charged at over 32 bytes a word. */
 static const double MOST_BYTES = 0x1p36;
 
-bool engine_fail(odds_engine *engine, run_status why) {
-    if (engine_ok(engine)) {
-        engine->state = why;
-    }
-    return engine_ok(engine);
-}
-
 bool engine_error(odds_engine *engine, const char *format, ...) {
     if (engine_ok(engine)) {
         va_list arguments;
@@ -56,10 +49,7 @@ static size_t bytes_in_use(const odds_engine *engine) {
 }
 
 bool engine_review(odds_engine *engine) {
-    engine->next_report = engine->work + REVIEW_EVERY;
-    if (engine->next_report > engine->work_limit) {
-        engine->next_report = engine->work_limit;
-    }
+    engine_allow(engine, engine->work_limit);
     if (engine->work >= engine->work_limit || bytes_in_use(engine) > engine->byte_limit) {
         return engine_fail(engine, RUN_OVER_BUDGET);
     }
@@ -169,6 +159,11 @@ void engine_forget(odds_engine *engine) {
     engine->generation = engine->vm->generation;
 }
 
+void engine_allow(odds_engine *engine, uint64_t work_limit) {
+    engine->work_limit = work_limit;
+    engine->next_report = engine->work + REVIEW_EVERY < work_limit ? engine->work + REVIEW_EVERY : work_limit;
+}
+
 void engine_begin(odds_engine *engine, uint64_t work_limit) {
     bool stale = (!engine_ok(engine) && engine->state != RUN_NEEDS_CELL) || engine->cut != CUT_NONE ||
                  engine->generation != engine->vm->generation || remembered_bytes(engine) > KEPT_BETWEEN_QUESTIONS;
@@ -181,8 +176,7 @@ void engine_begin(odds_engine *engine, uint64_t work_limit) {
     double bytes = USUAL_BYTES * (engine->options.budget > 1 ? engine->options.budget : 1);
     engine->byte_limit = (size_t)fmin(bytes, fmin(MOST_BYTES, (double)(SIZE_MAX / 2)));
     engine->work = 0;
-    engine->work_limit = work_limit;
-    engine->next_report = work_limit < REVIEW_EVERY ? work_limit : REVIEW_EVERY;
+    engine_allow(engine, work_limit);
     engine_new_world(engine);
     denominators_start(engine);
 }

@@ -124,7 +124,6 @@ struct odds_engine {
     struct conclusion *conclusion;
 };
 
-bool engine_fail(odds_engine *engine, run_status why); /* False, unless `why` is RUN_DONE and all is well. */
 bool engine_error(odds_engine *engine, const char *format, ...) PRINTF_LIKE(2, 3);
 bool engine_review(odds_engine *engine);
 
@@ -133,6 +132,14 @@ bool engine_hint(odds_engine *engine, int32_t about, int32_t hint);
 
 static inline bool engine_ok(const odds_engine *engine) {
     return engine->state == RUN_DONE;
+}
+
+/* False, unless `why` is RUN_DONE and all is well. */
+static inline bool engine_fail(odds_engine *engine, run_status why) {
+    if (why != RUN_DONE && engine_ok(engine)) {
+        engine->state = why;
+    }
+    return engine_ok(engine);
 }
 
 /* A figure that only chooses between two right methods. Tests scramble them, so that small rules take every path. */
@@ -198,8 +205,9 @@ const void *memo_find(const memo *known, const word *key, size_t length);
 const void *memo_keep(odds_engine *engine, memo *known, const word *key, size_t length, const void *value);
 
 void engine_begin(odds_engine *engine, uint64_t work_limit); /* Starts a question about the world as it stands. */
-void engine_new_world(odds_engine *engine);                  /* The world has changed beneath the engine. */
-void engine_recover(odds_engine *engine);                    /* After a failure. */
+void engine_allow(odds_engine *engine, uint64_t work_limit);
+void engine_new_world(odds_engine *engine); /* The world has changed beneath the engine. */
+void engine_recover(odds_engine *engine);   /* After a failure. */
 void engine_forget(odds_engine *engine);
 void engine_release(odds_engine *engine);
 

@@ -1,7 +1,5 @@
 /* Finds the positions, solves them, and writes the strategy down. */
-#include "interp/odds/conclusion.h"
 #include "interp/odds/decision/explore.h"
-#include "interp/odds/decision/solve/attractor.h"
 #include "interp/odds/decision/solve/gains.h"
 #include "interp/odds/decision/solve/outcomes.h"
 #include "interp/odds/decision/solve/solve.h"
@@ -9,10 +7,6 @@
 #include "interp/odds/decision/strategy/table.h"
 #include "interp/odds/question.h"
 #include "lang/bytecode/reads.h"
-
-struct best_memory {
-    process game, chain;
-};
 
 typedef struct {
     odds_engine *engine;
@@ -36,17 +30,17 @@ static bool is_explored_enough(const asking *asked) {
     problem_advice(game->vm->found, "cap the total, as in min(d6!, 60)%s",
                    game->type.tag == TYPE_FLAG ? "; or do without exact fractions."
                                                : "; or ask a question whose answer is yes or no.");
-    return process_fail(game, RUN_FAULT);
+    return engine_fail(game->engine, RUN_FAULT);
 }
 
 static void report(const asking *asked) {
     process *game = asked->game;
     problems *found = game->vm->found;
-    if (game->state == RUN_OVER_BUDGET && game->costly.file) {
+    if (game->engine->state == RUN_OVER_BUDGET && game->costly.file) {
         problem_error(found, game->costly, "best play would take more work than the budget allows");
         problem_detail(found, "A choice can see every die that has been thrown, and these can fall in too many ways."
                               " Throw fewer before it, or keep only a count of them.");
-    } else if (game->state == RUN_OVER_BUDGET) {
+    } else if (game->engine->state == RUN_OVER_BUDGET) {
         problem_error(found, asked->rule->where, "best play would take more work than the budget allows");
         problem_detail(found, "It must weigh every position that any answers could lead to, and there are %s%zu.%s",
                        game->is_explored ? "" : "more than ", asked->out->positions,
@@ -54,7 +48,7 @@ static void report(const asking *asked) {
     } else if (process_ok(game) && !asked->out->odds.count && !asked->out->odds.bounded) {
         problem_error(found, asked->rule->where, "this never ends, when the choices are made in that way");
         problem_advice(found, "see that the game ends whatever is chosen, such as by a limit on the turns.");
-        process_fail(game, RUN_FAULT);
+        engine_fail(game->engine, RUN_FAULT);
     }
 }
 
@@ -84,35 +78,35 @@ static bool can_deal(process *game, int32_t function_index) {
 static bool lay_out(process *game) {
     game->bounds = process_array(game, node_count(game), sizeof *game->bounds);
     game->pick = process_array(game, node_count(game), sizeof *game->pick);
-    return process_ok(game) && set_payments(game) && find_components(game);
+    return process_ok(game) && set_payments(game) && process_find_components(game);
 }
 
 /* False if it took gains and should not have. */
 static bool attempt(asking *asked, bool takes_gains) {
     process *game = asked->game;
-    uint64_t work = game->work;
+    odds_engine *engine = asked->engine;
     process_free(game);
-    process_begin(game, asked->engine, type_as_outcome(asked->rule->result), work);
+    process_begin(game, engine, engine->asked->type);
     bool is_flag = game->type.tag == TYPE_FLAG;
     game->aims = asked->aims;
     game->reversed = !is_flag && !has_best(game);
     game->takes_gains = takes_gains && game->type.tag == TYPE_NUMBER;
-    uint64_t most_work = is_flag && !asked->engine->options.exact ? game->allowance / 3 * 2 : UINT64_MAX;
+    uint64_t most_work = is_flag && !engine->options.exact ? usual_work(engine) / 3 * 2 : UINT64_MAX;
 
     position_cursor here;
     bool ready = position_begin(&here, game) && explore(&here, asked->function_index, asked->arguments, most_work) &&
                  is_explored_enough(asked) && lay_out(game);
     bool suits = !ready || !game->gains.count || gains_have_one_value(game) || !process_ok(game);
-    bool solved = ready && suits && solve_game(game, &asked->out->memory->chain, asked->out);
+    bool solved = ready && suits && solve_game(game, asked->out);
     asked->out->positions = intern_count(&game->positions);
-    work = game->work;
-    process_allow(game, work + game->allowance); /* An answer is not refused for want of time to write it down. */
+    uint64_t work = engine->work;
+    engine_allow(engine, work + usual_work(engine)); /* An answer is not refused for want of time to write it down. */
     if (solved) {
-        describe_strategy(&here, tolerance_of(game), asked->out);
-    } else if (game->state == RUN_OVER_BUDGET && !game->is_explored) {
+        describe_strategy(&here, engine->asked->tolerance, asked->out);
+    } else if (engine->state == RUN_OVER_BUDGET && !game->is_explored) {
         asked->widest = describe_widest(&here);
     }
-    game->work = work;
+    engine->work = work;
     position_end(&here);
     return suits;
 }
@@ -121,36 +115,36 @@ status odds_of_best(odds_engine *engine, int32_t function_index, const word *arg
                     best_answer *out) {
     machine *vm = engine->vm;
     arena memory = {0};
-    out->memory = calloc(1, sizeof *out->memory);
-    if (!out->memory || !program_spare_slots(vm->code, function_index, NO_FUNCTION, &memory, &vm->spare)) {
+    out->game = calloc(1, sizeof *out->game);
+    if (!out->game || !inner_engine(engine) ||
+        !program_spare_slots(vm->code, function_index, NO_FUNCTION, &memory, &vm->spare)) {
         arena_free(&memory);
         return STATUS_NO_MEMORY;
     }
-    process *game = &out->memory->game;
     const model_rule *rule = vm->code->functions.items[function_index].rule;
-    asking asked = {engine, function_index, arguments, aims, rule, game, .out = out};
-    loan lent = question_begin(engine, NULL, AIM_CHANCE, usual_work(engine));
+    asking asked = {engine, function_index, arguments, aims, rule, out->game, .out = out};
+    question outcome = {NO_FUNCTION, .type = type_as_outcome(rule->result),
+                        .tolerance = engine->options.within > 0 ? engine->options.within : USUAL_BOUNDS};
+    loan lent = question_begin(engine, &outcome, AIM_CHANCE, usual_work(engine));
+    void *hook_user = vm->odds_user;
+    vm->odds_user = engine->inner;
     if (!attempt(&asked, true)) {
         attempt(&asked, false);
     }
+    vm->odds_user = hook_user;
     question_end(engine, lent);
     vm->spare = (spare_slots){0};
     arena_free(&memory);
-
-    out->sees_cards = process_ok(game) && can_deal(game, function_index);
+    out->sees_cards = engine_ok(engine) && can_deal(out->game, function_index);
     report(&asked);
-    if (process_ok(game)) {
-        conclusion_use_denominator(engine, out->odds.denominator);
-    }
-    engine->work = game->work;
-    return run_as_status(game->state);
+    process_discharge(out->game);
+    return run_as_status(engine->state);
 }
 
 void best_answer_free(best_answer *answer) {
-    if (answer->memory) {
-        process_free(&answer->memory->game);
-        process_free(&answer->memory->chain);
-        free(answer->memory);
+    if (answer->game) {
+        process_free(answer->game);
+        free(answer->game);
     }
     *answer = (best_answer){0};
 }

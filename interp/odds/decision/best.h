@@ -28,11 +28,11 @@ typedef struct {
     LIST(strategy_table) tables; /* One for each choice that has an aim, in the order of the rules. */
     bool sees_cards;             /* Cards are dealt, and every choice is taken to have seen them all. */
     size_t positions;
-    struct best_memory *memory;
+    struct process *game; /* It holds the tables. */
 } best_answer;
 
 /* As odds_of, for a function that gives a flag, a number or a fraction. `aims` is by rule index, and only choices have
- * one. odds_reduce works on the answer until the engine's next question. Start *out from zero, and free it however
+ * one. The odds last until the engine's next question. Start *out from zero, and free it however
  * this ends. Over budget, the problem has no advice. */
 status odds_of_best(odds_engine *engine, int32_t function_index, const word *arguments, const choice_aim *aims,
                     best_answer *out);

@@ -44,7 +44,7 @@ static const instruction *instruction_in_hand(const position_cursor *here) {
 
 /* Each of these gives the node that it has come to, or GOING_ON, or ARRIVED at the position in hand. */
 
-static int32_t give_back(position_cursor *here, word value) {
+static int32_t return_value(position_cursor *here, word value) {
     if (!--here->frames.count) {
         return ending_number(here, value);
     }
@@ -58,7 +58,7 @@ static int32_t fall(position_cursor *here, const throw_table *table, size_t way)
     if (way == table->listed) {
         return table->rest;
     }
-    return throw_falls(here, table, way, &value) ? give_back(here, value) : GOING_ON;
+    return throw_falls(here, table, way, &value) ? return_value(here, value) : GOING_ON;
 }
 
 static int32_t meet_dice(explorer *search) {
@@ -113,12 +113,13 @@ static int32_t call_function(explorer *search, const instruction *op) {
     if (asks_odds || !is_entered(search, op)) {
         uint64_t steps = vm->steps;
         word *out = &registers_of(here)[op->a];
-        process_fail(search->game, asks_odds ? machine_ask_odds(vm, body_of(here, call), call->at, arguments, out)
-                                             : machine_call(vm, op->b, arguments, out));
-        search->game->work += (vm->steps - steps) * 2 * WORK_IN_A_STEP;
+        engine_fail(search->game->engine, asks_odds
+                                              ? machine_ask_odds(vm, body_of(here, call), call->at, arguments, out)
+                                              : machine_call(vm, op->b, arguments, out));
+        search->game->engine->work += (vm->steps - steps) * 2 * WORK_IN_A_STEP;
         call->at++;
     } else if (here->frames.count > MOST_CALL_DEPTH) {
-        process_fail(search->game, fault_too_deep(vm, body_of(here, call), call->at));
+        engine_fail(search->game->engine, fault_too_deep(vm, body_of(here, call), call->at));
     } else {
         here->frames.count -= op->op == OP_TAIL_CALL;
         return position_call(here, op->b, arguments) && op->op == OP_TAIL_CALL ? end_pass(search) : GOING_ON;
@@ -133,7 +134,7 @@ static void take_next_die(explorer *search, const instruction *op) {
     word *registers = registers_of(search->here);
     size_t size = roll_size(values, registers[op->b]);
     size_t left = (size_t)operand_value(game->code, registers, op->c) - 1;
-    if (process_has(game, LIST_RESERVE(&search->arguments, size)) && process_spend(game, size)) {
+    if (process_has(game, LIST_RESERVE(&search->arguments, size)) && spend(game->engine, size)) {
         word *faces = search->arguments.items + (size - left);
         roll_open(values, registers[op->b], search->arguments.items);
         registers[op->a] = faces[-1];
@@ -152,7 +153,7 @@ static int32_t carry_out(explorer *search) {
     position_frame *call = position_top(here);
     const function *body = body_of(here, call);
     word *registers = registers_of(here);
-    for (; process_ok(game); game->work++) {
+    for (; process_ok(game); game->engine->work++) {
         const instruction *op = &body->code[call->at];
         switch (op->op) {
         case OP_MOVE:
@@ -171,11 +172,11 @@ static int32_t carry_out(explorer *search) {
             call->at = op->b;
             return end_pass(search);
         case OP_RETURN:
-            return give_back(here, operand_value(code, registers, op->a));
+            return return_value(here, operand_value(code, registers, op->a));
         case OP_FAIL:
         case OP_REFUSE:
-            process_fail(search->game, machine_fail(search->game->vm, body_of(here, call), call->at,
-                                                    operand_value(code, registers, op->a)));
+            engine_fail(search->game->engine, machine_fail(search->game->vm, body_of(here, call), call->at,
+                                                           operand_value(code, registers, op->a)));
             return NODE_UNKNOWN;
         case OP_NEXT_DIE:
             take_next_die(search, op);
@@ -193,7 +194,7 @@ static int32_t carry_out(explorer *search) {
             if (has_aim(search->game, op)) {
                 return ARRIVED;
             }
-            process_fail(search->game, machine_step(game->vm, body, call->at++, registers));
+            engine_fail(search->game->engine, machine_step(game->vm, body, call->at++, registers));
         }
     }
     return NODE_UNKNOWN;
@@ -211,13 +212,14 @@ static void finish_edges(explorer *search) {
         key += search->waiting[i].length;
     }
     search->waiting_count = search->waiting_keys.length = 0;
+    process_charge(game, 0);
 }
 
 static void add_edge(explorer *search, int32_t reached) {
     process *game = search->game;
     position_cursor *here = search->here;
     search->passes = 0;
-    while (reached == GOING_ON && process_spend(game, 1)) {
+    while (reached == GOING_ON && spend(game->engine, 1)) {
         reached = carry_out(search);
     }
     game->incomplete |= reached == NODE_UNKNOWN;
@@ -272,9 +274,9 @@ static word allowed_answers(explorer *search, const instruction *op) {
     word allowed = *known;
     if (allowed == WORD_UNKNOWN) {
         uint64_t steps = game->vm->steps;
-        process_fail(game,
-                     machine_allowed_answers(game->vm, body_of(here, call), call->at, registers_of(here), &allowed));
-        process_spend(game, WORK_TO_OFFER + WORK_IN_A_STEP * (game->vm->steps - steps));
+        engine_fail(game->engine,
+                    machine_allowed_answers(game->vm, body_of(here, call), call->at, registers_of(here), &allowed));
+        spend(game->engine, WORK_TO_OFFER + WORK_IN_A_STEP * (game->vm->steps - steps));
         *known = has_fixed_answers(here, &game->code->choices.items[op->d]) ? allowed : WORD_UNKNOWN;
     }
     return allowed;
@@ -338,13 +340,13 @@ bool explore(position_cursor *here, int32_t function_index, const word *argument
         position_write_key(here);
         position_number(game, here->key.items, here->key.count);
     }
-    for (int32_t number = 0; (size_t)number < intern_count(&game->positions) && process_spend(game, 1); number++) {
+    for (int32_t number = 0; (size_t)number < intern_count(&game->positions) && spend(game->engine, 1); number++) {
         node made = {NODE_CHANCE, NO_THROW, (uint32_t)game->edges.count};
         if (number < NODE_START) {
             made = (node){NODE_END, -1, 0};
         } else if (endings < game->endings.count && game->endings.items[endings].position == number) {
             made = (node){NODE_END, (int32_t)endings++, made.first};
-        } else if (game->work < most_work) {
+        } else if (game->engine->work < most_work) {
             follow(&search, number, &made);
         } else {
             add_edge(&search, NODE_UNKNOWN);
@@ -354,7 +356,7 @@ bool explore(position_cursor *here, int32_t function_index, const word *argument
             finish_edges(&search);
         }
     }
-    game->is_explored = process_ok(game) && game->work < most_work;
+    game->is_explored = process_ok(game) && game->engine->work < most_work;
     throws_end(&search.throws);
     buffer_free(&search.waiting_keys);
     LIST_FREE(&search.arguments);

@@ -43,7 +43,7 @@ static bool begin_key(position_cursor *here, size_t numbers) {
 
 static int32_t keep_key(process *game, interner *keys, const uint8_t *key, size_t length) {
     int32_t number = intern(keys, key, length, NULL);
-    process_spend(game, WORK_TO_FIND + length / CELLS_PER_OPERATION);
+    spend(game->engine, WORK_TO_FIND + length / CELLS_PER_OPERATION);
     return process_has(game, number != NOT_INTERNED) ? number : NODE_UNKNOWN;
 }
 
@@ -59,7 +59,7 @@ static int32_t world_number(position_cursor *here) {
             last = cell;
         }
     }
-    process_spend(here->game, state->cells.count / CELLS_PER_OPERATION);
+    spend(here->game->engine, state->cells.count / CELLS_PER_OPERATION);
     return keep_key(here->game, &here->game->worlds, here->key.items, here->key.count);
 }
 
@@ -69,7 +69,7 @@ static void load_world(position_cursor *here, int32_t number) {
     world_roll_back(state, number == here->world ? here->world_log : here->start_log);
     const uint8_t *key = intern_key(&game->worlds, number);
     const uint8_t *end = number == here->world ? key : key + intern_length(&game->worlds, number);
-    for (size_t cell = 0; key < end && process_spend(game, 2);) {
+    for (size_t cell = 0; key < end && spend(game->engine, 2);) {
         cell += (size_t)get_number(&key);
         process_has(game, world_write(state, cell, get_number(&key)));
     }
@@ -269,5 +269,5 @@ bool position_load(position_cursor *here, int32_t number) {
             here->registers.items[call->base + (size_t)*reg] = get_number(&key);
         }
     }
-    return process_spend(here->game, 2 + here->frames.count);
+    return spend(here->game->engine, 2 + here->frames.count);
 }

@@ -4,11 +4,12 @@
  * Each ending pays from 0 to 1, and never ending pays 0. A position's value is what it pays on average when MAX plays
  * for the most and MIN for the least. (A game with gains pays otherwise: see gains.h.)
  *
- * Failure is sticky: once `state` is not RUN_DONE, functions give up. */
+ * It has the engine's budget, and fails as that does. Its dice are worked out by the inner engine. */
 #ifndef MUSTER_ODDS_DECISION_PROCESS_H
 #define MUSTER_ODDS_DECISION_PROCESS_H
 
 #include "interp/odds/decision/best.h"
+#include "interp/odds/engine.h"
 #include "lang/bytecode/liveness.h"
 
 typedef enum { NODE_END, NODE_CHANCE, NODE_GAIN, NODE_MAX, NODE_MIN } node_kind;
@@ -69,9 +70,7 @@ typedef struct process {
     bool reversed;    /* The endings pay for being low, so the choices for the worst are MAX's. */
     bool takes_gains; /* Totals that decide nothing are taken out of the positions. */
 
-    run_status state;
-    uint64_t work, work_limit, allowance, next_review;
-    size_t bytes, byte_limit; /* Besides those of its lists and its arena. */
+    size_t bytes, charged; /* Besides those of its lists and its arena; and all that the engine has been told of. */
     arena memory;
     LIST(fractions) numbers; /* All that need clearing. */
 
@@ -96,35 +95,20 @@ typedef struct process {
     bool *marked;
 } process;
 
-void process_begin(process *game, odds_engine *engine, model_type type, uint64_t work); /* That has been done so far. */
-void process_allow(process *game, uint64_t work_limit);
-void process_free(process *game); /* Leaves it zeroed. */
-size_t process_bytes(const process *game);
-bool process_review(process *game);
+void process_begin(process *game, odds_engine *engine, model_type type);
+void process_free(process *game);                 /* Leaves it zeroed. */
+void process_charge(process *game, size_t bytes); /* Tells the engine of these, and of how its lists have grown. */
+void process_discharge(process *game);            /* It may then outlast the engine. */
 void *process_array(process *game, size_t count, size_t size); /* Zeroed, or NULL after a failure. */
 mpq_t *process_fractions(process *game, size_t count);         /* Likewise. */
-bool process_spend_on(process *game, const mpq_t result);      /* For one operation that gave this. */
+bool process_find_components(process *game);                   /* Also makes room for `marked`. */
 
 static inline bool process_ok(const process *game) {
-    return game->state == RUN_DONE;
-}
-
-/* False, unless `why` is RUN_DONE and all is well. */
-static inline bool process_fail(process *game, run_status why) {
-    if (why != RUN_DONE && process_ok(game)) {
-        game->state = why;
-    }
-    return process_ok(game);
+    return engine_ok(game->engine);
 }
 
 static inline bool process_has(process *game, bool memory) {
-    return process_fail(game, memory ? RUN_DONE : RUN_NO_MEMORY) && memory;
-}
-
-/* In the odds engine's operations, of about 10 ns. */
-static inline bool process_spend(process *game, uint64_t operations) {
-    game->work += operations;
-    return game->work < game->next_review ? process_ok(game) : process_review(game);
+    return allocated(game->engine, memory) && process_ok(game);
 }
 
 static inline size_t node_count(const process *game) {

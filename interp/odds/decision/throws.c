@@ -1,8 +1,10 @@
 #include "interp/odds/decision/throws.h"
 
+#include "interp/odds/graph/linear.h"
 #include "lang/bytecode/effects.h"
 #include "lang/bytecode/reads.h"
 
+#include "interp/odds/question.h"
 #include <string.h>
 
 enum { WORK_TO_ASK = 200, WORK_TO_RECALL = 3 };
@@ -143,7 +145,7 @@ static bool make_key(position_cursor *here, const throw_site *site, throw_memo *
         *key++ = state->cells.items[world_cell(state, (word)(i % units) + 1, site->unit_slots.items[i / units])];
     }
     known->key.count = length;
-    return process_spend(here->game, WORK_TO_RECALL + length / 2);
+    return spend(here->game->engine, WORK_TO_RECALL + length / 2);
 }
 
 static size_t row_width(const throw_site *site) {
@@ -173,8 +175,8 @@ static void fill_table(process *game, const throw_site *site, const odds_region 
     table->rest = odds->cut ? NODE_UNKNOWN : NODE_NEVER;
     for (size_t i = 0; i < table->count && process_ok(game); i++) {
         mpz_set(mpq_denref(table->chances[i]), odds->denominator);
-        game->bytes += 2 * mpz_size(odds->denominator) * sizeof(mp_limb_t);
-        process_spend_on(game, table->chances[i]);
+        process_charge(game, 2 * mpz_size(odds->denominator) * sizeof(mp_limb_t));
+        spend_on_fraction(game->engine, table->chances[i]);
         mpq_canonicalize(table->chances[i]);
         table->shares[i] = mpq_get_d(table->chances[i]);
     }
@@ -182,7 +184,7 @@ static void fill_table(process *game, const throw_site *site, const odds_region 
 
 static int32_t keep_table(process *game, throw_memo *known, throw_table table) {
     size_t bytes = known->key.count * sizeof(word);
-    game->bytes += 2 * (bytes + sizeof table);
+    process_charge(game, 2 * (bytes + sizeof table));
     bool kept =
         process_ok(game) && process_has(game, intern(&known->keys, known->key.items, bytes, NULL) != NOT_INTERNED &&
                                                   LIST_PUSH(&game->throws, table));
@@ -201,15 +203,15 @@ int32_t throw_at(position_cursor *here, throw_memo *known) {
     }
     const position_frame *call = position_top(here);
     odds_region odds = {0};
-    status ended = odds_of_region(game->engine, call->function_index, call->at, site->to,
-                                  here->registers.items + call->base, game->work_limit - game->work, &odds);
+    odds_engine *engine = game->engine;
+    status ended = odds_of_region(engine->inner, call->function_index, call->at, site->to,
+                                  here->registers.items + call->base, engine->work_limit - engine->work, &odds);
     span where = body_of(here, call)->places[call->at];
     game->unlimited = odds.cut && !odds.whole ? where : game->unlimited;
-    game->costly = ended == STATUS_OVER_BUDGET && game->work < game->allowance / 2 ? where : game->costly;
-    process_fail(game, status_as_run(ended));
+    game->costly = ended == STATUS_OVER_BUDGET && engine->work < usual_work(engine) / 2 ? where : game->costly;
+    engine_fail(engine, status_as_run(ended));
     throw_table table = {.listed = odds.count};
-    if (process_spend(game, WORK_TO_ASK + (uint64_t)(odds_spent(game->engine) * (double)game->allowance)) &&
-        make_room(game, &table, row_width(site))) {
+    if (spend(engine, WORK_TO_ASK + engine->inner->work) && make_room(game, &table, row_width(site))) {
         fill_table(game, site, &odds, &table);
     }
     return keep_table(game, known, table);

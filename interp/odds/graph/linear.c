@@ -1,14 +1,18 @@
 #include "interp/odds/graph/linear.h"
 
-enum { LOOKS_PER_OPERATION = 8 };
+/* Nearly all of it is finding a common divisor, which is quadratic at these sizes. */
+bool spend_on_fraction(odds_engine *engine, const mpq_t made) {
+    uint64_t words = mpz_sizeinbase(mpq_denref(made), 2) / 64;
+    return spend(engine, 15 + 25 * words + words * words / 4);
+}
 
-bool add_product(process *game, mpq_t sum, const mpq_t a, const mpq_t b, mpq_t scratch) {
-    if (mpq_sgn(a) && mpq_sgn(b) && process_ok(game)) {
-        mpq_mul(scratch, a, b);
-        mpq_add(sum, sum, scratch);
-        process_spend_on(game, sum);
+bool fraction_add_product(odds_engine *engine, mpq_t sum, const mpq_t a, const mpq_t b, mpq_t spare) {
+    if (mpq_sgn(a) && mpq_sgn(b) && engine_ok(engine)) {
+        mpq_mul(spare, a, b);
+        mpq_add(sum, sum, spare);
+        spend_on_fraction(engine, sum);
     }
-    return process_ok(game);
+    return engine_ok(engine);
 }
 
 static void forget_reduced(linear_system *system) {
@@ -17,92 +21,111 @@ static void forget_reduced(linear_system *system) {
     }
 }
 
-bool linear_begin(process *game, linear_system *system, size_t size) {
-    if (size > system->room) {
-        system->room = 2 * size;
-        system->values = process_fractions(game, system->room);
-        system->row = process_fractions(game, system->room + 1);
-        system->first = process_array(game, system->room, sizeof *system->first);
-        system->reduced_from = process_array(game, system->room + 1, sizeof *system->reduced_from);
+bool linear_begin(linear_system *system, size_t size) {
+    if (!spend(system->engine, size) || !allocated(system->engine, LIST_RESERVE(&system->unknowns, size + 1))) {
+        return false;
+    }
+    for (; system->unknowns.count <= size; system->unknowns.count++) {
+        mpq_init(system->unknowns.items[system->unknowns.count].value);
+        mpq_init(system->unknowns.items[system->unknowns.count].factor);
+    }
+    for (size_t i = 0; i < size; i++) {
+        system->unknowns.items[i].first = system->unknowns.items[i].reduced_from = 0;
+        mpq_set_ui(linear_value(system, i), 0, 1);
+        mpq_set_ui(system->unknowns.items[i].factor, 0, 1);
     }
     system->size = size;
     system->terms.count = 0;
     forget_reduced(system);
-    for (size_t i = 0; i < size && process_ok(game); i++) {
-        system->first[i] = 0;
-        mpq_set_ui(system->values[i], 0, 1);
+    return true;
+}
+
+bool linear_add(linear_system *system, size_t row, size_t column, mpz_srcptr numerator, mpz_srcptr denominator) {
+    size_t *first = &system->unknowns.items[row].first;
+    bool added = LIST_PUSH(&system->terms, (linear_term){column, numerator, denominator, *first});
+    *first = system->terms.count;
+    return allocated(system->engine, added);
+}
+
+/* Lays the row out among the unknowns' factors, with each earlier unknown replaced by its own row. */
+static void load_row(linear_system *system, size_t at) {
+    odds_engine *engine = system->engine;
+    linear_unknown *unknowns = system->unknowns.items;
+    mpq_ptr spare = unknowns[system->size].value;
+    for (size_t i = unknowns[at].first; i && engine_ok(engine); i = system->terms.items[i - 1].next) {
+        const linear_term *term = &system->terms.items[i - 1];
+        mpz_set(mpq_numref(spare), term->numerator);
+        mpz_set(mpq_denref(spare), term->denominator);
+        mpq_canonicalize(spare);
+        mpq_add(unknowns[term->column].factor, unknowns[term->column].factor, spare);
+        spend_on_fraction(engine, unknowns[term->column].factor);
     }
-    return process_spend(game, size);
-}
-
-bool linear_add(process *game, linear_system *system, size_t row, size_t column, mpq_srcptr factor) {
-    bool added = process_has(game, LIST_PUSH(&system->terms, (linear_term){column, factor, system->first[row]}));
-    system->first[row] = system->terms.count;
-    return added;
-}
-
-static void replace_earlier(process *game, linear_system *system, size_t at) {
-    mpq_t *row = system->row;
-    for (size_t earlier = 0; earlier < at; earlier++) {
-        if (!mpq_sgn(row[earlier])) {
-            continue;
+    for (linear_unknown *earlier = unknowns; earlier < unknowns + at; earlier++) {
+        if (mpq_sgn(earlier->factor)) {
+            for (size_t i = earlier->reduced_from; i < earlier[1].reduced_from; i++) {
+                const reduced_term *term = &system->reduced.items[i];
+                fraction_add_product(engine, unknowns[term->column].factor, earlier->factor, term->factor, spare);
+            }
+            fraction_add_product(engine, unknowns[at].value, earlier->factor, earlier->value, spare);
+            mpq_set_ui(earlier->factor, 0, 1);
         }
-        for (size_t i = system->reduced_from[earlier]; i < system->reduced_from[earlier + 1]; i++) {
-            const reduced_term *term = &system->reduced.items[i];
-            add_product(game, row[term->column], row[earlier], term->factor, row[system->room]);
-        }
-        add_product(game, system->values[at], row[earlier], system->values[earlier], row[system->room]);
-        mpq_set_ui(row[earlier], 0, 1);
     }
 }
 
-/* Leaves `row` all 0. */
-static void keep_row(process *game, linear_system *system, size_t at, size_t *bytes) {
-    mpq_t *row = system->row;
-    mpq_ptr leaving = row[system->room];
+/* Divides by the chance of leaving, and keeps what is left of the row. That leaves the factors all 0. */
+static bool keep_row(linear_system *system, size_t at) {
+    odds_engine *engine = system->engine;
+    linear_unknown *unknowns = system->unknowns.items;
+    mpq_ptr leaving = unknowns[system->size].value;
     mpq_set_ui(leaving, 1, 1);
-    mpq_sub(leaving, leaving, row[at]);
-    mpq_set_ui(row[at], 0, 1);
-    mpq_div(system->values[at], system->values[at], leaving);
+    mpq_sub(leaving, leaving, unknowns[at].factor);
+    if (mpq_sgn(leaving) <= 0 || !engine_ok(engine)) {
+        return false;
+    }
+    mpq_set_ui(unknowns[at].factor, 0, 1);
+    mpq_div(unknowns[at].value, unknowns[at].value, leaving);
     for (size_t later = at + 1; later < system->size; later++) {
-        if (mpq_sgn(row[later]) && process_has(game, LIST_PUSH(&system->reduced, (reduced_term){.column = later}))) {
+        if (mpq_sgn(unknowns[later].factor) &&
+            allocated(engine, LIST_PUSH(&system->reduced, (reduced_term){.column = later}))) {
             mpq_ptr factor = system->reduced.items[system->reduced.count - 1].factor;
             mpq_init(factor);
-            mpq_div(factor, row[later], leaving);
-            mpq_set_ui(row[later], 0, 1);
-            process_spend_on(game, factor);
-            *bytes += 3 * sizeof(reduced_term) + mpz_sizeinbase(mpq_denref(factor), 2) / 4;
+            mpq_div(factor, unknowns[later].factor, leaving);
+            mpq_set_ui(unknowns[later].factor, 0, 1);
+            spend_on_fraction(engine, factor);
+            engine->bytes += 3 * sizeof(reduced_term) + mpz_sizeinbase(mpq_denref(factor), 2) / 4;
         }
     }
-    system->reduced_from[at + 1] = system->reduced.count;
+    unknowns[at + 1].reduced_from = system->reduced.count;
+    return engine_ok(engine);
 }
 
-bool linear_solve(process *game, linear_system *system) {
-    size_t bytes = game->bytes;
-    for (size_t at = 0; at < system->size && process_spend(game, 1 + system->size / LOOKS_PER_OPERATION); at++) {
-        for (size_t i = system->first[at]; i; i = system->terms.items[i - 1].next) {
-            mpq_ptr sum = system->row[system->terms.items[i - 1].column];
-            mpq_add(sum, sum, system->terms.items[i - 1].factor);
-            process_spend_on(game, sum);
-        }
-        replace_earlier(game, system, at);
-        if (process_ok(game)) {
-            keep_row(game, system, at, &game->bytes);
-        }
+bool linear_solve(linear_system *system) {
+    odds_engine *engine = system->engine;
+    linear_unknown *unknowns = system->unknowns.items;
+    size_t bytes = engine->bytes;
+    bool solved = spend(engine, (uint64_t)system->size * system->size / 8);
+    for (size_t at = 0; solved && at < system->size; at++) {
+        load_row(system, at);
+        solved = keep_row(system, at);
     }
-    for (size_t at = system->size; at-- && process_ok(game);) {
-        for (size_t i = system->reduced_from[at]; i < system->reduced_from[at + 1]; i++) {
+    for (size_t at = system->size; solved && at--;) {
+        for (size_t i = unknowns[at].reduced_from; i < unknowns[at + 1].reduced_from; i++) {
             const reduced_term *term = &system->reduced.items[i];
-            add_product(game, system->values[at], term->factor, system->values[term->column],
-                        system->row[system->room]);
+            fraction_add_product(engine, unknowns[at].value, term->factor, unknowns[term->column].value,
+                                 unknowns[system->size].value);
         }
     }
-    game->bytes = bytes;
-    return process_ok(game);
+    engine->bytes = bytes;
+    return solved && engine_ok(engine);
 }
 
 void linear_free(linear_system *system) {
     forget_reduced(system);
+    for (size_t i = 0; i < system->unknowns.count; i++) {
+        mpq_clear(system->unknowns.items[i].value);
+        mpq_clear(system->unknowns.items[i].factor);
+    }
+    LIST_FREE(&system->unknowns);
     LIST_FREE(&system->terms);
     LIST_FREE(&system->reduced);
 }

@@ -1,11 +1,12 @@
 #include "interp/odds/markov/absorb.h"
 
-#include "interp/odds/markov/elimination.h"
+#include "interp/odds/graph/linear.h"
 
 typedef struct {
     chain *loop;
     tally *exits;
     weight *spare;
+    linear_system cycle;
 } absorption;
 
 bool exit_add(odds_engine *engine, tally *exits, const word *state, size_t width, const weight *share) {
@@ -22,31 +23,32 @@ static void trap(absorption *work, weight *share) {
     mpz_set_ui(share->count, 0);
 }
 
-/* Replaces the weight that enters each member by all that passes through it. */
+/* Replaces the weight that enters each member by all that passes through it, which is that and what the others pass on.
+ */
 static void solve_cycle(absorption *work, const int32_t *members, size_t count, const int32_t *places) {
     chain *loop = work->loop;
+    odds_engine *engine = loop->engine;
     weight *weights = loop->states->weights.items;
-    matrix grid;
-    bool leaves = matrix_start(loop->engine, count, &grid);
-    for (size_t row = 0; leaves && row < count; row++) {
-        edge_range edges = loop->graph.nodes.items[members[row]];
+    bool leaves = linear_begin(&work->cycle, count);
+    for (size_t member = 0; leaves && member < count; member++) {
+        edge_range edges = loop->graph.nodes.items[members[member]];
         for (size_t i = edges.first; leaves && i < edges.end; i++) {
-            int32_t column = places[loop->graph.targets.items[i]];
-            leaves = column < 0 || matrix_add_weight(&grid, row, (size_t)column, &loop->chances.items[i]);
+            int32_t to = places[loop->graph.targets.items[i]];
+            const weight *chance = &loop->chances.items[i];
+            leaves = to < 0 || linear_add(&work->cycle, (size_t)to, member, chance->count,
+                                          denominator_value(engine, chance->denominator));
         }
-        leaves = leaves && matrix_add_weight(&grid, count, row, &weights[members[row]]);
+        weight_to_fraction(engine, &weights[members[member]], linear_value(&work->cycle, member));
     }
-    leaves = leaves && matrix_solve(&grid);
-    for (size_t i = 0; i < count && engine_ok(loop->engine); i++) {
-        mpq_srcptr visits = leaves ? matrix_entry(&grid, count, i) : NULL;
-        if (visits) {
-            mpz_set(weights[members[i]].count, mpq_numref(visits));
-            weights[members[i]].denominator = denominator_of(loop->engine, mpq_denref(visits));
+    leaves = leaves && linear_solve(&work->cycle);
+    for (size_t i = 0; i < count && engine_ok(engine); i++) {
+        if (leaves) {
+            mpz_set(weights[members[i]].count, mpq_numref(linear_value(&work->cycle, i)));
+            weights[members[i]].denominator = denominator_of(engine, mpq_denref(linear_value(&work->cycle, i)));
         } else {
             trap(work, &weights[members[i]]);
         }
     }
-    matrix_free(&grid);
 }
 
 /* A state that leads back to itself passes all its weight on in the end, shared among its other ways out. */
@@ -85,7 +87,7 @@ static void solve_one(absorption *work, int32_t state) {
     }
 }
 
-static bool push_component(void *user, const int32_t *members, size_t count, const int32_t *places) {
+static void push_component(void *user, const int32_t *members, size_t count, const int32_t *places) {
     absorption *work = user;
     chain *loop = work->loop;
     odds_engine *engine = loop->engine;
@@ -107,15 +109,14 @@ static bool push_component(void *user, const int32_t *members, size_t count, con
             mpz_init(through->count);
         }
     }
-    return true;
 }
 
 bool absorb(chain *loop, tally *exits) {
     odds_engine *engine = loop->engine;
     scratch *space = borrow(engine, 0);
-    if (!space || !each_component(engine, &loop->graph, push_component, &(absorption){loop, exits, &space->share})) {
-        return false;
-    }
+    absorption work = {loop, exits, space ? &space->share : NULL, {.engine = engine}};
+    each_component(engine, &loop->graph, push_component, &work);
+    linear_free(&work.cycle);
     give_back(engine, space);
     const tally *states = loop->states;
     for (size_t i = 0; i < tally_count(states) && engine_ok(engine); i++) {

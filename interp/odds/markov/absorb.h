@@ -1,5 +1,5 @@
 /* The chance that a chain ends in each way. Weight is pushed through its states in topological order, and each cycle is
- * solved exactly on the way (elimination.h). Weight that enters a cycle with no way out never ends. */
+ * solved exactly on the way (graph/linear.h). Weight that enters a cycle with no way out never ends. */
 #ifndef MUSTER_ODDS_MARKOV_ABSORB_H
 #define MUSTER_ODDS_MARKOV_ABSORB_H
 

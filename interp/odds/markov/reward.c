@@ -1,8 +1,8 @@
 #include "interp/odds/markov/reward.h"
 
+#include "interp/odds/graph/linear.h"
 #include "interp/odds/markov/absorb.h"
 #include "interp/odds/markov/counter.h"
-#include "interp/odds/markov/elimination.h"
 #include "lang/base/fraction.h"
 
 /* An unknown of the system: at one state, the weighted sum of x(i) * x(j), where x(0) is 1 and j <= i. */
@@ -23,6 +23,7 @@ typedef struct {
     LIST(unknown) unknowns;
     LIST(link) links; /* In the order of `graph`'s edges, once they are sorted. */
     digraph graph;
+    linear_system cycle;
     mpq_t spare;
     tally *exits;
     size_t leaving; /* The state in hand. */
@@ -139,34 +140,33 @@ static word solve_cycle(rewards *all, const int32_t *members, size_t count, cons
     word kind = FORM_EXACT;
     bool gains = false;
     bool loses = false;
-    matrix grid;
-    bool going = matrix_start(all->engine, count, &grid);
+    bool going = linear_begin(&all->cycle, count);
     for (size_t row = 0; going && row < count; row++) {
         const unknown *own = &all->unknowns.items[members[row]];
         edge_range edges = all->graph.nodes.items[members[row]];
         for (size_t i = edges.first; going && i < edges.end; i++) {
             const link *out = &all->links.items[i];
             kind = places[out->to] >= 0 && mpq_sgn(&out->factor) < 0 ? FORM_NOTHING : kind;
-            going = places[out->to] < 0 || matrix_add(&grid, row, (size_t)places[out->to], &out->factor);
+            going = places[out->to] < 0 || linear_add(&all->cycle, (size_t)places[out->to], row,
+                                                      mpq_numref(&out->factor), mpq_denref(&out->factor));
         }
         kind = own->kind < kind ? own->kind : kind;
         gains = gains || mpq_sgn(&own->sum) > 0;
         loses = loses || mpq_sgn(&own->sum) < 0;
-        going = going && matrix_add(&grid, count, row, &own->sum);
+        mpq_set(linear_value(&all->cycle, row), &own->sum);
     }
-    if (!going || kind == FORM_NOTHING || !matrix_solve(&grid)) {
+    if (!going || kind == FORM_NOTHING || !linear_solve(&all->cycle)) {
         kind = kind != FORM_NOTHING && gains && !loses ? FORM_INFINITE : FORM_NOTHING;
     }
     for (size_t i = 0; i < count; i++) {
-        mpq_srcptr sum = kind == FORM_EXACT ? matrix_entry(&grid, count, i) : NULL;
+
         mpq_ptr own = &all->unknowns.items[members[i]].sum;
-        sum ? mpq_set(own, sum) : mpq_set_ui(own, 0, 1);
+        kind == FORM_EXACT ? mpq_swap(own, linear_value(&all->cycle, i)) : mpq_set_ui(own, 0, 1);
     }
-    matrix_free(&grid);
     return kind;
 }
 
-static bool push_component(void *user, const int32_t *members, size_t count, const int32_t *places) {
+static void push_component(void *user, const int32_t *members, size_t count, const int32_t *places) {
     rewards *all = user;
     word kind = solve_cycle(all, members, count, places);
     for (size_t member = 0; member < count; member++) {
@@ -176,15 +176,12 @@ static bool push_component(void *user, const int32_t *members, size_t count, con
         for (size_t i = edges.first; i < edges.end; i++) {
             const link *out = &all->links.items[i];
             unknown *next = &all->unknowns.items[out->to];
-            if (places[out->to] < 0 &&
-                spend(all->engine, (uint64_t)divisor_cost((double)big_size(mpq_denref(&own->sum))))) {
+            if (places[out->to] < 0) {
                 spoil(next, kind == FORM_INFINITE && mpq_sgn(&out->factor) < 0 ? FORM_NOTHING : kind);
-                mpq_mul(all->spare, &own->sum, &out->factor);
-                mpq_add(&next->sum, &next->sum, all->spare);
+                fraction_add_product(all->engine, &next->sum, &own->sum, &out->factor, all->spare);
             }
         }
     }
-    return true;
 }
 
 static bool add_exit(void *user, const linear_form *stand_ins, const weight *share) {
@@ -239,7 +236,7 @@ static bool leave(rewards *all) {
 }
 
 bool reward_exits(chain *loop, tally *exits) {
-    rewards all = {.loop = loop, .engine = loop->engine, .exits = exits};
+    rewards all = {.loop = loop, .engine = loop->engine, .cycle.engine = loop->engine, .exits = exits};
     mpq_init(all.spare);
     bool going = build(&all) && each_component(loop->engine, &all.graph, push_component, &all);
     for (; going && all.leaving < tally_count(loop->states); all.leaving++) {
@@ -256,5 +253,6 @@ bool reward_exits(chain *loop, tally *exits) {
     LIST_FREE(&all.unknowns);
     LIST_FREE(&all.links);
     digraph_free(&all.graph);
+    linear_free(&all.cycle);
     return going;
 }

@@ -86,6 +86,17 @@ static int32_t reduce_if_small(odds_engine *engine, tally *rows, int32_t denomin
     return denominator_of(engine, divisor);
 }
 
+/* An answer gives the chance of never ending over the same denominator as the rest, so that must be fine enough. */
+static int32_t level_with_endless(odds_engine *engine, tally *rows, int32_t denominator) {
+    weight_reduce_if_small(engine, &rows->endless);
+    tally_set_denominator(rows, denominator);
+    denominator = denominator_common(engine, denominator, rows->endless.denominator);
+    for (size_t i = 0; i < tally_count(rows); i++) {
+        weight_raise(engine, &rows->weights.items[i], denominator);
+    }
+    return denominator;
+}
+
 int by_first_word(const void *a, const void *b) {
     word left = *(const word *)a;
     word right = *(const word *)b;
@@ -103,6 +114,7 @@ const distribution *distribution_from(odds_engine *engine, tally *rows, size_t w
         return NULL;
     }
     denominator = reduce_if_small(engine, rows, denominator, space->share.count);
+    denominator = rows->has_endless ? level_with_endless(engine, rows, denominator) : denominator;
     word *order = space->words.items; /* Pairs of a value and its row. */
     for (size_t i = 0; i < count; i++) {
         order[2 * i] = width ? tally_row(rows, i)[0] : 0;

@@ -1,93 +1,5 @@
 #include "interp/odds/decision/solve/attractor.h"
 
-#include <string.h>
-
-enum { UNFINISHED = -1 };
-
-typedef struct {
-    int32_t node;
-    uint32_t next_edge;
-} visit;
-
-/* Tarjan's algorithm, with a stack of its own. A node is stacked when it is finished rather than when it is found, so
- * each component comes out with its members in postorder: but for the edges that close a cycle, a position comes after
- * all that it leads to. Sweeps and elimination both gain from that. */
-typedef struct {
-    process *game;
-    int32_t *number, *lowest; /* In the order found, from 1; and the least of those that it can reach. */
-    int32_t found;
-    LIST(visit) path;
-    LIST(int32_t) finished;
-    int32_t *members; /* Where those of the next component go. */
-} tarjan;
-
-static void close_component(tarjan *search, int32_t root) {
-    process *game = search->game;
-    size_t first = search->finished.count;
-    while (first && search->number[search->finished.items[first - 1]] >= search->number[root]) {
-        game->component_of[search->finished.items[--first]] = (int32_t)game->components.count;
-    }
-    component made = {search->members, search->finished.count - first, search->finished.count - first > 1};
-    memcpy(search->members, search->finished.items + first, made.count * sizeof *made.members);
-    search->members += made.count;
-    search->finished.count = first;
-    size_t count = 0;
-    const int32_t *edges = edges_of(game, root, &count);
-    for (size_t i = 0; i < count; i++) {
-        made.cyclic |= edges[i] == root;
-    }
-    game->cyclic_count += made.cyclic;
-    game->bytes += 2 * sizeof made;
-    process_has(game, LIST_PUSH(&game->components, made));
-}
-
-static void enter(tarjan *search, int32_t at) {
-    search->number[at] = search->lowest[at] = ++search->found;
-    search->game->component_of[at] = UNFINISHED;
-    process_has(search->game, LIST_PUSH(&search->path, (visit){at, search->game->nodes.items[at].first}));
-}
-
-static void search_from(tarjan *search, int32_t root) {
-    process *game = search->game;
-    enter(search, root);
-    while (search->path.count && process_spend(game, 2)) {
-        visit *top = &search->path.items[search->path.count - 1];
-        int32_t at = top->node;
-        if (top->next_edge == game->nodes.items[at + 1].first) {
-            search->path.count--;
-            if (process_has(game, LIST_PUSH(&search->finished, at)) && search->lowest[at] == search->number[at]) {
-                close_component(search, at);
-            }
-            continue;
-        }
-        int32_t next = game->edges.items[top->next_edge];
-        if (!search->number[next]) {
-            enter(search, next);
-            continue;
-        }
-        if (game->component_of[next] == UNFINISHED && search->lowest[next] < search->lowest[at]) {
-            search->lowest[at] = search->lowest[next];
-        }
-        top->next_edge++;
-    }
-}
-
-bool find_components(process *game) {
-    size_t count = node_count(game);
-    tarjan search = {game, process_array(game, count, sizeof(int32_t)), process_array(game, count, sizeof(int32_t)),
-                     .members = process_array(game, count, sizeof(int32_t))};
-    game->component_of = process_array(game, count, sizeof(int32_t));
-    game->marked = process_array(game, count, sizeof *game->marked);
-    for (int32_t at = 0; (size_t)at < count && process_ok(game); at++) {
-        if (!search.number[at]) {
-            search_from(&search, at);
-        }
-    }
-    LIST_FREE(&search.path);
-    LIST_FREE(&search.finished);
-    return process_ok(game);
-}
-
 bool leads_to_marked(const process *game, int32_t at, edge_test *open_to_min) {
     bool every = open_to_min && game->nodes.items[at].kind == NODE_MIN;
     size_t count = 0;
@@ -101,7 +13,7 @@ bool leads_to_marked(const process *game, int32_t at, edge_test *open_to_min) {
 }
 
 bool attract(process *game, const component *part, edge_test *open_to_min) {
-    for (bool more = true; more && process_spend(game, part->count);) {
+    for (bool more = true; more && spend(game->engine, part->count);) {
         more = false;
         for (size_t i = 0; i < part->count; i++) {
             int32_t at = part->members[i];

@@ -1,10 +1,11 @@
-/* The shape of the graph of positions. */
+/* Which positions play can be brought to, or kept from, whatever their values. These work on the process's `marked`.
+ *
+ * The attractor of some positions is found backwards from them: a throw joins it if some edge leads into it, and an
+ * opponent's decision only if every edge does. So a player who may pass for ever is outside that of the endings. */
 #ifndef MUSTER_ODDS_DECISION_SOLVE_ATTRACTOR_H
 #define MUSTER_ODDS_DECISION_SOLVE_ATTRACTOR_H
 
 #include "interp/odds/decision/process.h"
-
-bool find_components(process *game); /* Also makes room for `marked`. */
 
 /* Whether a decision's edge is one that its player might take. */
 typedef bool edge_test(const process *game, int32_t at, int32_t next);

@@ -11,7 +11,7 @@ static bool must_get_on(process *game, const component *part, bool losses) {
         int32_t at = part->members[i];
         game->marked[at] = losses && gain_of(game, at) < 0;
     }
-    for (bool more = true; more && process_spend(game, part->count);) {
+    for (bool more = true; more && spend(game->engine, part->count);) {
         more = false;
         for (size_t i = 0; i < part->count; i++) {
             int32_t at = part->members[i];
@@ -72,7 +72,7 @@ typedef struct {
 static int32_t place_number(const process *game, process *chain, place from) {
     const node *next = &game->nodes.items[from.at];
     bool fits = true;
-    for (; next->kind != NODE_END && next->kind != NODE_CHANCE && process_spend(chain, 1);
+    for (; next->kind != NODE_END && next->kind != NODE_CHANCE && spend(chain->engine, 1);
          next = &game->nodes.items[from.at]) {
         size_t count = 0;
         fits &= next->kind != NODE_GAIN || number_add(from.total, game->gains.items[next->about], &from.total);
@@ -83,8 +83,8 @@ static int32_t place_number(const process *game, process *chain, place from) {
         from.at = NODE_NEVER;
     }
     int32_t number = intern(&chain->positions, &from, sizeof from, NULL);
-    process_fail(chain, fits ? RUN_DONE : RUN_OVER_BUDGET);
-    return process_has(chain, number != NOT_INTERNED) && process_spend(chain, WORK_TO_UNFOLD) ? number : NODE_UNKNOWN;
+    engine_fail(chain->engine, fits ? RUN_DONE : RUN_OVER_BUDGET);
+    return process_has(chain, number != NOT_INTERNED) && spend(chain->engine, WORK_TO_UNFOLD) ? number : NODE_UNKNOWN;
 }
 
 static node unfold_one(const process *game, process *chain, int32_t number, bool goes_on) {
@@ -119,7 +119,8 @@ bool gains_unfold(const process *game, size_t most, process *chain) {
     for (size_t number = NODE_START; number < intern_count(&chain->positions) && process_ok(chain); number++) {
         node made = unfold_one(game, chain, (int32_t)number, number < most);
         process_has(chain, LIST_PUSH(&chain->nodes, made));
+        process_charge(chain, 0);
     }
     return process_has(chain, LIST_PUSH(&chain->nodes, (node){.first = (uint32_t)chain->edges.count})) &&
-           find_components(chain);
+           process_find_components(chain);
 }

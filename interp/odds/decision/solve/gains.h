@@ -12,7 +12,7 @@ bool gains_have_one_value(process *game);
 
 bool gains_can_repeat(const process *game); /* Then the total has no limit. */
 
-/* Puts the total back, to find the chance of each outcome. Makes `chain`, which starts from zero but for its budget,
+/* Puts the total back, to find the chance of each outcome. Makes `chain`, which has only been begun,
  * the Markov chain of play under the strategy. Its nodes after the first `most` lead to NODE_UNKNOWN. */
 bool gains_unfold(const process *game, size_t most, process *chain);
 

@@ -1,8 +1,9 @@
 #include "interp/odds/decision/solve/outcomes.h"
 
+#include "interp/odds/conclusion.h"
 #include "interp/odds/decision/solve/value_iteration.h"
 #include "interp/odds/engine.h"
-#include "interp/odds/graph/linear.h"
+#include "interp/odds/weights/distribution.h"
 
 static void value_of(const process *game, word outcome, mpq_t out) {
     if (game->type.tag == TYPE_FRACTION) {
@@ -63,95 +64,46 @@ void outcome_paying(const process *game, mpq_t value) {
     mpq_add(value, value, game->span[0]);
 }
 
-typedef struct {
-    word value;
-    mpq_srcptr chance;
-} outcome;
-
-static int lowest_first(const void *a, const void *b) {
-    return (((const outcome *)a)->value > ((const outcome *)b)->value) -
-           (((const outcome *)a)->value < ((const outcome *)b)->value);
-}
-
-static void add_figures(process *game, const outcome *outcomes, size_t count, odds_answer *out) {
-    mpq_t *sums = process_fractions(game, 4);
-    for (size_t i = 0; sums && i < count; i++) {
-        value_of(game, outcomes[i].value, sums[2]);
-        add_product(game, sums[0], sums[2], outcomes[i].chance, sums[3]);
-        mpq_mul(sums[2], sums[2], sums[2]);
-        add_product(game, sums[1], sums[2], outcomes[i].chance, sums[3]);
-    }
-    if (sums) {
-        mpq_mul(sums[2], sums[0], sums[0]);
-        mpq_sub(sums[1], sums[1], sums[2]);
-        out->mean = (odds_figure){FIGURE_EXACT, sums[0]};
-        out->variance = (odds_figure){FIGURE_EXACT, sums[1]};
-    }
-}
-
-static void set_weight(mpz_t share, mpq_srcptr chance, mpz_srcptr denominator) {
-    mpz_divexact(share, denominator, mpq_denref(chance));
-    mpz_mul(share, share, mpq_numref(chance));
-}
-
-/* The node of each ending, and after them that of not ending. */
-static int32_t place_of(const process *game, size_t number) {
-    return number < game->endings.count ? game->endings.items[number].position : NODE_NEVER;
-}
-
-/* `chances` are in that order. What they leave is left over. */
-static bool give_odds(process *game, mpq_t *chances, odds_answer *out) {
-    mpq_srcptr never = chances[game->endings.count];
-    outcome *outcomes = process_array(game, game->endings.count, sizeof *outcomes);
-    word *values = process_array(game, game->endings.count, sizeof *values);
-    mpz_t *weights = process_array(game, game->endings.count, sizeof *weights);
-    mpq_t *kept = process_fractions(game, game->endings.count + 2);
-    if (!process_ok(game)) {
-        return false;
-    }
-    size_t count = 0;
-    mpz_ptr denominator = mpq_denref(kept[0]);
-    mpz_ptr left_over = mpq_numref(kept[0]);
-    mpz_ptr never_ends = mpq_numref(kept[1]);
-    mpz_set(denominator, mpq_denref(never));
-    for (size_t i = 0; i < game->endings.count && process_spend_on(game, kept[0]); i++) {
-        outcomes[count] = (outcome){game->endings.items[i].value, chances[i]};
-        count += mpq_sgn(chances[i]) != 0;
-        mpz_lcm(denominator, denominator, mpq_denref(chances[i]));
-    }
-    qsort(outcomes, count, sizeof *outcomes, lowest_first);
-    set_weight(never_ends, never, denominator);
-    mpz_sub(left_over, denominator, never_ends);
-    for (size_t i = 0; i < count; i++) {
-        set_weight(mpq_numref(kept[2 + i]), outcomes[i].chance, denominator);
-        values[i] = outcomes[i].value;
-        weights[i][0] = *mpq_numref(kept[2 + i]);
-        mpz_sub(left_over, left_over, weights[i]);
-    }
-    odds_rest rest = mpz_sgn(left_over) ? REST_ANYWHERE : REST_NONE;
-    *out = (odds_answer){count, values, (const mpz_t *)weights, denominator, left_over, never_ends, .rest = rest};
-    if (rest == REST_NONE && !mpz_sgn(never_ends) && game->type.tag != TYPE_FLAG) {
-        add_figures(game, outcomes, count, out);
-    }
-    return process_ok(game);
+static bool give_odds(process *game, tally *rows, cut_kind cut, odds_answer *out) {
+    game->engine->cut = cut;
+    const distribution *spread = distribution_from(game->engine, rows, 1);
+    return spread && answer_from(game->engine, spread, out);
 }
 
 bool odds_from_masses(process *game, const uint64_t *masses, odds_answer *out) {
-    mpq_t *chances = process_fractions(game, game->endings.count + 1);
-    for (size_t i = 0; chances && i <= game->endings.count; i++) {
-        big_set_word(mpq_numref(chances[i]), (word)masses[place_of(game, i)]);
-        mpz_mul_2exp(mpq_denref(chances[i]), mpq_denref(chances[i]), MASS_BITS);
-        mpq_canonicalize(chances[i]);
+    odds_engine *engine = game->engine;
+    int32_t denominator = denominator_of_bits(engine, MASS_BITS);
+    scratch *mass = borrow(engine, 0);
+    tally *rows = tally_take(engine);
+    if (!mass || !rows) {
+        return false;
     }
-    bool given = chances && give_odds(game, chances, out);
-    out->bounded = out->rest != REST_NONE;
-    return given;
+    for (size_t i = 0; i < game->endings.count; i++) {
+        const ending *end = &game->endings.items[i];
+        big_set_word(mass->share.count, (word)masses[end->position]);
+        if (masses[end->position]) {
+            tally_add(engine, rows, &end->value, 1, mass->share.count, denominator);
+        }
+    }
+    big_set_word(mass->share.count, (word)masses[NODE_NEVER]);
+    tally_add_endless(engine, rows, NULL, mass->share.count, denominator);
+    give_back(engine, mass);
+    return give_odds(game, rows, CUT_ROUNDED, out);
 }
 
 bool odds_from_chances(process *game, mpq_t *chances, odds_answer *out) {
-    mpq_t *own = process_fractions(game, game->endings.count + 1);
-    for (size_t i = 0; own && i <= game->endings.count; i++) {
-        mpq_swap(own[i], chances[place_of(game, i)]);
+    odds_engine *engine = game->engine;
+    tally *rows = tally_take(engine);
+    for (size_t i = 0; rows && i < game->endings.count; i++) {
+        mpq_srcptr chance = chances[game->endings.items[i].position];
+        if (mpq_sgn(chance)) {
+            tally_add(engine, rows, &game->endings.items[i].value, 1, mpq_numref(chance),
+                      denominator_of(engine, mpq_denref(chance)));
+        }
     }
-    return own && give_odds(game, own, out);
+    if (rows) {
+        tally_add_endless(engine, rows, NULL, mpq_numref(chances[NODE_NEVER]),
+                          denominator_of(engine, mpq_denref(chances[NODE_NEVER])));
+    }
+    return give_odds(game, rows, game->incomplete ? CUT_ALWAYS : CUT_NONE, out);
 }

@@ -16,8 +16,9 @@ typedef struct {
 } solver;
 
 static bool solver_begin(solver *work, process *game) {
-    *work = (solver){game, .unknown = process_array(game, node_count(game), sizeof(size_t)),
-                     .spare = process_fractions(game, 2)};
+    *work =
+        (solver){game, .system.engine = game->engine, .unknown = process_array(game, node_count(game), sizeof(size_t)),
+                 .spare = process_fractions(game, 2)};
     if (work->spare) {
         mpq_set_ui(work->spare[1], 1, 1);
     }
@@ -41,7 +42,15 @@ static bool number_unknowns(solver *work, bool backwards) {
         work->unknown[at] = count;
         count += work->game->marked[at];
     }
-    return linear_begin(work->game, &work->system, count);
+    return linear_begin(&work->system, count);
+}
+
+static mpq_ptr value_of(const solver *work, int32_t at) {
+    return linear_value(&work->system, work->unknown[at]);
+}
+
+static void add_term(solver *work, int32_t row, int32_t column, mpq_srcptr chance) {
+    linear_add(&work->system, work->unknown[row], work->unknown[column], mpq_numref(chance), mpq_denref(chance));
 }
 
 /* The values under the strategy. Those of the members that are not marked are 0. */
@@ -57,21 +66,21 @@ static bool evaluate(solver *work) {
         size_t count = 0;
         const int32_t *edges = edges_taken(game, at, &count);
         if (gain_of(game, at)) {
-            big_set_word(mpq_numref(work->system.values[work->unknown[at]]), gain_of(game, at));
+            big_set_word(mpq_numref(value_of(work, at)), gain_of(game, at));
         }
         for (size_t j = 0; game->marked[at] && j < count; j++) {
             if (is_unknown(game, at, edges[j])) {
-                linear_add(game, &work->system, work->unknown[at], work->unknown[edges[j]], chance_of(work, at, j));
+                add_term(work, at, edges[j], chance_of(work, at, j));
             } else {
-                add_product(game, work->system.values[work->unknown[at]], chance_of(work, at, j), game->exact[edges[j]],
-                            work->spare[0]);
+                fraction_add_product(game->engine, value_of(work, at), chance_of(work, at, j), game->exact[edges[j]],
+                                     work->spare[0]);
             }
         }
     }
-    bool solved = process_ok(game) && linear_solve(game, &work->system);
+    bool solved = process_ok(game) && linear_solve(&work->system);
     for (size_t i = 0; solved && i < part->count; i++) {
         if (game->marked[part->members[i]]) {
-            mpq_swap(game->exact[part->members[i]], work->system.values[work->unknown[part->members[i]]]);
+            mpq_swap(game->exact[part->members[i]], value_of(work, part->members[i]));
         }
     }
     return solved;
@@ -90,7 +99,7 @@ static bool improve(process *game, const component *part, node_kind player) {
                 game->pick[at] = (int32_t)j;
                 switched = true;
             }
-            game->work += 2 + mpz_size(mpq_denref(game->exact[edges[j]])) * sizeof(mp_limb_t) / 4;
+            game->engine->work += 2 + mpz_size(mpq_denref(game->exact[edges[j]])) * sizeof(mp_limb_t) / 4;
         }
     }
     return switched && process_ok(game);
@@ -114,7 +123,7 @@ static void solve_component(solver *work) {
         }
     } while (part->cyclic && process_ok(game) && improve(game, part, NODE_MAX));
     for (size_t i = 0; i < part->count; i++) {
-        game->bytes += mpz_sizeinbase(mpq_denref(game->exact[part->members[i]]), 2) / 4;
+        process_charge(game, mpz_sizeinbase(mpq_denref(game->exact[part->members[i]]), 2) / 4);
     }
 }
 
@@ -149,16 +158,16 @@ static bool find_visits(solver *work, mpq_t *masses) {
         const int32_t *edges = edges_taken(game, at, &count);
         for (size_t j = 0; game->marked[at] && j < count; j++) {
             if (is_unknown(game, at, edges[j])) {
-                linear_add(game, &work->system, work->unknown[edges[j]], work->unknown[at], chance_of(work, at, j));
+                add_term(work, edges[j], at, chance_of(work, at, j));
             }
         }
         if (game->marked[at]) {
-            mpq_swap(work->system.values[work->unknown[at]], masses[at]);
+            mpq_swap(value_of(work, at), masses[at]);
         } else {
-            add_product(game, masses[NODE_NEVER], masses[at], work->spare[1], work->spare[0]);
+            fraction_add_product(game->engine, masses[NODE_NEVER], masses[at], work->spare[1], work->spare[0]);
         }
     }
-    return process_ok(game) && linear_solve(game, &work->system);
+    return process_ok(game) && linear_solve(&work->system);
 }
 
 static void pass_on(solver *work, mpq_t *masses) {
@@ -169,8 +178,8 @@ static void pass_on(solver *work, mpq_t *masses) {
         const int32_t *edges = edges_taken(game, at, &count);
         for (size_t j = 0; game->marked[at] && j < count; j++) {
             if (!is_unknown(game, at, edges[j])) {
-                add_product(game, masses[game->marked[edges[j]] ? edges[j] : NODE_NEVER],
-                            work->system.values[work->unknown[at]], chance_of(work, at, j), work->spare[0]);
+                fraction_add_product(game->engine, masses[game->marked[edges[j]] ? edges[j] : NODE_NEVER],
+                                     value_of(work, at), chance_of(work, at, j), work->spare[0]);
             }
         }
     }

@@ -6,31 +6,29 @@
 #include "interp/odds/decision/solve/ties.h"
 #include "interp/odds/decision/solve/value_iteration.h"
 #include "interp/odds/engine.h"
+#include "interp/odds/question.h"
 
 /* Bounds are first sought this many times as close as they are wanted, and each further try is closer again. */
 enum { CLOSER = 2, CLOSER_AGAIN = 1000, FURTHER = 3 };
 static const double finest_precision = 1e-18;
 
-double tolerance_of(const process *game) {
-    return game->engine->options.within > 0 ? game->engine->options.within : USUAL_BOUNDS;
-}
-
 typedef bool exact_step(process *game, best_answer *out);
 
 /* Unless only exact odds will do, the step has half of the budget that is left, and it is no failure to run out. */
 static bool try_exactly(process *game, exact_step *step, best_answer *out) {
-    const odds_options *options = &game->engine->options;
+    odds_engine *engine = game->engine;
+    const odds_options *options = &engine->options;
     if (options->exact || options->within > 0) {
         return options->exact && step(game, out);
     }
-    size_t bytes = game->bytes;
-    process_allow(game, game->work + (game->allowance - game->work) / 2);
+    size_t bytes = engine->bytes;
+    engine_allow(engine, engine->work + (usual_work(engine) - engine->work) / 2);
     bool done = step(game, out);
-    process_allow(game, game->allowance);
-    if (game->state == RUN_OVER_BUDGET) {
-        game->state = RUN_DONE;
+    engine_allow(engine, usual_work(engine));
+    if (engine->state == RUN_OVER_BUDGET) {
+        engine_recover(engine);
         game->exact = NULL;
-        game->byte_limit += game->bytes - bytes;
+        engine->byte_limit += engine->bytes > bytes ? engine->bytes - bytes : 0;
     }
     return done;
 }
@@ -76,13 +74,13 @@ static double widen_to_best(const process *game, uint64_t *masses) {
 
 /* With `masses`, also finds where the strategy ends. */
 static bool choose_within_bounds(process *game, uint64_t *masses) {
-    double tolerance = tolerance_of(game);
+    double tolerance = game->engine->asked->tolerance;
     double precision = tolerance / CLOSER;
     const interval *value = &game->bounds[NODE_START];
     while (bound_values(game, precision) && break_ties(game) && (!masses || bound_outcomes(game, precision, masses)) &&
            (masses ? widen_to_best(game, masses) : (value->high - value->low) / scale_of(*value)) > tolerance) {
         precision /= CLOSER_AGAIN;
-        process_fail(game, precision < finest_precision ? RUN_OVER_BUDGET : RUN_DONE);
+        engine_fail(game->engine, precision < finest_precision ? RUN_OVER_BUDGET : RUN_DONE);
     }
     return process_ok(game);
 }
@@ -107,7 +105,7 @@ static void bound_mean(process *game, best_answer *out) {
 /* Gives NULL on failure, and otherwise sets *missing to the chance that is not accounted for. */
 static uint64_t *follow_within_bounds(process *game, double *missing) {
     uint64_t *masses = process_array(game, node_count(game), sizeof *masses);
-    if (!masses || !bound_outcomes(game, tolerance_of(game) / CLOSER, masses)) {
+    if (!masses || !bound_outcomes(game, game->engine->asked->tolerance / CLOSER, masses)) {
         return NULL;
     }
     uint64_t left = (UINT64_C(1) << MASS_BITS) - masses[NODE_NEVER];
@@ -122,37 +120,35 @@ static uint64_t *follow_within_bounds(process *game, double *missing) {
 static bool follow(process *game, bool is_exact, best_answer *out) {
     double missing = 0;
     uint64_t *masses = game->incomplete ? follow_within_bounds(game, &missing) : NULL;
-    if (missing > tolerance_of(game) || !process_ok(game)) {
+    if (missing > game->engine->asked->tolerance || !process_ok(game)) {
         return false;
     }
     if (is_exact && try_exactly(game, follow_exactly, out)) {
         return true;
     }
     masses = masses ? masses : follow_within_bounds(game, &missing);
-    return masses && process_fail(game, missing > tolerance_of(game) ? RUN_OVER_BUDGET : RUN_DONE) &&
+    return masses && engine_fail(game->engine, missing > game->engine->asked->tolerance ? RUN_OVER_BUDGET : RUN_DONE) &&
            odds_from_masses(game, masses, &out->odds);
 }
 
 /* A total that has no limit is followed further and further, until little enough is left. */
-static bool follow_with_gains(process *game, process *chain, bool is_exact, best_answer *out) {
+static bool follow_with_gains(process *game, bool is_exact, best_answer *out) {
     size_t most = gains_can_repeat(game) ? FURTHER * node_count(game) : SIZE_MAX;
     for (bool done = false; !done && process_ok(game); most *= FURTHER) {
-        process_free(chain);
-        process_begin(chain, game->engine, game->type, game->work);
-        chain->byte_limit -= process_bytes(game) < chain->byte_limit ? process_bytes(game) : chain->byte_limit;
-        done = gains_unfold(game, most, chain) && follow(chain, is_exact, out);
-        game->work = chain->work;
-        process_fail(game, chain->state);
+        process chain;
+        process_begin(&chain, game->engine, game->type);
+        done = gains_unfold(game, most, &chain) && follow(&chain, is_exact, out);
+        process_free(&chain);
     }
     return process_ok(game);
 }
 
-bool solve_game(process *game, process *chain, best_answer *out) {
+bool solve_game(process *game, best_answer *out) {
     bool is_exact = !game->incomplete && try_exactly(game, choose_exactly, out);
     odds_figure mean = out->odds.mean;
     bool done = false;
     if (game->gains.count) {
-        done = (is_exact || choose_within_bounds(game, NULL)) && follow_with_gains(game, chain, is_exact, out);
+        done = (is_exact || choose_within_bounds(game, NULL)) && follow_with_gains(game, is_exact, out);
     } else if (is_exact) {
         done = follow(game, true, out);
     } else {

@@ -32,7 +32,7 @@ static void prefer_usual(process *game, const component *part) {
 }
 
 bool break_ties(process *game) {
-    for (size_t i = 0; i < game->components.count && process_spend(game, game->components.items[i].count); i++) {
+    for (size_t i = 0; i < game->components.count && spend(game->engine, game->components.items[i].count); i++) {
         prefer_usual(game, &game->components.items[i]);
     }
     return lead_to_endings(game, is_as_good);

@@ -133,14 +133,14 @@ static void settle_from_zero(process *game, const component *part, double settle
     uint64_t work = work_to_sweep(game, part);
     if (!part->cyclic) {
         game->bounds[part->members[0]] = backed_up(game, part->members[0]);
-        process_spend(game, work);
+        spend(game->engine, work);
         return;
     }
     for (size_t i = 0; i < part->count; i++) {
         game->bounds[part->members[i]] = (interval){0, 0};
     }
     settled = game->gains.count ? greater(settled, MARGIN * DBL_EPSILON) : settled;
-    for (bool moving = true; moving && process_spend(game, work);) {
+    for (bool moving = true; moving && spend(game->engine, work);) {
         double moved = sweep(game, part);
         moving = moved > settled * scale_of(game->bounds[part->members[0]]) && most_sweeps--;
     }
@@ -158,8 +158,8 @@ static void guess_and_test(process *game, const component *part, double guess) {
     }
     uint64_t work = work_to_sweep(game, part);
     sweep(game, part); /* Shares out the slack, so that the test is seldom failed by a hair. */
-    process_spend(game, work);
-    while (process_spend(game, work) && !test_bounds(game, part)) {
+    spend(game->engine, work);
+    while (spend(game->engine, work) && !test_bounds(game, part)) {
     }
 }
 
@@ -223,9 +223,9 @@ static uint64_t push_on(process *game, const component *part, uint64_t *masses) 
             masses[edges[j]] +=
                 count == 1 ? mass : (uint64_t)((double)mass * throw_of(game, at)->shares[j] * (1 - 2 * DBL_EPSILON));
         }
-        game->work += mass ? count / EDGES_PER_OPERATION : 0;
+        game->engine->work += mass ? count / EDGES_PER_OPERATION : 0;
     }
-    return process_spend(game, 1 + part->count / EDGES_PER_OPERATION) ? mass_in(part, masses) : 0;
+    return spend(game->engine, 1 + part->count / EDGES_PER_OPERATION) ? mass_in(part, masses) : 0;
 }
 
 bool bound_outcomes(process *game, double precision, uint64_t *masses) {

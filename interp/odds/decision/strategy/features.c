@@ -1,5 +1,6 @@
 #include "interp/odds/decision/strategy/features.h"
 
+#include "interp/odds/flow/overlay.h"
 #include "interp/vm/setup.h"
 #include "lang/base/roll.h"
 
@@ -55,7 +56,7 @@ static feature *note_value(gathering *work, const word key[3], word value, word 
     if (about->values) {
         about->values[work->at] = value;
     }
-    return process_spend(game, 3) && added ? about : NULL;
+    return spend(game->engine, 3) && added ? about : NULL;
 }
 
 /* Notes one aspect of a value, such as a count of cards. */
@@ -168,11 +169,8 @@ static const char *cell_name(gathering *work, size_t cell, const char *name) {
 }
 
 static void see_cell(gathering *work, size_t cell, word before) {
-    const machine *vm = work->game->vm;
-    const world *state = &vm->state;
-    const slot *place = cell < state->game_size
-                            ? &vm->code->layout.game.items[cell]
-                            : &vm->code->layout.unit.items[(cell - state->game_size) % state->unit_size];
+    const world *state = &work->game->vm->state;
+    const slot *place = slot_of_cell(work->game->engine, cell);
     const model_field *field = place->role == SLOT_FIELD || place->role == SLOT_GIVEN_VALUE ? place->field : NULL;
     word key[] = {-1, (word)cell, 0};
     feature *made = NULL;
@@ -216,8 +214,8 @@ static interval range_of(const case_list *cases, const feature *about) {
 const char *describe_widest(position_cursor *here) {
     process *game = here->game;
     case_list cases = {0};
-    game->state = RUN_DONE;
-    game->byte_limit = SIZE_MAX;
+    game->engine->state = RUN_DONE;
+    game->engine->byte_limit = SIZE_MAX;
     for (size_t at = NODE_START; at + 1 < game->nodes.count; at += 1 + game->nodes.count / SAMPLES) {
         node_kind kind = game->nodes.items[at].kind;
         process_has(game,
@@ -233,7 +231,7 @@ const char *describe_widest(position_cursor *here) {
             widest = range.high - range.low;
         }
     }
-    process_fail(game, RUN_OVER_BUDGET);
+    engine_fail(game->engine, RUN_OVER_BUDGET);
     return most ? arena_format(&game->memory, " In them, \"%s\" varies most, by %.0f or more.%s", most->name, widest,
                                most->type.ranged ? "" : " If it has no limit, give it one.")
                 : NULL;

@@ -50,7 +50,7 @@ static bool agrees(tabling *work, size_t number, size_t first, size_t skip) {
     word answer = work->answers[number];
     work->alike = intern(&work->seen, work->key, length * sizeof(word), &added);
     return process_has(work->game, work->alike != NOT_INTERNED && (!added || LIST_PUSH(&work->seen_answers, answer))) &&
-           process_spend(work->game, WORK_TO_COMPARE + length) && work->seen_answers.items[work->alike] == answer;
+           spend(work->game->engine, WORK_TO_COMPARE + length) && work->seen_answers.items[work->alike] == answer;
 }
 
 static void forget_seen(tabling *work) {
@@ -215,7 +215,7 @@ static void add_row(tabling *work, size_t from, size_t to) {
 /* Its depth is that of the columns that matter. */
 static void add_rows(tabling *work, size_t column, size_t from, size_t to) {
     if (end_of_answer(work, from, to) == to || column == work->columns.count ||
-        !process_fail(work->game, column < MOST_NESTING ? RUN_DONE : RUN_OVER_BUDGET)) {
+        !engine_fail(work->game->engine, column < MOST_NESTING ? RUN_DONE : RUN_OVER_BUDGET)) {
         for (size_t later = column; later < work->columns.count; later++) {
             work->cells[later] = any_value;
         }
@@ -231,7 +231,7 @@ static void add_rows(tabling *work, size_t column, size_t from, size_t to) {
         order[i].value = about->values[order[i].number];
     }
     sort_cases(work, order + from, to - from);
-    process_spend(work->game, WORK_TO_COMPARE * (to - from));
+    spend(work->game->engine, WORK_TO_COMPARE * (to - from));
     for (size_t start = from, end; start < to && process_ok(work->game); start = end) {
         bool alone = !has_ranges(about) || order[start].value == ABSENT;
         end = alone && start > from ? start : end_of_run(work, column, start, to);
@@ -256,12 +256,12 @@ static size_t count_rows(tabling *work) {
  * that are left settle a hand's total, but to say "11 or less" saves listing them. */
 static void shorten(tabling *work, size_t all) {
     process *game = work->game;
-    uint64_t until = game->work + WORK_TO_SHORTEN;
+    uint64_t until = game->engine->work + WORK_TO_SHORTEN;
     bool affordable = work->cases.nodes.count * work->columns.count * WORK_TO_COMPARE * 8 < WORK_TO_SHORTEN;
     size_t fewest = affordable ? count_rows(work) : 0;
     for (size_t before = SIZE_MAX; fewest && fewest < before;) {
         before = fewest;
-        for (size_t tried = all; tried-- > 0 && game->work < until && process_ok(game);) {
+        for (size_t tried = all; tried-- > 0 && game->engine->work < until && process_ok(game);) {
             size_t kept = work->columns.count;
             bool is_back = tried >= kept;
             if (!tried || (is_back && work->columns.items[tried]->rank < RANK_VARIABLE)) {
@@ -345,9 +345,9 @@ bool describe_strategy(position_cursor *here, double tolerance, best_answer *out
         if (table.aim != CHOOSE_AS_USUAL) {
             tabling work = {here, game, .table = &table};
             make_table(&work, sqrt(tolerance));
-            if (game->state == RUN_OVER_BUDGET) {
+            if (game->engine->state == RUN_OVER_BUDGET) {
                 table = (strategy_table){table.choice, table.aim, .too_large = true};
-                game->state = RUN_DONE;
+                game->engine->state = RUN_DONE;
             }
             intern_free(&work.seen);
             LIST_FREE(&work.seen_answers);

@@ -166,23 +166,22 @@ static bool push(heaviest *rough, int32_t state) {
     return spend(rough->loop->engine, 1 + count / 3);
 }
 
-static bool mark_if_closed(void *user, const int32_t *members, size_t count, const int32_t *places) {
+static void mark_if_closed(void *user, const int32_t *members, size_t count, const int32_t *places) {
     heaviest *rough = user;
     for (size_t member = 0; member < count; member++) {
         edge_range edges = rough->graph.nodes.items[members[member]];
         if (rough->states.items[members[member]].stage != STAGE_KEPT || !rough->states.items[members[member]].whole) {
-            return true;
+            return;
         }
         for (size_t i = edges.first; i < edges.end; i++) {
             if (places[rough->graph.targets.items[i]] < 0) {
-                return true;
+                return;
             }
         }
     }
     for (size_t member = 0; member < count; member++) {
         rough->states.items[members[member]].stage = STAGE_TRAPPED;
     }
-    return true;
 }
 
 /* Pushes each state that holds enough, the old ones and then the new. False if there was none. */
