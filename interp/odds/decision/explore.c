@@ -149,11 +149,12 @@ _Static_assert(STEERING_INSTRUCTIONS == 16, "an instruction that steers needs a 
 static int32_t carry_out(explorer *search) {
     position_cursor *here = search->here;
     process *game = search->game;
+    odds_engine *engine = game->engine;
     const program *code = game->code;
     position_frame *call = position_top(here);
     const function *body = body_of(here, call);
     word *registers = registers_of(here);
-    for (; process_ok(game); game->engine->work++) {
+    for (; engine_ok(engine); engine->work++) {
         const instruction *op = &body->code[call->at];
         switch (op->op) {
         case OP_MOVE:
@@ -175,8 +176,7 @@ static int32_t carry_out(explorer *search) {
             return return_value(here, operand_value(code, registers, op->a));
         case OP_FAIL:
         case OP_REFUSE:
-            engine_fail(search->game->engine, machine_fail(search->game->vm, body_of(here, call), call->at,
-                                                           operand_value(code, registers, op->a)));
+            engine_fail(engine, machine_fail(game->vm, body, call->at, operand_value(code, registers, op->a)));
             return NODE_UNKNOWN;
         case OP_NEXT_DIE:
             take_next_die(search, op);
@@ -191,10 +191,15 @@ static int32_t carry_out(explorer *search) {
         case OP_MEAN:
             return is_left_to_engine(search, op) ? meet_dice(search) : call_function(search, op);
         default:
-            if (has_aim(search->game, op)) {
+            if (instruction_compares(op->op)) { /* These are most of what is run, and too small to be worth a call. */
+                registers[op->a] = instruction_compare(op->op, operand_value(code, registers, op->b),
+                                                       operand_value(code, registers, op->c));
+            } else if (has_aim(game, op)) {
                 return ARRIVED;
+            } else {
+                engine_fail(engine, machine_step(game->vm, body, call->at, registers));
             }
-            engine_fail(search->game->engine, machine_step(game->vm, body, call->at++, registers));
+            call->at++;
         }
     }
     return NODE_UNKNOWN;

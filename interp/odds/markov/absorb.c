@@ -39,6 +39,7 @@ static void solve_cycle(absorption *work, const int32_t *members, size_t count, 
                                           denominator_value(engine, chance->denominator));
         }
         weight_to_fraction(engine, &weights[members[member]], linear_value(&work->cycle, member));
+        leaves = leaves && spend_on_fraction(engine, linear_value(&work->cycle, member));
     }
     leaves = leaves && linear_solve(&work->cycle);
     for (size_t i = 0; i < count && engine_ok(engine); i++) {
