@@ -8,17 +8,17 @@
 #include <string.h>
 
 enum {
-    USUAL_WORK = 200000000 / WORK_DIVISOR,
+    USUAL_WORK_PER_STEP = 10, /* Of the steps that a roll may take. */
     SHARE_FOR_MOMENTS = 4,
 
     /* A chance() counts towards the machine's steps, so that an endless loop around one stops as soon as any other. */
     STEPS_TO_ASK = 10,
     WORK_IN_A_STEP = 8,
-    MOST_STEPS_CHARGED = MOST_STEPS / 16,
+    FEWEST_ASKED_IN_A_RUN = 16, /* However costly each of them is. */
 };
 
 uint64_t usual_work(const odds_engine *engine) {
-    double work = USUAL_WORK * (engine->options.budget > 0 ? engine->options.budget : 1);
+    double work = (double)MOST_STEPS * USUAL_WORK_PER_STEP * (engine->options.budget > 0 ? engine->options.budget : 1);
     return work < (double)INT64_MAX ? (uint64_t)work + 1 : INT64_MAX;
 }
 
@@ -57,7 +57,8 @@ static run_status answer_hook(void *user, const function *body, int32_t at, cons
         report_budget(engine, body->places[at]);
     }
     uint64_t steps = engine->work / WORK_IN_A_STEP;
-    engine->vm->steps += STEPS_TO_ASK + (steps < MOST_STEPS_CHARGED ? steps : MOST_STEPS_CHARGED);
+    uint64_t most = MOST_STEPS / FEWEST_ASKED_IN_A_RUN;
+    engine->vm->steps += STEPS_TO_ASK + (steps < most ? steps : most);
     return question_end(engine, lent);
 }
 

@@ -117,7 +117,7 @@ run_status fault_too_deep(machine *vm, const function *body, int32_t at) {
 }
 
 run_status fault_too_long(machine *vm, const function *body, int32_t at) {
-    run_status result = fault(vm, body, at, "has not ended after %d million steps", MOST_STEPS / MILLION);
+    run_status result = fault(vm, body, at, "has not ended after %u million steps", MOST_STEPS / MILLION);
     if (body->code[at].op == OP_TAIL_CALL && vm->code->functions.items[body->code[at].b].effects & EFFECT_RECURS) {
         return explained(vm, result, "This is usually endless recursion: a rule that calls itself, and never stops.",
                          "give it a case that returns without calling itself.");

@@ -9,7 +9,7 @@
 enum { ALIGNMENT = 8, SMALLEST_BLOCK = 4096, LARGEST_BLOCK = 1 << 15 };
 
 /* With a block for each object, AddressSanitizer sees an overrun of any, and a test can fail the making of each. */
-#if defined(__SANITIZE_ADDRESS__) || defined(FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+#ifdef ARENA_BLOCK_FOR_EACH
 enum { SHARES_BLOCKS = false };
 #else
 enum { SHARES_BLOCKS = true };

@@ -7,10 +7,8 @@
 /* Words beyond this, either way, are free to stand for things that are not numbers. */
 #define LARGEST_NUMBER INT64_C(9000000000000000000)
 
-/* A fuzzer sets this, so that an endless loop is refused in a moment and whatever is still slow is a finding. */
-#ifndef WORK_DIVISOR
-#define WORK_DIVISOR 1
-#endif
+/* Loop passes, calls and dice, in one roll, trial or command. The budget for exact odds is in proportion to it. */
+extern const uint32_t MOST_STEPS;
 
 enum {
     MOST_FILE_BYTES = 16 << 20,
@@ -31,8 +29,7 @@ enum {
     MOST_ANSWERS = 10000,  /* That one choice offers. */
     MOST_UNITS = 100000,
     MOST_CALL_DEPTH = 1000,
-    MOST_STEPS = 20000000 / WORK_DIVISOR, /* Loop passes, calls and dice, in one roll, trial or command. */
-    MOST_CASCADE = 1000,                  /* Checks that one unit takes in one resolve, and "become"s in one check. */
+    MOST_CASCADE = 1000, /* Checks that one unit takes in one resolve, and "become"s in one check. */
     MOST_SWEEP_CASES = 100000,
     MOST_SIMULATED_OUTCOMES = 1000000,
     MOST_TEXT_BYTES = 1 << 20,    /* In a text that a rule builds. */

@@ -1,6 +1,7 @@
 #include "tests/fuzz/probe.h"
 
 #include "interp/api/bundled.h"
+#include "lang/base/limits.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -8,6 +9,9 @@
 #include <utf8proc.h>
 
 enum { MOST_BUNDLED = 64, DELETE = 0x7F, FIRST_AFTER_CONTROLS = 0xA0 };
+
+/* An endless loop is refused in a moment, so whatever is still slow is a finding. */
+const uint32_t MOST_STEPS = 40000;
 
 void broken(const char *promise, const char *evidence) {
     fprintf(stderr, "BROKEN: %s\n%.3000s\n", promise, evidence);

@@ -5,6 +5,7 @@
 #include "interp/sim/sim.h"
 #include "interp/vm/setup.h"
 #include "lang/analysis/analyse.h"
+#include "lang/base/limits.h"
 #include "lang/compile/compile.h"
 #include "tests/support/invent.h"
 #include "tests/support/suite.h"
@@ -15,6 +16,10 @@
 #include <stdio.h>
 
 enum { USUAL_SEEDS = 80, MOST_PATHS = 6000, TRIALS = 2000 };
+
+/* Some of these rules never end, and this finds that out sooner than the usual limit. */
+const uint32_t MOST_STEPS = 200000;
+static const double BUDGET = 5;
 
 typedef struct {
     size_t tried, equal, bounded, failed, refused, rounded;
@@ -135,7 +140,7 @@ static bool holds_exact_answer(trial *test, const odds_answer *rough, double wit
 /* Only with scrambled thresholds are rules as small as these ever rounded. */
 static const char *bounds_differ(trial *test, uint64_t seed, score *kept) {
     static const double widths[] = {1e-3, 1e-6, 1e-9};
-    odds_options options = {.budget = 0.05, .scramble = seed * 7, .within = widths[seed % COUNT_OF(widths)]};
+    odds_options options = {.budget = BUDGET, .scramble = seed * 7, .within = widths[seed % COUNT_OF(widths)]};
     odds_engine *engine = odds_engine_new(test->vm, &options);
     REQUIRE(engine);
     odds_answer rough;
@@ -184,7 +189,7 @@ static void try_ruleset(const char *text, size_t length, uint64_t seed, score *k
         trial test = {.vm = machine_new(code, &found), .question = code->entries.rules[question->index].call};
         REQUIRE(test.vm && setup_game(test.vm, NULL, 0) == RUN_DONE);
         odds_engine *engine =
-            odds_engine_new(test.vm, &(odds_options){.budget = 0.05, .scramble = seed % 2 ? seed : 0});
+            odds_engine_new(test.vm, &(odds_options){.budget = BUDGET, .scramble = seed % 2 ? seed : 0});
         REQUIRE(engine);
         mpq_inits(test.chance, test.slack, NULL);
         difference = find_difference(&test, engine, seed, kept);
