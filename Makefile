@@ -27,7 +27,7 @@ COMMAND_OBJECTS := $(COMMAND_SOURCES:%.c=$(BUILD)/%.o)
 SUPPORT_OBJECTS := $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
 SUITES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 
-.PHONY: all help library web site suites test quick test-web sanitize tsan fuzz fuzzers bench clean \
+.PHONY: all help library web site suites test quick test-web instrumented sanitize tsan fuzz fuzzers bench clean \
 	lint lint-format lint-tidy lint-layers lint-scripts lint-web install uninstall dist deb
 .SUFFIXES:
 .SECONDARY:
@@ -159,13 +159,15 @@ $(BUILD)/site/service-worker.js: $(BUILD)/tools/interp/web/site/build.cjs $(BUIL
 
 BROWSER_TESTS := $(patsubst %.ts,$(BUILD)/tools/%.cjs,$(wildcard tests/web/*$(ONLY)*.test.ts))
 RUN_NATIVE := BUILD=$(BUILD) tests/run
-RUN_BROWSER := $(NODE) --test --test-concurrency=1 --test-reporter=tap $(BROWSER_TESTS)
+# A browser often waits for its next frame, so three of them fill two cores.
+RUN_BROWSER := $(NODE) --test --test-concurrency=$$(($$(nproc) * 3 / 2)) --test-reporter=tap $(BROWSER_TESTS)
 RUN_INSTALL := BUILD=$(BUILD) python3 -m unittest discover -s tests/install
 
 suites: $(SUITES)
 
+# Every suite is linked again after any change, and lld does that in a fraction of the time.
 $(SUITES): %: %.o $(BUILD)/support.a $(BUILD)/core.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ -lcunit $(LIBRARY_LIBS) -lm
+	$(CC) $(CFLAGS) -fuse-ld=lld $(LDFLAGS) -pthread -o $@ $^ -lcunit $(LIBRARY_LIBS) -lm
 
 # libcsv is linked in, so that its allocations fail too.
 $(filter %memory_test,$(SUITES)): LIBRARY_LIBS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free \
@@ -180,34 +182,32 @@ quick: all suites ## rebuilds, and runs the native tests: those that need no bro
 test-web: all site $(BROWSER_TESTS) ## the browser tests; ONLY=WORD narrows them
 	@scripts/tally '$(RUN_BROWSER)'
 
-# One build serves both, because the tests take longer than the compiler. Atomic counters would slow them several
-# times over, so the simulator's threads can garble a line's count, and gcovr then leaves that line out.
-sanitize: ## the native tests under AddressSanitizer and UBSan, which must reach 90% of the lines of lang/ and interp/
-	@mkdir -p $(BUILD)/asan
-	find $(BUILD)/asan -name '*.gcda' -delete
-	$(MAKE) quick BUILD=$(BUILD)/asan CC=gcc \
-		CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all --coverage -fprofile-update=single'
-	gcovr -j "$$(nproc)" --root . --filter lang/ --filter interp/ --fail-under-line 90 --print-summary \
-		--gcov-ignore-parse-errors --output $(BUILD)/asan/coverage.txt $(BUILD)/asan
-
-# This is also where clang compiles every file.
-tsan: ## the tests of simulation, which has threads, under ThreadSanitizer
-	$(MAKE) quick BUILD=$(BUILD)/tsan CC=clang CFLAGS='-O1 -gline-tables-only -fsanitize=thread' ONLY=sim
-
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzzer.c))
-FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 600
 
+fuzzers: $(FUZZERS)
+
 $(FUZZERS): %: %.o $(BUILD)/tests/fuzz/probe.o $(BUILD)/tests/fuzz/mutate.o $(BUILD)/tests/support/verify.o $(BUILD)/core.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -pthread -o $@ $^ $(LIBRARY_LIBS) -lm
+	$(CC) $(CFLAGS) -fuse-ld=lld $(LDFLAGS) -fsanitize=fuzzer -pthread -o $@ $^ $(LIBRARY_LIBS) -lm
 
-fuzzers:
-	$(MAKE) $(FUZZERS:$(BUILD)/%=$(BUILD)/fuzz/%) BUILD=$(BUILD)/fuzz CC='$(FUZZ_CC)' \
-		CPPFLAGS='-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION -DWORK_DIVISOR=500' \
-		CFLAGS='-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+# One build by clang serves the sanitizers, the count of lines reached, and the fuzzers.
+INSTRUMENTS := -fsanitize=address,undefined -fno-sanitize-recover=all -fprofile-instr-generate -fcoverage-mapping \
+	-fsanitize-coverage=inline-8bit-counters,pc-table
+# Its frames are several times as large, and the deepest rules that are allowed need the room.
+WITH_INSTRUMENTS := ulimit -s 32768 && BUILD=$(BUILD)/asan
 
-fuzz: fuzzers ## each way in, under libFuzzer for FUZZ_SECONDS (600); with 0, a short pass from a fixed seed
-	BUILD=$(BUILD) tests/fuzz/run $(FUZZ_SECONDS) $(ONLY)
+instrumented:
+	$(MAKE) all suites fuzzers BUILD=$(BUILD)/asan CC=clang CPPFLAGS=-DARENA_BLOCK_FOR_EACH \
+		CFLAGS='-O1 -gline-tables-only $(INSTRUMENTS)'
+
+sanitize: instrumented ## the native tests under AddressSanitizer and UBSan, which must reach 90% of the lines
+	$(WITH_INSTRUMENTS) scripts/check-coverage 90 tests/run
+
+fuzz: instrumented ## each way in, under libFuzzer for FUZZ_SECONDS (600); with 0, a short pass from a fixed seed
+	$(WITH_INSTRUMENTS) tests/fuzz/run $(FUZZ_SECONDS) $(ONLY)
+
+tsan: ## the tests of simulation, which has threads, under ThreadSanitizer
+	$(MAKE) quick BUILD=$(BUILD)/tsan CC=clang CFLAGS='-O1 -gline-tables-only -fsanitize=thread' ONLY=sim
 
 bench: all web $(BUILD)/tools/tests/web/bench.cjs ## each speed beside its peer, then the page's response to a touch
 	$(NODE) $(BUILD)/tools/tests/web/bench.cjs
@@ -215,7 +215,7 @@ bench: all web $(BUILD)/tools/tests/web/bench.cjs ## each speed beside its peer,
 
 # ---- Linters ----
 
-C_FILES = $(shell find lang interp tests examples -name node_modules -prune -o -name '*.[ch]' -print | sort)
+C_FILES := $(shell find lang interp tests examples -name node_modules -prune -o -name '*.[ch]' -print | sort)
 scripts_in = $(shell grep -rIlE --exclude-dir=node_modules '^.!/.*\b($(1))$$' .ci scripts tests packaging)
 PYTHON_FILES = $(sort $(call scripts_in,python3) $(shell find scripts tests -name '*.py'))
 
@@ -238,9 +238,17 @@ lint-web: $(NODE_MODULES)
 	@$(NODE_BIN)/eslint -c interp/web/eslint.config.js $(WEB_FILES)
 	@$(NODE_BIN)/prettier --log-level warn --config interp/web/package.json --check $(WEB_FILES) interp/web/style/*.css
 
-lint-tidy: $(GRAMMAR)
-	@echo $(filter %.c,$(C_FILES)) | xargs -n 1 | xargs -P "$$(nproc)" -I FILE \
-		clang-tidy --quiet FILE -- -std=c11 $(INCLUDES) $(LIBXML_INCLUDES) -Iinterp -fno-caret-diagnostics
+# The analyser takes seconds for each file, so a file that has passed is left until it or a header changes.
+TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.passed,$(filter %.c,$(C_FILES)))
+TIDY_FLAGS := -std=c11 $(INCLUDES) $(LIBXML_INCLUDES) -Iinterp
+
+lint-tidy: $(TIDIED)
+
+$(BUILD)/tidy/%.passed: %.c .clang-tidy | $(GRAMMAR)
+	@mkdir -p $(@D)
+	clang-tidy --quiet $< -- $(TIDY_FLAGS) -fno-caret-diagnostics
+	@$(CC) $(TIDY_FLAGS) -MM -MP -MT $@ -o $(@:.passed=.d) $<
+	@touch $@
 
 # ---- Installing and packaging ----
 
@@ -271,4 +279,4 @@ clean: ## removes the build folder
 	rm -rf $(BUILD)
 
 -include $(patsubst %.o,%.d,$(LIBRARY_OBJECTS) $(COMMAND_OBJECTS) $(SUPPORT_OBJECTS) $(WASM_OBJECTS))
--include $(SUITES:=.d) $(wildcard $(BUILD)/tests/fuzz/*.d)
+-include $(SUITES:=.d) $(TIDIED:.passed=.d) $(wildcard $(BUILD)/tests/fuzz/*.d)

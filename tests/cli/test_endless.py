@@ -170,6 +170,7 @@ class Endless(MusterTest):
         rows = {row["value"]: row["low"] if "low" in row else F(row["chance"]) for row in case["outcomes"]}
         for value, chance in chances.items():
             self.assertTrue(-1e-14 <= chance - rows[value] <= unknown + 1e-14, (arguments, value, rows[value]))
+        return case
 
     def test_exploding_dice(self):
         mean, variance = exploding(6)
@@ -219,7 +220,8 @@ class Endless(MusterTest):
         self.assertEqual(self.case("paths", "n=80")["mean"], "23416728348467685")
 
     def test_branching_recursion_counts_trees(self):
-        self.holds({str(n + 1): comb(2 * n, n) // (n + 1) * 5 ** (n + 1) / 6 ** (2 * n + 1) for n in range(6)}, "hydra")
+        trees = {str(n + 1): comb(2 * n, n) // (n + 1) * 5 ** (n + 1) / 6 ** (2 * n + 1) for n in range(6)}
+        self.assertFalse({"mean", "mean_decimal", "sd_decimal"} & set(self.holds(trees, "hydra")))
 
     def test_scenarios(self):
         waits = [geometric(F(6 - armour, 6)) for armour in (1, 2, 3)]
@@ -233,7 +235,7 @@ class Endless(MusterTest):
         self.assertEqual([row["chance"] for row in parts["odd"]["outcomes"]], ["1/2", "1/2"])
 
     def test_no_mean_is_given_that_is_not_known(self):
-        for text in ["round_down(d6! / 2)", "d6! * d6!", "max(d6!, d8!)", "hydra"]:
+        for text in ["round_down(d6! / 2)", "d6! * d6!", "max(d6!, d8!)"]:
             self.assertFalse({"mean", "mean_decimal", "sd_decimal"} & set(self.case(text)), text)
 
     def test_never_ending_is_its_own_figure(self):

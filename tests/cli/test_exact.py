@@ -2,7 +2,7 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations, product
-from math import comb, factorial
+from math import comb, factorial, lcm
 
 from support import MusterTest
 
@@ -12,12 +12,19 @@ def die(faces):
     return {face: Fraction(count, len(faces)) for face, count in Counter(faces).items()}
 
 
+def in_ways(odds):
+    """Whole numbers over one denominator, which multiply far quicker than fractions."""
+    out_of = lcm(*(chance.denominator for chance in odds.values()))
+    return {value: chance.numerator * out_of // chance.denominator for value, chance in odds.items()}, out_of
+
+
 def combined(first, second, how=lambda a, b: a + b):
+    (first, left), (second, right) = in_ways(first), in_ways(second)
     result = Counter()
     for a, p in first.items():
         for b, q in second.items():
             result[how(a, b)] += p * q
-    return result
+    return Counter({value: Fraction(ways, left * right) for value, ways in result.items()})
 
 
 def total(each, count):

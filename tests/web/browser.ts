@@ -25,17 +25,18 @@ export function findProgram(name: string, setting: string): string {
   return found;
 }
 
-export function launchOptions(): LaunchOptions {
+export function launchOptions(executablePath = findProgram("chromium", "CHROMIUM")): LaunchOptions {
   return {
-    executablePath: findProgram("chromium", "CHROMIUM"),
+    executablePath,
     // Chromium cannot use its sandbox as root.
     chromiumSandbox: process.getuid?.() !== 0,
     args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
   };
 }
 
+/** The shell is Chromium without its windows, each of which takes as long to make as a short test takes to run. */
 export function launch(): Promise<Browser> {
-  return chromium.launch(launchOptions());
+  return chromium.launch(launchOptions(findProgram("chromium-headless-shell", "CHROMIUM")));
 }
 
 /** What the command line answers, as JSON. */

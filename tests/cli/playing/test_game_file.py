@@ -15,6 +15,8 @@ from games import GAME, GameTest, checksum
 from support import MUSTER, ROOT, SECONDS
 
 NOBODY = 65534
+# For a process that could not write down the lines that it reached.
+UNCOUNTED = {**os.environ, "LLVM_PROFILE_FILE": os.devnull}
 
 # Each beat changes two records, so half a command would show.
 COUNTING = "game { beats: number }\nunit Drum { taps: number }\nevent beat for Drum {\n taps += 1\n beats += 1\n}"
@@ -180,11 +182,8 @@ class Counting(GameTest):
         self.assertGreaterEqual(self.beats(), 25)
 
     def limited(self, size, *words, stdin=""):
-        # The limit would also cut short the counts that a coverage build writes.
-        with tempfile.TemporaryDirectory() as counts:
-            return subprocess.run([MUSTER, *words], input=stdin, capture_output=True, text=True, cwd=self.folder,
-                                  env={**os.environ, "GCOV_PREFIX": counts},
-                                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)))
+        return subprocess.run([MUSTER, *words], input=stdin, capture_output=True, text=True, cwd=self.folder,
+                              env=UNCOUNTED, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)))
 
     def test_a_write_that_fails_at_any_point(self):
         before = self.contents()
@@ -210,12 +209,12 @@ class Counting(GameTest):
     def as_visitor(self, line):
         """Plays as someone to whom permissions apply, which they do not to root."""
         nobody = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
-        with tempfile.TemporaryDirectory() as counts:
-            os.chmod(counts, 0o777)
-            program = shutil.copyfile(MUSTER, os.path.join(counts, "muster"))
+        with tempfile.TemporaryDirectory() as public:
+            os.chmod(public, 0o755)
+            program = shutil.copyfile(MUSTER, os.path.join(public, "muster"))
             os.chmod(program, 0o755)
             return subprocess.run([program, "play", GAME, line], capture_output=True, text=True, cwd=self.folder,
-                                  env={**os.environ, "GCOV_PREFIX": counts}, **nobody)
+                                  env=UNCOUNTED, **nobody)
 
     def permit(self, file, folder):
         (self.folder / GAME).chmod(file)
