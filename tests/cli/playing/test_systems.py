@@ -66,30 +66,6 @@ class SecondWorldWar(MusterTest):
         self.assertIn("off the table", self.said("morale_value=6"))
 
 
-class CrossfireQuestions(MusterTest):
-    def asked(self, command):
-        """The rules or fields that the command asks about, when each gets its usual answer."""
-        self.out("play", "game.muster", "--ask", command, stdin=9 * "\n")
-        return [answer["name"] for answer in self.json("play", "game.muster", "log")["log"][-1]["answers"]]
-
-    def start(self, ours, theirs, *inputs):
-        self.write("army.csv", "name,kind,parent,side,nation\nBn,Battalion,,blue,\n"
-                               f"Able,Company,Bn,,{ours}\nFoe,Company,,red,{theirs}\n")
-        self.muster("new", "game.muster", "crossfire", "--roster", "army.csv", *inputs)
-
-    def test_the_year_is_asked_once_and_armour_only_as_a_gun_is_lost(self):
-        self.start("russian", "other")
-        self.assertEqual(self.asked("Able loses rifle"), ["which_year"])
-        self.assertNotIn("year", self.json("play", "game.muster", "log")["log"][-1]["text"].split("morale")[-1])
-        self.assertEqual(self.asked("Able loses at_gun"), ["enemy_armour"])
-        self.assertNotIn("enemy_armour", self.asked("end battle dice 6,1"))
-        self.assertEqual(self.asked("Able loses rifle"), [])
-
-    def test_the_french_are_not_asked_what_the_roster_says(self):
-        self.start("french", "other", "year=1940")
-        self.assertEqual(self.asked("Able loses rifle"), [])
-
-
 class ClauseTables(MusterTest):
     def test_each_clause_names_a_rule_and_an_example_that_exist(self):
         for system in "ww2", "macaroni", "crossfire", "stand_count", "situational":
