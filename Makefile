@@ -197,7 +197,7 @@ INSTRUMENTS := -fsanitize=address,undefined -fno-sanitize-recover=all -fprofile-
 WITH_INSTRUMENTS := ulimit -s 32768 && BUILD=$(BUILD)/asan
 
 instrumented:
-	$(MAKE) all suites fuzzers BUILD=$(BUILD)/asan CC=clang CPPFLAGS=-DARENA_BLOCK_FOR_EACH \
+	$(MAKE) all suites fuzzers BUILD=$(BUILD)/asan CC=clang CPPFLAGS=-DARENA_BLOCK_FOR_EACH LDFLAGS=-no-pie \
 		CFLAGS='-O1 -gline-tables-only $(INSTRUMENTS)'
 
 sanitize: instrumented ## the native tests under AddressSanitizer and UBSan, which must reach 90% of the lines

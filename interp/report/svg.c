@@ -142,7 +142,7 @@ void svg_text(report *out, double x, double y, svg_lettering style, const char *
     }
     buffer_format(&out->text, " fill=\"%s\"%s%s>", style.colour ? style.colour : SVG_INK, anchors[style.anchor],
                   style.bold ? " font-weight=\"bold\"" : "");
-    size_t columns = (size_t)(style.most_width / (size * LETTER_WIDTH) + 0.01);
+    size_t columns = (size_t)(fmax(style.most_width, 0) / (size * LETTER_WIDTH) + 0.01);
     if (style.most_width > 0 && text_width(text) > columns) {
         put_fitted(out, text, columns);
     } else {

@@ -153,7 +153,8 @@ int database_write(game_file *file, statement_name name, const row *values) {
 
 int database_write_records(game_file *file, const muster_record *records, size_t count) {
     int result = SQLITE_OK;
-    for (const muster_record *each = records; !result && each != records + count; each++) {
+    for (size_t i = 0; !result && i < count; i++) {
+        const muster_record *each = &records[i];
         row values = {.texts = {each->name, each->text}, .text_count = each->text ? 2 : 1, .checked = each->text};
         result = database_write(file, each->text ? WRITE_STATE : DELETE_STATE, &values);
     }

@@ -12,6 +12,7 @@ from . import manual, programs, rules
 from .job import ROOT, Job, Tally
 
 MOST_LINES_SHOWN = 60
+JOBS = (os.cpu_count() or 1) + 1  # Some tests spend their time waiting for the disk.
 
 
 def attempt(job: Job) -> Tally:
@@ -33,7 +34,7 @@ def main() -> int:
     parser.add_argument("words", nargs="*", help="run only the files whose paths hold one of these")
     built = os.environ.get("MUSTER") or ROOT / os.environ.get("BUILD", "build") / "muster"
     parser.add_argument("--build", type=Path, default=Path(built).parent, help="the folder that holds muster")
-    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="how many files to run at once")
+    parser.add_argument("--jobs", type=int, default=JOBS, help="how many files to run at once")
     options = parser.parse_args()
     muster = options.build.resolve() / "muster"
     chosen = [job for kind in (programs, manual, rules) for job in kind.jobs(muster)

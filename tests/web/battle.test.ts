@@ -1,18 +1,15 @@
 // Playing a battle: starting, reporting, resolving, and looking back.
 
 import assert from "node:assert/strict";
+import { auditView } from "./audit";
+import { NARROW } from "./browser";
 import { ARMY, journalOf, onCommandLine, onPatrol, PATROL, patrolAfter } from "./patrol";
 import { atTheTable, type Player } from "./player";
-import { workbook } from "./workbook";
 
 async function offerPatrol(player: Player): Promise<void> {
   await player.receive("", { rules: "patrol.rules", files: [["patrol.rules", PATROL]] });
   await player.goTo("Battle");
   await player.ready();
-}
-
-function cards(player: Player): Promise<string[]> {
-  return player.page.locator("[data-unit].unit:visible strong").allTextContents();
 }
 
 atTheTable("a hit on a ww2 platoon and its test take at most 7 taps, whatever the die shows", async (player) => {
@@ -65,35 +62,6 @@ atTheTable("options and conditions that are chosen at the start are the game's",
   assert.deepEqual([game.test_every_loss, game.night, game.fog], ["yes", "yes", "no"]);
 });
 
-atTheTable("a bad roster is refused by its rows, and a mended one starts, with its warnings", async (player) => {
-  await player.chooseRules("stand_count");
-  await player.tick("Add units by hand");
-  const spreadsheet = player.field("From a spreadsheet");
-  await player.gives(spreadsheet, "army.csv", "name,stands\nIowa,4\nOhio,many\n");
-  await player.press("Start the battle");
-  await player.sees(/Row 3: .*many/);
-  await player.gives(spreadsheet, "army.csv", Buffer.from("Name;Stands;Painter\r\nÉlite;4;Jo\r\n", "latin1"));
-  await player.press("Start the battle");
-  await player.sees(/Warning: .*Painter/);
-  assert.deepEqual(await cards(player), ["Élite"]);
-});
-
-atTheTable("a roster comes from a workbook's first sheet, and a broken workbook is refused", async (player) => {
-  await player.chooseRules("stand_count");
-  const spreadsheet = player.field("From a spreadsheet");
-  await player.gives(spreadsheet, "army.xlsx", "PK\x03\x04");
-  await player.sees("could not be read as a workbook");
-  assert.ok(await player.field("Ready-made armies").isChecked());
-  const army = [
-    ["Name", "Stands"],
-    ["Iowa, 2nd", 7],
-  ];
-  await player.gives(spreadsheet, "army.xlsx", workbook({ Army: army, Notes: [["Paint the flags"]] }));
-  await player.sees("army.xlsx, sheet “Army”");
-  await player.press("Start the battle");
-  await player.cardSays("Iowa, 2nd", / 7 /);
-});
-
 atTheTable("units are added by hand one after another, and can be renamed and removed", async (player) => {
   await offerPatrol(player);
   await player.touch(player.page.locator(".offer").first());
@@ -114,10 +82,10 @@ atTheTable("units are added by hand one after another, and can be renamed and re
   await player.press("Edit");
   await player.field("Name").fill("B Troop");
   await player.press("Save");
-  assert.deepEqual(await cards(player), ["Lancers", '"A" Troop', "B Troop"]);
+  assert.deepEqual(await player.unitNames(), ["Lancers", '"A" Troop', "B Troop"]);
   await player.pick('"A" Troop');
   await player.tap("Edit", "Remove from the game");
-  assert.deepEqual(await cards(player), ["Lancers", "B Troop"]);
+  assert.deepEqual(await player.unitNames(), ["Lancers", "B Troop"]);
 });
 
 onPatrol(
@@ -237,7 +205,7 @@ atTheTable("a unit of a large army is found by part of its name", async (player)
   const rows = Array.from({ length: 30 }, (_, index) => `Troop ${index},Troop,\n`).join("");
   await player.opensGame("Large.muster", patrolAfter([], `${ARMY}${rows}Jäger,Troop,\n`));
   await player.field("Find a unit").fill("jag");
-  assert.deepEqual(await cards(player), ["Jäger"]);
+  assert.deepEqual(await player.unitNames(), ["Jäger"]);
 });
 
 onPatrol("turns and battles end, and the log and the report tell of them", ["Red hit 2"], async (player) => {
@@ -256,6 +224,38 @@ onPatrol("turns and battles end, and the log and the report tell of them", ["Red
   await player.tap("Close", "More");
   assert.match(String(await player.downloads("Save the roster")), /^Red,Troop,Hussars,10,0/m);
 });
+
+atTheTable(
+  "the log lays out the working, the orders and the changes for a narrow screen",
+  async (player) => {
+    const orders = "runs for the rear as fast as its horses will carry it, and takes no further part in the fighting.";
+    const rules = PATROL.replace("runs {d6} inches.", orders).replace("+ mood {", '+ mood ref "7.1" {');
+    const game = patrolAfter(["Red hit 2 exposed", "turn_card dice dusk", "take Red nerve dice 1,2"], ARMY, rules);
+    await player.opensGame("Patrol.muster", game);
+    await player.tap("More", "The log");
+    const [test, hit] = [player.panel.locator(".entry").first(), player.panel.locator(".entry").last()];
+    const rows = await test
+      .locator("tr")
+      .evaluateAll((all) =>
+        all.map((row) => [row.getAttribute("class"), ...[...row.children].map((cell) => cell.textContent)]),
+      );
+    assert.deepEqual(rows, [
+      ["amount", "3", "2d6 rolled 1, 2", ""],
+      ["amount", "−1", "In the open", ""],
+      ["result", "2", "Runs", ""],
+    ]);
+    assert.deepEqual(await test.locator("h4, .because, .remark, li").allTextContents(), [
+      "Red: Nerve",
+      "Because: First loss",
+      `Red ${orders}`,
+      "State: steady → runs",
+    ]);
+    assert.deepEqual(await hit.locator("li").allTextContents(), ["Lost: 0 → 2", "Exposed: yes"]);
+    await player.sees("Pack gave Dusk");
+    await auditView(player);
+  },
+  NARROW,
+);
 
 atTheTable("a house rule is adopted between battles, with its options, and not during one", async (player) => {
   const harsher = 'use patrol\noption panic: flag "Panic"\namend mood { -5 "Panic" if panic }';

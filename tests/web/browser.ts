@@ -15,6 +15,7 @@ export const PAGE_URL = pathToFileURL(PAGE_FILE).href;
 export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 180_000);
 
 export const PHONE: BrowserContextOptions = { viewport: { width: 375, height: 667 }, isMobile: true, hasTouch: true };
+export const NARROW: BrowserContextOptions = { ...PHONE, viewport: { width: 320, height: 568 } };
 export const DESKTOP: BrowserContextOptions = { viewport: { width: 1280, height: 800 } };
 
 /** `setting` is a variable of the environment that may give its path. */

@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { PHONE } from "./browser";
+import { auditView } from "./audit";
+import { NARROW, PHONE } from "./browser";
 import { journalOf, onCommandLine, onPatrol, PATROL, patrolAfter } from "./patrol";
 import { asNewPlayer, atTheTable, type Player } from "./player";
 
@@ -227,3 +228,26 @@ atTheTable("names from a stranger's game stay text", async (player) => {
     await look();
   }
 });
+
+atTheTable(
+  "a game whose own rules have a mistake says so each time that it is opened, and plays on",
+  async (player) => {
+    const summary = player.page.getByText("This game’s rules may have a mistake");
+    await player.opensGame("Patrol.muster", patrolAfter());
+    await player.sees("Tap a unit to say what happened to it.");
+    assert.equal(await summary.count(), 0);
+
+    await player.tap("More", "All games");
+    await player.opensGame("Old.muster", readFileSync("tests/fixtures/more_games/newer_errors.muster"));
+    await summary.waitFor();
+    await player.reload();
+    await player.touch(summary);
+    await player.sees(/mistakes.rules, line 18: Warning: Lost is a whole number and 50% is a percentage/);
+    await player.sees("this one plays as it always has");
+    assert.equal(await player.page.getByText("give the command").count(), 0);
+    await auditView(player);
+    await player.press("Undo");
+    assert.equal(await summary.count(), 0);
+  },
+  NARROW,
+);

@@ -17,6 +17,10 @@ export class Player extends User {
     return this.page.locator(`button.unit[data-unit=${JSON.stringify(unit)}]`);
   }
 
+  unitNames(): Promise<string[]> {
+    return this.page.locator("[data-unit].unit:visible strong").allTextContents();
+  }
+
   async cardSays(unit: string, words: RegExp): Promise<void> {
     await eventually(async () => assert.match((await this.card(unit).textContent()) ?? "", words));
   }
@@ -26,8 +30,7 @@ export class Player extends User {
     return this.panel.locator(".orders p").allTextContents();
   }
 
-  /** Each outcome on show in the panel, with its exact chance. */
-  /** Those that lead the panel. */
+  /** The outcomes that lead the panel, each with its exact chance. */
   async chances(): Promise<Record<string, string>> {
     const pairs = await this.panel
       .locator(".chances")

@@ -1,6 +1,6 @@
-import { execFileSync } from "node:child_process";
+import { strToU8, zipSync } from "fflate";
 
-/** An Excel workbook with a sheet for each of these. Python has a writer of zip files, which Node lacks. */
+/** An Excel workbook with a sheet for each of these. */
 export function workbook(sheets: Record<string, (string | number)[][]>): Buffer {
   const [main, links] = ["spreadsheetml/2006/main", "officeDocument/2006/relationships"].map(
     (schema) => `http://schemas.openxmlformats.org/${schema}`,
@@ -20,8 +20,5 @@ export function workbook(sheets: Record<string, (string | number)[][]>): Buffer 
     parts[`xl/worksheets/sheet${id}.xml`] =
       `<worksheet xmlns="${main}"><sheetData>${rows.map(row).join("")}</sheetData></worksheet>`;
   }
-  const zip = `import json, sys, zipfile
-with zipfile.ZipFile(sys.stdout.buffer, "w", zipfile.ZIP_DEFLATED) as book:
-    for name, text in json.load(sys.stdin).items(): book.writestr(name, text)`;
-  return execFileSync("python3", ["-c", zip], { input: JSON.stringify(parts) });
+  return Buffer.from(zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)]))));
 }
