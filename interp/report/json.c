@@ -75,3 +75,21 @@ void json_decimal(report *out, const char *key, double number) {
 void json_flag(report *out, const char *key, bool flag) {
     buffer_put(json_raw(out, key), flag ? "true" : "false");
 }
+
+void json_seed(report *out, uint64_t seed) {
+    buffer_format(json_raw(out, "seed"), "\"%llu\"", (unsigned long long)seed);
+}
+
+void json_texts(report *out, const char *key, const char *const *texts, size_t count) {
+    json_open_array(out, key);
+    for (size_t i = 0; i < count; i++) {
+        json_text(out, NULL, texts[i]);
+    }
+    json_close(out);
+}
+
+void json_open_labelled(report *out, const char *key, const char *name, const char *label) {
+    json_open_object(out, NULL);
+    json_text(out, key, name);
+    json_text(out, "label", label);
+}

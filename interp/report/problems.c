@@ -116,12 +116,7 @@ static void write_csv(const problem *found, buffer *text) {
     buffer_format(text, "%s,", level_name(found));
     put_csv(text, found->file ? found->file : "");
     buffer_format(text, ",%d,%d,", found->line, found->column);
-    put_csv(text, found->message);
-    buffer_put(text, ",");
-    put_csv(text, found->detail ? found->detail : "");
-    buffer_put(text, ",");
-    put_csv(text, found->advice ? found->advice : "");
-    buffer_put(text, "\n");
+    put_csv_line(text, (const char *[]){found->message, found->detail, found->advice}, 3);
 }
 
 void report_problems(const problems *list, report *out) {

@@ -28,6 +28,11 @@ void report_finish(report *out) {
     out->text.failed = failed;
 }
 
+void report_free_arena(report *out, arena *scratch) {
+    out->text.failed |= scratch->failed;
+    arena_free(scratch);
+}
+
 void report_style(report *out, text_style style) {
     static const char *const codes[] = {
         [STYLE_PLAIN] = "\033[0m",    [STYLE_BOLD] = "\033[1m",       [STYLE_DIM] = "\033[2m",
@@ -44,11 +49,24 @@ void report_text(report *out, const char *text) {
 }
 
 void report_styled(report *out, text_style style, const char *text) {
-    if (*text) {
+    if (*text && style != STYLE_PLAIN) {
         report_style(out, style);
         report_text(out, text);
         report_style(out, STYLE_PLAIN);
+    } else {
+        report_text(out, text);
     }
+}
+
+void report_line(report *out, text_style style, const char *format, ...) {
+    buffer line = SHORT_BUFFER;
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&line, format, arguments);
+    va_end(arguments);
+    report_styled(out, style, buffer_text(&line));
+    report_end_line(out);
+    buffer_free_scratch(&line, &out->text);
 }
 
 size_t text_width(const char *text) {
@@ -58,6 +76,10 @@ size_t text_width(const char *text) {
 size_t columns_to_fit(size_t columns, const char *text) {
     size_t width = text_width(text);
     return width > columns ? width : columns;
+}
+
+size_t columns_to_fit_within(size_t columns, const char *text, size_t most) {
+    return text_width(text) <= most ? columns_to_fit(columns, text) : columns;
 }
 
 static void pad(report *out, const char *text, size_t columns) {
@@ -73,6 +95,12 @@ void report_left(report *out, const char *text, size_t columns) {
 void report_right(report *out, const char *text, size_t columns) {
     pad(out, text, columns);
     report_text(out, text);
+}
+
+void report_term(report *out, const char *term, size_t columns) {
+    buffer_put(&out->text, "  ");
+    report_left(out, term, columns);
+    buffer_put(&out->text, "  ");
 }
 
 void report_end_line(report *out) {
@@ -110,8 +138,14 @@ void report_wrapped(report *out, const char *text, size_t indent) {
     report_wrapped_from(out, text, indent, 0);
 }
 
-void report_hanging(report *out, const char *text, size_t indent) {
-    report_wrapped_from(out, text, indent, indent);
+void report_definition(report *out, const char *term, size_t columns, const char *text) {
+    report_term(out, term, columns);
+    report_wrapped_from(out, text, columns + 4, columns + 4);
+}
+
+void report_paragraph(report *out, buffer *words, size_t indent) {
+    report_wrapped(out, buffer_text(words), indent);
+    buffer_free_scratch(words, &out->text);
 }
 
 size_t report_bar(report *out, double share, size_t columns) {

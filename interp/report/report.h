@@ -33,6 +33,7 @@ typedef struct {
 
 bool report_flush(report *out);  /* Sends the text if there is plenty. False once writing has failed. */
 void report_finish(report *out); /* Sends the rest, and frees the buffer but keeps `text.failed`. */
+void report_free_arena(report *out, arena *scratch); /* If it has run out of memory, so has the report. */
 
 /* ---- Text for a terminal. A user's text cannot steer it. ---- */
 
@@ -41,16 +42,21 @@ typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_ERROR, STYLE_WARNING, S
 void report_style(report *out, text_style style); /* Lasts until STYLE_PLAIN. Does nothing without colour. */
 void report_text(report *out, const char *text);
 void report_styled(report *out, text_style style, const char *text);
-void report_left(report *out, const char *text, size_t columns); /* Padded to `columns`. */
+void report_line(report *out, text_style style, const char *format, ...) PRINTF_LIKE(3, 4); /* And ends it. */
+void report_left(report *out, const char *text, size_t columns);                            /* Padded to `columns`. */
 void report_right(report *out, const char *text, size_t columns);
 void report_wrapped(report *out, const char *text, size_t indent); /* Indented lines that fit, each ended. */
-void report_hanging(report *out, const char *text, size_t indent); /* The same, when the line has got that far. */
-void report_wrapped_from(report *out, const char *text, size_t indent, size_t column); /* Or as far as `column`. */
-void report_end_line(report *out);                                                     /* Drops the spaces before it. */
+void report_paragraph(report *out, buffer *words, size_t indent);  /* The same, and frees the words. */
+void report_wrapped_from(report *out, const char *text, size_t indent,
+                         size_t column);                         /* The line has got to `column`. */
+void report_term(report *out, const char *term, size_t columns); /* Padded, with two spaces on each side. */
+void report_definition(report *out, const char *term, size_t columns, const char *text); /* And text beside it. */
+void report_end_line(report *out);                            /* Drops the spaces before it. */
 size_t report_bar(report *out, double share, size_t columns); /* A share of 1 fills them. Gives those it took. */
 size_t text_width(const char *text);
-size_t columns_to_fit(size_t columns, const char *text);        /* `columns`, or the text's width if that is more. */
-bool label_adds_something(const char *name, const char *label); /* Not "Half move" for half_move. */
+size_t columns_to_fit(size_t columns, const char *text); /* `columns`, or the text's width if that is more. */
+size_t columns_to_fit_within(size_t columns, const char *text, size_t most); /* A wider text is left to stick out. */
+bool label_adds_something(const char *name, const char *label);              /* Not "Half move" for half_move. */
 
 /* ---- escape.c: a user's text stays text ---- */
 

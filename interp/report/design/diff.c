@@ -69,24 +69,17 @@ static size_t key_length(const char *row) {
     return bar && !strchr(row, '\n') && bar - row <= WIDEST_KEY ? (size_t)(bar - row) : 0;
 }
 
-static void write_changed_row(const changed_row *row, size_t key_columns, buffer *scratch, report *out) {
-    report_style(out, row->side == AFTER ? STYLE_GOOD : STYLE_ERROR);
+static void write_changed_row(const changed_row *row, size_t key_columns, report *out) {
+    int key = (int)key_length(row->text);
     for (const char *line = row->text; *line;) {
-        size_t length = strcspn(line, "\n");
-        size_t key = key_length(row->text);
-        scratch->length = 0;
-        buffer_put(scratch, row->side == AFTER ? "  + " : "  - ");
-        buffer_add(scratch, line, key);
-        buffer_repeat(scratch, ' ', key ? key_columns - key : 0);
-        buffer_add(scratch, line + key, length - key);
-        report_text(out, buffer_text(scratch));
-        report_end_line(out);
+        int length = (int)strcspn(line, "\n");
+        report_line(out, row->side == AFTER ? STYLE_GOOD : STYLE_ERROR, "  %c %-*.*s%.*s",
+                    row->side == AFTER ? '+' : '-', key ? (int)key_columns : 0, key, line, length - key, line + key);
         line += length + (line[length] == '\n');
     }
-    report_style(out, STYLE_PLAIN);
 }
 
-static void write_changed_rows(const difference *found, buffer *scratch, report *out) {
+static void write_changed_rows(const difference *found, report *out) {
     size_t shown = found->rows.count < MOST_ROWS_SHOWN ? found->rows.count : MOST_ROWS_SHOWN;
     for (size_t first = 0, end; first < shown; first = end) {
         const char *section = found->rows.items[first].section;
@@ -95,11 +88,9 @@ static void write_changed_rows(const difference *found, buffer *scratch, report 
             size_t key = key_length(found->rows.items[end].text);
             key_columns = key > key_columns ? key : key_columns;
         }
-        report_end_line(out);
-        report_styled(out, STYLE_BOLD, section);
-        report_end_line(out);
+        report_line(out, STYLE_BOLD, "\n%s", section);
         for (size_t i = first; i < end; i++) {
-            write_changed_row(&found->rows.items[i], key_columns, scratch, out);
+            write_changed_row(&found->rows.items[i], key_columns, out);
         }
     }
     if (shown < found->rows.count) {
@@ -209,8 +200,10 @@ static void write_parts(const comparison *compared, buffer *scratch, report *out
          part++) {
         report_text(out, "  ");
         report_styled(out, STYLE_BOLD, part->label);
-        report_text(out, part->differs ? "" : part->trials ? ": any difference may be chance" : ": no change");
-        report_end_line(out);
+        report_line(out, STYLE_PLAIN, "%s",
+                    part->differs  ? ""
+                    : part->trials ? ": any difference may be chance"
+                                   : ": no change");
         if (part->differs || part->trials) {
             write_outcomes(part, scratch, out);
         }
@@ -310,15 +303,13 @@ static void write_difference(const difference *found, report *out) {
     buffer scratch = {0};
     for (diff_side side = BEFORE; side < SIDES; side++) {
         report_styled(out, STYLE_DIM, side == BEFORE ? "Before  " : "After   ");
-        report_text(out, found->titles[side]);
-        report_end_line(out);
+        report_line(out, STYLE_PLAIN, "%s", found->titles[side]);
     }
     if (found->given) {
         report_styled(out, STYLE_DIM, "Given   ");
-        report_text(out, found->given);
-        report_end_line(out);
+        report_line(out, STYLE_PLAIN, "%s", found->given);
     }
-    write_changed_rows(found, &scratch, out);
+    write_changed_rows(found, out);
     if (!found->rows.count) {
         buffer_put(&out->text, "\nThe rules are the same.\n");
     } else if (!found->comparisons.count) {

@@ -53,9 +53,7 @@ static void write_odds(report *out, const comparison *compared) {
     json_open_rows(out, "outcomes");
     for (size_t i = 0; i < compared->outcomes.count; i++) {
         const outcome_shift *outcome = &compared->outcomes.items[i];
-        json_open_object(out, NULL);
-        json_text(out, "value", outcome->name);
-        json_text(out, "label", outcome->label);
+        json_open_labelled(out, "value", outcome->name, outcome->label);
         write_shift(out, &outcome->chance);
         json_close(out);
     }
@@ -75,9 +73,7 @@ static void write_comparison(report *out, const comparison *compared, uint64_t s
                                           [INPUTS_NONE] = "defaults",
                                           [INPUTS_USUAL] = "defaults",
                                           [INPUTS_LARGEST] = "largest"};
-    json_open_object(out, NULL);
-    json_text(out, "check", compared->name);
-    json_text(out, "label", compared->label);
+    json_open_labelled(out, "check", compared->name, compared->label);
     json_text(out, "chosen", choices[compared->chosen]);
     if (compared->chosen == INPUTS_LARGEST) {
         json_whole(out, "tried", (long long)compared->tried);
@@ -91,7 +87,7 @@ static void write_comparison(report *out, const comparison *compared, uint64_t s
     }
     if (compared->trials) {
         json_whole(out, "trials", (long long)compared->trials);
-        buffer_format(json_raw(out, "seed"), "\"%llu\"", (unsigned long long)seed);
+        json_seed(out, seed);
     }
     if (compared->parts.count) {
         json_open_object(out, "parts");

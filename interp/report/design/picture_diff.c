@@ -61,22 +61,23 @@ static double furthest(const figure_shift *chance, bool simulated) {
 }
 
 /* It spans the bar before, plus the least and the most that the change may be. Gives where it ends. */
-static double draw_whisker(const figure_shift *chance, svg_box bar, double stretch, report *out) {
+static double draw_whisker(const figure_shift *chance, svg_box bar, double pixels_per_unit, report *out) {
     double middle = bar.y + bar.height / 2;
-    double left = bar.x + fmax(0, chance->side[BEFORE].decimal + chance->change.low) * stretch;
-    double right = bar.x + furthest(chance, true) * stretch;
+    double left = bar.x + fmax(0, chance->side[BEFORE].decimal + chance->change.low) * pixels_per_unit;
+    double right = bar.x + furthest(chance, true) * pixels_per_unit;
     svg_line(out, left, middle, right, middle, SVG_INK);
     svg_line(out, left, middle - WHISKER_END, left, middle + WHISKER_END, SVG_INK);
     svg_line(out, right, middle - WHISKER_END, right, middle + WHISKER_END, SVG_INK);
     return right;
 }
 
-static void draw_pair(const outcome_shift *outcome, svg_box row, double stretch, bool simulated, buffer *text,
+static void draw_pair(const outcome_shift *outcome, svg_box row, double pixels_per_unit, bool simulated, buffer *text,
                       report *out) {
     for (diff_side side = BEFORE; side < SIDES; side++) {
         char percent[PERCENT_BYTES];
         double chance = outcome->chance.side[side].decimal;
-        svg_box bar = {row.x, row.y + row.height / 2 - (side == BEFORE ? BAR_HEIGHT : 0), chance * stretch, BAR_HEIGHT};
+        svg_box bar = {row.x, row.y + row.height / 2 - (side == BEFORE ? BAR_HEIGHT : 0), chance * pixels_per_unit,
+                       BAR_HEIGHT};
         text->length = 0;
         buffer_put(text, percent_text(percent, chance, 1));
         if (side == AFTER && outcome->chance.moved) {
@@ -89,7 +90,8 @@ static void draw_pair(const outcome_shift *outcome, svg_box row, double stretch,
         svg_lettering style = {.size = SVG_SMALL_FONT,
                                .colour = side == BEFORE ? SVG_FAINT_INK : NULL,
                                .bold = side == AFTER && outcome->chance.moved};
-        double end = side == AFTER && simulated ? draw_whisker(&outcome->chance, bar, stretch, out) : bar.x + bar.width;
+        double end =
+            side == AFTER && simulated ? draw_whisker(&outcome->chance, bar, pixels_per_unit, out) : bar.x + bar.width;
         svg_text(out, end + 6, bar.y + BAR_HEIGHT / 2.0, style, buffer_text(text));
     }
 }

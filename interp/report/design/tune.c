@@ -106,8 +106,7 @@ static void write_cases_found(const tuned *found, buffer *line, report *out) {
         put_figures(line, found, found->nearest[i].gives);
         report_text(out, "  ");
         report_left(out, found->nearest[i].inputs, columns + 3);
-        report_text(out, buffer_text(line));
-        report_end_line(out);
+        report_line(out, STYLE_PLAIN, "%s", buffer_text(line));
     }
 }
 
@@ -151,8 +150,7 @@ static void write_search(const tuned *found, buffer *line, report *out) {
     if (found->chart) {
         buffer_put(line, "Now:    ");
         put_figures(line, found, found->now);
-        report_text(out, buffer_text(line));
-        report_end_line(out);
+        report_line(out, STYLE_PLAIN, "%s", buffer_text(line));
         line->length = 0;
     }
     report_end_line(out);
@@ -246,7 +244,7 @@ static void write_tuned_json(const tuned *first, buffer *line, report *out) {
     json_text(out, "check", first->name);
     if (first->trials) {
         json_whole(out, "trials", (long long)first->trials);
-        buffer_format(json_raw(out, "seed"), "\"%llu\"", (unsigned long long)first->seed);
+        json_seed(out, first->seed);
     }
     if (first->each.name) {
         json_text(out, "each", first->each.name);

@@ -50,8 +50,7 @@ static void write_heading(position *now, report *out) {
     unit_alerts alerts = alerts_of(&memory, now, 0);
     buffer line = {0};
     if (rules->files.count) {
-        report_styled(out, STYLE_BOLD, model_title(rules));
-        report_end_line(out);
+        report_line(out, STYLE_BOLD, "%s", model_title(rules));
     }
     buffer_format(&line, "Battle %" PRId64 ", turn %" PRId64 " ", stored_value(now, 0, rules->battle),
                   stored_value(now, 0, rules->turn));
@@ -65,12 +64,11 @@ static void write_heading(position *now, report *out) {
             put_shown(now, 0, rules->game_fields.items[i], &line, out);
         }
     }
-    report_wrapped(out, buffer_text(&line), 0);
+    report_paragraph(out, &line, 0);
     report_broken(&alerts.broken, out);
     report_end_line(out);
-    buffer_free_scratch(&line, &out->text);
-    out->text.failed |= memory.failed;
-    arena_free(&memory);
+
+    report_free_arena(out, &memory);
 }
 
 static bool is_column(const board *sheet, word unit, const model_field *field) {

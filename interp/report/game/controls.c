@@ -18,8 +18,7 @@ static void write_input(const position *now, const input *what, const word *valu
         json_text(out, "lasts", reset == RESET_EACH_TURN ? "turn" : reset == RESET_EACH_BATTLE ? "battle" : NULL);
     }
     json_close(out);
-    out->text.failed |= memory.failed;
-    arena_free(&memory);
+    report_free_arena(out, &memory);
 }
 
 /* Those that can be set: with a unit's or the game's values, or for a kind alone with their defaults. */
@@ -67,9 +66,7 @@ const char *usual_refusal(arena *memory, position *now, word unit, const model_r
 }
 
 static void write_rule(const position *now, const model_rule *rule, const char *refusal, report *out) {
-    json_open_object(out, NULL);
-    json_text(out, "name", rule->name);
-    json_text(out, "label", rule->label);
+    json_open_labelled(out, "name", rule->name, rule->label);
     json_text(out, "ref", rule->ref);
     json_meaning(rule->whole, false, out);
     json_text(out, "refused", refusal);
@@ -85,8 +82,7 @@ static void write_rule(const position *now, const model_rule *rule, const char *
         json_input(out, &view);
         json_flag(out, "required", !local->initial.exists);
         json_close(out);
-        out->text.failed |= memory.failed;
-        arena_free(&memory);
+        report_free_arena(out, &memory);
     }
     json_close(out);
     json_close(out);
@@ -123,8 +119,7 @@ static void write_rules(const play *move, bool events, report *out) {
         }
     }
     json_close(out);
-    out->text.failed |= memory.failed;
-    arena_free(&memory);
+    report_free_arena(out, &memory);
 }
 
 void json_controls(const play *move, report *out) {
@@ -137,9 +132,7 @@ void json_controls(const play *move, report *out) {
     for (size_t i = 0; i < rules->kinds.count; i++) {
         const model_kind *each = rules->kinds.items[i];
         if (kind ? each == kind : kind_is_fielded(rules, each)) {
-            json_open_object(out, NULL);
-            json_text(out, "name", each->name);
-            json_text(out, "label", each->label);
+            json_open_labelled(out, "name", each->name, each->label);
             json_close(out);
         }
     }

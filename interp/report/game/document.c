@@ -230,11 +230,7 @@ static void write_cells(const listing *table, listing_row row, const size_t *wid
             piece.length = 0;
             buffer_add(&piece, text, length);
             buffer_repeat(&out->text, ' ', indent);
-            if (own != STYLE_PLAIN && length) {
-                report_styled(out, own, buffer_text(&piece));
-            } else {
-                report_text(out, buffer_text(&piece));
-            }
+            report_styled(out, own, buffer_text(&piece));
             buffer_repeat(&out->text, ' ', (widths[c] > used ? widths[c] - used : 0) + GAP);
             row.cells[c] = text + length + strspn(text + length, " \n");
             more |= *row.cells[c];
@@ -326,6 +322,5 @@ void document_listing(listing *table, report *out) {
     } else if (!table->memory.failed && table->rows.count) {
         write_markup(table, out);
     }
-    out->text.failed |= table->memory.failed;
-    arena_free(&table->memory);
+    report_free_arena(out, &table->memory);
 }

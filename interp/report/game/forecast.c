@@ -92,13 +92,10 @@ static void write_units(const play *move, bool own, size_t columns, report *out)
         }
         if (!i || each->unit != each[-1].unit) {
             report_end_line(out);
-            report_text(out, each->unit ? unit_name(move->now->vm, each->unit) : "The game");
-            report_end_line(out);
+            report_line(out, STYLE_PLAIN, "%s", shown_name(move->now, each->unit));
         }
         wrapped_line line = {.indent = columns + 6, .column = columns_to_fit(columns, each->name) + 4};
-        buffer_put(&out->text, "  ");
-        report_left(out, each->name, columns);
-        buffer_put(&out->text, "  ");
+        report_term(out, each->name, columns);
         write_values(each, &line, out);
         wrap_end(&line, out);
     }
@@ -109,10 +106,10 @@ static void write_text(const play *move, report *out) {
     double doubt = 0;
     for (size_t i = 0; i < move->forecasts.count; i++) {
         const field_forecast *each = &move->forecasts.items[i];
-        columns = text_width(each->name) > WIDEST_FIELD ? columns : columns_to_fit(columns, each->name);
+        columns = columns_to_fit_within(columns, each->name, WIDEST_FIELD);
         doubt = fmax(doubt, each->odds->cases.items[0].left_over.decimal);
     }
-    report_styled(out, STYLE_BOLD, move->unit ? unit_name(move->now->vm, move->unit) : "The game");
+    report_styled(out, STYLE_BOLD, shown_name(move->now, move->unit));
     buffer_put(&out->text, ": ");
     report_styled(out, STYLE_BOLD, move->rule->label);
     buffer_put(&out->text, move->forecasts.count ? "\nWhat it would do, with the checks that it sets off:\n"

@@ -8,19 +8,13 @@
 
 enum { USAGE_COLUMNS = 32, NAME_COLUMNS = 22 };
 
-static void write_title(const char *title, const char *more, report *out) {
-    report_styled(out, STYLE_BOLD, title);
-    report_styled(out, STYLE_BOLD, more);
-    report_end_line(out);
-}
-
 /* The second column wraps beneath itself. */
 static void write_row(const char *first, size_t columns, const char *second, report *out) {
     size_t width = text_width(first) + 1;
     buffer_put(&out->text, "  ");
     report_left(out, first, columns - 1);
     buffer_put(&out->text, " ");
-    wrap_words(second, columns + 2, (width > columns ? width : columns) + 2, out);
+    report_wrapped_from(out, second, columns + 2, (width > columns ? width : columns) + 2);
 }
 
 static void write_built_row(const char *first, buffer *second, report *out) {
@@ -79,8 +73,7 @@ static void write_events(const model *rules, const model_kind *kind, buffer *las
             continue;
         }
         if (strcmp(buffer_text(&takers), buffer_text(last_takers)) != 0) {
-            report_end_line(out);
-            write_title("Events for ", buffer_text(&takers), out);
+            report_line(out, STYLE_BOLD, "\nEvents for %s", buffer_text(&takers));
             last_takers->length = 0;
             buffer_put(last_takers, buffer_text(&takers));
         }
@@ -108,7 +101,7 @@ static void write_kinds(const model *rules, report *out) {
     arena memory = {0};
     const bool *is_main = main_checks(&memory, rules);
     out->text.failed |= !is_main;
-    write_title("Kinds of unit, and their checks", "", out);
+    report_line(out, STYLE_BOLD, "Kinds of unit, and their checks");
     for (size_t i = 0; is_main && i <= rules->kinds.count; i++) {
         const model_kind *kind = i < rules->kinds.count ? rules->kinds.items[i] : NULL;
         if (!kind || kind_is_fielded(rules, kind)) {
@@ -148,7 +141,7 @@ static void write_fields(const model *rules, const model_kind *kind, report *out
         }
         if (!count++) {
             buffer_put(&out->text, kind ? "" : "\n");
-            write_title("Fields of ", kind ? kind->name : "the whole game", out);
+            report_line(out, STYLE_BOLD, "Fields of %s", kind ? kind->name : "the whole game");
         }
         write_input(rules, &(input){.name = field->name, .label = field->label, .type = field->type, .field = field},
                     field->initial, out);
@@ -156,7 +149,7 @@ static void write_fields(const model *rules, const model_kind *kind, report *out
 }
 
 static void write_overview(const model *rules, report *out) {
-    write_title("Commands", "", out);
+    report_line(out, STYLE_BOLD, "Commands");
     write_row("[UNIT] EVENT [NAME=VALUE...]", USAGE_COLUMNS, "report what happened: see the events below", out);
     for (const game_command *each = game_commands; each->name; each++) {
         write_row(each->usage, USAGE_COLUMNS, each->about, out);
@@ -177,7 +170,7 @@ static void write_overview(const model *rules, report *out) {
 
 static void write_rule(const model *rules, const model_rule *rule, report *out) {
     bool event = rule->tag == RULE_EVENT;
-    write_title(rule->label, "", out);
+    report_line(out, STYLE_BOLD, "%s", rule->label);
     buffer_format(&out->text, "  %s%s", event ? "" : "take ", rule->owner ? "UNIT " : "");
     report_text(out, rule->name);
     buffer_put(&out->text, rule->parameter_count ? " NAME=VALUE...\n\n" : "\n");
@@ -202,7 +195,8 @@ static void write_rule(const model *rules, const model_rule *rule, report *out) 
 
 static void write_events_of_units(const play *move, report *out) {
     arena memory = {0};
-    write_title("Events for ", move->units.count == 1 ? unit_name(move->now->vm, move->unit) : "those units", out);
+    report_line(out, STYLE_BOLD, "Events for %s",
+                move->units.count == 1 ? unit_name(move->now->vm, move->unit) : "those units");
     for (size_t i = 0; i < move->now->book->rules->families.count; i++) {
         const model_rule *event = rule_for_all(move, i, true);
         const char *refusal =
@@ -214,8 +208,7 @@ static void write_events_of_units(const play *move, report *out) {
             write_event(event, out);
         }
     }
-    out->text.failed |= memory.failed;
-    arena_free(&memory);
+    report_free_arena(out, &memory);
 }
 
 static void write_text(const play *move, report *out) {

@@ -35,15 +35,11 @@ static void write_facts(const char *answers, report *out) {
 
 static void write_step(const muster_step *taken, const muster_step *previous, report *out) {
     if (!previous || previous->battle != taken->battle || previous->turn != taken->turn) {
-        report_style(out, STYLE_BOLD);
-        buffer_format(&out->text, "%sBattle %" PRId64 ", turn %" PRId64, previous ? "\n" : "", taken->battle,
-                      taken->turn);
-        report_style(out, STYLE_PLAIN);
-        report_end_line(out);
+        report_line(out, STYLE_BOLD, "%sBattle %" PRId64 ", turn %" PRId64, previous ? "\n" : "", taken->battle,
+                    taken->turn);
     }
     buffer_format(&out->text, "%4" PRIu64 "  ", taken->number);
-    report_styled(out, STYLE_BOLD, taken->command);
-    report_end_line(out);
+    report_line(out, STYLE_BOLD, "%s", taken->command);
     write_facts(taken->answers, out);
     for (const char *line = taken->said; *line;) {
         size_t length = strcspn(line, "\n");

@@ -27,7 +27,7 @@ void json_unit(report *out, const char *key, const position *now, word unit) {
     json_text(out, key, unit ? unit_name(now->vm, unit) : NULL);
 }
 
-static const char *shown_name(const position *now, word unit) {
+const char *shown_name(const position *now, word unit) {
     return unit ? unit_name(now->vm, unit) : "The game";
 }
 
@@ -43,9 +43,7 @@ static void write_due_line(const position *now, due_check due, size_t columns, r
     size_t width = text_width(shown_name(now, due.unit));
     const char *reason = next_reason(now, due, &place);
     wrapped_line line = {.indent = columns + 4 + HANGING_INDENT, .column = (width > columns ? width : columns) + 4};
-    buffer_put(&out->text, "  ");
-    report_left(out, shown_name(now, due.unit), columns);
-    buffer_put(&out->text, "  ");
+    report_term(out, shown_name(now, due.unit), columns);
     buffer_format(&line.item, "%s%s", due.check->name, reason ? ":" : "");
     wrap_item(&line, STYLE_BOLD, out);
     while (reason) {
@@ -72,8 +70,7 @@ static void write_checklist_json(position *now, due_check due, report *out) {
         json_close(out);
     }
     json_close(out);
-    out->text.failed |= memory.failed;
-    arena_free(&memory);
+    report_free_arena(out, &memory);
 }
 
 void json_due(position *now, const char *key, bool in_full, report *out) {
@@ -105,11 +102,9 @@ void report_due(const position *now, const due_list *due, size_t most, report *o
     size_t shown = due->count < most ? due->count : most;
     size_t columns = 0;
     for (size_t i = 0; i < shown; i++) {
-        size_t width = text_width(shown_name(now, due->items[i].unit));
-        columns = width > columns && width <= WIDEST_NAME ? width : columns;
+        columns = columns_to_fit_within(columns, shown_name(now, due->items[i].unit), WIDEST_NAME);
     }
-    report_styled(out, shown ? STYLE_WARNING : STYLE_DIM, shown ? "Due:" : "Nothing is due.");
-    report_end_line(out);
+    report_line(out, shown ? STYLE_WARNING : STYLE_DIM, shown ? "Due:" : "Nothing is due.");
     for (size_t i = 0; i < shown && report_flush(out); i++) {
         write_due_line(now, due->items[i], columns, out);
     }
@@ -174,10 +169,6 @@ static void write_changes(const play *move, report *out) {
     }
 }
 
-static void write_remark(report *out, const char *lines) {
-    report_wrapped(out, lines, 0);
-}
-
 void report_action(const play *move, const explanation *told, report *out) {
     bool any = told->steps.count > told->shown;
     report_steps(told, out);
@@ -187,7 +178,11 @@ void report_action(const play *move, const explanation *told, report *out) {
     }
     if (move->remark.length) {
         begin_paragraph(&any, out);
-        (move->next ? report_text : write_remark)(out, move->remark_text);
+        if (move->next) {
+            report_text(out, move->remark_text);
+        } else {
+            report_wrapped(out, move->remark_text, 0);
+        }
     }
 }
 

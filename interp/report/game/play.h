@@ -38,6 +38,8 @@ const char *usual_refusal(arena *memory, position *now, word unit, const model_r
 
 /* ---- play.c ---- */
 
+const char *shown_name(const position *now, word unit); /* "The game" for unit 0. */
+
 void json_due(position *now, const char *key, bool in_full, report *out); /* In full, each has its checklist. */
 void json_value(report *out, const char *key, const position *now, model_type type, word value);
 void json_unit(report *out, const char *key, const position *now, word unit); /* Its name, or null. */
@@ -52,6 +54,5 @@ typedef struct {
 
 void wrap_item(wrapped_line *line, text_style style, report *out); /* Writes the item, and empties it. */
 void wrap_end(wrapped_line *line, report *out);
-void wrap_words(const char *text, size_t indent, size_t column, report *out); /* A whole line, of words. */
 
 #endif

@@ -20,7 +20,8 @@ unit_alerts alerts_of(arena *memory, position *now, word unit) {
     return alerts;
 }
 
-word timer_of(const position *now, word unit, const model_field *field) {
+/* The turns that a timed value has left, or 0. */
+static word timer_of(const position *now, word unit, const model_field *field) {
     const saved_form *form = field->first->timed ? form_of(now, unit) : NULL;
     for (size_t i = 0; form && i < form->slots.count; i++) {
         if (form->slots.items[i].timed == field) {
@@ -38,8 +39,7 @@ bool has_left_default(const position *now, word unit, const model_field *field) 
 void report_broken(const text_list *broken, report *out) {
     for (size_t i = 0; i < broken->count; i++) {
         report_styled(out, STYLE_ERROR, "Against the rules: ");
-        report_text(out, broken->items[i]);
-        report_end_line(out);
+        report_line(out, STYLE_PLAIN, "%s", broken->items[i]);
     }
 }
 
@@ -54,9 +54,7 @@ static void write_shown_json(position *now, word unit, report *out) {
         word value;
         if (field->shown && (!unit || !form_of(now, unit) || field != form_of(now, unit)->side) &&
             read_field(now, unit, field, &value, out)) {
-            json_open_object(out, NULL);
-            json_text(out, "name", field->name);
-            json_text(out, "label", field->label);
+            json_open_labelled(out, "name", field->name, field->label);
             json_text(out, "type", type_name(field->type.tag));
             json_text(out, "text", view_value(&memory, now->vm, field->type, value).label);
             json_flag(out, "usual",
@@ -66,8 +64,7 @@ static void write_shown_json(position *now, word unit, report *out) {
         }
     }
     json_close(out);
-    out->text.failed |= memory.failed;
-    arena_free(&memory);
+    report_free_arena(out, &memory);
 }
 
 static void write_alerts_json(position *now, word unit, report *out) {
@@ -78,19 +75,14 @@ static void write_alerts_json(position *now, word unit, report *out) {
         json_text(out, NULL, alerts.due.items[i].check->name);
     }
     json_close(out);
-    json_open_array(out, "broken");
-    for (size_t i = 0; i < alerts.broken.count; i++) {
-        json_text(out, NULL, alerts.broken.items[i]);
-    }
-    json_close(out);
+    json_texts(out, "broken", alerts.broken.items, alerts.broken.count);
     if (alerts.orders.said) {
         json_open_object(out, "orders");
         json_whole(out, "turn", alerts.orders.turn);
         json_text(out, "said", alerts.orders.said);
         json_close(out);
     }
-    out->text.failed |= memory.failed;
-    arena_free(&memory);
+    report_free_arena(out, &memory);
 }
 
 static void write_fields_json(position *now, word unit, const char *key, report *out) {
@@ -178,14 +170,13 @@ static void write_field(position *now, word unit, const model_field *field, size
         buffer_format(&shown, ", to the end of turn %" PRId64,
                       stored_value(now, 0, now->book->rules->turn) + turns - 1);
     }
-    buffer_put(&out->text, "  ");
-    report_left(out, field->name, columns);
-    buffer_put(&out->text, "  ");
+    report_term(out, field->name, columns);
     report_left(out, buffer_text(&shown), WIDEST_VALUE);
     buffer_put(&out->text, "  ");
     size_t indent = columns + WIDEST_VALUE + 6;
     size_t beyond = columns_to_fit(WIDEST_VALUE, buffer_text(&shown)) - WIDEST_VALUE;
-    wrap_words(label_adds_something(field->name, field->label) ? field->label : "", indent, indent + beyond, out);
+    report_wrapped_from(out, label_adds_something(field->name, field->label) ? field->label : "", indent,
+                        indent + beyond);
     buffer_free_scratch(&shown, &out->text);
 }
 
@@ -194,8 +185,7 @@ static void write_fields(position *now, word unit, report *out) {
     const field_list *fields = fields_of(now, unit);
     size_t columns = 0;
     for (size_t i = 0; i < fields->count; i++) {
-        columns = text_width(fields->items[i]->name) <= WIDEST_FIELD ? columns_to_fit(columns, fields->items[i]->name)
-                                                                     : columns;
+        columns = columns_to_fit_within(columns, fields->items[i]->name, WIDEST_FIELD);
     }
     for (field_group group = GROUP_SHOWN; group < GROUP_COUNT; group++) {
         for (size_t i = 0, count = 0; i < fields->count; i++) {
@@ -203,8 +193,7 @@ static void write_fields(position *now, word unit, report *out) {
                 continue;
             }
             if (!count++ && titles[group]) {
-                report_styled(out, STYLE_DIM, titles[group]);
-                report_end_line(out);
+                report_line(out, STYLE_DIM, "%s", titles[group]);
             }
             write_field(now, unit, fields->items[i], columns, out);
         }
@@ -214,15 +203,10 @@ static void write_fields(position *now, word unit, report *out) {
 static void write_unit(position *now, word unit, report *out) {
     arena memory = {0};
     unit_alerts alerts = alerts_of(&memory, now, unit);
+    word parent = value_in(now, unit, UNIT_PARENT);
     report_styled(out, STYLE_BOLD, unit_name(now->vm, unit));
-    buffer_put(&out->text, " (");
-    report_text(out, kind_of(now, unit)->name);
-    buffer_put(&out->text, ")");
-    if (value_in(now, unit, UNIT_PARENT)) {
-        buffer_put(&out->text, ", under ");
-        report_text(out, unit_name(now->vm, value_in(now, unit, UNIT_PARENT)));
-    }
-    report_end_line(out);
+    report_line(out, STYLE_PLAIN, " (%s)%s%s", kind_of(now, unit)->name, parent ? ", under " : "",
+                parent ? unit_name(now->vm, parent) : "");
     report_broken(&alerts.broken, out);
     if (alerts.orders.said) {
         const char *orders = arena_format(&memory, "Turn %" PRId64 ": %s", alerts.orders.turn, alerts.orders.said);
@@ -232,8 +216,7 @@ static void write_unit(position *now, word unit, report *out) {
         report_due(now, &alerts.due, SIZE_MAX, out);
     }
     write_fields(now, unit, out);
-    out->text.failed |= memory.failed;
-    arena_free(&memory);
+    report_free_arena(out, &memory);
 }
 
 void report_status(const play *move, report *out) {

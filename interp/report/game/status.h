@@ -13,7 +13,6 @@ typedef struct {
 /* If memory runs out, these set `failed` in the arena or the report. */
 unit_alerts alerts_of(arena *memory, position *now, word unit);
 bool read_field(position *now, word unit, const model_field *field, word *value, report *out); /* False if unknown. */
-word timer_of(const position *now, word unit, const model_field *field);                       /* Turns left, or 0. */
 
 /* The others have places of their own. */
 static inline bool is_ordinary(const model_field *field) {

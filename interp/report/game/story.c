@@ -85,11 +85,7 @@ void json_battles(const campaign *story, report *out) {
             json_close(out);
         }
         json_close(out);
-        json_open_array(out, "said");
-        for (size_t i = 0; i < battle->said.count; i++) {
-            json_text(out, NULL, battle->said.items[i]);
-        }
-        json_close(out);
+        json_texts(out, "said", battle->said.items, battle->said.count);
         json_close(out);
     }
     json_close(out);

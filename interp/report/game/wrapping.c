@@ -15,26 +15,11 @@ void wrap_item(wrapped_line *line, text_style style, report *out) {
     line->column += line->any + width;
     line->any = true;
     out->text.failed |= line->item.failed;
-    if (style == STYLE_PLAIN) {
-        report_text(out, buffer_text(&line->item));
-    } else {
-        report_styled(out, style, buffer_text(&line->item));
-    }
+    report_styled(out, style, buffer_text(&line->item));
     line->item.length = 0;
 }
 
 void wrap_end(wrapped_line *line, report *out) {
     buffer_free(&line->item);
     report_end_line(out);
-}
-
-void wrap_words(const char *text, size_t indent, size_t column, report *out) {
-    wrapped_line line = {.indent = indent, .column = column};
-    while (*(text += strspn(text, " "))) {
-        size_t length = strcspn(text, " ");
-        buffer_add(&line.item, text, length);
-        wrap_item(&line, STYLE_PLAIN, out);
-        text += length;
-    }
-    wrap_end(&line, out);
 }

@@ -133,8 +133,7 @@ void open_picture(const case_table *table, double width, double height, report *
 
 static void report_heading(const case_table *table, report *out) {
     buffer circumstances = {0};
-    report_styled(out, STYLE_BOLD, table->label);
-    report_end_line(out);
+    report_line(out, STYLE_BOLD, "%s", table->label);
     put_circumstances(&circumstances, table);
     if (circumstances.length) {
         report_wrapped(out, buffer_text(&circumstances), 0);
@@ -201,15 +200,9 @@ static void report_simple(const case_table *table, report *out) {
     (is_one_pair(table) ? report_side_by_side : swept_inputs(table) ? report_sweep : report_bars)(table, out);
 }
 
-static void report_subheading(const char *title, bool first, report *out) {
-    buffer_put(&out->text, first ? "" : "\n");
-    report_styled(out, STYLE_BOLD, title);
-    report_end_line(out);
-}
-
 static void report_parts(const case_table *table, report *out) {
     for (size_t i = 0; i < table->parts.count; i++) {
-        report_subheading(table->parts.items[i]->label, !i, out);
+        report_line(out, STYLE_BOLD, "%s%s", i ? "\n" : "", table->parts.items[i]->label);
         report_simple(table->parts.items[i], out);
     }
     bool together = !swept_inputs(table) && table->columns.count > 1;
@@ -220,7 +213,7 @@ static void report_parts(const case_table *table, report *out) {
         report_grid(&grid, out);
         arena_free(&grid.bands.memory);
     } else if (together && table->parts.count > 2 && table->columns.count <= MOST_OUTCOMES_TOGETHER) {
-        report_subheading("Together", false, out);
+        report_line(out, STYLE_BOLD, "\nTogether");
         report_bars(table, out);
     }
 }

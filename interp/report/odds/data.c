@@ -142,9 +142,8 @@ static void write_json_odds(exact_writer *writer, size_t index, report *out) {
     json_open_rows(out, "outcomes");
     for (size_t i = 0; i < odds->count && report_flush(out); i++) {
         const case_outcome *outcome = outcomes_of(table, index) + i;
-        json_open_object(out, NULL);
-        json_text(out, "value", table->columns.items[outcome->column].figure);
-        json_text(out, "label", table->columns.items[outcome->column].label);
+        json_open_labelled(out, "value", table->columns.items[outcome->column].figure,
+                           table->columns.items[outcome->column].label);
         write_json_chance(writer, odds, outcome, out);
         json_close(out);
     }
@@ -203,17 +202,13 @@ static void write_json_changes(const case_table *table, report *out) {
     json_open_rows(out, "varied");
     for (size_t i = 0; i < table->varied.count; i++) {
         const varied_input *varied = &table->varied.items[i];
-        json_open_object(out, NULL);
-        json_text(out, "input", varied->name);
-        json_text(out, "label", varied->label);
+        json_open_labelled(out, "input", varied->name, varied->label);
         json_text(out, "value", varied->usual.name);
         json_decimal(out, "effect", varied->effect);
         json_open_rows(out, "tried");
         for (size_t at = 0; at < varied->tried.count; at++) {
             size_t index = varied->first + at;
-            json_open_object(out, NULL);
-            json_text(out, "value", varied->tried.items[at].name);
-            json_text(out, "label", varied->tried.items[at].label);
+            json_open_labelled(out, "value", varied->tried.items[at].name, varied->tried.items[at].label);
             json_whole(out, "case", (long long)index);
             json_decimal(out, "change",
                          table->cases.items[index].failure ? NAN : shift_from_first(table, measure, index).change);
@@ -235,7 +230,7 @@ void report_cases_json(const case_table *table, report *out) {
         json_text(out, "given", table->given);
     }
     if (table->simulated) {
-        buffer_format(json_raw(out, "seed"), "\"%llu\"", (unsigned long long)table->seed);
+        json_seed(out, table->seed);
         json_flag(out, "stopped_early", table->stopped_early);
     }
     if (table->series == BY_CHANGE) {

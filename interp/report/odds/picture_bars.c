@@ -109,7 +109,7 @@ static void draw_rows(bar_picture *picture, report *out) {
     svg_box plot = {left, picture->top, PICTURE_WIDTH - left - SVG_MARGIN - VALUE_ROOM,
                     fmax(2, (double)picture->bars.count) * (picture->sides > 1 ? 1.5 : 1) * ROW_HEIGHT};
     svg_scale scale = svg_chance_scale(picture->largest);
-    double stretch = plot.width / svg_scale_top(scale);
+    double pixels_per_unit = plot.width / svg_scale_top(scale);
     open_bars(picture, plot.y + plot.height + AXIS_ROOM, out);
     svg_chance_axis(out, plot, scale, false, chance_title(picture->table));
     svg_text(out, SVG_MARGIN + 4, plot.y + plot.height / 2, (svg_lettering){.anchor = SVG_MIDDLE, .upright = true},
@@ -125,11 +125,12 @@ static void draw_rows(bar_picture *picture, report *out) {
             double y = middle + ((double)side - ((double)picture->sides - 1) / 2) * thickness;
             muster_interval range = range_of(picture, shown, side);
             draw_bar(picture, shown, side,
-                     (svg_box){plot.x, y - thickness / 2, shown->chances[side] * stretch, thickness}, out);
-            if ((range.high - range.low) * stretch >= 1) {
-                svg_line(out, plot.x + range.low * stretch, y, plot.x + range.high * stretch, y, SVG_INK);
+                     (svg_box){plot.x, y - thickness / 2, shown->chances[side] * pixels_per_unit, thickness}, out);
+            if ((range.high - range.low) * pixels_per_unit >= 1) {
+                svg_line(out, plot.x + range.low * pixels_per_unit, y, plot.x + range.high * pixels_per_unit, y,
+                         SVG_INK);
             }
-            svg_text(out, plot.x + range.high * stretch + 6, y, (svg_lettering){0},
+            svg_text(out, plot.x + range.high * pixels_per_unit + 6, y, (svg_lettering){0},
                      chance_of(percent, picture, shown, side, 1));
         }
     }
@@ -199,7 +200,7 @@ static void draw_column_labels(const bar_picture *picture, svg_box plot, double 
 static void draw_columns(bar_picture *picture, report *out) {
     svg_box plot = {AXIS_LEFT, picture->top + 14, PICTURE_WIDTH - AXIS_LEFT - SVG_MARGIN, PLOT_HEIGHT};
     svg_scale scale = svg_chance_scale(picture->largest);
-    double stretch = plot.height / svg_scale_top(scale);
+    double pixels_per_unit = plot.height / svg_scale_top(scale);
     double breadth = plot.width / (double)leave_gaps(picture);
     double base = plot.y + plot.height;
     open_bars(picture, base + AXIS_ROOM, out);
@@ -210,15 +211,16 @@ static void draw_columns(bar_picture *picture, report *out) {
         size_t side = i % picture->sides;
         double left = plot.x + (shown->place + 0.08) * breadth + (double)side * thickness;
         double middle = left + thickness / 2;
-        double height = shown->chances[side] * stretch;
+        double height = shown->chances[side] * pixels_per_unit;
         muster_interval range = range_of(picture, shown, side);
         char percent[PERCENT_BYTES];
         draw_bar(picture, shown, side, (svg_box){left, base - height, thickness, height}, out);
-        if ((range.high - range.low) * stretch >= 1) {
-            svg_line(out, middle, base - range.low * stretch, middle, base - range.high * stretch, SVG_INK);
+        if ((range.high - range.low) * pixels_per_unit >= 1) {
+            svg_line(out, middle, base - range.low * pixels_per_unit, middle, base - range.high * pixels_per_unit,
+                     SVG_INK);
         }
         if (thickness >= 30) {
-            svg_text(out, middle, base - range.high * stretch - 9,
+            svg_text(out, middle, base - range.high * pixels_per_unit - 9,
                      (svg_lettering){.anchor = SVG_MIDDLE, .size = SVG_SMALL_FONT},
                      chance_of(percent, picture, shown, side, 1));
         }
@@ -234,7 +236,6 @@ void draw_bars(const case_table *table, report *out) {
         (columns ? draw_columns : draw_rows)(&picture, out);
         svg_close(out);
     }
-    out->text.failed |= picture.bands.memory.failed || picture.tip.failed;
-    buffer_free(&picture.tip);
-    arena_free(&picture.bands.memory);
+    buffer_free_scratch(&picture.tip, &out->text);
+    report_free_arena(out, &picture.bands.memory);
 }

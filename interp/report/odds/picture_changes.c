@@ -67,14 +67,14 @@ void draw_changes(const case_table *table, report *out) {
     double left = SVG_MARGIN + bars.labels + bars.values + 2 * SVG_LABEL_GAP + (bars.least < 0 ? VALUE_ROOM : 0);
     double reach = bars.most - bars.least;
     double right = PICTURE_WIDTH - SVG_MARGIN - (measure == MEASURE_SHARE ? GAIN_ROOM : VALUE_ROOM);
-    double stretch = reach > 0 && isfinite(reach) ? (right - left) / reach : 0;
-    double zero = left - bars.least * stretch;
+    double pixels_per_unit = reach > 0 && isfinite(reach) ? (right - left) / reach : 0;
+    double zero = left - bars.least * pixels_per_unit;
     double bottom = SVG_HEADING + (double)bars.count * ROW_HEIGHT;
     buffer text = {0};
     open_picture(table, PICTURE_WIDTH, bottom + FOOT, out);
     for (size_t i = 0; i < bars.count; i++) {
         double middle = SVG_HEADING + ((double)i + 0.5) * ROW_HEIGHT;
-        double length = bars.changes[i] * stretch;
+        double length = bars.changes[i] * pixels_per_unit;
         text.length = 0;
         if (table->cases.items[bars.cases[i]].failure) {
             buffer_put(&text, "fails");

@@ -139,7 +139,6 @@ void draw_stacks(const case_table *table, report *out) {
         }
         draw_plot(&picture);
     }
-    out->text.failed |= picture.bands.memory.failed || picture.text.failed;
-    buffer_free(&picture.text);
-    arena_free(&picture.bands.memory);
+    buffer_free_scratch(&picture.text, &out->text);
+    report_free_arena(out, &picture.bands.memory);
 }

@@ -37,19 +37,15 @@ static void write_rows(const case_strategy *strategy, report *out) {
 static void write_strategy(const case_strategy *strategy, report *out) {
     report_end_line(out);
     report_styled(out, STYLE_BOLD, strategy->label);
-    buffer_put(&out->text, " (");
-    report_text(out, strategy->name);
-    buffer_put(&out->text, strategy->unit ? ", for " : "");
-    report_text(out, strategy->unit ? strategy->unit : "");
-    buffer_put(&out->text, ")\n");
+    report_line(out, STYLE_PLAIN, " (%s%s%s)", strategy->name, strategy->unit ? ", for " : "",
+                strategy->unit ? strategy->unit : "");
     if (strategy->too_large) {
         buffer_put(&out->text, "  What to choose depends on too much to be listed. A larger --budget may allow it.\n");
     } else if (!strategy->row_count) {
         buffer_put(&out->text, "  This choice never comes up.\n");
     } else if (!strategy->width) {
-        buffer_put(&out->text, "  Always answer ");
-        report_text(out, strategy->rows[0].answer);
-        buffer_put(&out->text, strategy->rows[0].usual ? ", as usual.\n" : ".\n");
+        report_line(out, STYLE_PLAIN, "  Always answer %s%s.", strategy->rows[0].answer,
+                    strategy->rows[0].usual ? ", as usual" : "");
     } else {
         write_rows(strategy, out);
     }
@@ -70,30 +66,20 @@ void report_strategies(const case_table *table, report *out) {
     buffer_put(&out->text, sees_cards ? "\nBoth sides see every card that is dealt.\n" : "");
 }
 
-static void write_json_texts(const char *key, const char *const *texts, size_t count, report *out) {
-    json_open_array(out, key);
-    for (size_t i = 0; i < count; i++) {
-        json_text(out, NULL, texts[i]);
-    }
-    json_close(out);
-}
-
 void report_strategies_json(const case_odds *odds, report *out) {
     json_flag(out, "sees_cards", odds->sees_cards);
     json_open_rows(out, "strategy");
     for (size_t i = 0; i < odds->strategy_count; i++) {
         const case_strategy *strategy = &odds->strategies[i];
-        json_open_object(out, NULL);
-        json_text(out, "choice", strategy->name);
-        json_text(out, "label", strategy->label);
+        json_open_labelled(out, "choice", strategy->name, strategy->label);
         json_text(out, "unit", strategy->unit);
         json_text(out, "aim", strategy->aim == CHOOSE_BEST ? "best" : "worst");
         json_flag(out, "too_large", strategy->too_large);
-        write_json_texts("headings", strategy->headings, strategy->width, out);
+        json_texts(out, "headings", strategy->headings, strategy->width);
         json_open_rows(out, "rows");
         for (size_t row = 0; row < strategy->row_count; row++) {
             json_open_object(out, NULL);
-            write_json_texts("when", strategy->rows[row].cells, strategy->width, out);
+            json_texts(out, "when", strategy->rows[row].cells, strategy->width);
             json_text(out, "answer", strategy->rows[row].answer);
             json_flag(out, "usual", strategy->rows[row].usual);
             json_close(out);

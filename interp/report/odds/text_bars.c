@@ -59,10 +59,8 @@ static const char *figure_of(bar_chart *chart, const band *shown, double chance)
         put_exact(&text, table, outcomes[shown->first].chance);
     }
     bool tail = shown->first < shown->last && chart->bands.width == 1;
-    const char *figure = text.length || tail ? arena_text(&chart->bands.memory, buffer_text(&text), text.length) : NULL;
-    chart->bands.memory.failed |= text.failed;
-    buffer_free(&text);
-    return figure;
+    const char *figure = buffer_keep(&text, &chart->bands.memory);
+    return *figure || tail ? figure : NULL;
 }
 
 static const char *aside_of(bar_chart *chart, const band *shown) {
@@ -185,18 +183,14 @@ static void write_row(const bar_chart *chart, size_t index, report *out) {
     buffer_put(&out->text, "  ");
     size_t drawn = report_bar(out, row->chance / chart->largest, chart->bar_columns);
     buffer_repeat(&out->text, ' ', chart->bar_columns - drawn + 2);
-    report_styled(out, STYLE_DIM, chart->asides_below ? "" : row->aside);
-    report_end_line(out);
+    report_line(out, STYLE_DIM, "%s", chart->asides_below ? "" : row->aside);
 }
 
 static void write_asides(const bar_chart *chart, report *out) {
     report_end_line(out);
     for (size_t i = 0; i < chart->count && report_flush(out); i++) {
         if (*chart->rows[i].aside) {
-            buffer_put(&out->text, "  ");
-            report_left(out, chart->rows[i].name, chart->name_columns);
-            buffer_put(&out->text, "  ");
-            report_hanging(out, chart->rows[i].aside, chart->name_columns + 4);
+            report_definition(out, chart->rows[i].name, chart->name_columns, chart->rows[i].aside);
         }
     }
 }

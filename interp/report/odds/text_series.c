@@ -116,8 +116,7 @@ static void write_contest(const case_table *table, report *out) {
     }
     buffer_put(&words, ".");
     report_end_line(out);
-    report_wrapped(out, buffer_text(&words), 0);
-    buffer_free_scratch(&words, &out->text);
+    report_paragraph(out, &words, 0);
 }
 
 void report_side_by_side(const case_table *table, report *out) {

@@ -196,9 +196,7 @@ static void add_list(sweep_table *sweep) {
 
 static void start_grid(const figure_grid *grid, const char *title, text_table *text, report *out) {
     report_styled(out, STYLE_BOLD, title);
-    buffer_put(&out->text, ", with ");
-    report_text(out, grid->across.name);
-    buffer_put(&out->text, " across\n");
+    report_line(out, STYLE_PLAIN, ", with %s across", grid->across.name);
     *text = (text_table){0};
     add_input_heading(text, &grid->down);
     for (size_t column = 0; column < grid->across.values.count; column++) {

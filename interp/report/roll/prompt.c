@@ -6,9 +6,7 @@
 static void json_allowed(report *out, const offered_list *allowed) {
     json_open_array(out, "allowed");
     for (size_t i = 0; i < allowed->count; i++) {
-        json_open_object(out, NULL);
-        json_text(out, "value", allowed->items[i].name);
-        json_text(out, "label", allowed->items[i].label);
+        json_open_labelled(out, "value", allowed->items[i].name, allowed->items[i].label);
         if (allowed->items[i].copies) {
             json_whole(out, "copies", allowed->items[i].copies);
         }
@@ -45,8 +43,7 @@ void json_answers(report *out, const char *lines) {
         json_close(out);
     }
     json_close(out);
-    out->text.failed |= memory.failed;
-    arena_free(&memory);
+    report_free_arena(out, &memory);
 }
 
 static void write_json(const prompt *asked, const explanation *so_far, report *out) {

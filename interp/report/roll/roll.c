@@ -13,8 +13,7 @@ static void write_text(const roll_report *rolled, report *out) {
         report_wrapped_from(out, rolled->excused.items[i], 2, strlen("In a game this would not be taken: "));
     }
     if (!told->shown) {
-        report_styled(out, STYLE_BOLD, rolled->question->label);
-        report_end_line(out);
+        report_line(out, STYLE_BOLD, "%s", rolled->question->label);
     }
     if (!told->shown && told->steps.count &&
         (told->steps.items[0].kind == STEP_CHECK || told->steps.items[0].kind == STEP_SAID)) {
@@ -56,14 +55,11 @@ static void write_json(const roll_report *rolled, report *out) {
         json_text(out, "chance", rolled->exact_chance);
         json_decimal(out, "decimal", rolled->chance);
     }
-    buffer_format(json_raw(out, "seed"), "\"%llu\"", (unsigned long long)rolled->seed);
+    json_seed(out, rolled->seed);
     write_dice(rolled, out);
     report_steps(&rolled->told, out);
     json_answers(out, rolled->answers);
-    json_open_array(out, "excused");
-    for (size_t i = 0; i < rolled->excused.count; i++) {
-        json_text(out, NULL, rolled->excused.items[i]);
-    }
+    json_texts(out, "excused", rolled->excused.items, rolled->excused.count);
     json_end(out);
 }
 
@@ -73,9 +69,7 @@ void report_roll(const roll_report *rolled, report *out) {
     } else if (out->form == MUSTER_CSV) {
         buffer_put(&out->text, "kind,depth,amount,label,ref\n");
         report_steps(&rolled->told, out);
-        buffer_put(&out->text, "outcome,0,,");
-        put_csv(&out->text, rolled->outcome.name);
-        buffer_put(&out->text, ",\n");
+        put_csv_line(&out->text, (const char *[]){"outcome", "0", NULL, rolled->outcome.name, NULL}, 5);
     } else {
         write_text(rolled, out);
     }

@@ -19,14 +19,14 @@ typedef struct {
     bool is_question, cut_short;
 } explainer;
 
-void tell(explainer *story, step_kind kind, int depth, const char *ref);    /* Adds the step that has been worded. */
-void tell_outcome(explainer *story, const trace_entry *outcome, int depth); /* If the working stopped short of it. */
-void tell_choices(explainer *story, size_t before, int depth);              /* Those not yet told, up to an entry. */
+void tell(explainer *ex, step_kind kind, int depth, const char *ref);    /* Adds the step that has been worded. */
+void tell_outcome(explainer *ex, const trace_entry *outcome, int depth); /* If the working stopped short of it. */
+void tell_choices(explainer *ex, size_t before, int depth);              /* Those not yet told, up to an entry. */
 
-void word_amount(explainer *story, model_type type, word value, bool with_sign);
-void word_value(explainer *story, model_type type, word value); /* These add to the label. */
-void word_rule(explainer *story, size_t call);              /* Its label, after its unit if that is not the caller's. */
-void word_purpose(explainer *story, size_t thrown);         /* "Damage: ", if the rules say what a throw is for. */
-void word_throws(explainer *story, size_t from, size_t to); /* "2d6 rolled 3, 5; d10 rolled 8" */
+void word_amount(explainer *ex, model_type type, word value, bool with_sign);
+void word_value(explainer *ex, model_type type, word value); /* These add to the label. */
+void word_rule(explainer *ex, size_t call);              /* Its label, after its unit if that is not the caller's. */
+void word_purpose(explainer *ex, size_t thrown);         /* "Damage: ", if the rules say what a throw is for. */
+void word_throws(explainer *ex, size_t from, size_t to); /* "2d6 rolled 3, 5; d10 rolled 8" */
 
 #endif

@@ -36,8 +36,7 @@ static step_columns measure(const explained_step *first, const explained_step *e
         last++;
     }
     for (const explained_step *shown = first; shown < last; shown++) {
-        size_t amount = text_width(shown->amount);
-        columns.amount = amount > columns.amount ? amount : columns.amount;
+        columns.amount = columns_to_fit(columns.amount, shown->amount);
     }
     for (const explained_step *shown = first; shown < last; shown++) {
         size_t start = label_start(shown, columns) + text_width(shown->label) + REF_GAP;
@@ -65,8 +64,7 @@ static void write_figured(const explained_step *shown, step_columns columns, rep
         report_style(out, STYLE_PLAIN);
     }
     buffer_repeat(&out->text, ' ', columns.ref > end + 2 ? columns.ref - end : 2);
-    report_styled(out, STYLE_DIM, shown->ref);
-    report_end_line(out);
+    report_line(out, STYLE_DIM, "%s", shown->ref);
 }
 
 static void write_unfigured(const explained_step *shown, report *out) {
@@ -75,14 +73,9 @@ static void write_unfigured(const explained_step *shown, report *out) {
         return;
     }
     buffer_put(&out->text, shown->kind == STEP_REASON ? "  Because: " : "");
-    if (shown->kind == STEP_CHECK) {
-        report_styled(out, STYLE_BOLD, shown->label);
-    } else {
-        report_text(out, shown->label);
-    }
+    report_styled(out, shown->kind == STEP_CHECK ? STYLE_BOLD : STYLE_PLAIN, shown->label);
     buffer_put(&out->text, "  ");
-    report_styled(out, STYLE_DIM, shown->ref);
-    report_end_line(out);
+    report_line(out, STYLE_DIM, "%s", shown->ref);
 }
 
 static void write_text(const explained_step *first, const explained_step *end, report *out) {

@@ -202,7 +202,7 @@ static void put_opening(buffer *out, const rules_sheet *sheet) {
     size_t print = 0;
     for (size_t i = 0; i < sheet->parts.count && sheet->parts.items[i].tag != SHEET_CARD; i++) {
         const sheet_part *part = &sheet->parts.items[i];
-        lines += 1 + strlen(part->text) / LINE_BYTES + (part->tag <= SHEET_HEADING);
+        lines += 1 + strlen(part->text) / LINE_BYTES + (part->tag == SHEET_CHAPTER || part->tag == SHEET_HEADING);
     }
     while (lines > prints[print].most_lines) {
         print++;

@@ -10,12 +10,9 @@ static void write_text(const catalogue_entry *entries, size_t count, report *out
     for (size_t i = 0; i < count; i++) {
         if (!i || entries[i].is_module != entries[i - 1].is_module) {
             buffer_put(&out->text, i ? "\n" : "");
-            report_styled(out, STYLE_BOLD, entries[i].is_module ? "Modules, to use in your own rules" : "Rulesets");
-            report_end_line(out);
+            report_line(out, STYLE_BOLD, "%s", entries[i].is_module ? "Modules, to use in your own rules" : "Rulesets");
         }
-        buffer_put(&out->text, "  ");
-        report_left(out, entries[i].name, names + 2);
-        report_hanging(out, entries[i].title, names + 4);
+        report_definition(out, entries[i].name, names, entries[i].title);
     }
     buffer_put(&out->text, "\n\"muster show NAME\" describes one.\n");
 }

@@ -110,12 +110,7 @@ static void write_opening(const model *rules, const char *section, report *out) 
     } else if (out->form == MUSTER_CSV) {
         buffer_put(&out->text, "file,line,text\n");
     } else {
-        report_style(out, STYLE_BOLD);
-        report_text(out, model_title(rules));
-        buffer_put(&out->text, ", section ");
-        report_text(out, section);
-        report_style(out, STYLE_PLAIN);
-        report_end_line(out);
+        report_line(out, STYLE_BOLD, "%s, section %s", model_title(rules), section);
     }
 }
 
@@ -133,11 +128,7 @@ static void write_passage(section_search *search, span where, report *out) {
                      3);
     } else {
         report_end_line(out);
-        report_style(out, STYLE_DIM);
-        report_text(out, where.file->name);
-        buffer_format(&out->text, ", line %d", line);
-        report_style(out, STYLE_PLAIN);
-        report_end_line(out);
+        report_line(out, STYLE_DIM, "%s, line %d", where.file->name, line);
         report_text(out, text);
     }
 }

@@ -117,6 +117,5 @@ void report_summary(summary *about, report *out) {
          : out->form == MUSTER_CSV ? report_summary_csv
                                    : report_summary_text)(about, out);
     }
-    out->text.failed |= about->memory.failed;
-    arena_free(&about->memory);
+    report_free_arena(out, &about->memory);
 }

@@ -7,16 +7,10 @@
 
 #include <string.h>
 
-static void open_named(report *out, const char *key, const char *name, const char *label) {
-    json_open_object(out, NULL);
-    json_text(out, key, name);
-    json_text(out, "label", label);
-}
-
 static void write_values(report *out, const model_scale *scale) {
     json_open_array(out, "values");
     for (size_t i = 0; i < scale->values.count; i++) {
-        open_named(out, "value", scale->values.items[i].name, scale->values.items[i].label);
+        json_open_labelled(out, "value", scale->values.items[i].name, scale->values.items[i].label);
         json_close(out);
     }
     json_close(out);
@@ -32,7 +26,7 @@ static void write_type(report *out, model_type type, const char *unit_key) {
     } else if (type.tag == TYPE_PARTS) {
         json_open_array(out, "parts");
         for (size_t i = 0; i < type.shape->parts.count; i++) {
-            open_named(out, "name", type.shape->parts.items[i].name, type.shape->parts.items[i].label);
+            json_open_labelled(out, "name", type.shape->parts.items[i].name, type.shape->parts.items[i].label);
             write_type(out, type.shape->parts.items[i].type, "unit");
             json_close(out);
         }
@@ -110,7 +104,7 @@ static void write_inputs(summary *about, const char *key, const model_rule *rule
     json_open_rows(out, key);
     for (size_t i = 0; i < inputs.count; i++) {
         const input *what = &inputs.items[i];
-        open_named(out, "name", what->name, what->label);
+        json_open_labelled(out, "name", what->name, what->label);
         write_type(out, what->type, "unit");
         json_text(out, "of", place_of(what));
         json_text(out, "default", summary_default(about, rule, what));
@@ -160,7 +154,7 @@ static void write_rules(summary *about, bool events, report *out) {
         if (!summary_has_rule(about, rule) || (rule->tag == RULE_EVENT) != events) {
             continue;
         }
-        open_named(out, "name", rule->name, rule->label);
+        json_open_labelled(out, "name", rule->name, rule->label);
         json_text(out, "kind", rule_keyword(rule));
         json_text(out, "unit", rule->owner ? rule->owner->name : NULL);
         json_text(out, "ref", rule->ref);
@@ -208,7 +202,7 @@ static void write_dice(summary *about, report *out) {
         if (!summary_has_die(about, die)) {
             continue;
         }
-        open_named(out, "name", die->name, die->name);
+        json_open_labelled(out, "name", die->name, die->name);
         write_type(out, type_of_face(die), "unit");
         json_open_array(out, "faces");
         for (size_t at = 0; at < die->declared.count; at++) {
@@ -235,7 +229,7 @@ void report_summary_json(summary *about, report *out) {
     for (size_t i = 0; i < rules->kinds.count; i++) {
         const model_kind *kind = rules->kinds.items[i];
         if (has_kind(about, kind)) {
-            open_named(out, "name", kind->name, kind->label);
+            json_open_labelled(out, "name", kind->name, kind->label);
             write_inputs(about, "inputs", NULL, summary_fields(about, kind), out);
             write_requirements(about, kind, out);
             json_close(out);
@@ -246,7 +240,7 @@ void report_summary_json(summary *about, report *out) {
     for (size_t i = 0; i < rules->scales.count; i++) {
         const model_scale *scale = rules->scales.items[i];
         if (has_scale(about, scale)) {
-            open_named(out, "name", scale->name, scale->name);
+            json_open_labelled(out, "name", scale->name, scale->name);
             write_values(out, scale);
             json_close(out);
         }

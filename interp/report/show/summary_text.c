@@ -8,23 +8,11 @@
 enum { WIDEST_NAME = 30, WIDEST_TYPE = 24 };
 
 static void write_heading(const char *title, report *out) {
-    report_end_line(out);
-    report_styled(out, STYLE_BOLD, title);
-    report_end_line(out);
+    report_line(out, STYLE_BOLD, "\n%s", title);
 }
 
 static const char *or_empty(const char *text) {
     return text ? text : "";
-}
-
-static size_t widen(size_t columns, const char *text, size_t most) {
-    size_t width = text_width(text);
-    return width > columns && width <= most ? width : columns;
-}
-
-static void write_gathered(buffer *words, size_t indent, report *out) {
-    report_wrapped(out, buffer_text(words), indent);
-    buffer_free_scratch(words, &out->text);
 }
 
 static void write_scale(const model_scale *scale, report *out) {
@@ -33,7 +21,7 @@ static void write_scale(const model_scale *scale, report *out) {
     for (size_t i = 0; i < scale->values.count; i++) {
         buffer_format(&words, "%s %s", i ? "," : "", scale->values.items[i].name);
     }
-    write_gathered(&words, 2, out);
+    report_paragraph(out, &words, 2);
 }
 
 static void write_die(summary *about, const model_die *die, report *out) {
@@ -47,7 +35,7 @@ static void write_die(summary *about, const model_die *die, report *out) {
         }
         buffer_put(&words, summary_face(about, die, face.value));
     }
-    write_gathered(&words, 2, out);
+    report_paragraph(out, &words, 2);
 }
 
 /* A field by scale is listed once, for its first value. */
@@ -88,20 +76,18 @@ static void write_inputs(summary *about, const model_rule *rule, input_list inpu
     size_t names = 0;
     size_t types = 0;
     for (size_t i = 0; i < inputs.count; i++) {
-        names = is_listed(inputs, i) ? widen(names, inputs.items[i].name, WIDEST_NAME) : names;
-        types = widen(types, declaration_of(about, rule, &inputs.items[i]), WIDEST_TYPE);
+        names = is_listed(inputs, i) ? columns_to_fit_within(names, inputs.items[i].name, WIDEST_NAME) : names;
+        types = columns_to_fit_within(types, declaration_of(about, rule, &inputs.items[i]), WIDEST_TYPE);
     }
     for (size_t i = 0; i < inputs.count && report_flush(out); i++) {
         const input *what = &inputs.items[i];
         if (!is_listed(inputs, i)) {
             continue;
         }
-        buffer_put(&out->text, "  ");
-        report_left(out, what->name, names);
-        buffer_put(&out->text, "  ");
+        report_term(out, what->name, names);
         report_left(out, declaration_of(about, rule, what), types);
         buffer_put(&out->text, "  ");
-        report_hanging(out, label_of(about, what), names + types + 6);
+        report_wrapped_from(out, label_of(about, what), names + types + 6, names + types + 6);
     }
 }
 
@@ -165,13 +151,8 @@ static void write_source(const model_rule *rule, report *out) {
     for (size_t i = 0; rule->table && i < rule->table->rows.count; i++) {
         amended |= rule->table->rows.items[i].amended;
     }
-    report_end_line(out);
-    report_style(out, STYLE_BOLD);
-    buffer_put(&out->text, "As written in ");
-    report_text(out, file->name);
-    buffer_format(&out->text, ", line %d%s", span_place(rule->whole).line, amended ? ", before it was amended" : "");
-    report_style(out, STYLE_PLAIN);
-    report_end_line(out);
+    report_line(out, STYLE_BOLD, "\nAs written in %s, line %d%s", file->name, span_place(rule->whole).line,
+                amended ? ", before it was amended" : "");
     unicode_put_printable(&out->text, file->text + rule->whole.start, rule->whole.end - rule->whole.start);
     report_end_line(out);
 }
@@ -179,8 +160,7 @@ static void write_source(const model_rule *rule, report *out) {
 static void write_rule(summary *about, const model_rule *rule, report *out) {
     input_list inputs = summary_rule_inputs(about, rule);
     buffer words = {0};
-    report_styled(out, STYLE_BOLD, rule->label);
-    report_end_line(out);
+    report_line(out, STYLE_BOLD, "%s", rule->label);
     buffer_format(&words, "The %s %s", rule->tag == RULE_DERIVED ? "derived field" : rule_keyword(rule), rule->name);
     buffer_format(&words, "%s%s", rule->owner ? ", for " : "", rule->owner ? rule->owner->name : "");
     if (rule->result.tag != TYPE_NOTHING) {
@@ -192,7 +172,7 @@ static void write_rule(summary *about, const model_rule *rule, report *out) {
                       i + 1 < rule->result.shape->parts.count ? "" : ")");
     }
     buffer_format(&words, "%s%s.", rule->ref ? ". Section " : "", or_empty(rule->ref));
-    write_gathered(&words, 0, out);
+    report_paragraph(out, &words, 0);
     if (inputs.count) {
         write_heading("Inputs", out);
         write_inputs(about, rule, inputs, out);
@@ -223,10 +203,7 @@ static void write_rule_row(const model_rule *rule, size_t names, report *out) {
     for (size_t i = 0; rule->tag == RULE_EVENT && i < rule->parameter_count; i++) {
         buffer_format(&words, "%s %s", i ? "," : ":", rule->locals.items[i].name);
     }
-    buffer_put(&out->text, "  ");
-    report_left(out, rule->name, names);
-    buffer_put(&out->text, "  ");
-    report_hanging(out, buffer_text(&words), names + 4);
+    report_definition(out, rule->name, names, buffer_text(&words));
     buffer_free_scratch(&words, &out->text);
 }
 
@@ -236,7 +213,7 @@ static void write_group(const summary *about, rule_group group, const char *titl
     buffer words = {0};
     for (size_t i = 0; i < rules->count; i++) {
         if (is_in_group(about, rules->items[i], group)) {
-            names = widen(names, rules->items[i]->name, WIDEST_NAME);
+            names = columns_to_fit_within(names, rules->items[i]->name, WIDEST_NAME);
             buffer_format(&words, "%s%s", words.length ? ", " : "", rules->items[i]->name);
         }
     }
@@ -244,7 +221,7 @@ static void write_group(const summary *about, rule_group group, const char *titl
         write_heading(title, out);
     }
     if (words.length && group == OTHER_RULES) {
-        write_gathered(&words, 2, out);
+        report_paragraph(out, &words, 2);
     }
     for (size_t i = 0; group != OTHER_RULES && i < rules->count && report_flush(out); i++) {
         if (is_in_group(about, rules->items[i], group)) {
@@ -282,8 +259,7 @@ static void write_own_fields(summary *about, const model_kind *kind, report *out
 
 static void write_ruleset(summary *about, report *out) {
     const model *rules = about->rules;
-    report_styled(out, STYLE_BOLD, model_title(rules));
-    report_end_line(out);
+    report_line(out, STYLE_BOLD, "%s", model_title(rules));
     if (rules->files.count && rules->files.items[0]->credit) {
         report_wrapped(out, rules->files.items[0]->credit, 0);
     }
@@ -315,15 +291,11 @@ static void write_ruleset(summary *about, report *out) {
 static void write_scale_labels(const model_scale *scale, report *out) {
     size_t names = 0;
     for (size_t i = 0; i < scale->values.count; i++) {
-        names = widen(names, scale->values.items[i].name, WIDEST_NAME);
+        names = columns_to_fit_within(names, scale->values.items[i].name, WIDEST_NAME);
     }
-    report_styled(out, STYLE_BOLD, scale->name);
-    report_end_line(out);
+    report_line(out, STYLE_BOLD, "%s", scale->name);
     for (size_t i = 0; i < scale->values.count && report_flush(out); i++) {
-        buffer_put(&out->text, "  ");
-        report_left(out, scale->values.items[i].name, names);
-        buffer_put(&out->text, "  ");
-        report_hanging(out, scale->values.items[i].label, names + 4);
+        report_definition(out, scale->values.items[i].name, names, scale->values.items[i].label);
     }
 }
 
@@ -337,8 +309,7 @@ void report_summary_text(summary *about, report *out) {
         }
     } else if (about->kind) {
         input_list fields = summary_fields(about, about->kind);
-        report_styled(out, STYLE_BOLD, about->kind->label);
-        report_end_line(out);
+        report_line(out, STYLE_BOLD, "%s", about->kind->label);
         write_inputs(about, NULL, fields, out);
         write_requirements(about->rules, about->kind, true, out);
         write_scales_of(about, NULL, fields, out);
