@@ -40,6 +40,11 @@ static bool starts_with_dice(const char *word) {
            !strpbrk(word, "._/");
 }
 
+/* (n)d20 or 2d(n) */
+static bool has_dice_in_brackets(const char *word) {
+    return (strstr(word, ")d") || strstr(word, "d(")) && !ends_with(word, ".rules");
+}
+
 /* People forget the quotes in: muster odds 2d6 + 1 */
 static bool is_unquoted_expression(const invocation *call) {
     const char *second = call->words[1];
@@ -135,10 +140,11 @@ exit_status parse_question(invocation *call, const char **rules_name, muster_que
     if (is_unquoted_expression(call)) {
         return join_words(call, question);
     }
-    *rules_name = first;
-    question->check = call->words[1];
-    question->inputs = call->words + 2;
-    question->input_count = call->word_count - 2;
+    size_t check_at = has_dice_in_brackets(first) && strchr(call->words[1], '=') ? 0 : 1;
+    *rules_name = check_at ? first : NULL;
+    question->check = call->words[check_at];
+    question->inputs = call->words + check_at + 1;
+    question->input_count = call->word_count - check_at - 1;
     return gives_dice_without_dashes(question) ? EXIT_USAGE : EXIT_DONE;
 }
 

@@ -210,6 +210,7 @@ static double trials_sd(const case_table *table, const case_odds *odds) {
     return sqrt(variance);
 }
 
+/* The first two moments: the mean, and the variance as a standard deviation. */
 static bool keep_true_moments(case_table *table, const odds_answer *answer, case_odds *odds) {
     odds->has_mean = answer->mean.value;
     odds->infinite_mean = answer->mean.kind == FIGURE_INFINITE;

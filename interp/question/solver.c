@@ -223,7 +223,3 @@ status sweep_solve(sweep *cases, const solving *how, case_table **out) {
     }
     return solver_close(&run, ended, out);
 }
-
-status sweep_odds(sweep *cases, odds_options options, case_table **out) {
-    return sweep_solve(cases, &(solving){.odds = options}, out);
-}

@@ -1,4 +1,5 @@
 #include "interp/question/sweep.h"
+#include "lang/bytecode/reads.h"
 
 #include <string.h>
 
@@ -18,6 +19,7 @@ static status read_word(sweep *cases, const input_list *offered, const char *who
     }
     sweep_input read = {.what = *what};
     status ended = read_sweep_values(cases, typed[length] ? typed + length + 1 : NULL, &read, count);
+    read.what.type.percent |= what->type.tag == TYPE_FRACTION && strchr(typed, '%'); /* Shown as it was typed. */
     return ended == STATUS_DONE && !ARENA_PUSH(&cases->memory, &cases->inputs, read) ? STATUS_NO_MEMORY : ended;
 }
 
@@ -176,17 +178,25 @@ bool latest_points_at(const problems *found, const char *name) {
            !memcmp(fault->source_line + fault->before, name, fault->marked);
 }
 
+/* The example is a field that the rule reads, if there is one. */
 void advise_on_missing_unit(const sweep *cases) {
     problems *found = cases->vm->found;
+    const program *code = cases->vm->code;
     arena memory = {0};
     input_list offered = {0};
-    found->memory.failed |= !inputs_of_question(&memory, cases->vm->code->rules, cases->rule, cases->kind, &offered);
-    for (size_t i = 0; i < offered.count; i++) {
+    bool *read = arena_array(&memory, code->rules->fields.count, sizeof *read);
+    found->memory.failed |= !read || !program_fields_read(code, sweep_function(cases), false, read) ||
+                            !inputs_of_question(&memory, code->rules, cases->rule, cases->kind, &offered);
+    const input *example = NULL;
+    for (size_t i = 0; i < offered.count && !(example && read[example->field->first->index]); i++) {
         const input *what = &offered.items[i];
-        if (what->holder && what->field->role == FIELD_STORED && latest_points_at(found, what->holder->name)) {
-            problem_advice(found, "give it a unit, by setting any field of that unit: %s=VALUE", what->name);
-            break;
+        if (what->holder && what->field->role == FIELD_STORED && latest_points_at(found, what->holder->name) &&
+            (!example || read[what->field->first->index])) {
+            example = what;
         }
+    }
+    if (example) {
+        problem_advice(found, "give it a unit, by setting any field of that unit: %s=VALUE", example->name);
     }
     arena_free(&memory);
 }

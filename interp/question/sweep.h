@@ -72,7 +72,6 @@ typedef struct {
 
 /* The odds of every case. *out is NULL unless it is STATUS_DONE. Progress is through the sweep, if it is one. */
 status sweep_solve(sweep *cases, const solving *how, case_table **out);
-status sweep_odds(sweep *cases, odds_options options, case_table **out);
 
 /* ---- sweep_values.c ---- */
 

@@ -24,8 +24,8 @@ static void make_whole(uint64_t *masses, size_t count) {
     masses[likeliest] += missing;
 }
 
-/* Fills each slot that has less than its share from one that has more. `waiting` holds the light from its start, and
- * the heavy from its end. */
+/* Vose's method. Fills each slot that has less than its share from one that has more. `waiting` holds the light from
+ * its start, and the heavy from its end. */
 static void pair_off(alias_slot *slots, size_t size, const alias_link *choices, uint64_t *masses, size_t count,
                      size_t *waiting) {
     uint64_t share = (UINT64_C(1) << MASS_BITS) / size;

@@ -52,6 +52,8 @@ static bool is_in_loop(const function *body, int32_t at) {
     return false;
 }
 
+/* In `check attack = volley(10)`, all the dice are in the one call, so `volley` too must stay simulated. Otherwise the
+ * whole answer would be one draw from the exact odds, and no check on them. */
 bool region_rules_make(arena *memory, const program *code, int32_t asked, region_rules *out) {
     *out = (region_rules){.code = code,
                           .asked = arena_array(memory, code->functions.count, sizeof(bool)),

@@ -73,6 +73,7 @@ HOT const lowered_op *score_dice(running *now, const lowered_op *op) {
     return set(now, op, draw_sum(&now->random, count, faces, now->places + op->d));
 }
 
+/* A packed roll has its highest die in its lowest byte, so this is a mask. */
 HOT const lowered_op *keep_highest(running *now, const lowered_op *op) {
     word roll = now->places[op->b];
     word keep = lesser(now->places[op->c], roll >> PACKED_COUNT_AT);
@@ -82,6 +83,8 @@ HOT const lowered_op *keep_highest(running *now, const lowered_op *op) {
     return set(now, op, (roll & (((word)1 << keep * PACKED_FACE_BITS) - 1)) | keep << PACKED_COUNT_AT);
 }
 
+/* Adds the bytes of a packed roll within the word ("SWAR"): first in pairs, and then one multiplication gathers the
+ * four pairs in the top 16 bits. */
 HOT const lowered_op *total(running *now, const lowered_op *op) {
     const uint64_t even_bytes = UINT64_C(0x00ff00ff00ff00ff);
     word roll = now->places[op->b];

@@ -72,6 +72,7 @@ static size_t settle_shortcuts(lowered_program *lowered) {
     return taken;
 }
 
+/* Profiling: runs the first trials plainly, and from the keys that they met makes the shortcuts' tables. */
 static run_status warm_up(simulation *job, sim_counts *out) {
     worker *profiler = worker_new(job->request, job->start, &job->lowered);
     run_status result = profiler ? count_keys(job, profiler) : RUN_NO_MEMORY;

@@ -71,6 +71,7 @@ void worker_free(worker *one) {
     }
 }
 
+/* Each block of trials has a stream of random numbers of its own, which depends only on the seed and its number. */
 void worker_seed(worker *one, uint64_t stream) {
     uint64_t state = one->request->seed;
     state = generator_next(&state) + 2 * stream * GENERATOR_STRIDE;

@@ -5,28 +5,49 @@
 
 #include <string.h>
 
-name_meanings *uses_of(analysis *an, int32_t id) {
+name_meanings *meanings_of(analysis *an, int32_t id) {
     model *rules = an->rules;
     if (id >= 0 && ARENA_RESERVE(an->memory, &rules->meanings, intern_count(&rules->names))) {
         while (rules->meanings.count <= (size_t)id) {
             rules->meanings.items[rules->meanings.count++] = NULL;
         }
-        name_meanings **uses = &rules->meanings.items[id];
-        if (*uses || (*uses = (name_meanings *)ARENA_NEW(an->memory, name_work))) {
-            return *uses;
+        name_meanings **meanings = &rules->meanings.items[id];
+        if (*meanings || (*meanings = (name_meanings *)ARENA_NEW(an->memory, name_work))) {
+            return *meanings;
         }
     }
     an->no_name = (name_work){0};
     return &an->no_name.meanings;
 }
 
-ast_name make_name(analysis *an, const char *text) {
-    buffer folded = {0};
+int32_t intern_folded(analysis *an, interner *set, const char *text, bool *added) {
+    buffer folded = SHORT_BUFFER;
     unicode_fold(&folded, text, strlen(text));
-    int32_t id = folded.failed ? NOT_INTERNED : intern(&an->rules->names, buffer_text(&folded), folded.length, NULL);
+    int32_t number = folded.failed ? NOT_INTERNED : intern(set, buffer_text(&folded), folded.length, added);
     buffer_free(&folded);
-    an->memory->failed |= id == NOT_INTERNED;
-    return (ast_name){.text = text, .id = id};
+    an->memory->failed |= number == NOT_INTERNED;
+    return number;
+}
+
+ast_name make_name(analysis *an, const char *text) {
+    return (ast_name){.text = text, .id = intern_folded(an, &an->rules->names, text, NULL)};
+}
+
+size_t parameter_named(const model_rule *rule, int32_t id) {
+    size_t at = 0;
+    while (at < rule->parameter_count && work_of(rule)->parameter_names[at] != id) {
+        at++;
+    }
+    return at;
+}
+
+void offer_scale_values(const analysis *an, suggestion *guess) {
+    for (size_t i = 0; i < an->rules->scales.count; i++) {
+        const model_scale *scale = an->rules->scales.items[i];
+        for (size_t value = 0; value < scale->values.count; value++) {
+            suggest_offer(guess, scale->values.items[value].name);
+        }
+    }
 }
 
 ast_name dotted_name(analysis *an, const char *whole, const char *part, span where) {
@@ -67,10 +88,10 @@ const char *label_for(analysis *an, ast_name name, ast_label label) {
 }
 
 bool scale_position(analysis *an, const model_scale *scale, int32_t id, word *out) {
-    const name_meanings *uses = uses_of(an, id);
-    for (size_t i = 0; i < uses->values.count; i++) {
-        if (uses->values.items[i].scale == scale) {
-            *out = uses->values.items[i].position;
+    const name_meanings *meanings = meanings_of(an, id);
+    for (size_t i = 0; i < meanings->values.count; i++) {
+        if (meanings->values.items[i].scale == scale) {
+            *out = meanings->values.items[i].position;
             return true;
         }
     }
@@ -78,7 +99,7 @@ bool scale_position(analysis *an, const model_scale *scale, int32_t id, word *ou
 }
 
 model_kind *kind_named(analysis *an, ast_name name) {
-    model_kind *kind = uses_of(an, name.id)->kind;
+    model_kind *kind = meanings_of(an, name.id)->kind;
     if (kind) {
         return kind;
     }

@@ -4,7 +4,10 @@
 
 #include "lang/analysis/analysis.h"
 
-name_meanings *uses_of(analysis *an, int32_t id);
+name_meanings *meanings_of(analysis *an, int32_t id);
+int32_t intern_folded(analysis *an, interner *set, const char *text, bool *added); /* Whatever its letter case. */
+size_t parameter_named(const model_rule *rule, int32_t id); /* The count of parameters, if it has none of that name. */
+void offer_scale_values(const analysis *an, suggestion *guess);
 ast_name make_name(analysis *an, const char *text);
 ast_name dotted_name(analysis *an, const char *whole, const char *part, span where); /* "armour.head" */
 const char *typed_form(analysis *an, const char *text); /* Folded, with _ for a space or a hyphen. */

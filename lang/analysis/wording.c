@@ -135,7 +135,7 @@ void report_not_a_value(analysis *an, ast_name name, const model_scale *scale) {
     }
     problem_detail(an->found, "%s has %s%s.", scale->name, buffer_keep(&list, an->memory),
                    scale->values.count > MOST_VALUES_LISTED ? " and more" : "");
-    if (!uses_of(an, name.id)->values.count) {
+    if (!meanings_of(an, name.id)->values.count) {
         advise_new_value(an, scale, name.text, name.where);
     }
     advise_guess(an, &guess);

@@ -54,12 +54,7 @@ static void sort_faces(word *faces, size_t count) {
     }
 }
 
-value_status roll_make(value_store *store, word *faces, size_t count, word *out) {
-    sort_faces(faces, count);
-    return roll_from_sorted(store, faces, count, out);
-}
-
-value_status roll_from_sorted(value_store *store, const word *faces, size_t count, word *out) {
+static value_status roll_from_sorted(value_store *store, const word *faces, size_t count, word *out) {
     if (count > PACKED_DICE || (count && (faces[0] > PACKED_FACE_MOST || faces[count - 1] < 0))) {
         value_status result = store_keep(store, faces, count * sizeof *faces, out);
         *out = -*out;
@@ -70,6 +65,11 @@ value_status roll_from_sorted(value_store *store, const word *faces, size_t coun
         *out |= faces[i] << (i * PACKED_FACE_BITS);
     }
     return VALUE_OK;
+}
+
+value_status roll_make(value_store *store, word *faces, size_t count, word *out) {
+    sort_faces(faces, count);
+    return roll_from_sorted(store, faces, count, out);
 }
 
 value_status roll_make_in_order(value_store *store, const word *faces, size_t count, word *out) {

@@ -14,7 +14,6 @@
 enum { PACKED_DICE = 7, PACKED_FACE_BITS = 8, PACKED_FACE_MOST = 255, PACKED_COUNT_AT = 56 };
 
 value_status roll_make(value_store *store, word *faces, size_t count, word *out); /* Sorts `faces`. */
-value_status roll_from_sorted(value_store *store, const word *faces, size_t count, word *out);
 value_status roll_make_in_order(value_store *store, const word *faces, size_t count, word *out);
 
 void roll_open(const value_store *store, word roll, word *faces); /* Writes them all, as they fell. */

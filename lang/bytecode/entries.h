@@ -22,7 +22,7 @@ typedef struct {
     int32_t given; /* Of a derived field, the slot that says whether it was given one. */
     int32_t timer; /* The slot that counts its turns, if some rule sets it `for` so many. */
     int32_t get;   /* (self if it has an owner), only for a derived field. Any other is read from its slot. */
-    int32_t set;   /* (unit, value): checks the range, stores it, and marks its watchers dirty. Then `look`. */
+    int32_t set;   /* (unit, value): checks the range, stores it, and marks its watchers dirty. Then `after_edit`. */
     int32_t reset; /* (unit): sets it to its default. Only where that is a rule, and not a constant. */
 } field_entries;
 
@@ -34,8 +34,8 @@ typedef struct {
     int32_t *create;        /* By kind index: gives a new unit, with the defaults that are constants. */
     int32_t start;          /* The game's defaults that are constants, in a world of zeros. */
     int32_t settle;         /* Polls the `when` conditions that are dirty, and fires nothing. */
-    int32_t look;           /* After a player's edit: fires `when` triggers, and takes what is then due `now`. */
-    int32_t mark_all_dirty; /* For after cells were written directly, as when a unit is removed. Then `look`. */
+    int32_t after_edit;     /* After a player's edit: fires `when` triggers, and takes what is then due `now`. */
+    int32_t mark_all_dirty; /* For after cells were written directly, as when a unit is removed. Then `after_edit`. */
     int32_t resolve, end_turn, end_battle;
     int32_t finish; /* After each of a player's commands: ends the turn, if an event has asked for that. */
 } entry_points;

@@ -53,7 +53,7 @@ static void reach_entries(reach *search) {
             reach_later(search, ways_in[way]);
         }
     }
-    reach_later(search, entries->look);
+    reach_later(search, entries->after_edit);
     reach_later(search, entries->end_battle);
     reach_all(search);
 }

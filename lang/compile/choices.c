@@ -61,7 +61,7 @@ static void refuse_usual(compiler *c, int32_t allowed, int32_t usual) {
         usual = emit_text(c, new_register(c), usual, choice->result);
         wrong.type = (model_type){.tag = TYPE_TEXT};
     }
-    emit_instruction(c, (instruction){.op = OP_FAIL, .a = usual, .b = add_failure(c, wrong)});
+    emit_failure_with(c, usual, wrong);
 }
 
 /* Whether the answers are all the values of their type, as yes and no are, so that the usual one needs no check. */

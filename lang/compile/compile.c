@@ -176,7 +176,7 @@ static void ask_for_play(compiler *c) {
     }
     entries->start = function_for(c, FUNCTION_CREATE, NULL);
     entries->settle = function_for(c, FUNCTION_SETTLE, NULL);
-    entries->look = function_for(c, FUNCTION_AFTER_EDIT, NULL);
+    entries->after_edit = function_for(c, FUNCTION_AFTER_EDIT, NULL);
     entries->mark_all_dirty = function_for(c, FUNCTION_MARK_ALL_DIRTY, NULL);
     entries->resolve = function_for(c, FUNCTION_RESOLVE, NULL);
     entries->end_turn = function_for(c, FUNCTION_END_TURN, NULL);

@@ -68,7 +68,7 @@ static int32_t take_out(compiler *c, const model_expr *expr, int32_t to, int32_t
                                      span_text(expr->operands[0]->where, &c->code->memory));
     int32_t card = emit_operation(c, OP_HIGHEST, missing, missing, ZERO);
     failure absent = {"the card ", after, type_of_face(expr->type.die)};
-    emit_instruction(c, (instruction){.op = OP_FAIL, .a = card, .b = add_failure(c, absent)});
+    emit_failure_with(c, card, absent);
     place_label(c, there);
     return emit_operation(c, OP_WITHOUT, to, pile, cards);
 }

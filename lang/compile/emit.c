@@ -195,6 +195,14 @@ int32_t emit_load(compiler *c, int32_t to, int32_t unit, int32_t at) {
     return to;
 }
 
+int32_t emit_load_to_count(compiler *c, int32_t unit, int32_t at) {
+    int32_t count = emit_load(c, ANY_REGISTER, unit, at);
+    if (!c->failed) {
+        c->pending.items[c->pending.count - 1].d = ONLY_TO_COUNT;
+    }
+    return count;
+}
+
 void emit_store(compiler *c, int32_t unit, int32_t at, int32_t value) {
     bool game = unit == THE_GAME;
     emit_instruction(c,
@@ -222,8 +230,12 @@ int32_t add_failure(compiler *c, failure made) {
     return (int32_t)c->code->failures.count - 1;
 }
 
+void emit_failure_with(compiler *c, int32_t value, failure made) {
+    emit_instruction(c, (instruction){.op = OP_FAIL, .a = value, .b = add_failure(c, made)});
+}
+
 void emit_failure(compiler *c, const char *message) {
-    emit_instruction(c, (instruction){.op = OP_FAIL, .a = ZERO, .b = add_failure(c, (failure){.before = message})});
+    emit_failure_with(c, ZERO, (failure){.before = message});
 }
 
 label new_label(compiler *c) {

@@ -19,11 +19,14 @@ int32_t copy_of(compiler *c, int32_t from);
 int32_t emit_operation(compiler *c, opcode op, int32_t to, int32_t left,
                        int32_t right);                                /* May give a constant instead. */
 int32_t emit_load(compiler *c, int32_t to, int32_t unit, int32_t at); /* `unit` may be THE_GAME. */
+int32_t emit_load_to_count(compiler *c, int32_t unit,
+                           int32_t at); /* What it gives is only added to, and stored back. */
 void emit_store(compiler *c, int32_t unit, int32_t at, int32_t value);
 void emit_return(compiler *c, int32_t value);
 int32_t add_note(compiler *c, note made);
 void emit_note(compiler *c, note made, int32_t first, int32_t second);
 int32_t add_failure(compiler *c, failure made);
+void emit_failure_with(compiler *c, int32_t value, failure made); /* Its message shows the value. */
 void emit_failure(compiler *c, const char *message);
 
 label new_label(compiler *c);

@@ -8,7 +8,7 @@ static void fail_with_pushed_texts(compiler *c, size_t base) {
     int32_t message = new_register(c);
     emit_instruction(c, (instruction){.op = OP_JOIN, .a = message, .b = pop_list(c, base)});
     failure whole_message = {"", "", {.tag = TYPE_TEXT}};
-    emit_instruction(c, (instruction){.op = OP_FAIL, .a = message, .b = add_failure(c, whole_message)});
+    emit_failure_with(c, message, whole_message);
 }
 
 static void push_words(compiler *c, const char *before, span where, const char *after) {

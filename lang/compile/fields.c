@@ -12,7 +12,7 @@ const field_entries *entries_of(const compiler *c, const model_field *field) {
     return &c->code->entries.fields[field->index];
 }
 
-static unsigned watchers_of(const compiler *c, const model_field *field) {
+unsigned watchers_of(const compiler *c, const model_field *field) {
     return field->role == FIELD_PARENT ? c->parent_watchers : c->watchers[field->first->index];
 }
 
@@ -80,7 +80,7 @@ void set_field(compiler *c, const model_field *field, int32_t unit, int32_t valu
     int32_t changed = ONE;
     if (field->role == FIELD_PARENT) {
         mark_dirty(c, watchers, unit); /* Those whom it leaves. */
-    } else if (field->role != FIELD_DERIVED && watchers >= 1U << WATCHER_EVERYONE) {
+    } else if (field->role != FIELD_DERIVED && (watchers & (1U << WATCHER_EVERYONE | 1U << WATCHER_GAME))) {
         /* To poll them all is dear, so it is only for a real change. */
         changed = emit_load(c, ANY_REGISTER, unit, entries_of(c, field)->slot);
         emit_operation(c, OP_UNEQUAL, changed, changed, value);
@@ -107,10 +107,7 @@ static bool only_counts(const model_statement *statement) {
 }
 
 static int32_t counted_on(compiler *c, const model_expr *sum, int32_t unit) {
-    int32_t old = emit_load(c, ANY_REGISTER, unit, entries_of(c, sum->operands[0]->field)->slot);
-    if (!c->failed) {
-        c->pending.items[c->pending.count - 1].d = ONLY_TO_COUNT;
-    }
+    int32_t old = emit_load_to_count(c, unit, entries_of(c, sum->operands[0]->field)->slot);
     int32_t amount = value_of(c, sum->operands[1]);
     c->where = sum->where;
     return emit_arithmetic(c, sum->tag, sum->type, old, old, amount);
@@ -147,7 +144,7 @@ static int32_t turns_of(compiler *c, const model_expr *expr) {
     label enough = open_if(c, emit_operation(c, OP_LESS, ANY_REGISTER, turns, ONE), true);
     failure few = {"a field cannot be set for ", " turns: the least is 1", expr->type};
     c->where = expr->where;
-    emit_instruction(c, (instruction){.op = OP_FAIL, .a = turns, .b = add_failure(c, few)});
+    emit_failure_with(c, turns, few);
     place_label(c, enough);
     return turns;
 }

@@ -5,6 +5,7 @@
 #include "lang/compile/compiler.h"
 
 const field_entries *entries_of(const compiler *c, const model_field *field);
+unsigned watchers_of(const compiler *c, const model_field *field); /* A bit for each watcher. */
 void put_field(compiler *c, const model_field *field, int32_t unit, int32_t value);
 void set_field(compiler *c, const model_field *field, int32_t unit, int32_t value); /* And marks its watchers dirty. */
 int32_t evaluate_field(compiler *c, const model_expr *expr, int32_t to);

@@ -6,14 +6,6 @@
 
 #include <string.h>
 
-void statements_walk(const model_block *block, statement_visitor *visit, void *user) {
-    for (size_t i = 0; i < block->count; i++) {
-        visit(user, block->items[i]);
-        statements_walk(&block->items[i]->body, visit, user);
-        statements_walk(&block->items[i]->otherwise, visit, user);
-    }
-}
-
 bool is_effect(const model_expr *expr) {
     return expr->tag == EXPR_NEW || expr->tag == EXPR_DEAL ||
            (expr->tag == EXPR_CALL && (expr->rule->changes || expr->rule->chooses));

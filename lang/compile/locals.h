@@ -8,9 +8,6 @@
 bool is_effect(const model_expr *expr);
 bool has_effects(const model_expr *expr);
 
-typedef void statement_visitor(void *user, const model_statement *statement);
-
-void statements_walk(const model_block *block, statement_visitor *visit, void *user);
 void place_locals(compiler *c);
 
 typedef struct {

@@ -38,7 +38,7 @@ static size_t indent_of(const gatherer *g, const token *first) {
     if (g->depth && closes(first)) {
         return g->open[g->depth].outside;
     }
-    if (starts_item(g) || first->place >= PLACE_PARENTHESES) {
+    if (starts_item(g) || !holds_lines(first->place)) {
         return g->depth ? g->open[g->depth].outside + 1 : 0;
     }
     return g->item + (first->kind != T_OPEN && g->previous != T_CLOSE);
@@ -116,7 +116,8 @@ static bool starts_cell(const format_line *line, const token *first, const token
 }
 
 static bool compares_or_sets(const token *here) {
-    return here->kind >= T_EQUAL && here->kind <= T_DECREASE && token_ends_value(here[-1].kind);
+    return (token_is(here->kind, COMPARES) || here->kind == T_INCREASE || here->kind == T_DECREASE) &&
+           token_is(here[-1].kind, ENDS_VALUE);
 }
 
 static bool wants_air(const token *here) {
@@ -137,7 +138,7 @@ static bool space_before(const token *first, const token *here) {
         return !left->in_row;
     }
     return written || left->kind == T_COMMA || wants_air(left) || wants_air(here) || compares_or_sets(here) ||
-           (left > first && compares_or_sets(left)) || (is_text(here) && token_ends_value(left->kind)) ||
+           (left > first && compares_or_sets(left)) || (is_text(here) && token_is(left->kind, ENDS_VALUE)) ||
            (left->kind == T_TEXT && here->kind != T_DOT) || here->kind == T_REF || left->kind == T_REF ||
            here->kind == T_AMONG || here->kind == T_USUALLY;
 }

@@ -46,6 +46,11 @@ struct model_expr {
     };
 };
 
+/* The rule that a call or a derived field runs. NULL for any other expression. */
+static inline const model_rule *rule_run_by(const model_expr *expr) {
+    return expr->tag == EXPR_CALL ? expr->rule : expr->tag == EXPR_FIELD ? expr->field->rule : NULL;
+}
+
 /* A place is what can be changed: an EXPR_LOCAL, an EXPR_FIELD, or an EXPR_PICK, which is one of several fields. These
  * list the locals or fields that it may be. */
 static inline size_t place_count(const model_expr *place) {

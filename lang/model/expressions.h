@@ -129,6 +129,11 @@ static inline bool tag_compares(expr_tag tag) {
     return expr_is(tag, TRAIT_COMPARES);
 }
 
+/* It compares its first operand with the others: = and its like, `is` with a list, or `in`. */
+static inline bool tag_matches(expr_tag tag) {
+    return tag_compares(tag) || tag == EXPR_BETWEEN || tag == EXPR_ONE_OF;
+}
+
 static inline bool tag_loops(expr_tag tag) {
     return expr_is(tag, TRAIT_LOOPS);
 }

@@ -216,4 +216,17 @@ void rule_walk(const model_rule *rule, expr_visitor *visit, void *user);
 void statement_walk(const model_statement *statement, expr_visitor *visit, void *user);
 void expr_walk(const model_expr *expr, expr_visitor *visit, void *user);
 
+/* Calls `visit` on each statement of a block, and on those within them. */
+typedef void statement_visitor(void *user, const model_statement *statement);
+void statements_walk(const model_block *block, statement_visitor *visit, void *user);
+void mark_fields_set(const model_block *block, bool *marks); /* By field index. */
+
+/* Searches in the same order, which stop at the first that passes. */
+typedef bool expr_test(const void *about, const model_expr *expr);
+typedef bool statement_test(const void *about, const model_statement *statement);
+const model_expr *expr_find(const model_expr *expr, expr_test *test, const void *about); /* NULL if none does. */
+const model_expr *rule_find(const model_rule *rule, expr_test *test, const void *about);
+bool any_statement(const model_block *block, statement_test *test, const void *about);
+bool expr_reads_local(const void *local, const model_expr *expr); /* A test, about a size_t. */
+
 #endif

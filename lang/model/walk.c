@@ -1,4 +1,4 @@
-/* Visiting every expression. The trees are no deeper than a few times MOST_NESTING. */
+/* Visiting and searching expressions and statements. The trees are no deeper than a few times MOST_NESTING. */
 #include "lang/model/model.h"
 
 static void loop_walk(const model_loop *loop, expr_visitor *visit, void *user) {
@@ -75,4 +75,61 @@ void rule_walk(const model_rule *rule, expr_visitor *visit, void *user) {
         rows_walk(rule, table->naturals.items, table->naturals.count, visit, user);
         rows_walk(rule, table->rows.items, table->rows.count, visit, user);
     }
+}
+
+void statements_walk(const model_block *block, statement_visitor *visit, void *user) {
+    for (size_t i = 0; i < block->count; i++) {
+        visit(user, block->items[i]);
+        statements_walk(&block->items[i]->body, visit, user);
+        statements_walk(&block->items[i]->otherwise, visit, user);
+    }
+}
+
+bool any_statement(const model_block *block, statement_test *test, const void *about) {
+    for (size_t i = 0; i < block->count; i++) {
+        const model_statement *each = block->items[i];
+        if (test(about, each) || any_statement(&each->body, test, about) ||
+            any_statement(&each->otherwise, test, about)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef struct {
+    expr_test *test;
+    const void *about;
+    const model_expr *found;
+} expr_search;
+
+static bool search_expr(void *user, const model_expr *expr) {
+    expr_search *search = user;
+    search->found = !search->found && search->test(search->about, expr) ? expr : search->found;
+    return !search->found;
+}
+
+const model_expr *expr_find(const model_expr *expr, expr_test *test, const void *about) {
+    expr_search search = {test, about, NULL};
+    expr_walk(expr, search_expr, &search);
+    return search.found;
+}
+
+const model_expr *rule_find(const model_rule *rule, expr_test *test, const void *about) {
+    expr_search search = {test, about, NULL};
+    rule_walk(rule, search_expr, &search);
+    return search.found;
+}
+
+bool expr_reads_local(const void *local, const model_expr *expr) {
+    return expr->tag == EXPR_LOCAL && expr->local == *(const size_t *)local;
+}
+
+static void mark_target(void *marks, const model_statement *statement) {
+    for (size_t i = 0; statement->tag == STATEMENT_SET_FIELD && i < place_count(statement->target); i++) {
+        ((bool *)marks)[place_at(statement->target, i)->field->index] = true;
+    }
+}
+
+void mark_fields_set(const model_block *block, bool *marks) {
+    statements_walk(block, mark_target, marks);
 }

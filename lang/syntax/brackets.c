@@ -28,10 +28,6 @@ static token_place place_now(const layout *at) {
     return at->open[at->depth].place;
 }
 
-static bool holds_lines(token_place place) {
-    return place < PLACE_PARENTHESES;
-}
-
 static token *next_with_meaning(token *here) {
     while (here->kind == T_NEWLINE || here->kind == T_COMMENT) {
         here++;
@@ -44,7 +40,7 @@ static uint32_t indent_of(const layout *at, const token *first) {
 }
 
 static bool looks_like_declaration(const token *first) {
-    if (first->kind != T_NAME || !token_is_declaration_word(first->word)) {
+    if (first->kind != T_NAME || !token_is(first->word, DECLARES)) {
         return false;
     }
     if (first->word == T_RULESET || first->word == T_SOURCE || first->word == T_EXAMPLE) {
@@ -81,7 +77,7 @@ static bool line_runs_on(const layout *at, const token *next) {
     if (at->declaration == T_CHOICE && next->kind == T_NAME && (next->word == T_AMONG || next->word == T_USUALLY)) {
         return true;
     }
-    bool unfinished = at->previous >= T_AND && at->previous <= T_COMMA;
+    bool unfinished = token_is(at->previous, RUNS_ON);
     return unfinished || next->kind == T_ELSE || next->kind == T_OPEN || next->kind == T_AND || next->kind == T_OR;
 }
 
@@ -227,14 +223,14 @@ static bool gives_value(const layout *at) {
         return at->last_closed == PLACE_BRANCH;
     }
     bool is_statement = place_now(at) == PLACE_STATEMENTS && (at->previous == T_NEWLINE || at->previous == T_OPEN);
-    return !is_statement && !token_ends_value(at->previous);
+    return !is_statement && !token_is(at->previous, ENDS_VALUE);
 }
 
 static void follow(layout *at, token *here) {
     switch (here->kind) {
     case T_NAME:
         token_settle_word(at->tokens, here, at->previous);
-        if (!at->depth && token_is_declaration_word(here->kind)) {
+        if (!at->depth && token_is(here->kind, DECLARES)) {
             at->declaration = here->kind;
         }
         break;
@@ -243,7 +239,7 @@ static void follow(layout *at, token *here) {
         break;
     case T_COMMA: {
         int next = next_with_meaning(here + 1)->kind;
-        here->ignored = !here->in_row && token_ends_value(at->previous) && (next == T_CLOSE || next == T_RIGHT);
+        here->ignored = !here->in_row && token_is(at->previous, ENDS_VALUE) && (next == T_CLOSE || next == T_RIGHT);
         break;
     }
     case T_OPEN: {

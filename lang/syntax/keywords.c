@@ -18,31 +18,46 @@ bool token_spells(const token_list *tokens, const token *word, const char *lower
     return true;
 }
 
-/* The grammar declares each of these groups of tokens together. */
-bool token_ends_value(int kind) {
-    return (kind >= T_NAME && kind <= T_OR_LESS) || kind == T_ASKED || kind == T_NOW || kind == T_ONCE ||
-           kind == T_SHOWN || kind == T_CANCEL || kind == T_RESOLVE;
-}
+/* clang-format off */
+const unsigned char token_traits[UINT8_MAX + 1] = {
+    [T_NAME] = ENDS_VALUE, [T_NUMBER] = ENDS_VALUE, [T_FRACTION] = ENDS_VALUE, [T_TEXT] = ENDS_VALUE,
+    [T_TEXT_LAST] = ENDS_VALUE, [T_FACES] = ENDS_VALUE, [T_KEEP] = ENDS_VALUE, [T_KEEP_SOME] = ENDS_VALUE,
+    [T_BANG] = ENDS_VALUE, [T_RIGHT] = ENDS_VALUE, [T_CLOSE_BRANCH] = ENDS_VALUE, [T_AND_UP] = ENDS_VALUE,
+    [T_AND_DOWN] = ENDS_VALUE, [T_OR_MORE] = ENDS_VALUE, [T_OR_LESS] = ENDS_VALUE,
+    [T_YES] = ENDS_VALUE | RESERVED, [T_NO] = ENDS_VALUE | RESERVED,
 
-bool token_is_declaration_word(int kind) {
-    return kind >= T_RULESET && kind <= T_PRIVATE;
-}
+    [T_IF] = RESERVED, [T_FOR] = RESERVED, [T_WHILE] = RESERVED, [T_LET] = RESERVED, [T_RETURN] = RESERVED,
+    [T_AND] = RUNS_ON | RESERVED, [T_OR] = RUNS_ON | RESERVED, [T_NOT] = RUNS_ON | RESERVED,
+    [T_IS] = RUNS_ON | RESERVED, [T_IN] = RUNS_ON | RESERVED, [T_TO] = RUNS_ON | RESERVED, [T_ELSE] = RUNS_ON | RESERVED,
+    [T_PLUS] = RUNS_ON, [T_MINUS] = RUNS_ON, [T_TIMES] = RUNS_ON, [T_DIVIDE] = RUNS_ON, [T_INCREASE] = RUNS_ON,
+    [T_DECREASE] = RUNS_ON, [T_DOTS] = RUNS_ON, [T_COLON] = RUNS_ON, [T_COMMA] = RUNS_ON,
+    [T_EQUAL] = RUNS_ON | COMPARES, [T_NOT_EQUAL] = RUNS_ON | COMPARES, [T_LESS] = RUNS_ON | COMPARES,
+    [T_LESS_OR_EQUAL] = RUNS_ON | COMPARES, [T_GREATER] = RUNS_ON | COMPARES, [T_GREATER_OR_EQUAL] = RUNS_ON | COMPARES,
 
-static bool is_statement_word(int kind) {
-    return kind >= T_SAY && kind <= T_EXPECT;
-}
+    [T_RULESET] = DECLARES, [T_SOURCE] = DECLARES, [T_USE] = DECLARES, [T_SCALE] = DECLARES, [T_DIE] = DECLARES,
+    [T_GAME] = DECLARES, [T_OPTION] = DECLARES, [T_UNIT] = DECLARES, [T_TABLE] = DECLARES, [T_CHART] = DECLARES,
+    [T_MODIFIERS] = DECLARES, [T_CHECK] = DECLARES, [T_EVENT] = DECLARES, [T_TRIGGERS] = DECLARES, [T_BEFORE] = DECLARES,
+    [T_AFTER] = DECLARES, [T_RESULT] = DECLARES, [T_EXAMPLE] = DECLARES, [T_SCENARIO] = DECLARES, [T_AMEND] = DECLARES,
+    [T_CHOICE] = DECLARES, [T_REPLACE] = DECLARES, [T_PRIVATE] = DECLARES,
 
-static bool follows_values(int kind) {
-    return kind >= T_ACROSS && kind <= T_USUALLY;
-}
+    [T_SAY] = COMMANDS, [T_REFUSE] = COMMANDS, [T_DO] = COMMANDS, [T_TAKE] = COMMANDS, [T_BECOME] = COMMANDS,
+    [T_FINISH] = COMMANDS, [T_EXPECT] = COMMANDS, [T_CANCEL] = COMMANDS | ENDS_VALUE, [T_RESOLVE] = COMMANDS | ENDS_VALUE,
+
+    [T_ACROSS] = QUALIFIES, [T_EACH] = QUALIFIES, [T_OF] = QUALIFIES, [T_ON] = QUALIFIES, [T_PER] = QUALIFIES,
+    [T_REF] = QUALIFIES, [T_WHEN] = QUALIFIES, [T_WHERE] = QUALIFIES, [T_WITH] = QUALIFIES, [T_AMONG] = QUALIFIES,
+    [T_USUALLY] = QUALIFIES, [T_ASKED] = QUALIFIES | ENDS_VALUE, [T_NOW] = QUALIFIES | ENDS_VALUE,
+    [T_ONCE] = QUALIFIES | ENDS_VALUE, [T_SHOWN] = QUALIFIES | ENDS_VALUE,
+};
+/* clang-format on */
 
 static bool is_assigned(const token *next) {
     return next->kind == T_EQUAL || next->kind == T_INCREASE || next->kind == T_DECREASE || next->kind == T_DOT;
 }
 
-/* A name that cannot be the keyword of a row or a statement. The last three that follow values belong to neither. */
+/* A name that cannot be the keyword of a row or a statement.  */
 static bool is_plain_name(const token *here) {
-    return here->kind == T_NAME && !(here->word >= T_ACROSS && here->word <= T_WITH);
+    return here->kind == T_NAME && (!token_is(here->word, QUALIFIES) || here->word == T_AMONG ||
+                                    here->word == T_SHOWN || here->word == T_USUALLY);
 }
 
 const token *token_after_parentheses(const token *opener) {
@@ -91,14 +106,14 @@ static bool starts_item_as_keyword(const token *here) {
     case T_REQUIRE:
         return (amending || here->place == PLACE_FIELDS) && starts_requirement(here);
     default:
-        return here->place == PLACE_STATEMENTS && is_statement_word(here->word) && !is_assigned(next);
+        return here->place == PLACE_STATEMENTS && token_is(here->word, COMMANDS) && !is_assigned(next);
     }
 }
 
 static bool serves_as_keyword(const token *here, int previous) {
     const token *next = here + 1;
-    if (token_ends_value(previous) || previous == T_FIRST || previous == T_PILE) {
-        return follows_values(here->word) ||
+    if (token_is(previous, ENDS_VALUE) || previous == T_FIRST || previous == T_PILE) {
+        return token_is(here->word, QUALIFIES) ||
                (here->place == PLACE_AMENDMENTS && (here->word == T_BEFORE || here->word == T_AFTER));
     }
     switch (here->word) {
@@ -119,7 +134,7 @@ static bool serves_as_keyword(const token *here, int previous) {
         break;
     }
     if (here->place == PLACE_TOP) {
-        return token_is_declaration_word(here->word) &&
+        return token_is(here->word, DECLARES) &&
                (previous == T_NEWLINE || previous == T_REPLACE || previous == T_PRIVATE);
     }
     return (previous == T_NEWLINE || previous == T_OPEN || previous == T_REFUSED) && starts_item_as_keyword(here);
@@ -187,7 +202,7 @@ static void settle_or(const token_list *tokens, token *here, bool after_number) 
 }
 
 void token_settle_key(const token_list *tokens, token *here, int previous) {
-    if (!token_ends_value(previous)) {
+    if (!token_is(previous, ENDS_VALUE)) {
         bool bounds = here->word == T_UNDER || here->word == T_OVER || here->word == T_NATURAL;
         if (here->kind == T_NAME && bounds && starts_value(here)) {
             here->kind = here->word;

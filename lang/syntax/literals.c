@@ -79,7 +79,7 @@ ast_name build_spoken_name(parser *p, span where) {
         first--;
     }
     span word = token_span(p->tokens, first);
-    if (token_is_declaration_word(first->word) &&
+    if (token_is(first->word, DECLARES) &&
         parse_error(p, word, "\"amend\" takes only the name, without \"%.*s\"", QUOTED(word))) {
         advise_line(p->found, (span){word.file, word.start, first[1].start}, "%s", "");
     }

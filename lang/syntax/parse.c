@@ -22,7 +22,7 @@ int rules_lex(RULES_STYPE *value, span *where, parser *p) {
         where->end = where->start;
         return T_ROW;
     }
-    if (here->place == PLACE_TOP && token_is_declaration_word(here->kind)) {
+    if (here->place == PLACE_TOP && token_is(here->kind, DECLARES)) {
         p->spoilt = p->too_deep = false;
     }
     p->next += here->kind != T_END;
@@ -53,7 +53,7 @@ bool parser_skip_item(parser *p) {
 
 static bool starts_declaration(const token *here) {
     return here[-1].kind == T_UNCLOSED ||
-           (here->place == PLACE_TOP && token_is_declaration_word(here->kind) && here[-1].kind == T_NEWLINE);
+           (here->place == PLACE_TOP && token_is(here->kind, DECLARES) && here[-1].kind == T_NEWLINE);
 }
 
 static bool skip_declaration(parser *p) {

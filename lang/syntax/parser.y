@@ -75,7 +75,7 @@ void rules_error(const span *where, parser *p, const char *message);
 %token END 0
 %token LONE_EXPRESSION NEWLINE COMMENT FLAW UNCLOSED ROW RULED_LINE INDEXED
 
-/* The order within each of the next five groups matters to keywords.c and brackets.c. These can end a value: */
+/* keywords.c gives the traits of each. These can end a value: */
 %token NAME NUMBER FRACTION TEXT TEXT_LAST YES "yes" NO "no" FACES KEEP KEEP_SOME BANG "!" RIGHT ")" CLOSE_BRANCH
 %token AND_UP AND_DOWN OR_MORE OR_LESS
 /* A line runs on after these: */

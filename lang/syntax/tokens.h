@@ -18,9 +18,9 @@ typedef enum {
     PLACE_VALUES,
     PLACE_FACES,
     PLACE_AMENDMENTS,
-    PLACE_PARENTHESES, /* From here on, the end of a line ends nothing. */
-    PLACE_BRANCH,      /* Of an `if` that gives a value. */
-    PLACE_TEXT,        /* Between the braces inside a text. */
+    PLACE_PARENTHESES,
+    PLACE_BRANCH, /* Of an `if` that gives a value. */
+    PLACE_TEXT,   /* Between the braces inside a text. */
 } token_place;
 
 /* What is wrong with a T_FLAW. */
@@ -48,9 +48,28 @@ typedef struct {
 bool tokens_scan(const source_file *source, bool skip_examples, token_list *out);
 void tokens_lay_out(token_list *tokens, token_place outermost);
 
+typedef enum {
+    ENDS_VALUE = 1 << 0,
+    RUNS_ON = 1 << 1,  /* A line that ends with it goes on in the next. */
+    RESERVED = 1 << 2, /* A word that is never a name. */
+    COMPARES = 1 << 3,
+    DECLARES = 1 << 4,  /* It begins a declaration. */
+    COMMANDS = 1 << 5,  /* It begins a statement, unless it is a name there. */
+    QUALIFIES = 1 << 6, /* It is a keyword after a value, as `per` and `ref` are. */
+} token_trait;
+
+extern const unsigned char token_traits[UINT8_MAX + 1]; /* By kind. */
+
+static inline bool token_is(int kind, unsigned traits) {
+    return (token_traits[kind] & traits) != 0;
+}
+
+static inline bool holds_lines(token_place place) {
+    return place != PLACE_PARENTHESES && place != PLACE_BRANCH && place != PLACE_TEXT;
+}
+
 bool token_spells(const token_list *tokens, const token *word, const char *lower_case);
-bool token_ends_value(int kind);
-bool token_is_declaration_word(int kind);
+
 bool token_row_has_bar(const token *here); /* From here to the end of the line, or to a brace. */
 
 /* What follows the `)` that closes `opener`, or else the end of the line. */

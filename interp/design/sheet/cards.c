@@ -4,17 +4,6 @@
 
 enum { LONGEST_TRACK = 25, MOST_ON_SCALE_TRACK = 8 };
 
-static void note_changed(const model_block *block, bool *changed) {
-    for (size_t i = 0; i < block->count; i++) {
-        const model_statement *statement = block->items[i];
-        for (size_t at = 0; statement->tag == STATEMENT_SET_FIELD && at < place_count(statement->target); at++) {
-            changed[place_at(statement->target, at)->field->index] = true;
-        }
-        note_changed(&statement->body, changed);
-        note_changed(&statement->otherwise, changed);
-    }
-}
-
 /* Every value in a row, with the present one marked, for a pencil to cross off. False if there are too many. */
 static bool put_track(sheet_writer *w, model_type type, word value) {
     word low = type.scale ? 0 : type.low;
@@ -122,7 +111,7 @@ void sheet_write_cards(sheet_writer *w) {
     for (size_t i = 0; changed && i < w->rule_count; i++) {
         const model_rule *rule = w->rules->rules.items[i];
         if (rule->tag != RULE_EXAMPLE && rule->tag != RULE_SCENARIO) {
-            note_changed(&rule->body, changed);
+            mark_fields_set(&rule->body, changed);
         }
     }
     size_t depth = 0;

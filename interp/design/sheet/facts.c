@@ -59,7 +59,7 @@ static bool can_be(const call_search *search, const model_expr *condition, bool 
 
 static bool follow_expr(void *user, const model_expr *expr) {
     call_search *search = user;
-    const model_rule *rule = expr->tag == EXPR_CALL ? expr->rule : expr->tag == EXPR_FIELD ? expr->field->rule : NULL;
+    const model_rule *rule = rule_run_by(expr);
     if (rule) {
         reach(search, sheet_whole_table(search->w, rule));
     }

@@ -272,7 +272,7 @@ static void prose_measure(sheet_writer *w, const model_expr *gathering) {
 
 static void prose_filter(sheet_writer *w, const model_loop *loop) {
     const model_expr *test = loop->filter;
-    bool simple = tag_compares(test->tag) || test->tag == EXPR_ONE_OF || test->tag == EXPR_BETWEEN;
+    bool simple = tag_matches(test->tag);
     const model_expr *subject = simple ? prose_plain(w, test->operands[0]) : test;
     bool of_the_die = subject->tag == EXPR_LOCAL && simple && &w->rule->locals.items[subject->local] == w->die &&
                       subject->local == loop->local;

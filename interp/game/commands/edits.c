@@ -67,7 +67,7 @@ status set_given(play *move, word unit, const given_input *given, size_t count, 
 }
 
 status let_triggers_look(play *move) {
-    return run_entry(move->now, move->now->book->code->entries.look, NULL);
+    return run_entry(move->now, move->now->book->code->entries.after_edit, NULL);
 }
 
 static bool goes_on_naming(const command_word *typed, const saved_form *form) {

@@ -15,17 +15,8 @@ static const model_expr *without_sign_or_total(const model_expr *expr) {
     return expr;
 }
 
-typedef struct {
-    const model_family *family;
-    const model_expr *found;
-} expr_search;
-
-static bool look_for_call(void *user, const model_expr *expr) {
-    expr_search *search = user;
-    if (!search->found && expr->tag == EXPR_CALL && expr->rule->family == search->family) {
-        search->found = expr;
-    }
-    return !search->found;
+static bool calls_family(const void *family, const model_expr *expr) {
+    return expr->tag == EXPR_CALL && expr->rule->family == family;
 }
 
 /* What a variable was set from: a `let` of the same rule, or an argument in the caller, to which *call then moves. */
@@ -40,11 +31,9 @@ static const model_expr *setting_of(const call_tree *tree, size_t *call, size_t 
         return NULL;
     }
     *call = tree->links[*call].caller;
-    expr_search search = {.family = rule->family};
-    if (*call != NO_ENTRY && rule_at(tree, *call)) {
-        rule_walk(rule_at(tree, *call), look_for_call, &search);
-    }
-    return search.found && local < search.found->count ? search.found->operands[local] : NULL;
+    const model_rule *caller = *call == NO_ENTRY ? NULL : rule_at(tree, *call);
+    const model_expr *made = caller ? rule_find(caller, calls_family, rule->family) : NULL;
+    return made && local < made->count ? made->operands[local] : NULL;
 }
 
 static bool comes_from(const call_tree *tree, size_t at, const model_expr *origin) {
@@ -98,18 +87,11 @@ static bool gives_call(const model_expr *expr, const model_family *family) {
     if (expr->tag == EXPR_LET || expr->tag == EXPR_KEEP || expr_is(expr->tag, TRAIT_CONVERTS)) {
         return gives_call(expr->operands[expr->count - 1], family);
     }
-    return expr->tag == EXPR_CALL && expr->rule->family == family;
+    return calls_family(family, expr);
 }
 
-bool returns_call(const model_block *body, const model_family *family) {
-    for (size_t i = 0; i < body->count; i++) {
-        const model_statement *next = body->items[i];
-        if ((next->tag == STATEMENT_RETURN && next->value && gives_call(next->value, family)) ||
-            returns_call(&next->body, family) || returns_call(&next->otherwise, family)) {
-            return true;
-        }
-    }
-    return false;
+bool returns_call(const void *family, const model_statement *statement) {
+    return statement->tag == STATEMENT_RETURN && statement->value && gives_call(statement->value, family);
 }
 
 bool link_calls(const trace_entry *entries, size_t count, call_tree *out) {

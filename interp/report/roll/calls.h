@@ -32,8 +32,8 @@ static inline bool is_note(const trace_entry *entry, note_tag tag) {
     return entry->tag == TRACE_NOTE && entry->noted->tag == tag;
 }
 
-/* Whether the code can return what such a call gives, as it is. A sum that only equals its last term does not. */
-bool returns_call(const model_block *body, const model_family *family);
+/* Whether it can return what a call to that family gives, as it is. A sum that only equals its last term does not. */
+bool returns_call(const void *family, const model_statement *statement);
 
 /* What a call gave, or a throw came to. False if the trace does not say. */
 bool value_at(const call_tree *tree, size_t at, word *out);

@@ -222,7 +222,7 @@ static size_t handed_to(const explainer *ex, size_t call, size_t from) {
     bool unfinished = last < end && is_answering_call(ex, last) && !ex->tree.links[last].returned;
     bool passes_on = (same || unfinished) && rule_at(&ex->tree, last)->tag != RULE_CHOICE &&
                      (rule->table ? calls_in(ex, from, end, last) == 1
-                                  : returns_call(&rule->body, rule_at(&ex->tree, last)->family));
+                                  : any_statement(&rule->body, returns_call, rule_at(&ex->tree, last)->family));
     bool shows_working = passes_on && (rule_at(&ex->tree, last)->table || worth_telling(ex, last));
     return shows_working ? last : NO_ENTRY;
 }

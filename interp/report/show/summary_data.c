@@ -56,17 +56,15 @@ void json_meaning(span where, bool must_lead_line, report *out) {
     buffer_free_scratch(&text, &out->text);
 }
 
-static bool find_subordinates(void *found, const model_expr *expr) {
-    *(bool *)found |= tag_loops(expr->tag) && expr->loop->over == OVER_SUBORDINATES;
-    return true;
+static bool runs_over_subordinates(const void *unused, const model_expr *expr) {
+    (void)unused;
+    return tag_loops(expr->tag) && expr->loop->over == OVER_SUBORDINATES;
 }
 
 /* Whether the other inputs cannot stand in for a derived field: it reads none of them, or it reads subordinates, of
  * which a lone unit has none. */
 static bool is_direct(summary *about, const model_field *field, input_list inputs) {
-    bool reads_subordinates = false;
-    rule_walk(field->rule, find_subordinates, &reads_subordinates);
-    if (reads_subordinates) {
+    if (rule_find(field->rule, runs_over_subordinates, NULL)) {
         return true;
     }
     bool *read = calloc(about->rules->fields.count, sizeof *read);

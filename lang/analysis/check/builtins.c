@@ -135,14 +135,14 @@ void offer_builtins(suggestion *guess) {
 }
 
 static const model_die *die_named(checker *c, const ast_expr *ast) {
-    return ast->kind == AST_NAME ? uses_of(c->an, ast->name.id)->die : NULL;
+    return ast->kind == AST_NAME ? meanings_of(c->an, ast->name.id)->die : NULL;
 }
 
 /* A ruleset's own rule comes first, except for arguments that only the built-in one could take. */
 bool is_builtin_call(checker *c, ast_name name, const ast_arguments *arguments, bool has_rule) {
     const builtin *found = builtin_named(c->an, name);
     if (found && found->yields) {
-        return !has_rule && !uses_of(c->an, name.id)->kind && (arguments->count || !is_bound(c, name));
+        return !has_rule && !meanings_of(c->an, name.id)->kind && (arguments->count || !is_bound(c, name));
     }
     if (!found || !has_rule || !arguments->count) {
         return found && !has_rule;

@@ -68,10 +68,8 @@ static size_t parameter_for(analysis *an, const model_rule *rule, const ast_argu
         return position < count ? position : count;
     }
     ast_name name = argument->value->name;
-    for (size_t i = 0; i < count; i++) {
-        if (work_of(rule)->parameter_names[i] == name.id) {
-            return i;
-        }
+    if (parameter_named(rule, name.id) < count) {
+        return parameter_named(rule, name.id);
     }
     problem_error(an->found, name.where, "\"%s\" has no parameter called \"%s\"", rule->name, name.text);
     problem_detail(an->found, "It takes %s.", count ? parameter_list(an, rule) : "none");
@@ -82,7 +80,7 @@ static size_t parameter_for(analysis *an, const model_rule *rule, const ast_argu
     advise_guess(an, &guess);
     if (name_is(an, name, "shift")) {
         problem_advice(an->found, "only a table with \"across\" has columns to shift.");
-    } else if (rule->owner && field_among(uses_of(an, name.id), rule->owner)) {
+    } else if (rule->owner && field_among(meanings_of(an, name.id), rule->owner)) {
         problem_advice(an->found, "\"%s\" is a field, so set it on the unit.", name.text);
     }
     return count;
@@ -137,8 +135,8 @@ static model_expr *passed_on(checker *c, const model_expr *call, size_t which) {
     analysis *an = c->an;
     const model_local *parameter = &call->rule->locals.items[which];
     int32_t id = work_of(call->rule)->parameter_names[which];
-    const name_meanings *uses = uses_of(an, id);
-    if (c->rule != an->rules->expression || field_among(uses, NULL) || field_among(uses, c->rule->owner) ||
+    const name_meanings *meanings = meanings_of(an, id);
+    if (c->rule != an->rules->expression || field_among(meanings, NULL) || field_among(meanings, c->rule->owner) ||
         (parameter->initial.rule && call->unit && call->unit->tag != EXPR_SELF)) {
         return NULL;
     }

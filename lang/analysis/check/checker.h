@@ -5,7 +5,7 @@
 #include "lang/analysis/analysis.h"
 
 typedef struct {
-    name_meanings *uses;
+    name_meanings *meanings;
     size_t hidden; /* Its `local` before this. */
     bool hidden_is_fixed;
 } binding;
@@ -47,6 +47,12 @@ struct checker {
 
 static inline expr_work *work_of_expr(const model_expr *expr) {
     return (expr_work *)expr;
+}
+
+/* What the name at this place in `scope` now stands for, or NULL. */
+static inline const model_local *variable_in_scope(const checker *c, size_t place) {
+    size_t local = work_of_name(c->scope.items[place].meanings)->local;
+    return local && local <= c->rule->locals.count ? &c->rule->locals.items[local - 1] : NULL;
 }
 
 static inline bool is_unknown(const model_expr *expr) {

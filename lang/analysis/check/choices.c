@@ -10,9 +10,9 @@
 
 /* `among stand or evade` and `among number`, which would each get several messages about other things. */
 static bool misnames_answers(analysis *an, const ast_expr *source) {
-    bool is_type = source->kind == AST_NAME && !uses_of(an, source->name.id)->scale &&
-                   !uses_of(an, source->name.id)->kind && !uses_of(an, source->name.id)->fields.count &&
-                   !work_of_name(uses_of(an, source->name.id))->local && !uses_of(an, source->name.id)->family;
+    bool is_type = source->kind == AST_NAME && !meanings_of(an, source->name.id)->scale &&
+                   !meanings_of(an, source->name.id)->kind && !meanings_of(an, source->name.id)->fields.count &&
+                   !work_of_name(meanings_of(an, source->name.id))->local && !meanings_of(an, source->name.id)->family;
     if (source->kind == AST_CHAIN) {
         problem_error(an->found, source->where, "a choice's answers cannot be listed with \"or\"");
         problem_advice(an->found, "name their scale after \"among\", or give a range such as 1..3. To allow only some,"

@@ -33,7 +33,7 @@ static expr_tag comparison_tag(expr_kind kind) {
 }
 
 const model_kind *kind_meant(checker *c, const ast_expr *ast) {
-    const model_kind *kind = ast->kind == AST_NAME ? uses_of(c->an, ast->name.id)->kind : NULL;
+    const model_kind *kind = ast->kind == AST_NAME ? meanings_of(c->an, ast->name.id)->kind : NULL;
     /* A variable called `platoon` is meant by that spelling, and its kind by `Platoon`. */
     return kind && (!is_bound(c, ast->name) || !strcmp(kind->name, ast->name.text)) ? kind : NULL;
 }
@@ -150,9 +150,10 @@ static bool continues_is(checker *c, const ast_expr *item, model_type type) {
     }
     bool is_word = item->kind == AST_NAME && !is_bound(c, item->name);
     if (type.tag == TYPE_UNKNOWN) {
-        return is_word || (item->kind == AST_NAME && uses_of(c->an, item->name.id)->values.count) ||
+        return is_word || (item->kind == AST_NAME && meanings_of(c->an, item->name.id)->values.count) ||
                is_literal(c->an, item, type) ||
-               (item->kind == AST_MEMBER && item->left->kind == AST_NAME && uses_of(c->an, item->left->name.id)->scale);
+               (item->kind == AST_MEMBER && item->left->kind == AST_NAME &&
+                meanings_of(c->an, item->left->name.id)->scale);
     }
     return is_literal(c->an, item, type) || (is_word && type.tag == TYPE_SCALE);
 }
@@ -193,7 +194,7 @@ static const char *sign_for_word(const analysis *an, ast_name name) {
 static bool is_stray_value(checker *c, const ast_expr *test, const ast_expr *item) {
     analysis *an = c->an;
     bool is_word = item->kind == AST_NAME && !is_bound(c, item->name);
-    bool is_value = item->kind == AST_NUMBER || (is_word && uses_of(an, item->name.id)->values.count);
+    bool is_value = item->kind == AST_NUMBER || (is_word && meanings_of(an, item->name.id)->values.count);
     const char *sign = is_word && !is_value ? sign_for_word(an, item->name) : NULL;
     bool denies = test->kind == AST_NOT_EQUAL || test->kind == AST_IS_NOT;
     bool lists = is_value && (denies || test->kind == AST_EQUAL || test->kind == AST_IS);

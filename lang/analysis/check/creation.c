@@ -28,7 +28,7 @@ static const model_field *field_given(checker *c, const model_kind *kind, const 
     }
     const ast_expr *called = argument->value;
     if (called->kind == AST_CALL && called->left->kind == AST_NAME && called->arguments.count == 1 &&
-        group_among(uses_of(an, called->left->name.id), kind)) {
+        group_among(meanings_of(an, called->left->name.id), kind)) {
         problem_error(an->found, called->where, "a new unit's field is named with a dot, and not with parentheses");
         advise_line(an->found, called->where, "%s.%s", called->left->name.text,
                     excerpt(an, called->arguments.items[0].value->where));
@@ -37,9 +37,9 @@ static const model_field *field_given(checker *c, const model_kind *kind, const 
     if ((!name.text || argument->filter) && !is_plain_argument(an, argument)) {
         return NULL;
     }
-    const model_field *field = field_among(uses_of(an, name.id), kind);
+    const model_field *field = field_among(meanings_of(an, name.id), kind);
     const ast_expr *whole = argument->value->kind == AST_MEMBER ? argument->value->left : argument->value;
-    const model_field_group *group = group_among(uses_of(an, whole->name.id), kind);
+    const model_field_group *group = group_among(meanings_of(an, whole->name.id), kind);
     if (!field && group && whole != argument->value) {
         report_not_a_value(an, argument->value->name, group->scale);
     } else if (!field && group) {
@@ -57,7 +57,7 @@ static const model_field *field_given(checker *c, const model_kind *kind, const 
                       name.text);
         return NULL;
     } else if (!argument->body && field->type.tag != TYPE_FLAG && !field->rule &&
-               !work_of_name(uses_of(an, name.id))->local) {
+               !work_of_name(meanings_of(an, name.id))->local) {
         problem_error(an->found, name.where, "\"%s\" needs a value", name.text);
         problem_advice(an->found, "write it after a colon: %s: ...", name.text);
         return NULL;
@@ -90,7 +90,7 @@ model_expr *check_creation(checker *c, const model_kind *kind, const ast_argumen
         }
         /* A flag's name alone sets it, as it does on the command line, unless a variable has that name. */
         bool sets_flag = !argument->body && (argument->value->kind != AST_NAME ||
-                                             !work_of_name(uses_of(an, argument->value->name.id))->local);
+                                             !work_of_name(meanings_of(an, argument->value->name.id))->local);
         model_expr *value = sets_flag ? constant_expr(an, plain_type(TYPE_FLAG), 1, argument->value->where)
                                       : check_expr(c, argument->body ? argument->body : argument->value);
         fields[i] = field->first;

@@ -191,7 +191,7 @@ bool is_literal(analysis *an, const ast_expr *ast, model_type type) {
         return type.tag == TYPE_SCALE && scale_position(an, type.scale, ast->name.id, &position);
     case AST_MEMBER:
         return type.tag == TYPE_SCALE && ast->left->kind == AST_NAME &&
-               uses_of(an, ast->left->name.id)->scale == type.scale &&
+               meanings_of(an, ast->left->name.id)->scale == type.scale &&
                scale_position(an, type.scale, ast->name.id, &position);
     default:
         return false;

@@ -145,7 +145,7 @@ static void check_from(analysis *an, model_rule *first, rule_list *tentative) {
     PUSH(an, &stack, first);
     while (stack.count && !an->memory->failed) {
         checker c = checker_for(an, stack.items[stack.count - 1]);
-        if (c.work->state >= RULE_TENTATIVE) {
+        if (c.work->state == RULE_TENTATIVE || c.work->state == RULE_CHECKED) {
             stack.count--;
             continue;
         }

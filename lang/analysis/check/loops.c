@@ -31,21 +31,21 @@ static model_type read_source(checker *c, model_loop *loop, const ast_expr *sour
     if (source->kind == AST_RANGE) {
         return over_range(c, loop, source);
     }
-    const name_meanings *uses = source->kind == AST_NAME ? uses_of(an, source->name.id) : NULL;
-    bool holds_roll = uses && work_of_name(uses)->local &&
-                      local_expr(c, work_of_name(uses)->local - 1, source->where)->type.tag == TYPE_ROLL;
-    if (uses && (uses->kind || uses->scale) && is_pile_in_scope(c, source->name)) {
+    const name_meanings *meanings = source->kind == AST_NAME ? meanings_of(an, source->name.id) : NULL;
+    bool holds_roll = meanings && work_of_name(meanings)->local &&
+                      local_expr(c, work_of_name(meanings)->local - 1, source->where)->type.tag == TYPE_ROLL;
+    if (meanings && (meanings->kind || meanings->scale) && is_pile_in_scope(c, source->name)) {
         /* A pile called `hand` is meant by that spelling, and a kind or a scale by `Hand`. */
-        holds_roll = strcmp(source->name.text, uses->kind ? uses->kind->name : uses->scale->name) != 0;
+        holds_roll = strcmp(source->name.text, meanings->kind ? meanings->kind->name : meanings->scale->name) != 0;
     }
-    if (uses && uses->kind && !holds_roll) {
-        *loop = (model_loop){OVER_KIND, .kind = uses->kind};
-        return (model_type){.tag = TYPE_UNIT, .kind = uses->kind};
+    if (meanings && meanings->kind && !holds_roll) {
+        *loop = (model_loop){OVER_KIND, .kind = meanings->kind};
+        return (model_type){.tag = TYPE_UNIT, .kind = meanings->kind};
     }
-    if (uses && uses->scale && !holds_roll) {
-        model_type type = {.tag = TYPE_SCALE, .scale = uses->scale};
+    if (meanings && meanings->scale && !holds_roll) {
+        model_type type = {.tag = TYPE_SCALE, .scale = meanings->scale};
         *loop = (model_loop){OVER_RANGE, .from = constant_expr(an, type, 0, source->where),
-                             .to = constant_expr(an, type, (word)uses->scale->values.count - 1, source->where)};
+                             .to = constant_expr(an, type, (word)meanings->scale->values.count - 1, source->where)};
         return type;
     }
     const model_expr *units = subordinates_named(c, source);

@@ -24,19 +24,20 @@ size_t hidden_local(analysis *an, const char *name, model_type type, span where)
 }
 
 void bind_local(checker *c, int32_t id, size_t local, bool fixed) {
-    name_meanings *uses = uses_of(c->an, id);
-    if (id >= 0 && ARENA_PUSH(c->an->memory, &c->scope,
-                              (binding){uses, work_of_name(uses)->local, work_of_name(uses)->local_is_fixed})) {
-        work_of_name(uses)->local = local + 1;
-        work_of_name(uses)->local_is_fixed = fixed;
+    name_meanings *meanings = meanings_of(c->an, id);
+    if (id >= 0 &&
+        ARENA_PUSH(c->an->memory, &c->scope,
+                   (binding){meanings, work_of_name(meanings)->local, work_of_name(meanings)->local_is_fixed})) {
+        work_of_name(meanings)->local = local + 1;
+        work_of_name(meanings)->local_is_fixed = fixed;
     }
 }
 
 void leave_scope(checker *c, size_t depth) {
     while (c->scope.count > depth) {
         binding last = c->scope.items[--c->scope.count];
-        work_of_name(last.uses)->local = last.hidden;
-        work_of_name(last.uses)->local_is_fixed = last.hidden_is_fixed;
+        work_of_name(last.meanings)->local = last.hidden;
+        work_of_name(last.meanings)->local_is_fixed = last.hidden_is_fixed;
     }
 }
 
@@ -53,7 +54,7 @@ void forget_locals(checker *c) {
 void check_let(checker *c, const ast_statement *ast, model_statement *out) {
     analysis *an = c->an;
     model_expr *value = decide_scale(an, check_expr(c, ast->value));
-    size_t earlier = work_of_name(uses_of(an, ast->name.id))->local;
+    size_t earlier = work_of_name(meanings_of(an, ast->name.id))->local;
     if (earlier && earlier <= c->rule->locals.count) {
         problem_error(an->found, ast->name.where, "there is already a variable called \"%s\", %s", ast->name.text,
                       place_words(an, c->rule->locals.items[earlier - 1].where, ast->name.where));
@@ -71,15 +72,13 @@ void check_let(checker *c, const ast_statement *ast, model_statement *out) {
     bind_local(c, ast->name.id, out->local, false);
 }
 
-static bool seek_work(void *found, const model_expr *expr) {
-    *(bool *)found |= expr->tag == EXPR_CALL || expr->tag == EXPR_NEW || tag_throws(expr->tag);
-    return true;
+static bool takes_work(const void *unused, const model_expr *expr) {
+    (void)unused;
+    return expr->tag == EXPR_CALL || expr->tag == EXPR_NEW || tag_throws(expr->tag);
 }
 
 bool is_worked_for(const model_expr *expr) {
-    bool found = false;
-    expr_walk(expr, seek_work, &found);
-    return found;
+    return expr_find(expr, takes_work, NULL);
 }
 
 model_expr *settle_place(analysis *an, prelude *first, model_expr *expr) {
@@ -98,7 +97,7 @@ bool may_change_local(checker *c, const ast_expr *written, size_t local) {
     analysis *an = c->an;
     bool is_given = local < c->rule->parameter_count;
     c->work->changes_parameter |= is_given;
-    if (written->kind != AST_NAME || !work_of_name(uses_of(an, written->name.id))->local_is_fixed) {
+    if (written->kind != AST_NAME || !work_of_name(meanings_of(an, written->name.id))->local_is_fixed) {
         return true;
     }
     problem_error(an->found, written->where, "\"%s\" is given its value by %s, so it cannot be changed",
@@ -219,8 +218,8 @@ static void advise_whole_value(analysis *an, const ast_statement *assignment, co
 
 static model_expr *check_place(checker *c, const ast_statement *assignment, prelude *first) {
     const ast_expr *ast = assignment->target;
-    if (ast->kind == AST_NAME && !is_bound(c, ast->name) && !uses_of(c->an, ast->name.id)->values.count) {
-        report_unknown_place(c, ast->name);
+    if (ast->kind == AST_NAME && !is_bound(c, ast->name) && !meanings_of(c->an, ast->name.id)->values.count) {
+        report_unknown(c, ast->name, NAME_ASSIGNED);
         return NULL;
     }
     model_expr *expr = check_expr(c, ast);

@@ -21,30 +21,32 @@ static model_expr *implied_self(checker *c, span where) {
     return c->implied_self;
 }
 
-static const model_rule *owned_rule(const name_meanings *uses, const model_kind *kind) {
-    if (!uses->family) {
+static const model_rule *owned_rule(const name_meanings *meanings, const model_kind *kind) {
+    if (!meanings->family) {
         return NULL;
     }
-    return !kind ? uses->family->general : uses->family->versions ? uses->family->versions[kind->index] : NULL;
+    return !kind                        ? meanings->family->general
+           : meanings->family->versions ? meanings->family->versions[kind->index]
+                                        : NULL;
 }
 
-static const model_rule *answering_rule(const name_meanings *uses, const model_kind *kind) {
-    const model_rule *rule = owned_rule(uses, kind);
+static const model_rule *answering_rule(const name_meanings *meanings, const model_kind *kind) {
+    const model_rule *rule = owned_rule(meanings, kind);
     return rule && rule->tag != RULE_EVENT ? rule : NULL;
 }
 
-/* The uses of `parent`, given has_parent. */
+/* The meanings of `parent`, given has_parent. */
 static const name_meanings *tested_by_has(analysis *an, ast_name name) {
     const char *key = intern_key(&an->rules->names, name.id);
     size_t skipped = sizeof has_prefix - 1;
     int32_t id = strncmp(key, has_prefix, skipped)
                      ? NOT_INTERNED
                      : intern_find(&an->rules->names, key + skipped, strlen(key + skipped));
-    return id < 0 ? NULL : uses_of(an, id);
+    return id < 0 ? NULL : meanings_of(an, id);
 }
 
-static bool has_member(const name_meanings *uses, const model_kind *kind) {
-    return field_among(uses, kind) || group_among(uses, kind) || answering_rule(uses, kind);
+static bool has_member(const name_meanings *meanings, const model_kind *kind) {
+    return field_among(meanings, kind) || group_among(meanings, kind) || answering_rule(meanings, kind);
 }
 
 static bool is_index(const checker *c, ast_name name) {
@@ -52,13 +54,13 @@ static bool is_index(const checker *c, ast_name name) {
 }
 
 bool is_bound(checker *c, ast_name name) {
-    const name_meanings *uses = uses_of(c->an, name.id);
+    const name_meanings *meanings = meanings_of(c->an, name.id);
     const name_meanings *tested = tested_by_has(c->an, name);
     const model_kind *owner = c->rule->owner;
-    return work_of_name(uses)->local || is_index(c, name) ||
-           (owner && (has_member(uses, owner) || name_is(c->an, name, "self"))) || has_member(uses, NULL) ||
+    return work_of_name(meanings)->local || is_index(c, name) ||
+           (owner && (has_member(meanings, owner) || name_is(c->an, name, "self"))) || has_member(meanings, NULL) ||
            (tested && (work_of_name(tested)->local || tested->fields.count)) ||
-           (!uses->values.count && name_is(c->an, name, "turn_is_ending"));
+           (!meanings->values.count && name_is(c->an, name, "turn_is_ending"));
 }
 
 static model_expr *field_expr(checker *c, const model_field *field, model_expr *unit, span where) {
@@ -113,8 +115,8 @@ static model_expr *check_index(checker *c, const model_field_group *group, const
     const ast_argument *only = arguments && arguments->count == 1 ? &arguments->items[0] : NULL;
     if (only && !only->filter && (!only->body || same_wording(only->value->where, group->parameter_where))) {
         const ast_expr *index = only->body ? only->body : only->value;
-        if (index->kind == AST_NAME && !is_bound(c, index->name) && !uses_of(an, index->name.id)->values.count &&
-            !uses_of(an, index->name.id)->die) {
+        if (index->kind == AST_NAME && !is_bound(c, index->name) && !meanings_of(an, index->name.id)->values.count &&
+            !meanings_of(an, index->name.id)->die) {
             report_not_a_value(an, index->name, group->scale);
             return unknown_expr(an, where);
         }
@@ -156,13 +158,13 @@ static model_expr *check_field_by_scale(checker *c, const model_field_group *gro
 /* Among the fields and rules of a unit of `kind`, or with NULL the game's. Gives NULL if there is none. */
 static model_expr *member_of(checker *c, const model_kind *kind, model_expr *unit, ast_name name,
                              const ast_arguments *arguments, span where) {
-    const name_meanings *uses = uses_of(c->an, name.id);
-    const model_field_group *group = group_among(uses, kind);
+    const name_meanings *meanings = meanings_of(c->an, name.id);
+    const model_field_group *group = group_among(meanings, kind);
     if (group) {
         return check_field_by_scale(c, group, unit || !kind ? unit : implied_self(c, name.where), arguments, where);
     }
-    const model_field *field = field_among(uses, kind);
-    const model_rule *rule = field ? NULL : answering_rule(uses, kind);
+    const model_field *field = field_among(meanings, kind);
+    const model_rule *rule = field ? NULL : answering_rule(meanings, kind);
     const name_meanings *tested = field || rule ? NULL : tested_by_has(c->an, name);
     const model_field *held = tested ? field_among(tested, kind) : NULL;
     if (!field && !rule && !held) {
@@ -176,24 +178,24 @@ static model_expr *member_of(checker *c, const model_kind *kind, model_expr *uni
     return expr ? without_arguments(c, expr, name, arguments) : NULL;
 }
 
-static const model_rule *rule_in_scope(const checker *c, const name_meanings *uses) {
-    const model_rule *rule = c->rule->owner ? answering_rule(uses, c->rule->owner) : NULL;
-    return rule ? rule : answering_rule(uses, NULL);
+static const model_rule *rule_in_scope(const checker *c, const name_meanings *meanings) {
+    const model_rule *rule = c->rule->owner ? answering_rule(meanings, c->rule->owner) : NULL;
+    return rule ? rule : answering_rule(meanings, NULL);
 }
 
 static model_expr *in_scope(checker *c, ast_name name, const ast_arguments *arguments, span where) {
-    const name_meanings *uses = uses_of(c->an, name.id);
+    const name_meanings *meanings = meanings_of(c->an, name.id);
     const model_kind *owner = c->rule->owner;
-    const model_rule *rule = rule_in_scope(c, uses);
-    const model_kind *holder = owner && group_among(uses, owner) ? owner : NULL;
-    if (arguments && (holder || (!rule && group_among(uses, NULL)))) {
+    const model_rule *rule = rule_in_scope(c, meanings);
+    const model_kind *holder = owner && group_among(meanings, owner) ? owner : NULL;
+    if (arguments && (holder || (!rule && group_among(meanings, NULL)))) {
         return member_of(c, holder, NULL, name, arguments, where);
     }
     if (arguments && rule && rule->tag != RULE_DERIVED) {
         return check_call(c, rule, rule->owner ? implied_self(c, name.where) : NULL, arguments, where);
     }
-    if (work_of_name(uses)->local) {
-        return without_arguments(c, local_expr(c, work_of_name(uses)->local - 1, where), name, arguments);
+    if (work_of_name(meanings)->local) {
+        return without_arguments(c, local_expr(c, work_of_name(meanings)->local - 1, where), name, arguments);
     }
     if (is_index(c, name)) {
         model_type type = {TYPE_SCALE, .scale = c->work->index.scale};
@@ -202,12 +204,12 @@ static model_expr *in_scope(checker *c, ast_name name, const ast_arguments *argu
     if (owner && name_is(c->an, name, "self")) {
         return without_arguments(c, self_expr(c, where), name, arguments);
     }
-    if (!arguments && (rule ? !can_call_bare(c, rule) : uses->groups.count) && uses->values.count &&
-        !field_among(uses, owner) && (rule || !field_among(uses, NULL))) {
+    if (!arguments && (rule ? !can_call_bare(c, rule) : meanings->groups.count) && meanings->values.count &&
+        !field_among(meanings, owner) && (rule || !field_among(meanings, NULL))) {
         return NULL;
     }
     const name_meanings *tested = tested_by_has(c->an, name);
-    if (tested && work_of_name(tested)->local && !has_member(uses, owner) && !has_member(uses, NULL)) {
+    if (tested && work_of_name(tested)->local && !has_member(meanings, owner) && !has_member(meanings, NULL)) {
         model_expr *held = local_expr(c, work_of_name(tested)->local - 1, where);
         if (held->type.tag == TYPE_UNIT || is_unknown(held)) {
             return has_expr(c, held, where);
@@ -218,24 +220,24 @@ static model_expr *in_scope(checker *c, ast_name name, const ast_arguments *argu
 }
 
 static model_expr *value_named(checker *c, const ast_expr *ast) {
-    const name_meanings *uses = uses_of(c->an, ast->name.id);
-    if (uses->values.count == 1) {
-        scale_member only = uses->values.items[0];
+    const name_meanings *meanings = meanings_of(c->an, ast->name.id);
+    if (meanings->values.count == 1) {
+        scale_member only = meanings->values.items[0];
         return constant_expr(c->an, (model_type){.tag = TYPE_SCALE, .scale = only.scale}, only.position, ast->where);
     }
-    if (!uses->values.count && uses->die) {
-        return throw_die(c, EXPR_ROLL, uses->die, constant_expr(c->an, plain_type(TYPE_NUMBER), 1, ast->where),
+    if (!meanings->values.count && meanings->die) {
+        return throw_die(c, EXPR_ROLL, meanings->die, constant_expr(c->an, plain_type(TYPE_NUMBER), 1, ast->where),
                          ast->where);
     }
-    if (!uses->values.count && name_is(c->an, ast->name, "turn_is_ending")) {
+    if (!meanings->values.count && name_is(c->an, ast->name, "turn_is_ending")) {
         return new_expr(c->an, EXPR_TURN_IS_ENDING, plain_type(TYPE_FLAG), ast->where, 0);
     }
     model_expr *expr = unknown_expr(c->an, ast->where);
-    if (uses->values.count || name_is(c->an, ast->name, "none")) {
+    if (meanings->values.count || name_is(c->an, ast->name, "none")) {
         work_of_expr(expr)->undecided = true;
         PUSH(c->an, &c->undecided, work_of_expr(expr));
     } else {
-        report_unknown_name(c, ast->name);
+        report_unknown(c, ast->name, NAME_READ);
     }
     return expr;
 }
@@ -255,22 +257,22 @@ static bool is_fellow_parameter(checker *c, ast_name name) {
 }
 
 static model_expr *check_name(checker *c, const ast_expr *ast, const ast_arguments *arguments, span where) {
-    const name_meanings *uses = uses_of(c->an, ast->name.id);
-    if (!arguments && !work_of_name(uses)->local && !uses->values.count && is_fellow_parameter(c, ast->name)) {
+    const name_meanings *meanings = meanings_of(c->an, ast->name.id);
+    if (!arguments && !work_of_name(meanings)->local && !meanings->values.count && is_fellow_parameter(c, ast->name)) {
         return unknown_expr(c->an, where);
     }
-    const model_rule *rule = arguments ? rule_in_scope(c, uses) : NULL;
-    bool has_rule = (rule && (rule->parameter_count || work_of(rule)->broken)) || group_among(uses, c->rule->owner) ||
-                    group_among(uses, NULL);
+    const model_rule *rule = arguments ? rule_in_scope(c, meanings) : NULL;
+    bool has_rule = (rule && (rule->parameter_count || work_of(rule)->broken)) ||
+                    group_among(meanings, c->rule->owner) || group_among(meanings, NULL);
     if (arguments && is_builtin_call(c, ast->name, arguments, has_rule)) {
         return check_builtin(c, ast->name, arguments, where);
     }
-    if (arguments && uses->kind && !has_rule) {
-        return check_creation(c, uses->kind, arguments, where);
+    if (arguments && meanings->kind && !has_rule) {
+        return check_creation(c, meanings->kind, arguments, where);
     }
     model_expr *expr = in_scope(c, ast->name, arguments, where);
     if (!expr && arguments) {
-        report_unknown_rule(c, ast->name);
+        report_unknown(c, ast->name, NAME_CALLED);
         return unknown_expr(c->an, where);
     }
     expr = expr ? expr : value_named(c, ast);
@@ -293,7 +295,7 @@ static bool means_game(checker *c, const ast_expr *ast) {
 
 static model_expr *check_member(checker *c, const ast_expr *ast, const ast_arguments *arguments, span where) {
     analysis *an = c->an;
-    const model_scale *scale = ast->left->kind == AST_NAME ? uses_of(an, ast->left->name.id)->scale : NULL;
+    const model_scale *scale = ast->left->kind == AST_NAME ? meanings_of(an, ast->left->name.id)->scale : NULL;
     word position;
     if (scale && !arguments && (scale_position(an, scale, ast->name.id, &position) || !is_bound(c, ast->left->name))) {
         return qualified_value(c, scale, ast->name, where);
@@ -315,7 +317,7 @@ static model_expr *check_member(checker *c, const ast_expr *ast, const ast_argum
     }
     const model_kind *kind = left ? left->type.kind : NULL;
     model_expr *expr = member_of(c, kind, left, ast->name, arguments, where);
-    const model_rule *general = expr ? NULL : answering_rule(uses_of(an, ast->name.id), NULL);
+    const model_rule *general = expr ? NULL : answering_rule(meanings_of(an, ast->name.id), NULL);
     if (general && left && left->tag != EXPR_NEW) {
         return check_call(c, general, NULL, arguments, where);
     }
@@ -345,7 +347,7 @@ model_expr *check_action(checker *c, const ast_expr *ast, int wanted) {
         }
     }
     const model_kind *kind = unit ? unit->type.kind : NULL;
-    const model_family *family = uses_of(an, callee->name.id)->family;
+    const model_family *family = meanings_of(an, callee->name.id)->family;
     if (family && family->members.count && !family_version(family, kind)) {
         report_out_of_reach(c, kind, callee->name, family->members.items[0]->owner);
         return unknown_expr(an, ast->where);
@@ -372,7 +374,7 @@ model_expr *subordinates_named(checker *c, const ast_expr *ast) {
     if ((ast->kind != AST_NAME && ast->kind != AST_MEMBER) || !name_is(c->an, ast->name, "subordinates")) {
         return NULL;
     }
-    if (ast->kind == AST_NAME && (!c->rule->owner || work_of_name(uses_of(c->an, ast->name.id))->local)) {
+    if (ast->kind == AST_NAME && (!c->rule->owner || work_of_name(meanings_of(c->an, ast->name.id))->local)) {
         return NULL;
     }
     model_expr *unit = ast->kind == AST_NAME ? self_expr(c, ast->where) : check_expr(c, ast->left);

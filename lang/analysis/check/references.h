@@ -26,9 +26,8 @@ bool names_with_equals(analysis *an, const ast_argument *argument);
 model_expr *check_creation(checker *c, const model_kind *kind, const ast_arguments *arguments, span where);
 
 /* unknown.c */
-void report_unknown_name(checker *c, ast_name name);
-void report_unknown_rule(checker *c, ast_name name);  /* Before parentheses. */
-void report_unknown_place(checker *c, ast_name name); /* On the left of = */
+typedef enum { NAME_READ, NAME_CALLED, NAME_ASSIGNED } name_use;
+void report_unknown(checker *c, ast_name name, name_use use);
 void report_unknown_member(checker *c, const model_kind *kind, ast_name name);
 void report_out_of_reach(checker *c, const model_kind *kind, ast_name name, const model_kind *owner);
 void report_undecided(checker *c);

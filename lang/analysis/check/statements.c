@@ -54,7 +54,7 @@ static model_expr *check_become(checker *c, const ast_expr *ast) {
     size_t errors = an->found->errors;
     model_expr *value = check_as(c, ast, c->rule->value_type, "what a result becomes");
     if (an->found->errors > errors && !c->rule->subject &&
-        uses_of(an, c->work->declaration->name.id)->values.count > 1) {
+        meanings_of(an, c->work->declaration->name.id)->values.count > 1) {
         problem_advice(an->found, "several scales have \"%s\", so name the check: result %s of ...", c->rule->name,
                        c->rule->name);
     }
@@ -64,7 +64,8 @@ static model_expr *check_become(checker *c, const ast_expr *ast) {
 /* A call on a line of its own can only be the making of a unit, or the dealing of cards that nobody looks at. */
 static model_expr *check_created(checker *c, const ast_expr *call) {
     const ast_expr *callee = call->left;
-    if (callee->kind == AST_NAME && (uses_of(c->an, callee->name.id)->kind || name_is(c->an, callee->name, "deal"))) {
+    if (callee->kind == AST_NAME &&
+        (meanings_of(c->an, callee->name.id)->kind || name_is(c->an, callee->name, "deal"))) {
         model_expr *made = check_expr(c, call);
         if (made->tag != EXPR_CALL) {
             return made;

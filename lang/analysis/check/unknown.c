@@ -23,20 +23,15 @@ static void offer_members(const analysis *an, const model_kind *kind, suggestion
 static void offer_everything(const checker *c, suggestion *guess) {
     const model *rules = c->an->rules;
     for (size_t i = 0; i < c->scope.count; i++) {
-        size_t local = work_of_name(c->scope.items[i].uses)->local;
-        if (local && local <= c->rule->locals.count) {
-            suggest_offer(guess, c->rule->locals.items[local - 1].name);
+        if (variable_in_scope(c, i)) {
+            suggest_offer(guess, variable_in_scope(c, i)->name);
         }
     }
     if (c->rule->owner) {
         offer_members(c->an, c->rule->owner, guess);
     }
     offer_members(c->an, NULL, guess);
-    for (size_t i = 0; i < rules->scales.count; i++) {
-        for (size_t value = 0; value < rules->scales.items[i]->values.count; value++) {
-            suggest_offer(guess, rules->scales.items[i]->values.items[value].name);
-        }
-    }
+    offer_scale_values(c->an, guess);
     for (size_t i = 0; i < rules->kinds.count; i++) {
         suggest_offer(guess, rules->kinds.items[i]->name);
     }
@@ -70,13 +65,14 @@ void report_out_of_reach(checker *c, const model_kind *kind, ast_name name, cons
 
 /* False if the name is not declared anywhere. */
 static bool report_misplaced(checker *c, const model_kind *kind, ast_name name) {
-    const name_meanings *uses = uses_of(c->an, name.id);
-    const model_rule *rule = uses->family && uses->family->members.count ? uses->family->members.items[0] : NULL;
-    const model_kind *owner = uses->fields.count   ? uses->fields.items[0]->owner
-                              : uses->groups.count ? uses->groups.items[0]->owner
-                              : rule               ? rule->owner
-                                                   : NULL;
-    if (rule && rule->tag == RULE_EVENT && !uses->fields.count) {
+    const name_meanings *meanings = meanings_of(c->an, name.id);
+    const model_rule *rule =
+        meanings->family && meanings->family->members.count ? meanings->family->members.items[0] : NULL;
+    const model_kind *owner = meanings->fields.count   ? meanings->fields.items[0]->owner
+                              : meanings->groups.count ? meanings->groups.items[0]->owner
+                              : rule                   ? rule->owner
+                                                       : NULL;
+    if (rule && rule->tag == RULE_EVENT && !meanings->fields.count) {
         problem_error(c->an->found, name.where, "\"%s\" is an event, so it has no value", name.text);
         problem_advice(c->an->found, "%s %s\", or have it set a flag that can be tested.",
                        c->rule->tag == RULE_CONDITION ? "fire the trigger with \"on" : "raise it with \"do", name.text);
@@ -90,20 +86,20 @@ static bool report_misplaced(checker *c, const model_kind *kind, ast_name name) 
 
 static bool report_special(checker *c, ast_name name) {
     analysis *an = c->an;
-    const name_meanings *uses = uses_of(an, name.id);
-    if (uses->kind) {
+    const name_meanings *meanings = meanings_of(an, name.id);
+    if (meanings->kind) {
         problem_error(an->found, name.where, "\"%s\" is a kind of unit, and one value is needed here", name.text);
         problem_advice(an->found, "%s, or run over them all with u in %s.",
                        c->rule->owner ? "name this unit's own fields alone"
-                                      : message_text(an, "make one with %s()", uses->kind->name),
-                       uses->kind->name);
-    } else if (uses->scale) {
+                                      : message_text(an, "make one with %s()", meanings->kind->name),
+                       meanings->kind->name);
+    } else if (meanings->scale) {
         problem_error(an->found, name.where, "\"%s\" is a scale, and one value is needed here", name.text);
-        problem_advice(an->found, "name one of its values, such as %s.", uses->scale->values.items[0].name);
-    } else if (uses->die || uses->values.count) {
+        problem_advice(an->found, "name one of its values, such as %s.", meanings->scale->values.items[0].name);
+    } else if (meanings->die || meanings->values.count) {
         problem_error(an->found, name.where, "\"%s\" is not a rule, so it takes no parentheses", name.text);
-        if (uses->die) {
-            problem_advice(an->found, "throw two of them with roll(%s, 2).", uses->die->name);
+        if (meanings->die) {
+            problem_advice(an->found, "throw two of them with roll(%s, 2).", meanings->die->name);
         }
     } else if (name_is(an, name, "self") || name_is(an, name, "name")) {
         problem_error(an->found, name.where, "there is no unit here for \"%s\" to mean", name.text);
@@ -187,13 +183,10 @@ static model_type type_above(const checker *c) {
     return plain_type(TYPE_UNKNOWN);
 }
 
-typedef enum { NAME_READ, NAME_CALLED, NAME_ASSIGNED } name_use;
-
 /* For `hits`, where `outcome.hits` was meant. */
 static bool advise_part(checker *c, ast_name name) {
     for (size_t i = c->scope.count; i-- > 0;) {
-        size_t local = work_of_name(c->scope.items[i].uses)->local;
-        const model_local *whole = local && local <= c->rule->locals.count ? &c->rule->locals.items[local - 1] : NULL;
+        const model_local *whole = variable_in_scope(c, i);
         for (size_t part = 0; whole && whole->type.tag == TYPE_PARTS && part < whole->type.shape->parts.count; part++) {
             if (name_is(c->an, name, whole->type.shape->parts.items[part].name)) {
                 advise_line(c->an->found, name.where, "%s.%s", whole->name, name.text);
@@ -215,8 +208,8 @@ static bool advise_counted_dice(checker *c, ast_name name) {
         return false;
     }
     ast_name count = make_name(c->an, message_text(c->an, "%.*s", (int)letter, name.text));
-    const name_meanings *uses = uses_of(c->an, count.id);
-    if (!work_of_name(uses)->local && !uses->fields.count) {
+    const name_meanings *meanings = meanings_of(c->an, count.id);
+    if (!work_of_name(meanings)->local && !meanings->fields.count) {
         return false;
     }
     advise_line(c->an->found, name.where, "(%s)d%s", count.text, name.text + letter + 1);
@@ -244,9 +237,9 @@ static void advise_declaring(checker *c, ast_name name, name_use use) {
     }
 }
 
-static void report_unknown(checker *c, ast_name name, name_use use) {
+void report_unknown(checker *c, ast_name name, name_use use) {
     analysis *an = c->an;
-    if (work_of_name(uses_of(an, name.id))->is_broken || is_repeat(c, name) ||
+    if (work_of_name(meanings_of(an, name.id))->is_broken || is_repeat(c, name) ||
         report_misplaced(c, c->rule->owner, name) || report_special(c, name)) {
         return;
     }
@@ -268,24 +261,12 @@ static void report_unknown(checker *c, ast_name name, name_use use) {
     }
 }
 
-void report_unknown_name(checker *c, ast_name name) {
-    report_unknown(c, name, NAME_READ);
-}
-
-void report_unknown_rule(checker *c, ast_name name) {
-    report_unknown(c, name, NAME_CALLED);
-}
-
-void report_unknown_place(checker *c, ast_name name) {
-    report_unknown(c, name, NAME_ASSIGNED);
-}
-
 void report_unknown_member(checker *c, const model_kind *kind, ast_name name) {
-    if (work_of_name(uses_of(c->an, name.id))->is_broken || report_misplaced(c, kind, name)) {
+    if (work_of_name(meanings_of(c->an, name.id))->is_broken || report_misplaced(c, kind, name)) {
         return;
     }
     problem_error(c->an->found, name.where, "%s has nothing called \"%s\"", kind ? kind->name : "the game", name.text);
-    if (field_among(uses_of(c->an, name.id), NULL)) {
+    if (field_among(meanings_of(c->an, name.id), NULL)) {
         problem_advice(c->an->found, "it belongs to the game, so write just %s.", name.text);
     } else if (worth_guessing(c->an)) {
         suggestion guess = {.typed = name.text};
@@ -298,16 +279,16 @@ void report_undecided(checker *c) {
     /* After another mistake, the scale that would have been expected may simply be unknown. */
     for (size_t i = 0; i < c->undecided.count && !has_errors(c->an) && !c->an->memory->failed; i++) {
         const expr_work *work = c->undecided.items[i];
-        const name_meanings *uses = work->undecided ? uses_of(c->an, work->bare->id) : NULL;
-        if (uses && uses->values.count > 1) {
-            const char *first = uses->values.items[0].scale->name;
-            const char *second = uses->values.items[1].scale->name;
+        const name_meanings *meanings = work->undecided ? meanings_of(c->an, work->bare->id) : NULL;
+        if (meanings && meanings->values.count > 1) {
+            const char *first = meanings->values.items[0].scale->name;
+            const char *second = meanings->values.items[1].scale->name;
             const char *name = work->bare->text;
             problem_error(c->an->found, work->expr.where,
                           "\"%s\" is a value of both %s and %s, and nothing here says which", name, first, second);
             problem_advice(c->an->found, "write %s.%s or %s.%s.", first, name, second, name);
-        } else if (uses) {
-            report_unknown_name(c, *work->bare);
+        } else if (meanings) {
+            report_unknown(c, *work->bare, NAME_READ);
         }
     }
 }

@@ -1,12 +1,14 @@
 /* Amending rows that are known by a label or a name: modifiers, triggers, fields and a scale's values. */
 #include "lang/analysis/declare/files.h"
+#include "lang/analysis/names.h"
 #include "lang/analysis/typing/nodes.h"
 #include "lang/analysis/wording.h"
 #include "lang/base/unicode.h"
 
 #include <string.h>
 
-/* Entries form rings, each with a head that has no row. */
+/* The rows are a circular doubly linked list, whose head has no row, with an index by title. So an amendment takes the
+ * same time however long the list is: `add elite after veteran` looks up `veteran`, and links a new entry after it. */
 typedef struct entry {
     const ast_row *row;
     bool amended, removed;
@@ -41,15 +43,12 @@ static entry **latest_titled(amending *list, const char *title) {
     if (!title) {
         return NULL;
     }
-    buffer folded = {0};
     bool added = false;
-    unicode_fold(&folded, title, strlen(title));
-    int32_t number = folded.failed ? NOT_INTERNED : intern(&list->titles, buffer_text(&folded), folded.length, &added);
-    buffer_free(&folded);
+    int32_t number = intern_folded(list->an, &list->titles, title, &added);
     if (added) {
         PUSH(list->an, &list->latest, NULL);
     }
-    list->an->memory->failed |= number < 0;
+
     return list->an->memory->failed ? NULL : &list->latest.items[number];
 }
 

@@ -67,7 +67,7 @@ static bool follow(void *user, const model_expr *expr) {
     } else if (is_own && expr->tag == EXPR_FIELD && expr->field->rule) {
         follow_rule(o, expr->field->rule);
     } else if (is_own && expr->tag == EXPR_FIELD && field_is_stored(expr->field) && expr->field->role != FIELD_NAME) {
-        model_field *field = field_among(uses_of(o->an, make_name(o->an, expr->field->name).id), o->kind);
+        model_field *field = field_among(meanings_of(o->an, make_name(o->an, expr->field->name).id), o->kind);
         if (field) {
             place(o, field);
         }

@@ -23,8 +23,8 @@ static field_work *new_field(analysis *an, ast_name name, field_role role, const
     work->field = (model_field){.name = name.text, .where = name.where, .role = role, .owner = owner};
     work->field.index = an->rules->fields.count - 1;
     work->field.first = &work->field;
-    name_meanings *uses = uses_of(an, name.id);
-    PUSH(an, &uses->fields, &work->field);
+    name_meanings *meanings = meanings_of(an, name.id);
+    PUSH(an, &meanings->fields, &work->field);
     return work;
 }
 
@@ -50,9 +50,9 @@ static field_role role_of(analysis *an, const ast_field *ast, const model_kind *
     if (owner && name_is(an, ast->name, "subordinates")) {
         return FIELD_SUBORDINATES;
     }
-    return !ast->type                                                     ? FIELD_DERIVED
-           : !owner && work_of_name(uses_of(an, ast->name.id))->is_option ? FIELD_OPTION
-                                                                          : FIELD_STORED;
+    return !ast->type                                                         ? FIELD_DERIVED
+           : !owner && work_of_name(meanings_of(an, ast->name.id))->is_option ? FIELD_OPTION
+                                                                              : FIELD_STORED;
 }
 
 static word nearest_to_zero(const analysis *an, model_type type) {
@@ -74,7 +74,7 @@ static void check_marks(analysis *an, model_field *field, const ast_field *ast) 
     } else if (tag == TYPE_ROLL) {
         problem_error(an->found, ast->type->where, "a field cannot hold a roll");
         problem_advice(an->found, "make \"%s\" a number, to hold the total%s.", ast->name.text,
-                       uses_of(an, ast->type->name.id)->die
+                       meanings_of(an, ast->type->name.id)->die
                            ? message_text(an, "; or for cards, write \"pile of %s\"", ast->type->name.text)
                            : "");
         field->type = plain_type(TYPE_UNKNOWN);
@@ -135,7 +135,7 @@ static void check_redeclared(analysis *an, const model_field *field, const model
 
 static model_field *declare_field(analysis *an, listed_row listed, ast_name name, const model_kind *owner) {
     const ast_field *ast = listed.row->field;
-    const model_field *base = field_among(uses_of(an, name.id), owner);
+    const model_field *base = field_among(meanings_of(an, name.id), owner);
     field_work *work = new_field(an, name, role_of(an, ast, owner), owner);
     if (!work) {
         return NULL;
@@ -218,7 +218,7 @@ static void declare_field_by_scale(analysis *an, listed_row listed, model_kind *
     const model_scale *scale = index_scale(an, ast, base);
     model_field_group *group = scale ? ARENA_NEW(an->memory, model_field_group) : NULL;
     if (!group) {
-        work_of_name(uses_of(an, ast->name.id))->is_broken = true;
+        work_of_name(meanings_of(an, ast->name.id))->is_broken = true;
         return;
     }
     *group = (model_field_group){ast->name.text,
@@ -244,8 +244,8 @@ static void declare_field_by_scale(analysis *an, listed_row listed, model_kind *
             share_result(field->rule, group->fields.items[0]->rule);
         }
         if (!i) {
-            name_meanings *uses = uses_of(an, ast->name.id);
-            PUSH(an, &uses->groups, field);
+            name_meanings *meanings = meanings_of(an, ast->name.id);
+            PUSH(an, &meanings->groups, field);
         }
         add_field(an, owner, field);
     }
@@ -270,9 +270,9 @@ static void declare_row(analysis *an, listed_row listed, model_kind *owner) {
         return;
     }
     const ast_field *ast = listed.row->field;
-    const name_meanings *uses = uses_of(an, ast->name.id);
-    const model_field_group *group = group_among(uses, owner);
-    const model_field *base = group ? group->fields.items[0] : field_among(uses, owner);
+    const name_meanings *meanings = meanings_of(an, ast->name.id);
+    const model_field_group *group = group_among(meanings, owner);
+    const model_field *base = group ? group->fields.items[0] : field_among(meanings, owner);
     if (base && (base->owner == owner || !base->where.file || !group != !ast->index)) {
         report_twice(an, ast->name, base->where);
     } else if (ast->index) {
@@ -293,7 +293,7 @@ static void declare_rows(analysis *an, const declared *declaration, model_kind *
 static void take_on_fields(analysis *an, model_kind *kind, const model_kind *base) {
     for (size_t i = 0; i < base->fields.count; i++) {
         const model_field *field = base->fields.items[i];
-        model_field *winner = field_among(uses_of(an, ((const field_work *)field)->id), kind);
+        model_field *winner = field_among(meanings_of(an, ((const field_work *)field)->id), kind);
         if (winner && winner->first != field->first) {
             problem_error(an->found, kind->where, "%s takes on two fields called \"%s\", from %s and from %s",
                           kind->name, field->name, field->owner->name, winner->owner->name);

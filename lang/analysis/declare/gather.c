@@ -327,7 +327,7 @@ static void gather_game(analysis *an, const ast_declaration *ast) {
     add_rows(an, ast->replaces ? &an->game.changes : &an->game.rows, &ast->rows);
     for (size_t i = 0; ast->kind == DECLARE_OPTION && i < ast->rows.count; i++) {
         if (ast->rows.items[i]->kind == ROW_FIELD) {
-            work_of_name(uses_of(an, ast->rows.items[i]->field->name.id))->is_option = true;
+            work_of_name(meanings_of(an, ast->rows.items[i]->field->name.id))->is_option = true;
         }
     }
 }

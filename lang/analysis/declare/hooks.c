@@ -21,7 +21,7 @@ static const char *wanted_words(int wanted) {
 
 static void report_no_subject(analysis *an, ast_name name, int wanted) {
     problem_error(an->found, name.where, "there is no %s called \"%s\"", wanted_words(wanted), name.text);
-    if (wanted == WANT_EVENT && uses_of(an, name.id)->fields.count) {
+    if (wanted == WANT_EVENT && meanings_of(an, name.id)->fields.count) {
         problem_advice(an->found,
                        "it is a field, which a trigger can watch with \"when\" and a rule can set with \"=\".");
         return;
@@ -40,7 +40,7 @@ static void report_no_subject(analysis *an, ast_name name, int wanted) {
 }
 
 const model_rule *subject_named(analysis *an, ast_name name, const model_kind *owner, int wanted) {
-    const model_family *family = uses_of(an, name.id)->family;
+    const model_family *family = meanings_of(an, name.id)->family;
     if (!family || !family->members.count) {
         report_no_subject(an, name, wanted);
         return NULL;
@@ -181,21 +181,18 @@ static bool is_given(const analysis *an, const model_scale *scale, const model_k
 void report_no_such_value(analysis *an, ast_name name) {
     problem_error(an->found, name.where, "no scale has a value called \"%s\"", name.text);
     suggestion guess = {.typed = name.text};
-    for (size_t i = 0; i < an->rules->scales.count && worth_guessing(an); i++) {
-        const model_scale *scale = an->rules->scales.items[i];
-        for (size_t value = 0; value < scale->values.count; value++) {
-            suggest_offer(&guess, scale->values.items[value].name);
-        }
+    if (worth_guessing(an)) {
+        offer_scale_values(an, &guess);
     }
     advise_guess(an, &guess);
 }
 
-bool is_meant_value(const analysis *an, const name_meanings *uses, size_t which, const model_kind *owner) {
-    if (uses->values.count == 1 || is_given(an, uses->values.items[which].scale, owner)) {
+bool is_meant_value(const analysis *an, const name_meanings *meanings, size_t which, const model_kind *owner) {
+    if (meanings->values.count == 1 || is_given(an, meanings->values.items[which].scale, owner)) {
         return true;
     }
-    for (size_t i = 0; i < uses->values.count; i++) {
-        if (is_given(an, uses->values.items[i].scale, owner)) {
+    for (size_t i = 0; i < meanings->values.count; i++) {
+        if (is_given(an, meanings->values.items[i].scale, owner)) {
             return false;
         }
     }
@@ -205,7 +202,7 @@ bool is_meant_value(const analysis *an, const name_meanings *uses, size_t which,
 static void declare_result(analysis *an, const declared *declaration) {
     const model_kind *owner;
     ast_name name = declaration->name;
-    const name_meanings *uses = uses_of(an, name.id);
+    const name_meanings *meanings = meanings_of(an, name.id);
     if (!find_owner(an, declaration->ast, &owner)) {
         return;
     }
@@ -217,12 +214,12 @@ static void declare_result(analysis *an, const declared *declaration) {
     model_type literal = result_literal(an, name, &value);
     if (literal.tag != TYPE_UNKNOWN) {
         add_result(an, declaration, owner, NULL, literal, value);
-    } else if (!uses->values.count) {
+    } else if (!meanings->values.count) {
         report_no_such_value(an, name);
     } else {
-        for (size_t i = 0; i < uses->values.count; i++) {
-            scale_member member = uses->values.items[i];
-            if (is_meant_value(an, uses, i, owner)) {
+        for (size_t i = 0; i < meanings->values.count; i++) {
+            scale_member member = meanings->values.items[i];
+            if (is_meant_value(an, meanings, i, owner)) {
                 add_result(an, declaration, owner, NULL, (model_type){.tag = TYPE_SCALE, .scale = member.scale},
                            member.position);
             }

@@ -9,6 +9,8 @@ typedef struct {
     enum { KIND_WAITING, KIND_BUILDING, KIND_BUILT } state;
 } kind_work;
 
+/* The transitive closure of `with`, by depth-first search: given `unit C with B` and `unit B with A`, C takes on A too.
+ * To meet a kind that is still being built is to have found a cycle. */
 static void link_bases(analysis *an, kind_work *work, int depth) {
     model_kind *kind = &work->kind;
     work->state = KIND_BUILDING;
@@ -45,7 +47,7 @@ static void name_kind(analysis *an, const declared *declaration) {
                                   name.where, .index = an->rules->kinds.count};
         work->declaration = declaration;
         PUSH(an, &an->rules->kinds, &work->kind);
-        uses_of(an, name.id)->kind = &work->kind;
+        meanings_of(an, name.id)->kind = &work->kind;
     }
 }
 

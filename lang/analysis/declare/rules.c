@@ -21,24 +21,24 @@ rule_work *new_rule(analysis *an, rule_tag tag, const model_kind *owner, const c
 }
 
 static model_family *family_named(analysis *an, ast_name name) {
-    name_meanings *uses = uses_of(an, name.id);
-    if (!uses->family && (uses->family = ARENA_NEW(an->memory, model_family))) {
-        *uses->family = (model_family){.name = name.text, .index = an->rules->families.count};
-        PUSH(an, &an->rules->families, uses->family);
+    name_meanings *meanings = meanings_of(an, name.id);
+    if (!meanings->family && (meanings->family = ARENA_NEW(an->memory, model_family))) {
+        *meanings->family = (model_family){.name = name.text, .index = an->rules->families.count};
+        PUSH(an, &an->rules->families, meanings->family);
     }
-    return uses->family;
+    return meanings->family;
 }
 
 /* An event and a stored field may share a name, since the two are never used in the same way. */
 static void check_name_is_free(analysis *an, const model_rule *rule, ast_name name) {
-    const name_meanings *uses = uses_of(an, name.id);
-    for (size_t i = 0; rule->tag != RULE_EVENT && i < uses->fields.count + uses->groups.count; i++) {
+    const name_meanings *meanings = meanings_of(an, name.id);
+    for (size_t i = 0; rule->tag != RULE_EVENT && i < meanings->fields.count + meanings->groups.count; i++) {
         const model_field *field =
-            i < uses->fields.count ? uses->fields.items[i] : uses->groups.items[i - uses->fields.count];
+            i < meanings->fields.count ? meanings->fields.items[i] : meanings->groups.items[i - meanings->fields.count];
         bool related = !field->owner || !rule->owner
                            ? field->role == FIELD_NAME ? rule->owner != NULL : field->owner == rule->owner
                            : kind_takes_on(field->owner, rule->owner) || kind_takes_on(rule->owner, field->owner);
-        if (related && (i >= uses->fields.count || (field->role != FIELD_DERIVED && rule->tag != RULE_DERIVED))) {
+        if (related && (i >= meanings->fields.count || (field->role != FIELD_DERIVED && rule->tag != RULE_DERIVED))) {
             report_twice(an, name, field->where);
             return;
         }
@@ -100,7 +100,7 @@ bool find_owner(analysis *an, const ast_declaration *ast, const model_kind **own
 static void declare_rule(analysis *an, rule_tag tag, const declared *declaration) {
     const model_kind *owner;
     bool has_owner = find_owner(an, declaration->ast, &owner);
-    if (!has_owner && uses_of(an, declaration->name.id)->family) {
+    if (!has_owner && meanings_of(an, declaration->name.id)->family) {
         return;
     }
     rule_work *work = new_declared_rule(an, tag, owner, declaration);
@@ -146,6 +146,7 @@ void declare_rules(analysis *an) {
     }
 }
 
+/* Rules that override one another have one type of result. They form a union-find set, whose root holds that type. */
 rule_work *result_leader(const model_rule *rule) {
     rule_work *work = work_of(rule);
     while (work->leader != work) {

@@ -22,7 +22,7 @@ const model_rule *subject_named(analysis *an, ast_name name, const model_kind *o
 model_type literal_outcome(analysis *an, ast_name name, word *value);
 void report_no_such_value(analysis *an, ast_name name);
 /* Of the scales that share a value's name, a result means those that the unit's checks give. */
-bool is_meant_value(const analysis *an, const name_meanings *uses, size_t which, const model_kind *owner);
+bool is_meant_value(const analysis *an, const name_meanings *meanings, size_t which, const model_kind *owner);
 
 /* triggers.c */
 int32_t reason_number(analysis *an, const char *label, bool may_add);

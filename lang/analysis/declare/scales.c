@@ -20,8 +20,8 @@ static void add_value(analysis *an, model_scale *scale, listed_row listed) {
     }
     model_scale_value value = {name.text, label_for(an, name, listed.row->label), name.where, listed.amended};
     if (ARENA_PUSH(an->memory, &scale->values, value)) {
-        name_meanings *uses = uses_of(an, name.id);
-        PUSH(an, &uses->values, (scale_member){scale, (word)scale->values.count - 1});
+        name_meanings *meanings = meanings_of(an, name.id);
+        PUSH(an, &meanings->values, (scale_member){scale, (word)scale->values.count - 1});
     }
 }
 
@@ -43,7 +43,7 @@ static void declare_scale(analysis *an, const declared *declaration) {
         PUSH(an, &scale->values, (model_scale_value){.name = "?", .label = "?"});
     }
     PUSH(an, &an->rules->scales, scale);
-    uses_of(an, name.id)->scale = scale;
+    meanings_of(an, name.id)->scale = scale;
 }
 
 typedef struct {
@@ -142,7 +142,7 @@ static void declare_die(analysis *an, const declared *declaration) {
         problem_advice(an->found, "list them: die %s { 2, 3, 3, 4, 4, 5 }", name.text);
     }
     PUSH(an, &an->rules->dice, die);
-    uses_of(an, name.id)->die = die;
+    meanings_of(an, name.id)->die = die;
 }
 
 const model_die *marked_die(analysis *an, dice_marking marking) {
@@ -166,14 +166,14 @@ const model_die *marked_die(analysis *an, dice_marking marking) {
 }
 
 const model_die *die_called(analysis *an, const ast_expr *name, const char *wanting) {
-    const model_die *die = name->kind == AST_NAME ? uses_of(an, name->name.id)->die : NULL;
+    const model_die *die = name->kind == AST_NAME ? meanings_of(an, name->name.id)->die : NULL;
     if (die) {
         return die;
     }
     suggestion guess = {.typed = excerpt(an, name->where)};
     problem_error(an->found, name->where, "\"%s\" needs a die that is declared with \"die\", and %s is not one",
                   wanting, guess.typed);
-    const model_scale *scale = name->kind == AST_NAME ? uses_of(an, name->name.id)->scale : NULL;
+    const model_scale *scale = name->kind == AST_NAME ? meanings_of(an, name->name.id)->scale : NULL;
     problem_advice(an->found, "declare one with its faces, as in: die Pack { 3 of %s, %s }",
                    scale ? scale->values.items[0].name : "1",
                    scale ? scale->values.items[scale->values.count - 1].name : "2");

@@ -46,22 +46,22 @@ static void report_unknown_type(analysis *an, ast_name name) {
 }
 
 static model_type named_type(analysis *an, ast_name name) {
-    const name_meanings *uses = uses_of(an, name.id);
+    const name_meanings *meanings = meanings_of(an, name.id);
     for (size_t i = 0; i < COUNT_OF(plain_types); i++) {
         /* A scale may be called Flag or Roll, and then the way that it is spelt tells them apart. */
-        bool is_declared = (uses->scale || uses->kind) && strcmp(name.text, plain_types[i].name) != 0;
+        bool is_declared = (meanings->scale || meanings->kind) && strcmp(name.text, plain_types[i].name) != 0;
         if (!is_declared && name_is(an, name, plain_types[i].name)) {
             return plain_type(plain_types[i].tag);
         }
     }
-    if (uses->scale) {
-        return (model_type){.tag = TYPE_SCALE, .scale = uses->scale};
+    if (meanings->scale) {
+        return (model_type){.tag = TYPE_SCALE, .scale = meanings->scale};
     }
-    if (uses->kind) {
-        return (model_type){.tag = TYPE_UNIT, .kind = uses->kind};
+    if (meanings->kind) {
+        return (model_type){.tag = TYPE_UNIT, .kind = meanings->kind};
     }
-    if (uses->die) {
-        return (model_type){.tag = TYPE_ROLL, .scale = uses->die->scale, .shape = uses->die->shape};
+    if (meanings->die) {
+        return (model_type){.tag = TYPE_ROLL, .scale = meanings->die->scale, .shape = meanings->die->shape};
     }
     report_unknown_type(an, name);
     return plain_type(TYPE_UNKNOWN);
@@ -158,11 +158,10 @@ void add_outcome(analysis *an, rule_work *work, const model_rule *check) {
 }
 
 static bool is_plain_parameter(analysis *an, const rule_work *work, const ast_field *field) {
-    for (size_t i = 0; i < work->rule.parameter_count; i++) {
-        if (work->parameter_names[i] == field->name.id) {
-            report_twice(an, field->name, work->rule.locals.items[i].where);
-            return false;
-        }
+    size_t earlier = parameter_named(&work->rule, field->name.id);
+    if (earlier < work->rule.parameter_count) {
+        report_twice(an, field->name, work->rule.locals.items[earlier].where);
+        return false;
     }
     if (!field->type) {
         problem_error(an->found, field->name.where, "the parameter \"%s\" needs a type", field->name.text);

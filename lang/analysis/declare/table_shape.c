@@ -8,15 +8,9 @@
 
 static const ast_row *heading_among(const rule_work *work, const ast_row *first) {
     const ast_expr *corner = first->cells.items[0];
-    if (first->above_line) {
-        return first;
-    }
-    for (size_t i = 0; corner->kind == AST_NAME && i < work->rule.parameter_count; i++) {
-        if (work->parameter_names[i] == corner->name.id) {
-            return first;
-        }
-    }
-    return NULL;
+    bool names_key =
+        corner->kind == AST_NAME && parameter_named(&work->rule, corner->name.id) < work->rule.parameter_count;
+    return first->above_line || names_key ? first : NULL;
 }
 
 static void add_axes(analysis *an, rule_work *work) {
@@ -48,13 +42,12 @@ static void add_axes(analysis *an, rule_work *work) {
 
 static void add_shift(analysis *an, rule_work *work) {
     ast_name name = make_name(an, "shift");
-    for (size_t i = 0; i < work->rule.parameter_count; i++) {
-        if (work->parameter_names[i] == name.id) {
-            problem_error(an->found, work->rule.locals.items[i].where,
-                          "a table with \"across\" already has a \"shift\", which moves along its columns");
-            problem_advice(an->found, "leave this parameter out, or rename it.");
-            work->broken = true;
-        }
+    size_t own = parameter_named(&work->rule, name.id);
+    if (own < work->rule.parameter_count) {
+        problem_error(an->found, work->rule.locals.items[own].where,
+                      "a table with \"across\" already has a \"shift\", which moves along its columns");
+        problem_advice(an->found, "leave this parameter out, or rename it.");
+        work->broken = true;
     }
     work->rule.table->shift_local = work->rule.parameter_count;
     add_parameter(an, work, name,

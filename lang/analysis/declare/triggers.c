@@ -59,17 +59,17 @@ static void watch_subordinates(analysis *an, model_trigger trigger, const ast_ro
     }
     for (size_t i = 0; i < row->names.count; i++) {
         ast_name name = row->names.items[i];
-        const name_meanings *uses = uses_of(an, name.id);
+        const name_meanings *meanings = meanings_of(an, name.id);
         trigger.value_type = literal_outcome(an, name, &trigger.value);
         if (trigger.value_type.tag != TYPE_UNKNOWN) {
             add_trigger(an, trigger, row);
-        } else if (!uses->values.count) {
+        } else if (!meanings->values.count) {
             report_no_such_value(an, name);
         }
-        for (size_t which = 0; which < uses->values.count; which++) {
-            if (is_meant_value(an, uses, which, subordinates->type.kind)) {
-                trigger.value_type = (model_type){.tag = TYPE_SCALE, .scale = uses->values.items[which].scale};
-                trigger.value = uses->values.items[which].position;
+        for (size_t which = 0; which < meanings->values.count; which++) {
+            if (is_meant_value(an, meanings, which, subordinates->type.kind)) {
+                trigger.value_type = (model_type){.tag = TYPE_SCALE, .scale = meanings->values.items[which].scale};
+                trigger.value = meanings->values.items[which].position;
                 add_trigger(an, trigger, row);
             }
         }

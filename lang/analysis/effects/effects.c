@@ -39,10 +39,6 @@ static bool note_call(void *user, model_rule *callee) {
     return false;
 }
 
-static const model_rule *rule_run_by(const model_expr *expr) {
-    return expr->tag == EXPR_CALL ? expr->rule : expr->tag == EXPR_FIELD ? expr->field->rule : NULL;
-}
-
 static bool trace_expr(void *user, const model_expr *expr) {
     tracer *t = user;
     if (expr_is(expr->tag, TRAIT_SUPPOSES) && !t->in_chance) {
@@ -64,17 +60,11 @@ static bool trace_expr(void *user, const model_expr *expr) {
 }
 
 /* Whatever sets the game going may lead to a check being taken. */
-static bool plays(const model_block *block) {
-    for (size_t i = 0; i < block->count; i++) {
-        const model_statement *statement = block->items[i];
-        statement_tag tag = statement->tag;
-        if (tag == STATEMENT_DO || tag == STATEMENT_TAKE || tag == STATEMENT_BECOME || tag == STATEMENT_RESOLVE ||
-            tag == STATEMENT_END_TURN || tag == STATEMENT_END_BATTLE || plays(&statement->body) ||
-            plays(&statement->otherwise)) {
-            return true;
-        }
-    }
-    return false;
+static bool plays(const void *unused, const model_statement *statement) {
+    (void)unused;
+    statement_tag tag = statement->tag;
+    return tag == STATEMENT_DO || tag == STATEMENT_TAKE || tag == STATEMENT_BECOME || tag == STATEMENT_RESOLVE ||
+           tag == STATEMENT_END_TURN || tag == STATEMENT_END_BATTLE;
 }
 
 /* A worklist over the call graph, backwards: whoever calls a rule that throws or chooses does so too. */
@@ -189,7 +179,7 @@ void trace_effects(analysis *an) {
         t.rule = rules->items[i];
         an->visits++;
         if (!work_of(t.rule)->checker->broken) {
-            t.rule->throws = plays(&t.rule->body);
+            t.rule->throws = any_statement(&t.rule->body, plays, NULL);
             t.rule->chooses = t.rule->tag == RULE_CHOICE || (t.rule->throws && an->choices.count);
             rule_walk(t.rule, trace_expr, &t);
         }

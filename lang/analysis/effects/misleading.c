@@ -111,10 +111,7 @@ typedef struct {
 } circle_search;
 
 static bool is_the_same_question(const model_rule *rule, const model_expr *expr) {
-    bool same = (expr->tag == EXPR_CALL    ? expr->rule
-                 : expr->tag == EXPR_FIELD ? expr->field->rule
-                                           : NULL) == rule &&
-                (!expr->unit || expr->unit->tag == EXPR_SELF);
+    bool same = rule_run_by(expr) == rule && (!expr->unit || expr->unit->tag == EXPR_SELF);
     for (size_t i = 0; same && i < expr->count; i++) {
         same = expr->operands[i]->tag == EXPR_LOCAL && expr->operands[i]->local == i;
     }

@@ -96,19 +96,15 @@ static bool trace_expr(void *user, const model_expr *expr) {
     return true;
 }
 
-static void trace_block(tracing *t, const model_block *block) {
-    for (size_t i = 0; i < block->count; i++) {
-        const model_statement *statement = block->items[i];
-        if (statement->tag == STATEMENT_SET_LOCAL) {
-            mark(t, &t->of_locals[t->rule->index][statement->local], origin_of(t, statement->value));
-        } else if (statement->tag == STATEMENT_RETURN && statement->value) {
-            mark(t, &t->of_answers[t->rule->index], origin_of(t, statement->value));
-        }
-        for (size_t at = 0; statement->target && at < place_count(statement->target); at++) {
-            mark(t, &t->of_fields[place_at(statement->target, at)->field->index], origin_of(t, statement->value));
-        }
-        trace_block(t, &statement->body);
-        trace_block(t, &statement->otherwise);
+static void trace_statement(void *user, const model_statement *statement) {
+    tracing *t = user;
+    if (statement->tag == STATEMENT_SET_LOCAL) {
+        mark(t, &t->of_locals[t->rule->index][statement->local], origin_of(t, statement->value));
+    } else if (statement->tag == STATEMENT_RETURN && statement->value) {
+        mark(t, &t->of_answers[t->rule->index], origin_of(t, statement->value));
+    }
+    for (size_t at = 0; statement->target && at < place_count(statement->target); at++) {
+        mark(t, &t->of_fields[place_at(statement->target, at)->field->index], origin_of(t, statement->value));
     }
 }
 
@@ -137,7 +133,7 @@ static void trace_round(tracing *t) {
             mark(t, &t->of_answers[i], origin_of(t, *work_of(rule)->answers.items[at]));
         }
         rule_walk(rule, trace_expr, t);
-        trace_block(t, &rule->body);
+        statements_walk(&rule->body, trace_statement, t);
     }
 }
 
@@ -234,7 +230,7 @@ static bool check_comparison_of_shares(void *user, const model_expr *expr) {
         check_sum(t, expr->operands[0], expr->operands[1]);
         check_sum(t, expr->operands[1], expr->operands[0]);
     }
-    bool compares = tag_compares(expr->tag) || expr->tag == EXPR_BETWEEN || expr->tag == EXPR_ONE_OF;
+    bool compares = tag_matches(expr->tag);
     for (size_t i = 1; compares && expr->operands[0]->type.tag == TYPE_FRACTION && i < expr->count; i++) {
         const model_expr *a = expr->operands[0];
         const model_expr *b = expr->operands[i];

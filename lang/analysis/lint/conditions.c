@@ -163,7 +163,7 @@ static bool visit(void *user, const model_expr *expr) {
     if (is_exhausted(at->f)) {
         return false;
     }
-    if (tag_compares(expr->tag) || expr->tag == EXPR_ONE_OF || expr->tag == EXPR_BETWEEN) {
+    if (tag_matches(expr->tag)) {
         check_test(at, expr);
         check_share_test(at, expr);
     } else if (expr->tag == EXPR_AND || expr->tag == EXPR_OR) {

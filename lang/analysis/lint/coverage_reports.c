@@ -6,7 +6,7 @@ static value_set occurring(coverage *cover, size_t axis) {
     return set_within(cover->sets, cover->axes[axis].domain, cover->path[axis]);
 }
 
-/* A fraction inside a interval that has no closed end. */
+/* A fraction inside an interval that has no closed end. */
 static word fraction_inside(set_space *space, interval part) {
     word one = 0;
     word two = 0;

@@ -81,7 +81,7 @@ static void check_second_throw(analysis *an, const model_expr *first, const mode
 
 /* The check whose answer this compares, if it throws. */
 static const model_expr *check_compared(const model_expr *test) {
-    bool compares = tag_compares(test->tag) || test->tag == EXPR_BETWEEN || test->tag == EXPR_ONE_OF;
+    bool compares = tag_matches(test->tag);
     const model_expr *read = compares ? test->operands[0] : NULL;
     while (read && (read->tag == EXPR_TOTAL || read->tag == EXPR_FACE || read->tag == EXPR_TO_FRACTION)) {
         read = read->operands[0];
@@ -99,24 +99,13 @@ void lint_second_throw(analysis *an, const model_expr *first, const model_expr *
     }
 }
 
-typedef struct {
-    size_t local;
-    bool found;
-} local_search;
-
-static bool seek_local(void *user, const model_expr *expr) {
-    local_search *search = user;
-    search->found |= expr->tag == EXPR_LOCAL && expr->local == search->local;
-    return !search->found;
-}
-
 /* count(d in 10d6 where d6 >= 4) */
 static void check_filter(analysis *an, const model_expr *gathering) {
     const model_loop *loop = gathering->loop;
-    local_search search = {.local = loop->local};
+
     const model_expr *fresh = loop->over == OVER_ROLL && loop->filter ? first_throw(loop->filter) : NULL;
-    expr_walk(fresh ? loop->filter : NULL, seek_local, &search);
-    if (fresh && fresh->tag == EXPR_DICE && !search.found) {
+
+    if (fresh && fresh->tag == EXPR_DICE && !expr_find(loop->filter, expr_reads_local, &loop->local)) {
         problem_warning(an->found, fresh->where, "this %s is a new throw, and not one of the dice of %s",
                         excerpt(an, fresh->where), excerpt(an, loop->from->where));
         problem_advice(an->found, "write the name that comes before \"in\", as in: count(d in 10d6 where d >= 4)");

@@ -1,5 +1,6 @@
 /* Modifiers, triggers and amended rows that will not do what they say. */
 #include "lang/analysis/lint/lint.h"
+#include "lang/analysis/names.h"
 
 #include <string.h>
 
@@ -55,11 +56,11 @@ static bool is_always_zero(forecaster *f, const model_rule *rule, const model_ex
     return expr && set_single(possible_values(f, rule, expr), &only) && only == 0;
 }
 
-static void check_modifiers(forecaster *f, const model_rule *rule, const modifier_list *rows, bool first_of) {
+static void lint_modifiers(forecaster *f, const model_rule *rule, const modifier_list *rows, bool first_of) {
     analysis *an = f->sets.an;
     for (size_t i = 0; i < rows->count; i++) {
         const model_modifier *row = &rows->items[i];
-        check_modifiers(f, rule, &row->first_of, true);
+        lint_modifiers(f, rule, &row->first_of, true);
         if (!row->amount || !wants_warning(an, row->where)) {
             continue;
         }
@@ -133,7 +134,7 @@ static void check_amended_chart(forecaster *f, const model_rule *chart, const mo
 
 void lint_rows(forecaster *f, const model_rule *rule) {
     const model_table *chart = rule->tag == RULE_CHART ? rule->table : NULL;
-    check_modifiers(f, rule, &rule->modifiers, false);
+    lint_modifiers(f, rule, &rule->modifiers, false);
     for (size_t i = 0, amended = 0; chart && i < chart->rows.count && amended < MOST_COMPARED; i++) {
         const model_row *row = &chart->rows.items[i];
         if (row->amended && chart->keys.items[0].value->type.tag == TYPE_NUMBER && is_linted(f->sets.an, row->where)) {
@@ -149,10 +150,8 @@ static void check_parameters(analysis *an, const model_trigger *trigger) {
     const model_rule *event = trigger->event;
     for (size_t i = 0; i < check->parameter_count; i++) {
         const model_local *lost = &check->locals.items[i];
-        for (size_t j = 0; j < event->parameter_count && !lost->initial.rule; j++) {
-            if (make_name(an, lost->name).id != make_name(an, event->locals.items[j].name).id) {
-                continue;
-            }
+        if (!lost->initial.rule &&
+            parameter_named(event, work_of(check)->parameter_names[i]) < event->parameter_count) {
             problem_warning(an->found, trigger->where,
                             "the \"%s\" of the event \"%s\" is not passed to the check \"%s\"", lost->name, event->name,
                             check->name);

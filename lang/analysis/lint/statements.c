@@ -3,16 +3,9 @@
 
 #include <string.h>
 
-typedef struct {
-    const model_statement *assignment;
-    bool found;
-} read_search;
-
-static bool seek_later_read(void *user, const model_expr *expr) {
-    read_search *search = user;
-    search->found |= expr->tag == EXPR_LOCAL && expr->local == search->assignment->local &&
-                     expr->where.start >= search->assignment->where.end;
-    return !search->found;
+static bool is_later_read(const void *about, const model_expr *expr) {
+    const model_statement *assignment = about;
+    return expr_reads_local(&assignment->local, expr) && expr->where.start >= assignment->where.end;
 }
 
 /* `let lost = lost + 1`, where the field was meant. */
@@ -20,11 +13,7 @@ static void check_hidden_field(analysis *an, const model_rule *rule, const model
     const char *name = rule->locals.items[assignment->local].name;
     const model_field *field = name && rule->owner ? model_find_field(an->rules, rule->owner, name) : NULL;
     field = field || !name ? field : model_find_field(an->rules, NULL, name);
-    read_search search = {assignment, !field || field->role != FIELD_STORED};
-    if (!search.found) {
-        rule_walk(rule, seek_later_read, &search);
-    }
-    if (field && !search.found) {
+    if (field && field->role == FIELD_STORED && !rule_find(rule, is_later_read, assignment)) {
         bool is_parameter = assignment->local < rule->parameter_count;
         problem_warning(an->found, assignment->where, "this changes the %s \"%s\", and not the field of that name",
                         is_parameter ? "parameter" : "variable", name);
@@ -34,7 +23,7 @@ static void check_hidden_field(analysis *an, const model_rule *rule, const model
 }
 
 /* `lost =+ 1` */
-static void check_sign(analysis *an, const model_statement *assignment) {
+static void check_reversed_sign(analysis *an, const model_statement *assignment) {
     const char *text = assignment->where.file->text;
     const char *equals = memchr(text + assignment->where.start, '=', assignment->where.end - assignment->where.start);
     if (equals && (equals[1] == '+' || equals[1] == '-') && equals[2] == ' ') {
@@ -81,29 +70,25 @@ static const model_expr *unwrapped(const model_expr *cards) {
     return cards;
 }
 
-static void follow_cards(card_search *search, const model_block *block) {
-    for (size_t i = 0; i < block->count; i++) {
-        const model_statement *statement = block->items[i];
-        bool assigns = statement->tag == STATEMENT_SET_LOCAL || statement->tag == STATEMENT_SET_FIELD;
-        const model_expr *value = assigns ? unwrapped(statement->value) : NULL;
-        if (value && value->tag == EXPR_PEEK && statement->tag == STATEMENT_SET_LOCAL) {
-            search->drawn = value;
-            search->local = statement->local;
-        } else if (value && value->tag == EXPR_PUT_IN) {
-            const model_expr *cards = unwrapped(value->operands[1]);
-            cards = search->drawn && cards->tag == EXPR_LOCAL && cards->local == search->local ? search->drawn : cards;
-            search->copied = cards->tag == EXPR_PEEK ? cards : search->copied;
-        }
-        search->takes_out |= value && value->tag == EXPR_TAKE_OUT;
-        follow_cards(search, &statement->body);
-        follow_cards(search, &statement->otherwise);
+static void follow_cards(void *user, const model_statement *statement) {
+    card_search *search = user;
+    bool assigns = statement->tag == STATEMENT_SET_LOCAL || statement->tag == STATEMENT_SET_FIELD;
+    const model_expr *value = assigns ? unwrapped(statement->value) : NULL;
+    if (value && value->tag == EXPR_PEEK && statement->tag == STATEMENT_SET_LOCAL) {
+        search->drawn = value;
+        search->local = statement->local;
+    } else if (value && value->tag == EXPR_PUT_IN) {
+        const model_expr *cards = unwrapped(value->operands[1]);
+        cards = search->drawn && cards->tag == EXPR_LOCAL && cards->local == search->local ? search->drawn : cards;
+        search->copied = cards->tag == EXPR_PEEK ? cards : search->copied;
     }
+    search->takes_out |= value && value->tag == EXPR_TAKE_OUT;
 }
 
 /* Rulebooks say "draw a card" for what is here `deal`. */
 static void check_draws(analysis *an, const model_rule *rule) {
     card_search search = {0};
-    follow_cards(&search, &rule->body);
+    statements_walk(&rule->body, follow_cards, &search);
     if (search.copied && !search.takes_out) {
         span where = search.copied->where;
         problem_warning(an->found, where, "\"draw\" leaves its cards in %s, so this makes copies of them",
@@ -112,36 +97,21 @@ static void check_draws(analysis *an, const model_rule *rule) {
     }
 }
 
-static bool adds_to(const model_block *block, size_t local) {
-    for (size_t i = 0; i < block->count; i++) {
-        const model_statement *statement = block->items[i];
-        const model_expr *sum =
-            statement->tag == STATEMENT_SET_LOCAL && statement->local == local ? statement->value : NULL;
-        if ((sum && sum->tag == EXPR_ADD && sum->operands[0]->tag == EXPR_LOCAL && sum->operands[0]->local == local) ||
-            adds_to(&statement->body, local) || adds_to(&statement->otherwise, local)) {
-            return true;
-        }
-    }
-    return false;
+static bool adds_to(const void *local, const model_statement *statement) {
+    return statement->tag == STATEMENT_SET_LOCAL && statement->local == *(const size_t *)local &&
+           statement->value->tag == EXPR_ADD && expr_reads_local(local, statement->value->operands[0]);
 }
 
-/* Whether `block` returns a total that `loop` is still adding to. */
-static bool returns_total_so_far(const model_block *loop, const model_block *block) {
-    for (size_t i = 0; i < block->count; i++) {
-        const model_statement *statement = block->items[i];
-        const model_expr *answer = statement->tag == STATEMENT_RETURN ? statement->value : NULL;
-        if ((answer && answer->tag == EXPR_LOCAL && adds_to(loop, answer->local)) ||
-            returns_total_so_far(loop, &statement->body) || returns_total_so_far(loop, &statement->otherwise)) {
-            return true;
-        }
-    }
-    return false;
+/* Whether it returns a total that the body of the loop is still adding to. */
+static bool returns_total_so_far(const void *body, const model_statement *statement) {
+    const model_expr *answer = statement->tag == STATEMENT_RETURN ? statement->value : NULL;
+    return answer && answer->tag == EXPR_LOCAL && any_statement(body, adds_to, &answer->local);
 }
 
 /* Counting the cards before the end card gives the same answer every time, unless they are dealt. */
 static void check_pile_order(analysis *an, const model_statement *statement) {
     const model_loop *loop = statement->loop;
-    if (loop->over == OVER_PILE && returns_total_so_far(&statement->body, &statement->body)) {
+    if (loop->over == OVER_PILE && any_statement(&statement->body, returns_total_so_far, &statement->body)) {
         const char *pile = excerpt(an, loop->from->where);
         problem_warning(an->found, loop->from->where,
                         "this goes through the cards in the order in which their die lists them, and not shuffled");
@@ -157,7 +127,7 @@ static const char *ending_word(statement_tag tag) {
                                      : NULL;
 }
 
-static void check_block(analysis *an, const model_rule *rule, const model_block *block, bool in_loop) {
+static void lint_block(analysis *an, const model_rule *rule, const model_block *block, bool in_loop) {
     for (size_t i = 0; i < block->count; i++) {
         const model_statement *statement = block->items[i];
         const char *ending = i ? ending_word(block->items[i - 1]->tag) : NULL;
@@ -167,7 +137,7 @@ static void check_block(analysis *an, const model_rule *rule, const model_block 
             return;
         }
         if (statement->tag == STATEMENT_SET_LOCAL || statement->tag == STATEMENT_SET_FIELD) {
-            check_sign(an, statement);
+            check_reversed_sign(an, statement);
         }
         if (statement->tag == STATEMENT_SET_LOCAL && rule->changes && !in_loop) {
             check_hidden_field(an, rule, statement);
@@ -179,14 +149,14 @@ static void check_block(analysis *an, const model_rule *rule, const model_block 
         } else if (statement->otherwise.count == 1 && statement->otherwise.items[0]->tag == STATEMENT_IF) {
             lint_second_throw(an, statement->value, statement->otherwise.items[0]->value);
         }
-        check_block(an, rule, &statement->body, in_loop || statement->tag != STATEMENT_IF);
-        check_block(an, rule, &statement->otherwise, in_loop);
+        lint_block(an, rule, &statement->body, in_loop || statement->tag != STATEMENT_IF);
+        lint_block(an, rule, &statement->otherwise, in_loop);
     }
 }
 
 void lint_statements(analysis *an, const model_rule *rule) {
     if (is_linted(an, rule->where)) {
-        check_block(an, rule, &rule->body, false);
+        lint_block(an, rule, &rule->body, false);
         check_draws(an, rule);
     }
 }

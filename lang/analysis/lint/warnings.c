@@ -33,17 +33,6 @@ static void check_modifiers_are_added(analysis *an) {
     }
 }
 
-static void note_changed(const model_block *block, bool *used) {
-    for (size_t i = 0; i < block->count; i++) {
-        const model_expr *target = block->items[i]->target;
-        for (size_t place = 0; block->items[i]->tag == STATEMENT_SET_FIELD && place < place_count(target); place++) {
-            used[place_at(target, place)->field->index] = true;
-        }
-        note_changed(&block->items[i]->body, used);
-        note_changed(&block->items[i]->otherwise, used);
-    }
-}
-
 /* What the rules write or work out is there for the player to read. */
 static void check_fields(analysis *an) {
     const model *rules = an->rules;
@@ -53,7 +42,7 @@ static void check_fields(analysis *an) {
         for (size_t read = 0; read < rule->reads.count; read++) {
             used[rule->reads.items[read]->index] = true;
         }
-        note_changed(&rule->body, used);
+        mark_fields_set(&rule->body, used);
     }
     for (size_t i = 0; used && i < rules->fields.count; i++) {
         const model_field *field = rules->fields.items[i];

@@ -305,7 +305,7 @@ static possible forecast_node(forecaster *f, forecast_frame *frame, const model_
     if (expr_is(expr->tag, TRAIT_CALCULATES) || expr->tag == EXPR_TO_FRACTION) {
         return (possible){.values = forecast_arithmetic(f, frame, expr)};
     }
-    if (tag_compares(expr->tag) || expr->tag == EXPR_ONE_OF || expr->tag == EXPR_BETWEEN) {
+    if (tag_matches(expr->tag)) {
         return (possible){.values = forecast_test(f, frame, expr)};
     }
     if (expr_is(expr->tag, TRAIT_THROWS | TRAIT_OF_ROLL)) {

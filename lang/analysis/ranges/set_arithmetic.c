@@ -8,7 +8,7 @@ enum { MOST_PAIRS = 2048, MOST_TERMS = 24 };
 
 static const interval everything = {{0, CUT_LOWEST}, {0, CUT_HIGHEST}};
 
-/* An end of a interval: a value, or with a sign in `beyond`, no end that way. */
+/* An end of an interval: a value, or with a sign in `beyond`, no end that way. */
 typedef struct {
     word value;
     int beyond;

@@ -58,7 +58,7 @@ bool set_single(value_set set, word *out);
 const char *set_words(set_space *space, model_type type, value_set set);
 
 /* set_arithmetic.c. Each gives every value that can come out, and when there are very many, some that cannot. */
-value_set set_calculate(set_space *space, expr_tag tag, value_set a, value_set b); /* From EXPR_ADD to EXPR_MAX. */
+value_set set_calculate(set_space *space, expr_tag tag, value_set a, value_set b); /* + - * /, remainder, min, max */
 value_set set_as_fractions(set_space *space, value_set set);
 value_set set_rounded(set_space *space, expr_tag tag, value_set set);
 value_set set_of_sums(set_space *space, value_set each, value_set counts);

@@ -24,6 +24,8 @@ static const model_kind *shared_kind(const analysis *an, const model_kind *a, co
     return best;
 }
 
+/* The least upper bound: the narrowest type that both fit. A number and a fraction join as a fraction, and a Platoon
+ * and a Company as the nearest kind that both take on. False if there is none. */
 bool join_types(analysis *an, model_type a, model_type b, model_type *out) {
     if (a.tag == TYPE_UNKNOWN || b.tag == TYPE_UNKNOWN) {
         a = b = a.tag == TYPE_UNKNOWN ? b : a;
@@ -126,7 +128,7 @@ model_expr *try_converting(analysis *an, model_expr *expr, model_type type) {
     }
     expr = type.tag == TYPE_ROLL ? as_roll(an, expr) : expr;
     if (work_of_expr(expr)->undecided && type.tag != TYPE_UNKNOWN) {
-        return uses_of(an, first_undecided(expr)->id)->values.count ? NULL : expr;
+        return meanings_of(an, first_undecided(expr)->id)->values.count ? NULL : expr;
     }
     if (is_unknown(expr) || type.tag == TYPE_UNKNOWN || type_same(expr->type, type)) {
         return expr;
@@ -191,10 +193,10 @@ model_expr *as_condition(analysis *an, model_expr *expr) {
  * bundled files, and the user's only in the user's. */
 static const model_scale *only_scale(analysis *an, model_expr **const *slots, size_t count, const model_expr *undecided,
                                      bool own) {
-    const name_meanings *uses = uses_of(an, first_undecided(undecided)->id);
+    const name_meanings *meanings = meanings_of(an, first_undecided(undecided)->id);
     const model_scale *only = NULL;
-    for (size_t i = 0; i < uses->values.count; i++) {
-        scale_member member = uses->values.items[i];
+    for (size_t i = 0; i < meanings->values.count; i++) {
+        scale_member member = meanings->values.items[i];
         if (own &&
             is_bundled(an, member.scale->values.items[member.position].where) != is_bundled(an, undecided->where)) {
             continue;

@@ -63,9 +63,9 @@ static void advise_unquoting(analysis *an, const model_expr *text, const model_s
 static const char *holder_of(const analysis *an, const model_scale *scale) {
     const checker *c = an->checker;
     for (size_t i = c && c->rule ? c->scope.count : 0; i-- > 0;) {
-        size_t local = work_of_name(c->scope.items[i].uses)->local;
-        if (local && local <= c->rule->locals.count && c->rule->locals.items[local - 1].type.scale == scale) {
-            return c->rule->locals.items[local - 1].name;
+        const model_local *local = variable_in_scope(c, i);
+        if (local && local->type.scale == scale) {
+            return local->name;
         }
     }
     const field_list *lists[] = {c && c->rule && c->rule->owner ? &c->rule->owner->fields : NULL,
@@ -84,11 +84,11 @@ static const char *holder_of(const analysis *an, const model_scale *scale) {
 /* `if veteran`, where a field can be veteran. */
 static void advise_testing(analysis *an, const model_expr *value) {
     const ast_name *bare = work_of_expr(value)->bare;
-    const name_meanings *uses = bare ? uses_of(an, bare->id) : NULL;
+    const name_meanings *meanings = bare ? meanings_of(an, bare->id) : NULL;
     const model_scale *scale = value->type.scale;
     const char *holder = scale ? holder_of(an, scale) : NULL;
-    for (size_t i = 0; !holder && uses && i < uses->values.count; i++) {
-        scale = uses->values.items[i].scale;
+    for (size_t i = 0; !holder && meanings && i < meanings->values.count; i++) {
+        scale = meanings->values.items[i].scale;
         holder = holder_of(an, scale);
     }
     const char *text = excerpt(an, value->where);

@@ -37,12 +37,12 @@ word full_pile(analysis *an, const model_die *die) {
 }
 
 bool is_pile_in_scope(checker *c, ast_name name) {
-    const name_meanings *uses = uses_of(c->an, name.id);
-    if (work_of_name(uses)->local) {
-        return local_expr(c, work_of_name(uses)->local - 1, name.where)->type.tag == TYPE_PILE;
+    const name_meanings *meanings = meanings_of(c->an, name.id);
+    if (work_of_name(meanings)->local) {
+        return local_expr(c, work_of_name(meanings)->local - 1, name.where)->type.tag == TYPE_PILE;
     }
-    const model_field *field = c->rule->owner ? field_among(uses, c->rule->owner) : NULL;
-    field = field ? field : field_among(uses, NULL);
+    const model_field *field = c->rule->owner ? field_among(meanings, c->rule->owner) : NULL;
+    field = field ? field : field_among(meanings, NULL);
     bool is_mistaken = field && !field->rule && field->type.tag == TYPE_UNKNOWN; /* That has been reported. */
     return is_mistaken || (field && (field->rule ? result_of(c, field->rule) : field->type).tag == TYPE_PILE);
 }
@@ -64,15 +64,14 @@ model_expr *as_cards(analysis *an, model_expr *expr, const model_die *die) {
     return card ? unary_expr(an, EXPR_TO_ROLL, roll_of_faces(die), card->where, card) : NULL;
 }
 
-static bool seek_deal(void *user, const model_expr *expr) {
-    const model_expr **places = user; /* The one sought, and then the one found. */
+/* Whether it is a deal from what may be the same pile. */
+static bool deals_from(const void *about, const model_expr *expr) {
+    const model_expr *pile = about;
     const model_expr *from = expr->tag == EXPR_DEAL ? expr->operands[1] : NULL;
-    if (from && (from->tag == EXPR_LOCAL || places[0]->tag == EXPR_LOCAL
-                     ? from->tag == places[0]->tag && from->local == places[0]->local
-                     : !(from->tag == EXPR_FIELD && places[0]->tag == EXPR_FIELD) || from->field == places[0]->field)) {
-        places[1] = from;
+    if (from && (from->tag == EXPR_LOCAL || pile->tag == EXPR_LOCAL)) {
+        return from->tag == pile->tag && from->local == pile->local;
     }
-    return true;
+    return from && (from->tag != EXPR_FIELD || pile->tag != EXPR_FIELD || from->field == pile->field);
 }
 
 model_expr *move_cards(analysis *an, expr_tag tag, span where, model_expr *pile, model_expr *moved) {
@@ -83,10 +82,9 @@ model_expr *move_cards(analysis *an, expr_tag tag, span where, model_expr *pile,
                            tag == EXPR_ADD ? "put into" : "taken from", die->name);
     }
     /* In `pack += deal(pack)` the card must have left before the pile is read. */
-    const model_expr *places[] = {pile, NULL};
-    expr_walk(cards, seek_deal, places);
+
     prelude first = {0};
-    cards = places[1] ? hold_value(an, &first, cards, "cards") : cards;
+    cards = expr_find(cards, deals_from, pile) ? hold_value(an, &first, cards, "cards") : cards;
     return after_prelude(
         an, &first, binary_expr(an, tag == EXPR_ADD ? EXPR_PUT_IN : EXPR_TAKE_OUT, pile->type, where, pile, cards));
 }

@@ -46,17 +46,15 @@ typedef struct {
     unsigned variant;
 } listing;
 
-static bool see_asked(void *user, const model_expr *expr) {
-    const listing *list = user;
-    list->c->facts[list->rule->index].asks |= expr->tag == EXPR_FIELD && is_asked(list->c, expr);
-    return true;
+static bool reads_asked(const void *c, const model_expr *expr) {
+    return expr->tag == EXPR_FIELD && is_asked(c, expr);
 }
 
 void find_rules_that_ask(compiler *c) {
     const rule_list *rules = &c->rules->rules;
     bool changed = c->passing.watching != NO_SLOT;
     for (size_t i = 0; changed && i < rules->count; i++) {
-        rule_walk(rules->items[i], see_asked, &(listing){c, rules->items[i], 0});
+        c->facts[i].asks = rule_find(rules->items[i], reads_asked, c);
     }
     while (changed) {
         changed = false;
@@ -105,7 +103,7 @@ static void list_through(const listing *list, const model_expr *expr, const mode
 static bool list_asked(void *user, const model_expr *expr) {
     const listing *list = user;
     compiler *c = list->c;
-    const model_rule *callee = expr->tag == EXPR_CALL ? expr->rule : expr->tag == EXPR_FIELD ? expr->field->rule : NULL;
+    const model_rule *callee = rule_run_by(expr);
     bool follows = callee && (callee->overridden || c->facts[callee->index].asks) && list->variant < DEEPEST;
     if (follows || (expr->tag == EXPR_FIELD && list->variant & IN_MODIFIERS && is_asked(c, expr))) {
         int32_t top = c->now.top;

@@ -55,15 +55,6 @@ bool is_only_rolled(const compiler *c, const model_rule *check) {
              c->game_dues[family->index] || has_results(c, check, false) || reported_as(c, check));
 }
 
-int32_t save_and_clear(compiler *c, int32_t game_slot) {
-    if (game_slot == NO_SLOT) {
-        return ZERO;
-    }
-    int32_t held = emit_load(c, ANY_REGISTER, THE_GAME, game_slot);
-    emit_store(c, THE_GAME, game_slot, ZERO);
-    return held;
-}
-
 void set_if_present(compiler *c, int32_t game_slot, int32_t held) {
     if (game_slot != NO_SLOT) {
         emit_store(c, THE_GAME, game_slot, held);
@@ -74,7 +65,10 @@ void set_if_present(compiler *c, int32_t game_slot, int32_t held) {
 static int32_t save_reasons(compiler *c) {
     int32_t first = c->now.top;
     for (size_t i = 0; i < c->rules->reasons.count; i++) {
-        save_and_clear(c, c->passing.because[i]);
+        if (c->passing.because[i] != NO_SLOT) {
+            emit_load(c, ANY_REGISTER, THE_GAME, c->passing.because[i]);
+            emit_store(c, THE_GAME, c->passing.because[i], ZERO);
+        }
     }
     return first;
 }
@@ -253,7 +247,7 @@ static void report_to_parent(compiler *c, const model_rule *check, int32_t outco
 }
 
 void compile_taking(compiler *c, const model_rule *check) {
-    int32_t urgent = c->has_urgent ? copy_of(c, ZERO) : ZERO;
+    int32_t urgent = new_urgent_flag(c);
     int32_t acting = begin_acting(c);
     int32_t reasons = save_reasons(c);
     note_check(c, NOTE_TAKING, check, ZERO);

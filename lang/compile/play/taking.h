@@ -10,7 +10,6 @@ typedef struct {
 
 word answer_hook_applies(const void *hook, const model_kind *kind);
 bool is_only_rolled(const compiler *c, const model_rule *check); /* Nothing makes it due or follows from it. */
-int32_t save_and_clear(compiler *c, int32_t game_slot);          /* Clears a slot, and gives what it held. */
 void set_if_present(compiler *c, int32_t game_slot, int32_t held);
 void compile_roll(compiler *c, const model_rule *check);
 void compile_take(compiler *c, const model_rule *check);

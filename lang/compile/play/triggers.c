@@ -11,6 +11,10 @@
 #include "lang/compile/play/taking.h"
 #include "lang/compile/play/turns.h"
 
+int32_t new_urgent_flag(compiler *c) {
+    return c->has_urgent ? copy_of(c, ZERO) : ZERO;
+}
+
 void note_urgent(compiler *c, int32_t urgent, int32_t more) {
     if (c->has_urgent) {
         emit_operation(c, OP_MAX, urgent, urgent, more);
@@ -134,7 +138,7 @@ void compile_raise(compiler *c, const model_rule *event) {
     if (event->body.count) {
         emit_rule_call(c, event, 0, 1);
     }
-    int32_t urgent = c->has_urgent ? copy_of(c, ZERO) : ZERO;
+    int32_t urgent = new_urgent_flag(c);
     if (event->owner) {
         follow_units_event(c, event, urgent);
     } else {
@@ -147,7 +151,7 @@ void compile_raise(compiler *c, const model_rule *event) {
 
 /* (unit, the result that it acted on) */
 void compile_report(compiler *c, const model_type *type) {
-    int32_t urgent = c->has_urgent ? copy_of(c, ZERO) : ZERO;
+    int32_t urgent = new_urgent_flag(c);
     int32_t parent = emit_load(c, ANY_REGISTER, 0, UNIT_PARENT);
     label end = open_if(c, parent, true);
     for (size_t i = 0; i < c->rules->triggers.count; i++) {
@@ -191,7 +195,7 @@ static void poll_condition(compiler *c, const model_trigger *trigger, int32_t fi
 
 /* (unit, whether to fire) */
 void compile_poll_unit(compiler *c) {
-    int32_t urgent = c->has_urgent ? copy_of(c, ZERO) : ZERO;
+    int32_t urgent = new_urgent_flag(c);
     const model_kind *owner = NULL;
     label end = new_label(c);
     for (size_t i = 0; i < c->rules->triggers.count; i++) {
@@ -246,7 +250,7 @@ static void poll_game(compiler *c, int32_t urgent) {
 
 /* (whether to fire) */
 void compile_poll(compiler *c) {
-    int32_t urgent = c->has_urgent ? copy_of(c, ZERO) : ZERO;
+    int32_t urgent = new_urgent_flag(c);
     if (c->passing.dirty != NO_SLOT) {
         poll_units(c, urgent);
     }
@@ -263,7 +267,7 @@ void compile_settle(compiler *c) {
 }
 
 void compile_after_edit(compiler *c) {
-    int32_t urgent = c->has_urgent ? copy_of(c, ZERO) : ZERO;
+    int32_t urgent = new_urgent_flag(c);
     emit_poll(c, urgent);
     take_urgent_if(c, urgent);
 }

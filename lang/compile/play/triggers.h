@@ -4,6 +4,7 @@
 
 #include "lang/compile/compiler.h"
 
+int32_t new_urgent_flag(compiler *c);        /* A register for `urgent`, which starts as no. */
 void emit_poll(compiler *c, int32_t urgent); /* Sets the register `urgent` if a check falls due `now`. */
 void take_urgent_if(compiler *c, int32_t urgent);
 void note_urgent(compiler *c, int32_t urgent, int32_t more);

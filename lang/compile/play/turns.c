@@ -157,7 +157,7 @@ static bool is_reset_watched(const compiler *c, field_reset when) {
         const model_field *field = c->rules->fields.items[i];
         bool changes = field_resets(field, when) || field->role == FIELD_TURN ||
                        (field->role == FIELD_BATTLE && when == RESET_EACH_BATTLE);
-        if (changes && (field->role == FIELD_PARENT ? c->parent_watchers : c->watchers[field->first->index])) {
+        if (changes && watchers_of(c, field)) {
             return true;
         }
     }
@@ -166,10 +166,7 @@ static bool is_reset_watched(const compiler *c, field_reset when) {
 
 static void count_on(compiler *c, const model_field *counter) {
     int32_t at = c->code->entries.fields[counter->index].slot;
-    int32_t count = emit_load(c, ANY_REGISTER, THE_GAME, at);
-    if (!c->failed) {
-        c->pending.items[c->pending.count - 1].d = ONLY_TO_COUNT;
-    }
+    int32_t count = emit_load_to_count(c, THE_GAME, at);
     emit_store(c, THE_GAME, at, emit_operation(c, OP_ADD, count, count, ONE));
 }
 

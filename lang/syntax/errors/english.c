@@ -89,7 +89,7 @@ static bool is_and_up(const token *number) {
 
 static bool needs_score(const mistake *m) {
     const token *number = m->previous->kind == T_PLUS && m->previous != m->first ? m->previous - 1 : m->here;
-    if (m->here->in_row || !is_and_up(number) || (number == m->here && !token_ends_value(m->previous->kind))) {
+    if (m->here->in_row || !is_and_up(number) || (number == m->here && !token_is(m->previous->kind, ENDS_VALUE))) {
         return false;
     }
     span where = span_join(span_of(m, number), span_of(m, number + 1));
@@ -118,6 +118,6 @@ bool explain_english(const mistake *m) {
         return advise_on(m, m->where, "write \"where\", as in: count(d in 10d6 where d >= 4)",
                          "\"if\" cannot pick some of them out");
     }
-    bool after_sum = m->expected[T_TIMES] && token_ends_value(m->previous->kind);
+    bool after_sum = m->expected[T_TIMES] && token_is(m->previous->kind, ENDS_VALUE);
     return says_roll(m) || needs_score(m) || (after_sum && !token_ends_line(m->here) && uses_phrase(m));
 }

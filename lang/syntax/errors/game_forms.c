@@ -16,7 +16,7 @@ static const token *open_parenthesis(const mistake *m) {
 static bool miswrites_parts(const mistake *m) {
     const token *here = m->here;
     const token *opener = open_parenthesis(m);
-    bool in_group = opener && (opener == m->first || !token_ends_value(opener[-1].kind)) &&
+    bool in_group = opener && (opener == m->first || !token_is(opener[-1].kind, ENDS_VALUE)) &&
                     opener[-(opener != m->first)].kind != T_INDEXED;
     bool unnamed = in_group && (here->kind == T_COMMA ||
                                 (opener[2].kind == T_COLON && !m->expected[T_FRACTION] && !m->expected[T_RIGHT]));

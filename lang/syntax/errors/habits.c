@@ -37,10 +37,6 @@ bool did_you_mean(const mistake *m, const token *word, const char *meant) {
     return true;
 }
 
-static bool is_reserved(int kind) {
-    return (kind >= T_AND && kind <= T_ELSE) || (kind >= T_IF && kind <= T_RETURN) || kind == T_YES || kind == T_NO;
-}
-
 static bool misuses_name(const mistake *m) {
     const token *here = m->here;
     bool wants_name =
@@ -48,7 +44,7 @@ static bool misuses_name(const mistake *m) {
     if (!wants_name || (here->place == PLACE_STATEMENTS && here == m->first && here[1].kind != T_EQUAL)) {
         return false;
     }
-    if (is_reserved(here->kind) && !(here->kind == T_FOR && here[1].kind == T_NAME)) {
+    if (token_is(here->kind, RESERVED) && !(here->kind == T_FOR && here[1].kind == T_NAME)) {
         return advise_on(m, m->where, "choose another name, or add a word to it with _ between.",
                          "\"%.*s\" is one of the language's own words, so it cannot be a name", QUOTED(m->where));
     }
@@ -100,13 +96,9 @@ static bool miswrites_dice(const mistake *m) {
                                    "\"%.*s\" is neither a number nor a name", QUOTED(whole));
 }
 
-static bool is_comparison(int kind) {
-    return kind >= T_EQUAL && kind <= T_GREATER_OR_EQUAL;
-}
-
 static bool follows_comparison(const mistake *m) {
     for (const token *earlier = m->previous; earlier > m->first; earlier--) {
-        if (earlier->kind >= T_NOT_EQUAL && earlier->kind <= T_GREATER_OR_EQUAL) {
+        if (token_is(earlier->kind, COMPARES) && earlier->kind != T_EQUAL) {
             return true;
         }
     }
@@ -122,18 +114,18 @@ static bool miswrites_expression(const mistake *m) {
     if (m->here == m->first) {
         return false;
     }
-    if (is_comparison(kind) && token_ends_value(m->previous->kind) && follows_comparison(m)) {
+    if (token_is(kind, COMPARES) && token_is(m->previous->kind, ENDS_VALUE) && follows_comparison(m)) {
         return advise_on(m, m->where, "join them with \"and\", or write a range: x in 2..4",
                          "two comparisons cannot share a value");
     }
-    if (is_comparison(kind) && (m->previous->kind == T_AND || m->previous->kind == T_OR)) {
+    if (token_is(kind, COMPARES) && (m->previous->kind == T_AND || m->previous->kind == T_OR)) {
         return advise_on(m, m->where, "name the value again, or write a range: x in 2..4",
                          "two comparisons cannot share a value");
     }
-    if (is_comparison(kind) && m->previous->kind == T_IS) {
+    if (token_is(kind, COMPARES) && m->previous->kind == T_IS) {
         return advise_on(m, m->before, "remove \"is\".", "\"is\" and \"%.*s\" both compare", QUOTED(m->where));
     }
-    if ((kind == T_DOTS || kind == T_TO) && token_ends_value(m->previous->kind) && !m->here->in_row &&
+    if ((kind == T_DOTS || kind == T_TO) && token_is(m->previous->kind, ENDS_VALUE) && !m->here->in_row &&
         m->first->kind != T_FOR) {
         return advise_on(m, m->where, "test it with \"in\", as in: x in 2..4", "a range cannot stand here");
     }
@@ -166,7 +158,7 @@ static bool misplaces_declaration(const mistake *m) {
                          "\"%.*s\" does not begin a declaration", QUOTED(m->where));
     }
     bool inside = m->first->place != PLACE_TOP && !m->p->lone && m->here == m->first + 1;
-    return inside && m->first->kind == T_NAME && token_is_declaration_word(m->first->word) && m->here->kind == T_NAME &&
+    return inside && m->first->kind == T_NAME && token_is(m->first->word, DECLARES) && m->here->kind == T_NAME &&
            advise_on(m, m->before, "close the block above with \"}\" first.", "\"%.*s\" cannot be inside another block",
                      QUOTED(m->before));
 }
@@ -238,7 +230,7 @@ static bool miswrites_statement(const mistake *m) {
         return advise_on(m, m->where, "begin with \"say\" to tell the players, or \"return\" for an answer.",
                          "this line does not say what to do with its words");
     }
-    bool is_value = m->here == first ? token_ends_value(first->kind) || first->kind == T_LEFT
+    bool is_value = m->here == first ? token_is(first->kind, ENDS_VALUE) || first->kind == T_LEFT
                                      : first->kind == T_NAME && m->expected[T_INCREASE];
     return is_value &&
            advise_on(
@@ -252,7 +244,7 @@ static bool splits_name(const mistake *m) {
         return false;
     }
     if (m->first->place == PLACE_TOP && m->previous == m->first + 1 && spells(m, m->first, "amend") &&
-        token_is_declaration_word(m->previous->word)) {
+        token_is(m->previous->word, DECLARES)) {
         return advise_on(m, m->before, "leave it out, as in: amend morale { 5-7 | pinned }",
                          "\"amend\" takes only the name, without \"%.*s\"", QUOTED(m->before));
     }
