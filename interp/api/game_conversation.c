@@ -24,7 +24,7 @@ void muster_conversation_free(muster_conversation *conversation) {
 
 muster_status muster_conversation_answer(muster_conversation *conversation, const char *answer) {
     dialogue *talk = &conversation->talk;
-    const char *copy = arena_text(&talk->memory, answer, strlen(answer));
+    const char *copy = arena_string(&talk->memory, answer);
     return copy && ARENA_PUSH(&talk->memory, &talk->answers, copy) ? MUSTER_OK : MUSTER_NO_MEMORY;
 }
 

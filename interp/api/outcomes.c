@@ -23,7 +23,7 @@ size_t muster_case_count(const muster_answer *answer) {
 const char *muster_case_input(const muster_answer *answer, size_t case_index, const char *name) {
     const case_table *table = table_of(answer);
     for (size_t i = 0; case_index < muster_case_count(answer) && i < table->inputs.count; i++) {
-        if (typed_same(name, strlen(name), table->inputs.items[i].name)) {
+        if (same_name(name, table->inputs.items[i].name)) {
             return input_in_case(&table->inputs.items[i], case_index).name;
         }
     }

@@ -161,7 +161,7 @@ status refuse_unless_askable(const model_rule *rule, const char *typed, problems
 static const model_rule *find_table_answer(const model *rules, const char *typed) {
     for (size_t i = 0; strchr(typed, '.') && i < rules->rules.count; i++) {
         const model_rule *rule = rules->rules.items[i];
-        if (rule->table && rule->table->answers.count && typed_same(typed, strlen(typed), rule->name)) {
+        if (rule->table && rule->table->answers.count && same_name(typed, rule->name)) {
             return rule;
         }
     }

@@ -27,8 +27,7 @@ const answer_kind roll_answer = {USUAL_FORMS, write_roll, free_roll};
 
 static bool keep_dice(const machine *vm, const trace *record, const trace_entry *thrown, roll_report *rolled) {
     arena *memory = &rolled->told.memory;
-    rolled_die die = {.is_number = thrown->face_type.tag == TYPE_NUMBER,
-                      .thrown = arena_text(memory, thrown->text, strlen(thrown->text))};
+    rolled_die die = {.is_number = thrown->face_type.tag == TYPE_NUMBER, .thrown = arena_string(memory, thrown->text)};
     for (size_t i = 0; i < thrown->face_count; i++) {
         die.face = view_face(memory, vm, thrown->face_type, record->faces.items[thrown->first_face + i]).name;
         if (!die.face || !ARENA_PUSH(memory, &rolled->dice, die)) {
@@ -68,7 +67,7 @@ typedef struct {
 } rolling;
 
 static status excuse(roll_report *rolled, const char *words) {
-    const char *copy = arena_text(&rolled->told.memory, words, strlen(words));
+    const char *copy = arena_string(&rolled->told.memory, words);
     return allocated(copy && ARENA_PUSH(&rolled->told.memory, &rolled->excused, copy));
 }
 

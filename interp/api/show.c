@@ -49,7 +49,7 @@ static bool find_topic(const char *name, summary *about) {
     }
     for (size_t i = 0; i < rules->dice.count; i++) {
         const model_die *die = rules->dice.items[i];
-        about->die = die->where.file && typed_same(name, strlen(name), die->name) ? die : about->die;
+        about->die = die->where.file && same_name(name, die->name) ? die : about->die;
     }
     return about->die;
 }

@@ -14,11 +14,7 @@ static status run_example(const program *code, const model_rule *example, proble
     status ended = engine ? run_as_status(example_run(vm, example)) : STATUS_NO_MEMORY;
     odds_engine_free(engine);
     machine_free(vm);
-    if (own.found.count) {
-        const char *detail = own.found.items[own.found.count - 1].detail;
-        problem_detail(&own, "%s%sThis is in the example \"%s\".", detail ? detail : "", detail ? " " : "",
-                       example->label);
-    }
+    problem_more_detail(&own, "This is in the example \"%s\".", example->label);
     problems_move(found, &own);
     return ended;
 }

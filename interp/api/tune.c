@@ -121,7 +121,7 @@ static status search_each(const muster_ruleset *rules, muster_question question,
     tuned *out = first;
     for (size_t i = 0; each && out && ended == STATUS_DONE && i < each->values.count; i++) {
         arena *memory = &out->memory;
-        out->each = (setting){arena_format(memory, "%s", each->what.name),
+        out->each = (setting){arena_string(memory, each->what.name),
                               name_value(memory, &all.cases.vm->values, each->what.type, each->values.items[i]).name};
         const char *word_for_it =
             memory->failed ? NULL : arena_format(memory, "%s=%s", out->each.name, out->each.value);

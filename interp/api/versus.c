@@ -31,7 +31,7 @@ static bool split_words(arena *memory, char *text, word_list *out) {
 /* The inputs are the last words. After an expression each needs its "=", because a bare name could be part of it. */
 static bool read_rival(const model *rules, const char *typed, sweep *first, rival_question *out) {
     arena *memory = &first->memory;
-    char *copy = arena_text(memory, typed, strlen(typed));
+    char *copy = arena_string(memory, typed);
     word_list words = {0};
     input_list offered = {0};
     if (!copy || !split_words(memory, copy, &words) ||

@@ -69,7 +69,7 @@ estimate chance_estimate(arena *memory, const case_table *table, size_t index, c
 
 const case_table *find_part(const case_table *table, const char *name) {
     for (size_t i = 0; i < table->parts.count; i++) {
-        if (typed_same(name, strlen(name), table->parts.items[i]->name)) {
+        if (same_name(name, table->parts.items[i]->name)) {
             return table->parts.items[i];
         }
     }

@@ -106,8 +106,7 @@ typedef struct {
 } thrown;
 
 static int by_total(const void *first, const void *second) {
-    return (((const thrown *)first)->total > ((const thrown *)second)->total) -
-           (((const thrown *)first)->total < ((const thrown *)second)->total);
+    return ORDER_OF(((const thrown *)first)->total, ((const thrown *)second)->total);
 }
 
 /* It is a fault if the check throws any other dice. */
@@ -186,7 +185,7 @@ static status rows_by_chances(const case_table *table, problems *found, roll_tab
         mpq_canonicalize(chance);
         word ways = (word)mpz_get_ui(mpq_numref(chance));
         roll_table_row row = {last + 1, last + ways, ways,
-                              arena_format(&out->memory, "%s", table->columns.items[outcome->column].label)};
+                              arena_string(&out->memory, table->columns.items[outcome->column].label)};
         (void)ARENA_PUSH(&out->memory, &out->rows, row);
         last += ways;
     }
@@ -218,10 +217,10 @@ status roll_table_make(sweep *cases, odds_options options, roll_table *out) {
     if (ended != STATUS_DONE) {
         return ended;
     }
-    out->title = arena_format(&out->memory, "%s", table->label);
+    out->title = arena_string(&out->memory, table->label);
     for (size_t i = 0; i < table->inputs.count; i++) {
-        setting one = {arena_format(&out->memory, "%s", table->inputs.items[i].name),
-                       arena_format(&out->memory, "%s", input_in_case(&table->inputs.items[i], 0).name)};
+        setting one = {arena_string(&out->memory, table->inputs.items[i].name),
+                       arena_string(&out->memory, input_in_case(&table->inputs.items[i], 0).name)};
         (void)ARENA_PUSH(&out->memory, &out->inputs, one);
     }
     odds_engine *engine = odds_engine_new(cases->vm, &options); /* For any chance() in the chart. */

@@ -7,7 +7,7 @@
 enum { LONGEST_ORDERS = 2000 };
 
 static int compare_units(const void *a, const void *b) {
-    return (*(const word *)a > *(const word *)b) - (*(const word *)a < *(const word *)b);
+    return ORDER_OF(*(const word *)a, *(const word *)b);
 }
 
 void sort_units(unit_list *units) {
@@ -77,8 +77,9 @@ static status find_changes_of(play *move, const old_cells *old, word unit) {
         int32_t slot_index = form->slots.items[i].slot;
         field_change change = {unit, field, value_before(move, old, unit, slot_index),
                                value_in(move->now, unit, slot_index)};
-        bool routine = (field->reset != RESET_NEVER && field->reset <= move->resets) || field->role == FIELD_TURN ||
-                       field->role == FIELD_BATTLE;
+        bool was_reset =
+            field->reset != RESET_NEVER && (field->reset == move->resets || move->resets == RESET_EACH_BATTLE);
+        bool routine = was_reset || field->role == FIELD_TURN || field->role == FIELD_BATTLE;
         PASS(allocated(change.before == change.after || routine || ARENA_PUSH(&move->memory, &move->changes, change)));
     }
     for (size_t i = form->field_count; i < form->slots.count; i++) {
@@ -183,7 +184,7 @@ status find_changes(play *move) {
 static status name_newcomer(play *move, word unit) {
     position *now = move->now;
     const char *given = unit_name(now->vm, unit);
-    const char *stem = arena_format(&move->memory, "%s", *given ? given : kind_of(now, unit)->label);
+    const char *stem = arena_string(&move->memory, *given ? given : kind_of(now, unit)->label);
     const char *name = stem;
     word holder = *given ? 0 : unit + 1;
     PASS(!stem ? STATUS_NO_MEMORY : *given ? unit_called(now, name, &holder) : STATUS_DONE);
@@ -259,21 +260,21 @@ status find_orders(play *move) {
 /* ---- Dice ---- */
 
 status list_dice(play *move) {
-    const trace *story = &move->record;
+    const trace *record = &move->record;
     buffer dice = SHORT_BUFFER;
     size_t face = 0;
-    for (size_t i = 0; i < story->entries.count; i++) {
-        const trace_entry *entry = &story->entries.items[i];
+    for (size_t i = 0; i < record->entries.count; i++) {
+        const trace_entry *entry = &record->entries.items[i];
         if (entry->tag == TRACE_THROW && !entry->face_count && entry->b) {
             buffer_format(&dice, ",=%" PRId64, entry->a);
         }
         for (; entry->tag == TRACE_THROW && face < entry->first_face + entry->face_count; face++) {
             buffer_put(&dice, ",");
-            face_write(&move->now->vm->values, entry->face_type, story->faces.items[face], &dice);
+            face_write(&move->now->vm->values, entry->face_type, record->faces.items[face], &dice);
         }
     }
-    for (; face < story->faces.count; face++) {
-        buffer_format(&dice, ",%" PRId64, story->faces.items[face]);
+    for (; face < record->faces.count; face++) {
+        buffer_format(&dice, ",%" PRId64, record->faces.items[face]);
     }
     move->dice = buffer_keep(&dice, &move->memory);
     move->dice += *move->dice == ',';

@@ -149,7 +149,7 @@ static status keep_next_position(play *move, const char *said) {
 static status rewrite_record(play *move, word unit, record_list *changes) {
     position *now = move->now;
     buffer text = {0};
-    const char *name = arena_format(&move->memory, "%s", record_of(unit).text);
+    const char *name = arena_string(&move->memory, record_of(unit).text);
     char **place = name ? records_place(&now->records, name) : NULL;
     write_record(now, unit, &text);
     if (place && !is_removed(now, unit)) {

@@ -28,6 +28,6 @@ void rehearsal_end(rehearsal *trial) {
 }
 
 const char *refusal_in(const problems *found) {
-    const problem *latest = found->found.count ? &found->found.items[found->found.count - 1] : NULL;
+    const problem *latest = problem_latest(found);
     return latest && !latest->file && !latest->advice && !latest->detail ? latest->message : NULL;
 }

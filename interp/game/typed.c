@@ -42,7 +42,7 @@ status find_kind(const model *rules, const char *typed, problems *found, const m
     }
     *out = model_find_kind(rules, typed);
     for (size_t i = 0; *typed && !*out && i < rules->kinds.count; i++) {
-        *out = typed_same(typed, strlen(typed), rules->kinds.items[i]->label) ? rules->kinds.items[i] : NULL;
+        *out = same_name(typed, rules->kinds.items[i]->label) ? rules->kinds.items[i] : NULL;
     }
     if (*out) {
         return STATUS_DONE;

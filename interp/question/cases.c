@@ -11,7 +11,7 @@ enum { LEAST_TRIALS_FOR_A_MEAN = 30 };     /* With fewer, the mean is too far fr
 static const double Z = 1.959963984540054; /* 95% of a normal distribution is within Z deviations of its mean. */
 
 const char *cases_text(case_table *table, const char *text) {
-    return text ? arena_text(&table->memory, text, strlen(text)) : NULL;
+    return text ? arena_string(&table->memory, text) : NULL;
 }
 
 case_table *cases_new(const char *name, const char *label, model_type type) {

@@ -135,10 +135,6 @@ static inline const case_input *series_input(const case_table *table) {
     return table->series == BY_INPUTS ? NULL : &table->inputs.items[table->inputs.count - 1];
 }
 
-static inline bool tag_is_numeric(type_tag tag) {
-    return tag == TYPE_NUMBER || tag == TYPE_FRACTION;
-}
-
 static inline bool cases_are_numeric(const case_table *table) {
     return tag_is_numeric(table->type.tag);
 }

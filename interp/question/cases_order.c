@@ -34,7 +34,7 @@ static int compare_columns(const void *first, const void *second) {
     const case_column *b = &((const sorted_column *)second)->column;
     for (size_t i = 0; i < table->parts.count; i++) {
         if (a->parts[i] != b->parts[i] || i + 1 == table->parts.count) {
-            return (a->parts[i] > b->parts[i]) - (a->parts[i] < b->parts[i]);
+            return ORDER_OF(a->parts[i], b->parts[i]);
         }
     }
     if (table->type.tag == TYPE_TEXT) {
@@ -46,7 +46,7 @@ static int compare_columns(const void *first, const void *second) {
 static int compare_outcomes(const void *first, const void *second) {
     size_t a = ((const case_outcome *)first)->column;
     size_t b = ((const case_outcome *)second)->column;
-    return (a > b) - (a < b);
+    return ORDER_OF(a, b);
 }
 
 static void renumber_outcomes(case_table *table, const case_odds *odds, const size_t *new_places) {

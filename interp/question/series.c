@@ -29,10 +29,9 @@ static status refuse_unlike(sweep *const sides[2], model_type first, model_type 
     type_describe(first, &text);
     buffer_format(&text, ", but \"%s\" gives ", sides[1]->name);
     type_describe(second, &text);
-    problem_error(found, (span){0}, "%s", buffer_text(&text));
+    problem_error(found, (span){0}, "%s", buffer_keep(&text, &found->memory));
     problem_detail(found, "Only answers of the same kind can be set side by side.");
-    found->memory.failed |= text.failed;
-    buffer_free(&text);
+
     return STATUS_FAULT;
 }
 

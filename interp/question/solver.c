@@ -122,13 +122,10 @@ static void blame_case(const solver *run, const sweep *cases) {
                           input_in_case(axis, table->cases.count).name);
         }
     }
-    if (values.length && found->found.count) {
-        const char *detail = found->found.items[found->found.count - 1].detail;
-        problem_detail(found, "%s%sThis is in the case%s.", detail ? detail : "", detail ? " " : "",
-                       buffer_text(&values));
+    const char *listed = buffer_keep(&values, &found->memory);
+    if (*listed) {
+        problem_more_detail(found, "This is in the case%s.", listed);
     }
-    found->memory.failed |= values.failed;
-    buffer_free(&values);
 }
 
 static const char *first_error(const problems *found) {

@@ -173,7 +173,7 @@ status sweep_set_case(sweep *cases, size_t index) {
 }
 
 bool latest_points_at(const problems *found, const char *name) {
-    const problem *fault = found->found.count ? &found->found.items[found->found.count - 1] : NULL;
+    const problem *fault = problem_latest(found);
     return fault && fault->source_line && fault->marked == strlen(name) &&
            !memcmp(fault->source_line + fault->before, name, fault->marked);
 }

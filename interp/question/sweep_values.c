@@ -153,12 +153,12 @@ static bool is_one_value(const input *what, const char *typed) {
     }
     for (size_t i = 0; what->type.scale && i < what->type.scale->values.count; i++) {
         const model_scale_value *value = &what->type.scale->values.items[i];
-        if (typed_same(typed, strlen(typed), value->name) || typed_same(typed, strlen(typed), value->label)) {
+        if (same_name(typed, value->name) || same_name(typed, value->label)) {
             return true;
         }
     }
     size_t at;
-    return !strchr(typed, ',') && !range_mark(what, typed, &at) && !typed_same(typed, strlen(typed), "all");
+    return !strchr(typed, ',') && !range_mark(what, typed, &at) && !same_name(typed, "all");
 }
 
 status read_sweep_values(sweep *cases, const char *typed, sweep_input *out, double *count) {
@@ -167,10 +167,10 @@ status read_sweep_values(sweep *cases, const char *typed, sweep_input *out, doub
         return add_one(&read, typed);
     }
     out->swept = true;
-    if (typed_same(typed, strlen(typed), "all")) {
+    if (same_name(typed, "all")) {
         return add_all(&read);
     }
-    char *item = arena_text(&cases->memory, typed, strlen(typed));
+    char *item = arena_string(&cases->memory, typed);
     status ended = item ? STATUS_DONE : STATUS_NO_MEMORY;
     while (ended == STATUS_DONE && item) {
         char *comma = strchr(item, ',');

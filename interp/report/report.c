@@ -164,5 +164,5 @@ size_t report_bar(report *out, double share, size_t columns) {
 }
 
 bool label_adds_something(const char *name, const char *label) {
-    return !typed_same(name, strlen(name), label);
+    return !same_name(name, label);
 }

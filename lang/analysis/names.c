@@ -74,7 +74,7 @@ const char *label_for(analysis *an, ast_name name, ast_label label) {
     if (label.text) {
         return label.text;
     }
-    char *made = arena_text(an->memory, name.text, strlen(name.text));
+    char *made = arena_string(an->memory, name.text);
     if (!made) {
         return name.text;
     }

@@ -102,6 +102,10 @@ char *arena_vformat(arena *memory, const char *format, va_list arguments) {
     return text;
 }
 
+char *arena_string(arena *memory, const char *string) {
+    return string ? arena_text(memory, string, strlen(string)) : NULL;
+}
+
 char *arena_format(arena *memory, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -81,7 +81,7 @@ static status keep(arena *memory, const char *name, const char *text, size_t len
     }
     source_file *file = ARENA_NEW(memory, source_file);
     char *copy = arena_alloc(memory, length + 2);
-    name = arena_text(memory, name, strlen(name));
+    name = arena_string(memory, name);
     if (!file || !copy || !name) {
         return STATUS_NO_MEMORY;
     }

@@ -175,7 +175,7 @@ int fraction_compare(const value_store *store, word a, word b) {
     if (!is_large(a | b)) {
         word left = unpack(a).numerator * unpack(b).denominator;
         word right = unpack(b).numerator * unpack(a).denominator;
-        return (left > right) - (left < right);
+        return ORDER_OF(left, right);
     }
     mpq_t left;
     mpq_t right;
@@ -186,7 +186,7 @@ int fraction_compare(const value_store *store, word a, word b) {
     int order = mpq_cmp(left, right);
     mpq_clear(left);
     mpq_clear(right);
-    return (order > 0) - (order < 0);
+    return ORDER_OF(order, 0);
 }
 
 /* Whether a quotient that was cut towards zero moves one away from it. */
@@ -216,7 +216,7 @@ value_status fraction_round(const value_store *store, word fraction, rounding wa
     }
     small_fraction small = unpack(fraction);
     word rest = small.numerator % small.denominator;
-    int sign = (rest > 0) - (rest < 0);
+    int sign = ORDER_OF(rest, 0);
     *out =
         small.numerator / small.denominator + (rounds_away(way, sign, 2 * rest * sign >= small.denominator) ? sign : 0);
     return VALUE_OK;

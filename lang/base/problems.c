@@ -24,7 +24,7 @@ static void locate(problems *list, problem *fresh, span where) {
             line[i] = ' ';
         }
     }
-    fresh->file = arena_text(&list->memory, where.file->name, strlen(where.file->name));
+    fresh->file = arena_string(&list->memory, where.file->name);
     fresh->file_order = where.file->order;
     fresh->line = place.line;
     fresh->column = place.column;
@@ -63,6 +63,10 @@ void problem_warning(problems *list, span where, const char *format, ...) {
     va_end(arguments);
 }
 
+const problem *problem_latest(const problems *list) {
+    return list->found.count ? &list->found.items[list->found.count - 1] : NULL;
+}
+
 static problem *latest(problems *list) {
     return list->skipping || !list->found.count ? NULL : &list->found.items[list->found.count - 1];
 }
@@ -74,6 +78,17 @@ void problem_detail(problems *list, const char *format, ...) {
         va_start(arguments, format);
         last->detail = arena_vformat(&list->memory, format, arguments);
         va_end(arguments);
+    }
+}
+
+void problem_more_detail(problems *list, const char *format, ...) {
+    problem *last = latest(list);
+    if (last) {
+        va_list arguments;
+        va_start(arguments, format);
+        const char *more = arena_vformat(&list->memory, format, arguments);
+        va_end(arguments);
+        last->detail = more && last->detail ? arena_format(&list->memory, "%s %s", last->detail, more) : more;
     }
 }
 
@@ -112,10 +127,6 @@ void problems_free(problems *list) {
     *list = (problems){0};
 }
 
-static const char *copied(arena *memory, const char *text) {
-    return text ? arena_text(memory, text, strlen(text)) : NULL;
-}
-
 void problems_move(problems *into, problems *from) {
     arena *memory = &into->memory;
     for (size_t i = 0; i < from->found.count; i++) {
@@ -124,11 +135,11 @@ void problems_move(problems *into, problems *from) {
             from->warnings--;
             continue;
         }
-        moved.file = copied(memory, moved.file);
-        moved.source_line = copied(memory, moved.source_line);
-        moved.message = copied(memory, moved.message);
-        moved.detail = copied(memory, moved.detail);
-        moved.advice = copied(memory, moved.advice);
+        moved.file = arena_string(memory, moved.file);
+        moved.source_line = arena_string(memory, moved.source_line);
+        moved.message = arena_string(memory, moved.message);
+        moved.detail = arena_string(memory, moved.detail);
+        moved.advice = arena_string(memory, moved.advice);
         into->skipping = memory->failed || !ARENA_PUSH(memory, &into->found, moved);
     }
     into->errors += from->errors;

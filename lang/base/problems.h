@@ -36,7 +36,10 @@ void problem_add(problems *list, severity level, span where, const char *format,
 
 /* These add to the latest problem. */
 void problem_detail(problems *list, const char *format, ...) PRINTF_LIKE(2, 3);
+void problem_more_detail(problems *list, const char *format, ...) PRINTF_LIKE(2, 3); /* After any that it has. */
 void problem_advice(problems *list, const char *format, ...) PRINTF_LIKE(2, 3);
+
+const problem *problem_latest(const problems *list); /* NULL if there is none. */
 
 /* Adds all of `from` to `into`, but for warnings that it has, and empties it. Work that sorts or counts its problems is
  * given a list of its own. */

@@ -7,7 +7,7 @@
 /* Start with `(suggestion){.typed = text}`, and offer each name that exists. */
 typedef struct {
     const char *typed;
-    const char *best;    /* The nearest that is near enough to be a slip, or NULL. */
+    const char *best;    /* The nearest that is near enough to be a misspelling, or NULL. */
     const char *nearest; /* The nearest, however far. */
     size_t distance;
 } suggestion;

@@ -142,31 +142,29 @@ void unicode_put_printable(buffer *out, const char *text, size_t length) {
     buffer_add(out, text + start, length - start);
 }
 
-static bool is_ascii(const char *text, size_t length) {
-    for (size_t i = 0; i < length; i++) {
-        if ((unsigned char)text[i] > 0x7F) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool typed_same(const char *typed, size_t length, const char *name) {
-    size_t name_length = strlen(name);
-    if (is_ascii(typed, length) && is_ascii(name, name_length)) {
-        size_t at = 0;
-        while (length == name_length && at < length &&
-               unicode_fold_typed_ascii(typed[at]) == unicode_fold_typed_ascii(name[at])) {
-            at++;
-        }
-        return length == name_length && at == length;
-    }
+static bool same_when_folded(const char *typed, size_t length, const char *name) {
     buffer left = SHORT_BUFFER;
     buffer right = SHORT_BUFFER;
     unicode_fold_typed(&left, typed, length);
-    unicode_fold_typed(&right, name, name_length);
+    unicode_fold_typed(&right, name, strlen(name));
     bool same = !left.failed && !right.failed && !strcmp(buffer_text(&left), buffer_text(&right));
     buffer_free(&left);
     buffer_free(&right);
     return same;
+}
+
+bool typed_same(const char *typed, size_t length, const char *name) {
+    for (size_t at = 0;; at++) {
+        char ours = at < length ? typed[at] : '\0';
+        if ((unsigned char)(ours | name[at]) > 0x7F) {
+            return same_when_folded(typed, length, name);
+        }
+        if (unicode_fold_typed_ascii(ours) != unicode_fold_typed_ascii(name[at]) || !name[at]) {
+            return at == length && !name[at];
+        }
+    }
+}
+
+bool same_name(const char *typed, const char *name) {
+    return typed_same(typed, strlen(typed), name);
 }

@@ -32,5 +32,6 @@ void unicode_put_printable(buffer *out, const char *text, size_t length);
 
 /* Whether two names are the same as a player types them: in any case, with `-` or a space for `_`. */
 bool typed_same(const char *typed, size_t length, const char *name);
+bool same_name(const char *typed, const char *name); /* The same, for a whole string. */
 
 #endif

@@ -20,7 +20,7 @@ int32_t emit_ordering(compiler *c, opcode op, model_type type, int32_t to, int32
 static int rising(const void *first, const void *second) {
     word a = *(const word *)first;
     word b = *(const word *)second;
-    return (a > b) - (a < b);
+    return ORDER_OF(a, b);
 }
 
 /* Equal values are equal words, so the order of words serves for every type. */

@@ -51,7 +51,7 @@ static int32_t evaluate_terms(compiler *c, const model_expr *expr, int32_t to) {
 
 static int32_t evaluate_axis(compiler *c, const model_axis *axis, bool by_terms) {
     model_type type = axis->value->type;
-    by_terms &= type.tag == TYPE_NUMBER || type.tag == TYPE_FRACTION;
+    by_terms &= tag_is_numeric(type.tag);
     int32_t key = value_by(c, by_terms ? evaluate_terms : evaluate_expr, axis->value);
     emit_note(c, (note){.tag = NOTE_KEY, .label = axis->name, .rule = c->now.rule, .expr = axis->value, .type = type},
               key, ZERO);

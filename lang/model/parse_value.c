@@ -13,7 +13,7 @@
 enum { MOST_VALUES_LISTED = 20, MOST_DIGITS = 18, PER_CENT = 100 };
 
 static bool is_spelt(const char *typed, const char *name) {
-    return typed_same(typed, strlen(typed), name);
+    return same_name(typed, name);
 }
 
 /* Reads a piece of a value, such as one die of a roll. */
@@ -109,7 +109,7 @@ static bool read_decimal(char *text, word *numerator, word *denominator) {
 }
 
 status parse_number(const typed_value *value, word *out) {
-    char *text = arena_text(value->memory, value->text, strlen(value->text));
+    char *text = arena_string(value->memory, value->text);
     word denominator = 1;
     if (!text) {
         return STATUS_NO_MEMORY;

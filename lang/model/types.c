@@ -18,7 +18,7 @@ model_type type_of_face(const model_die *die) {
 
 bool type_adds_up(model_type type) {
     type = type_as_outcome(type);
-    return type.tag == TYPE_NUMBER || type.tag == TYPE_FRACTION || (type.shape && type.shape->adds_up);
+    return tag_is_numeric(type.tag) || (type.shape && type.shape->adds_up);
 }
 
 const char *type_declared_name(model_type type) {

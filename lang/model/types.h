@@ -159,4 +159,8 @@ const char *type_declared_name(model_type type); /* That of its scale, kind or d
 size_t die_face_place(const model_die *die, word face); /* In `faces`; or their count, if it has no such face. */
 bool type_adds_up(model_type type); /* A number, a fraction, parts that are all those, or a roll of such. */
 
+static inline bool tag_is_numeric(type_tag tag) {
+    return tag == TYPE_NUMBER || tag == TYPE_FRACTION;
+}
+
 #endif

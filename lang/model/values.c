@@ -358,7 +358,7 @@ void type_describe(model_type type, buffer *out) {
 }
 
 int value_compare(const value_store *store, const model_type *type, word a, word b) {
-    return types[type->tag].compare ? types[type->tag].compare(store, type, a, b) : (a > b) - (a < b);
+    return types[type->tag].compare ? types[type->tag].compare(store, type, a, b) : ORDER_OF(a, b);
 }
 
 void value_write_as(const value_store *store, model_type type, word value, value_style style, buffer *out) {

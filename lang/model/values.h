@@ -14,7 +14,7 @@ void type_describe(model_type type, buffer *out); /* In a message: "a whole numb
 int value_compare(const value_store *store, const model_type *type, word a, word b);
 
 static inline int type_compare(const value_store *store, const model_type *type, word a, word b) {
-    return type->tag == TYPE_NUMBER ? (a > b) - (a < b) : value_compare(store, type, a, b);
+    return type->tag == TYPE_NUMBER ? ORDER_OF(a, b) : value_compare(store, type, a, b);
 }
 
 /* Whether the value is within the type's range, if it has one. */

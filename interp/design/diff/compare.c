@@ -5,7 +5,7 @@
 #include <string.h>
 
 const char *diff_text(difference *out, const char *text) {
-    const char *copy = arena_text(&out->memory, text, strlen(text));
+    const char *copy = arena_string(&out->memory, text);
     return copy ? copy : "";
 }
 
@@ -128,7 +128,7 @@ static int largest_outcome_first(const void *first, const void *second) {
     if (apart != 0) {
         return apart > 0 ? -1 : 1;
     }
-    return a->order != b->order ? (a->order > b->order) - (a->order < b->order) : strcmp(a->name, b->name);
+    return a->order != b->order ? ORDER_OF(a->order, b->order) : strcmp(a->name, b->name);
 }
 
 bool diff_add(difference *out, comparison made) {
@@ -203,7 +203,7 @@ static bool add_position(const case_table *other, const case_input *axis, size_t
     size_t position = input_position(axis, index);
     for (size_t i = 0; i < other->inputs.count; i++) {
         const case_input *same = &other->inputs.items[i];
-        if (!typed_same(axis->name, strlen(axis->name), same->name)) {
+        if (!same_name(axis->name, same->name)) {
             continue;
         }
         for (size_t tried = 0; tried < same->values.count; tried++) {
@@ -259,7 +259,7 @@ static int largest_comparison_first(const void *first, const void *second) {
     if (round(a->ranking * grain) != round(b->ranking * grain)) {
         return a->ranking > b->ranking ? -1 : 1;
     }
-    return (a->place > b->place) - (a->place < b->place);
+    return ORDER_OF(a->place, b->place);
 }
 
 void diff_finish(difference *found) {

@@ -68,7 +68,7 @@ static int numbers_then_texts(const void *first, const void *second) {
     if (a->text || b->text) {
         return a->text && b->text ? strcmp(a->text, b->text) : a->text ? 1 : -1;
     }
-    return (landmark_value(a) > landmark_value(b)) - (landmark_value(a) < landmark_value(b));
+    return ORDER_OF(landmark_value(a), landmark_value(b));
 }
 
 bool find_landmarks(arena *memory, sweep *const cases[SIDES], landmark_list *out) {

@@ -20,7 +20,7 @@ static void open_section(outliner *o, const char *sort, const char *name, const 
 static void end_row(outliner *o, bool *changed) {
     o->next.text = arena_text(&o->made->memory, buffer_text(&o->text), o->text.length);
     o->next.changed = changed;
-    o->made->memory.failed |= !ARENA_PUSH(&o->made->memory, &o->made->rows, o->next);
+    (void)ARENA_PUSH(&o->made->memory, &o->made->rows, o->next);
     o->text.length = 0;
 }
 

@@ -8,13 +8,13 @@
 typedef struct {
     size_t count[SIDES];
     size_t matched[SIDES];
-} row_tally;
+} row_counts;
 
 typedef struct {
     size_t rows[SIDES];
     int32_t last_in_order[SIDES];
     bool reordered;
-} section_tally;
+} section_counts;
 
 typedef struct {
     int32_t section, content;
@@ -25,8 +25,8 @@ typedef struct {
 typedef struct {
     outline outlines[SIDES];
     interner section_names, contents;
-    LIST(section_tally) sections;
-    LIST(row_tally) tallies;
+    LIST(section_counts) sections;
+    LIST(row_counts) counts;
     LIST(numbered_row) rows, differing;
     buffer key;
 } row_match;
@@ -40,12 +40,12 @@ static bool number_row(row_match *m, const outline_row *row, diff_side side) {
     quote_text(row->text, strlen(row->text), QUOTE_BARE, &m->key);
     int32_t content = m->key.failed ? NOT_INTERNED : intern(&m->contents, m->key.bytes, m->key.length, &new_content);
     if (section == NOT_INTERNED || content == NOT_INTERNED ||
-        (new_section && !LIST_PUSH(&m->sections, (section_tally){.reordered = false})) ||
-        (new_content && !LIST_PUSH(&m->tallies, (row_tally){{0}, {0}}))) {
+        (new_section && !LIST_PUSH(&m->sections, (section_counts){.reordered = false})) ||
+        (new_content && !LIST_PUSH(&m->counts, (row_counts){{0}, {0}}))) {
         return false;
     }
     m->sections.items[section].rows[side]++;
-    m->tallies.items[content].count[side]++;
+    m->counts.items[content].count[side]++;
     return LIST_PUSH(&m->rows, (numbered_row){section, content, side, row});
 }
 
@@ -53,9 +53,9 @@ static bool number_row(row_match *m, const outline_row *row, diff_side side) {
 static void find_reordering(row_match *m) {
     for (size_t i = 0; i < m->rows.count; i++) {
         const numbered_row *row = &m->rows.items[i];
-        const row_tally *tally = &m->tallies.items[row->content];
-        section_tally *section = &m->sections.items[row->section];
-        if (row->row->in_order && tally->count[BEFORE] == 1 && tally->count[AFTER] == 1) {
+        const row_counts *counts = &m->counts.items[row->content];
+        section_counts *section = &m->sections.items[row->section];
+        if (row->row->in_order && counts->count[BEFORE] == 1 && counts->count[AFTER] == 1) {
             section->reordered |= row->content < section->last_in_order[row->side];
             section->last_in_order[row->side] = row->content;
         }
@@ -65,9 +65,9 @@ static void find_reordering(row_match *m) {
 static bool find_differing(row_match *m) {
     for (size_t i = 0; i < m->rows.count; i++) {
         const numbered_row *row = &m->rows.items[i];
-        const section_tally *section = &m->sections.items[row->section];
-        row_tally *tally = &m->tallies.items[row->content];
-        bool shared = tally->matched[row->side]++ < tally->count[!row->side];
+        const section_counts *section = &m->sections.items[row->section];
+        row_counts *counts = &m->counts.items[row->content];
+        bool shared = counts->matched[row->side]++ < counts->count[!row->side];
         bool only_used = row->row->of_module && !section->rows[!row->side];
         if ((!shared || (section->reordered && row->row->in_order)) && !only_used) {
             *row->row->changed = true;
@@ -85,7 +85,7 @@ static int by_section(const void *first, const void *second) {
     if (a->section != b->section || a->side != b->side) {
         return a->section != b->section ? a->section - b->section : (int)a->side - (int)b->side;
     }
-    return (a->row > b->row) - (a->row < b->row);
+    return ORDER_OF(a->row, b->row);
 }
 
 static bool number_side(row_match *m, const model *rules, diff_side side, difference *out, changed_parts *parts) {
@@ -147,7 +147,7 @@ bool diff_rows(const model *const rules[SIDES], difference *out, changed_parts p
     intern_free(&m.section_names);
     intern_free(&m.contents);
     LIST_FREE(&m.sections);
-    LIST_FREE(&m.tallies);
+    LIST_FREE(&m.counts);
     LIST_FREE(&m.rows);
     LIST_FREE(&m.differing);
     buffer_free(&m.key);

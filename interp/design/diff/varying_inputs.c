@@ -23,22 +23,18 @@ static const model_default *initial_of(const sweep *cases, const input *what) {
     return what->field ? &what->field->initial : &cases->rule->locals.items[what->parameter].initial;
 }
 
-static bool see_units(void *found, const model_expr *expr) {
-    bool loops = tag_loops(expr->tag);
-    *(bool *)found |= loops && (expr->loop->over == OVER_SUBORDINATES || expr->loop->over == OVER_KIND);
-    return true;
+static bool loops_over_units(const void *unused, const model_expr *expr) {
+    (void)unused;
+    return tag_loops(expr->tag) && (expr->loop->over == OVER_SUBORDINATES || expr->loop->over == OVER_KIND);
 }
 
 /* A derived field follows the fields that it comes from, unless those belong to other units: a question has none. */
 static bool can_be_varied(const input *what) {
     type_tag type = what->type.tag;
-    bool from_others = false;
-    if (what->field && what->field->rule) {
-        rule_walk(what->field->rule, see_units, &from_others);
-    }
-    return (type == TYPE_NUMBER || type == TYPE_FRACTION || type == TYPE_FLAG || type == TYPE_SCALE ||
+
+    return (tag_is_numeric(type) || type == TYPE_FLAG || type == TYPE_SCALE ||
             (type == TYPE_TEXT && (!what->field || what->field->role != FIELD_NAME))) &&
-           (!what->field || !what->field->rule || from_others);
+           (!what->field || !what->field->rule || rule_find(what->field->rule, loops_over_units, NULL));
 }
 
 /* A value is kept only if each ruleset that has the input accepts it. */
@@ -237,7 +233,7 @@ static void choose_candidates(chooser *c, double widest_whole) {
 
 static bool is_listed(const varying_inputs *list, const char *name) {
     for (size_t i = 0; i < list->count; i++) {
-        if (typed_same(name, strlen(name), list->items[i].name)) {
+        if (same_name(name, list->items[i].name)) {
             return true;
         }
     }

@@ -47,17 +47,6 @@ static bool is_rolled_on(const model_rule *rule) {
     return throws && rule->table->rows.count <= MOST_ROWS_WITH_CHANCES;
 }
 
-typedef struct {
-    size_t local;
-    bool read;
-} local_search;
-
-static bool see_local(void *user, const model_expr *expr) {
-    local_search *search = user;
-    search->read |= expr->tag == EXPR_LOCAL && expr->local == search->local;
-    return true;
-}
-
 /* Gives NULL if the rule reads no input at all. */
 static const char *find_assumed(sheet_writer *w, const machine *vm, const model_rule *rule, const word *arguments) {
     input_list read = {0};
@@ -65,12 +54,9 @@ static const char *find_assumed(sheet_writer *w, const machine *vm, const model_
     w->out->memory.failed |= !inputs_read(&w->out->memory, vm->code, rule, rule->owner, &read);
     for (size_t i = 0; i < read.count; i++) {
         const input *what = &read.items[i];
-        local_search search = {what->parameter, what->field != NULL};
-        if (!what->field) {
-            rule_walk(rule, see_local, &search);
-        }
-        any |= search.read;
-        if (!search.read || (what->field && what->field->rule) || !type_is_simple(what->type) ||
+        bool is_read = what->field || rule_find(rule, expr_reads_local, &what->parameter);
+        any |= is_read;
+        if (!is_read || (what->field && what->field->rule) || !type_is_simple(what->type) ||
             what->type.tag == TYPE_TEXT) {
             continue;
         }
@@ -127,8 +113,7 @@ static status find_for_rule(sheet_writer *w, machine *vm, odds_engine *engine, c
     mpq_init(chance);
     for (size_t i = 0; i < answer.count; i++) {
         odds_reduce(engine, answer.weights[i], chance);
-        w->out->memory.failed |=
-            !ARENA_PUSH(&w->out->memory, &facts->chances, (sheet_chance){answer.values[i], mpq_get_d(chance)});
+        (void)ARENA_PUSH(&w->out->memory, &facts->chances, (sheet_chance){answer.values[i], mpq_get_d(chance)});
     }
     mpq_clear(chance);
     facts->assumed = find_assumed(w, vm, asked, arguments);

@@ -26,7 +26,7 @@ typedef struct {
 static void reach(call_search *search, const model_rule *rule) {
     if (!search->reached[rule->index] && !(search->limit >= SKIPS_STRUCK && search->w->facts[rule->index].struck)) {
         search->reached[rule->index] = true;
-        search->w->out->memory.failed |= !ARENA_PUSH(&search->w->out->memory, &search->waiting, (model_rule *)rule);
+        (void)ARENA_PUSH(&search->w->out->memory, &search->waiting, (model_rule *)rule);
     }
 }
 

@@ -90,21 +90,17 @@ bool sheet_is_struck_field(const sheet_writer *w, const model_field *field) {
     return is_struck(w, field->name, field->owner);
 }
 
-static bool has_say(const model_block *block) {
-    for (size_t i = 0; i < block->count; i++) {
-        const model_statement *statement = block->items[i];
-        if (statement->tag == STATEMENT_SAY || has_say(&statement->body) || has_say(&statement->otherwise)) {
-            return true;
-        }
-    }
-    return false;
+static bool is_say(const void *unused, const model_statement *statement) {
+    (void)unused;
+    return statement->tag == STATEMENT_SAY;
 }
 
 /* A result with no words of its own would lose its meaning without the events that speak for it. */
 static void keep_what_speaks_for(sheet_writer *w, const model_rule *result) {
     for (size_t i = 0; i < result->calls.count; i++) {
         const model_rule *callee = result->calls.items[i];
-        w->facts[callee->index].left_off &= w->facts[callee->index].labelled || !has_say(&callee->body);
+        w->facts[callee->index].left_off &=
+            w->facts[callee->index].labelled || !any_statement(&callee->body, is_say, NULL);
     }
 }
 
@@ -127,13 +123,12 @@ void sheet_find_notes(sheet_writer *w) {
     }
     for (size_t i = 0; i < w->rule_count; i++) {
         w->facts[i].written = w->facts[i].struck = is_struck(w, rules[i]->name, rules[i]->owner);
-        w->facts[i].labelled =
-            rules[i]->family && !typed_same(rules[i]->label, strlen(rules[i]->label), rules[i]->name);
+        w->facts[i].labelled = rules[i]->family && !same_name(rules[i]->label, rules[i]->name);
         w->facts[i].left_off =
             has_steps(rules[i]) && noted[rules[i]->where.file->order] && !w->facts[i].note && !rules[i]->amended;
     }
     for (size_t i = 0; i < w->rule_count; i++) {
-        if (rules[i]->tag == RULE_RESULT && !w->facts[i].note && !has_say(&rules[i]->body)) {
+        if (rules[i]->tag == RULE_RESULT && !w->facts[i].note && !any_statement(&rules[i]->body, is_say, NULL)) {
             keep_what_speaks_for(w, rules[i]);
         }
     }

@@ -12,15 +12,11 @@ static bool note_held(void *user, const model_expr *expr) {
 }
 
 /* A variable that analysis made has no name in the text, so its place is that of its value. */
-static void note_held_in(sheet_writer *w, const model_block *block) {
-    for (size_t i = 0; i < block->count; i++) {
-        const model_statement *statement = block->items[i];
-        if (statement->tag == STATEMENT_SET_LOCAL &&
-            sheet_same_place(w->rule->locals.items[statement->local].where, statement->value->where)) {
-            w->held[statement->local] = statement->value;
-        }
-        note_held_in(w, &statement->body);
-        note_held_in(w, &statement->otherwise);
+static void note_set(void *user, const model_statement *statement) {
+    sheet_writer *w = user;
+    if (statement->tag == STATEMENT_SET_LOCAL &&
+        sheet_same_place(w->rule->locals.items[statement->local].where, statement->value->where)) {
+        w->held[statement->local] = statement->value;
     }
 }
 
@@ -29,7 +25,7 @@ void sheet_enter(sheet_writer *w, const model_rule *rule) {
     w->held = arena_array(&w->out->memory, rule->locals.count + 1, sizeof *w->held);
     if (w->held) {
         rule_walk(rule, note_held, w);
-        note_held_in(w, &rule->body);
+        statements_walk(&rule->body, note_set, w);
     }
 }
 

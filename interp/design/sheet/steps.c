@@ -25,15 +25,12 @@ static bool event_speaks(const sheet_writer *w, const model_expr *raised) {
     return false;
 }
 
+static bool speaks(const void *w, const model_statement *statement) {
+    return statement->tag == STATEMENT_SAY || (statement->tag == STATEMENT_DO && event_speaks(w, statement->value));
+}
+
 bool sheet_block_speaks(const sheet_writer *w, const model_block *block) {
-    for (size_t i = 0; i < block->count; i++) {
-        const model_statement *statement = block->items[i];
-        if (statement->tag == STATEMENT_SAY || (statement->tag == STATEMENT_DO && event_speaks(w, statement->value)) ||
-            sheet_block_speaks(w, &statement->body) || sheet_block_speaks(w, &statement->otherwise)) {
-            return true;
-        }
-    }
-    return false;
+    return any_statement(block, speaks, w);
 }
 
 static size_t count_shown(const step_writer *s, const model_block *block);

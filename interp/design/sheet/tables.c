@@ -42,7 +42,7 @@ static void put_key(sheet_writer *w, const model_key *key, model_type type) {
 }
 
 static void put_amount(sheet_writer *w, const model_expr *amount, bool with_sign) {
-    bool is_number = amount->type.tag == TYPE_NUMBER || amount->type.tag == TYPE_FRACTION;
+    bool is_number = tag_is_numeric(amount->type.tag);
     sheet_put(w, with_sign && is_number && amount->tag == EXPR_CONSTANT && amount->value > 0 ? "+" : "");
     prose_value(w, amount);
 }

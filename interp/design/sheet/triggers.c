@@ -57,7 +57,7 @@ static trigger_list gather_list(sheet_writer *w, size_t first, bool *listed) {
         if (is_same_list(w->rules->triggers.items[first], trigger)) {
             listed[i] = true;
             if (!rows.count || rows.items[rows.count - 1]->reason != trigger->reason) {
-                w->out->memory.failed |= !ARENA_PUSH(&w->out->memory, &rows, trigger);
+                (void)ARENA_PUSH(&w->out->memory, &rows, trigger);
             }
         }
     }

@@ -126,27 +126,25 @@ void sheet_add(sheet_writer *w, sheet_part part) {
     sheet_put_text(w, part.ref ? part.ref : "");
     part.ref = sheet_take_text(w);
     w->out->has_house_rules |= part.house_rule;
-    w->out->memory.failed |= !ARENA_PUSH(&w->out->memory, &w->out->parts, part);
+    (void)ARENA_PUSH(&w->out->memory, &w->out->parts, part);
 }
 
 void sheet_end_cell(sheet_writer *w, sheet_part *row, cell_role role) {
     sheet_capitalise(w, 0);
-    w->out->memory.failed |= !ARENA_PUSH(&w->out->memory, &row->cells, (sheet_cell){sheet_take_text(w), role});
+    (void)ARENA_PUSH(&w->out->memory, &row->cells, (sheet_cell){sheet_take_text(w), role});
 }
 
 bool sheet_same_place(span a, span b) {
     return a.file && a.file == b.file && a.start == b.start;
 }
 
-static bool see_throw(void *found, const model_expr *expr) {
-    *(bool *)found |= tag_throws(expr->tag) || (expr->tag == EXPR_CALL && expr->rule->throws);
-    return true;
+static bool is_throw(const void *unused, const model_expr *expr) {
+    (void)unused;
+    return tag_throws(expr->tag) || (expr->tag == EXPR_CALL && expr->rule->throws);
 }
 
 bool sheet_throws(const model_expr *expr) {
-    bool throws = false;
-    expr_walk(expr, see_throw, &throws);
-    return throws;
+    return expr_find(expr, is_throw, NULL);
 }
 
 bool sheet_is_one_column(const model_rule *rule) {
@@ -169,7 +167,7 @@ void sheet_mention(sheet_writer *w, const model_rule *rule) {
         model_rule *version = rule->family->members.items[i];
         if (!w->facts[version->index].mentioned) {
             w->facts[version->index].mentioned = true;
-            w->out->memory.failed |= !ARENA_PUSH(&w->out->memory, &w->mentioned, version);
+            (void)ARENA_PUSH(&w->out->memory, &w->mentioned, version);
         }
     }
 }

@@ -8,7 +8,7 @@
 static int by_start(const void *first, const void *second) {
     const key_range *a = &((const row_band *)first)->range;
     const key_range *b = &((const row_band *)second)->range;
-    return a->no_low != b->no_low ? b->no_low - a->no_low : (a->low > b->low) - (a->low < b->low);
+    return a->no_low != b->no_low ? b->no_low - a->no_low : ORDER_OF(a->low, b->low);
 }
 
 static status refuse_chart(const chart_search *s, const char *reason) {
@@ -63,7 +63,7 @@ static void add_row(const chart_search *s, key_range range, const model_row *row
         quote_source(row->cells[i]->where, QUOTE_ONE_LINE, &cells);
     }
     amended_row made = {buffer_keep(&key, &s->out->memory), buffer_keep(&cells, &s->out->memory)};
-    s->out->memory.failed |= !ARENA_PUSH(&s->out->memory, &kept->rows, made);
+    (void)ARENA_PUSH(&s->out->memory, &kept->rows, made);
 }
 
 static void write_amendment(const chart_search *s, const word *starts, tuning *kept) {

@@ -41,9 +41,9 @@ static void keep_inputs(tuned *out, const case_table *table, size_t index, tunin
     for (size_t i = 0; i < table->inputs.count; i++) {
         const case_input *axis = &table->inputs.items[i];
         if (axis->swept) {
-            setting one = {arena_format(&out->memory, "%s", axis->name),
-                           arena_format(&out->memory, "%s", input_in_case(axis, index).name)};
-            out->memory.failed |= !ARENA_PUSH(&out->memory, &kept->settings, one);
+            setting one = {arena_string(&out->memory, axis->name),
+                           arena_string(&out->memory, input_in_case(axis, index).name)};
+            (void)ARENA_PUSH(&out->memory, &kept->settings, one);
         }
     }
 }

@@ -130,12 +130,11 @@ static char *take_part(const model_shape *shape, char *typed, tuned *out, want *
     for (const model_part *part = shape->parts.items; part < shape->parts.items + shape->parts.count; part++) {
         if (typed_same(typed, length, part->name)) {
             const char *rest = typed + length + strspn(typed + length, " .:=");
-            made->part = arena_format(&out->memory, "%s", part->name);
+            made->part = arena_string(&out->memory, part->name);
             made->type = part->type;
-            return *rest || of_mean || part->type.tag == TYPE_FLAG ? arena_format(&out->memory, "%s",
-                                                                                  *rest     ? rest
-                                                                                  : of_mean ? "mean"
-                                                                                            : "yes")
+            return *rest || of_mean || part->type.tag == TYPE_FLAG ? arena_string(&out->memory, *rest     ? rest
+                                                                                                : of_mean ? "mean"
+                                                                                                          : "yes")
                                                                    : NULL;
         }
     }
@@ -149,13 +148,13 @@ static status read_want(const sweep *cases, char *typed, tuned *out, want *made)
     }
     *sign = '\0';
     typed = trimmed(typed);
-    made->typed = arena_text(&out->memory, typed, strlen(typed));
+    made->typed = arena_string(&out->memory, typed);
     made->type = type_as_outcome(cases->rule->result);
     if (made->type.tag == TYPE_PARTS && !(typed = take_part(made->type.shape, typed, out, made))) {
         return out->memory.failed ? STATUS_NO_MEMORY : refuse_want(cases, made->typed);
     }
     type_tag type = made->type.tag;
-    made->is_mean = tag_is_numeric(type) && typed_same(typed, strlen(typed), "mean");
+    made->is_mean = tag_is_numeric(type) && same_name(typed, "mean");
     status ended = out->memory.failed    ? STATUS_NO_MEMORY
                    : made->is_mean       ? STATUS_DONE
                    : type == TYPE_NUMBER ? read_numbers(cases, typed, made)
@@ -164,9 +163,9 @@ static status read_want(const sweep *cases, char *typed, tuned *out, want *made)
 }
 
 status tune_read_wants(const sweep *cases, const char *typed, tuned *out) {
-    char *rest = arena_text(&out->memory, typed, strlen(typed));
-    out->name = arena_text(&out->memory, cases->name, strlen(cases->name));
-    out->label = arena_text(&out->memory, cases->label, strlen(cases->label));
+    char *rest = arena_string(&out->memory, typed);
+    out->name = arena_string(&out->memory, cases->name);
+    out->label = arena_string(&out->memory, cases->label);
     status ended = out->memory.failed ? STATUS_NO_MEMORY : STATUS_DONE;
     while (ended == STATUS_DONE && rest) {
         if (out->want_count == MOST_WANTS) {
@@ -183,7 +182,7 @@ status tune_read_wants(const sweep *cases, const char *typed, tuned *out) {
 
 static bool is_outcome(const case_table *table, const char *name) {
     for (size_t i = 0; i < table->columns.count; i++) {
-        if (typed_same(name, strlen(name), table->columns.items[i].name)) {
+        if (same_name(name, table->columns.items[i].name)) {
             return true;
         }
     }
@@ -222,7 +221,7 @@ status tune_check_texts(const sweep *cases, const case_table *whole, const tuned
 
 static bool includes_outcome(const want *wanted, const case_column *column) {
     for (size_t i = 0; i < wanted->names.count; i++) {
-        if (typed_same(wanted->names.items[i], strlen(wanted->names.items[i]), column->name)) {
+        if (same_name(wanted->names.items[i], column->name)) {
             return true;
         }
     }

@@ -26,7 +26,7 @@ static status prepare_call(play *move, word **out) {
         setup_arguments(move->now->vm, rule, move->unit, given.items, given.count, arguments + !rule->owner));
 }
 
-/* A unit may be left out of a command, since the rule may do without. If it cannot, the slip is the player's. */
+/* A unit may be left out of a command, since the rule may do without. If it cannot, the mistake is the player's. */
 static status run_rule(play *move, int32_t entry, const word *arguments) {
     move->running = true;
     status result = run_entry(move->now, entry, arguments);

@@ -191,5 +191,5 @@ const command_word *next_word(command_line *line) {
 }
 
 bool word_is(const command_word *typed, const char *keyword) {
-    return typed && !typed->quoted && typed_same(typed->text, strlen(typed->text), keyword);
+    return typed && !typed->quoted && same_name(typed->text, keyword);
 }

@@ -206,7 +206,7 @@ static bool is_due(play *move) {
     bool waits = false;
     move->memory.failed |= list_due_of(&move->memory, move->now, move->unit, &due) != STATUS_DONE;
     for (size_t i = 0; i < due.count; i++) {
-        waits |= !name || typed_same(name->text, strlen(name->text), due.items[i].check->name);
+        waits |= !name || same_name(name->text, due.items[i].check->name);
     }
     return waits;
 }

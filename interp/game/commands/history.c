@@ -125,10 +125,10 @@ status show_log(play *move) {
         if (!step.command) {
             return refuse_journal(move, number);
         }
-        step.command = arena_text(&move->memory, step.command, strlen(step.command));
-        step.dice = arena_text(&move->memory, step.dice, strlen(step.dice));
-        step.said = arena_text(&move->memory, step.said, strlen(step.said));
-        step.answers = arena_format(&move->memory, "%s", step.answers ? step.answers : "");
+        step.command = arena_string(&move->memory, step.command);
+        step.dice = arena_string(&move->memory, step.dice);
+        step.said = arena_string(&move->memory, step.said);
+        step.answers = arena_string(&move->memory, step.answers ? step.answers : "");
         PASS(allocated(!move->memory.failed && ARENA_PUSH(&move->memory, &move->steps, step)));
     }
     return STATUS_DONE;

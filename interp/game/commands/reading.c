@@ -177,7 +177,7 @@ static bool is_lone_value(const model_rule *rule, const input_list *offered, con
 static const char *numeric_parameter(const model_rule *rule) {
     for (size_t i = 0; rule && rule->parameter_count > 1 && i < rule->parameter_count; i++) {
         type_tag tag = rule->locals.items[i].type.tag;
-        if (tag == TYPE_NUMBER || tag == TYPE_FRACTION) {
+        if (tag_is_numeric(tag)) {
             return rule->locals.items[i].name;
         }
     }

@@ -56,7 +56,7 @@ status attach_player(play *move, dialogue *talk) {
 
 void explain_wrong_dice(play *move) {
     const problems *found = move->found;
-    const problem *latest = found->found.count ? &found->found.items[found->found.count - 1] : NULL;
+    const problem *latest = problem_latest(found);
     const trace_entry *taking = latest_note(&move->record, NOTE_TAKING);
     if (move->line.dice && taking && latest && latest->advice && !latest->detail && !latest->file) {
         problem_detail(move->found, "%s was taking %s. After \"dice ask\", you are asked for each throw as it comes.",

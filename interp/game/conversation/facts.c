@@ -149,7 +149,7 @@ static void word_one(prompt *made, buffer *text) {
     made->allowed = view->allowed;
     made->told.usual = view->value.name;
     buffer_format(text, "%s?", view->label);
-    made->title = arena_format(&made->memory, "%s", buffer_text(text));
+    made->title = arena_string(&made->memory, buffer_text(text));
     buffer_put(text, " (");
     if (view->allowed.count) {
         put_alternatives(made, text);
@@ -191,7 +191,7 @@ static void word_list(const fact_question *question, prompt *made, buffer *text)
         buffer_format(text, "%shich of these apply%s%s?", text->length ? "w" : "W", question->check ? " to " : "",
                       question->check ? question->check->label : "");
     }
-    made->title = arena_format(&made->memory, "%s", buffer_text(text));
+    made->title = arena_string(&made->memory, buffer_text(text));
     made->told.usual = "";
     for (size_t i = 0; i < made->facts.count; i++) {
         word_item(question, &made->facts.items[i], i, text);
@@ -286,7 +286,7 @@ static status add_facts(fact_question *question, const asked_fact *facts, size_t
 static int compare_by_unit(const void *a, const void *b) {
     word first = ((const asked_fact *)a)->unit;
     word second = ((const asked_fact *)b)->unit;
-    return (first > second) - (first < second);
+    return ORDER_OF(first, second);
 }
 
 static size_t count_of_field(const asked_fact *facts, size_t count, const model_field *field) {

@@ -18,10 +18,6 @@ static const char *value_text(arena *memory, const machine *vm, model_type type,
     return buffer_keep(&text, memory);
 }
 
-static const char *copy_of(arena *memory, const char *text) {
-    return arena_text(memory, text, strlen(text));
-}
-
 const char *view_unit(arena *memory, const machine *vm, word unit) {
     return unit ? value_text(memory, vm, (model_type){.tag = TYPE_UNIT}, unit, AS_TYPED) : NULL;
 }
@@ -51,7 +47,8 @@ static void list_allowed(arena *memory, const machine *vm, model_type type, offe
     for (size_t i = 0; type.tag == TYPE_UNIT && i < rules->kinds.count; i++) {
         const model_kind *kind = rules->kinds.items[i];
         if (kind_takes_on(kind, type.kind)) {
-            offered_value named = {.name = copy_of(memory, kind->name), .label = copy_of(memory, kind->label)};
+            offered_value named = {.name = arena_string(memory, kind->name),
+                                   .label = arena_string(memory, kind->label)};
             memory->failed |= !ARENA_PUSH(memory, out, named);
         }
     }
@@ -59,7 +56,7 @@ static void list_allowed(arena *memory, const machine *vm, model_type type, offe
 
 input_view view_input(arena *memory, const machine *vm, const input *what, const word *value) {
     input_view view = {
-        .name = copy_of(memory, what->name), .label = copy_of(memory, what->label), .type = what->type.tag};
+        .name = arena_string(memory, what->name), .label = arena_string(memory, what->label), .type = what->type.tag};
     if (value) {
         view.value = view_value(memory, vm, what->type, *value);
     }

@@ -51,10 +51,6 @@ void journal_answer(interview *asking, const char *sort, word unit, const char *
 
 /* ---- Wording a prompt ---- */
 
-static const char *keep(prompt *made, const char *text) {
-    return text ? arena_text(&made->memory, text, strlen(text)) : NULL;
-}
-
 /* The outcome that a `result` or `after` block is acting on, if it has a label. */
 static const trace_entry *latest_result(const trace *record) {
     const trace_entry *call = open_call(record, NULL);
@@ -84,10 +80,11 @@ prompt *open_prompt(interview *asking, muster_prompt_kind kind, word unit, const
     prompt *made = &asking->talk->latest;
     const model_rule *check = check_in_hand(asking->vm->record);
     const trace_entry *result = kind == MUSTER_CHECKLIST && rule ? NULL : latest_result(asking->vm->record);
-    made->told = (muster_prompt){
-        .kind = kind, .unit = view_unit(&made->memory, asking->vm, unit), .rule = keep(made, rule ? rule->name : NULL)};
-    made->label = keep(made, rule ? rule->label : NULL);
-    made->check = keep(made, check ? check->name : NULL);
+    made->told = (muster_prompt){.kind = kind,
+                                 .unit = view_unit(&made->memory, asking->vm, unit),
+                                 .rule = arena_string(&made->memory, rule ? rule->name : NULL)};
+    made->label = arena_string(&made->memory, rule ? rule->label : NULL);
+    made->check = arena_string(&made->memory, check ? check->name : NULL);
     buffer_put(title, unit ? made->told.unit : "");
     if (result) {
         const char *whose = result->a && result->a != unit ? view_unit(&made->memory, asking->vm, result->a) : NULL;
@@ -106,7 +103,7 @@ void close_prompt(prompt *made, buffer *text, const char *complaint) {
     made->told.allowed = names;
     made->told.allowed_count = made->allowed.count;
     made->told.text = buffer_keep(text, &made->memory);
-    made->told.complaint = keep(made, complaint);
+    made->told.complaint = arena_string(&made->memory, complaint);
 }
 
 static bool counts_upwards(const offered_list *allowed) {
@@ -164,7 +161,7 @@ static void word_throw(interview *asking, const dice_request *request) {
     bool is_card = request->form->style == THROW_DRAWN;
     buffer text = {0};
     prompt *made = open_prompt(asking, MUSTER_THROW, request->unit_number, purpose, &text);
-    made->dice = keep(made, request->dice);
+    made->dice = arena_string(&made->memory, request->dice);
     made->count = request->count;
     made->takes_total = request->takes_total;
     offer_faces(made, asking->vm, request);
@@ -177,7 +174,7 @@ static void word_throw(interview *asking, const dice_request *request) {
         buffer_format(&text, " (%s)", part->label);
     }
     buffer_put(&text, ".");
-    made->title = keep(made, buffer_text(&text));
+    made->title = arena_string(&made->memory, buffer_text(&text));
     buffer_put(&text, request->count == 1    ? ""
                       : request->takes_total ? " Give the total, or each die."
                                              : " Give each die.");
@@ -204,16 +201,17 @@ static void word_choice(interview *asking, const choice_request *request) {
     buffer text = {0};
     prompt *made = open_prompt(asking, MUSTER_CHOICE, request->unit, rule, &text);
     for (size_t i = 0; i < request->count; i++) {
-        offer(made, (offered_value){keep(made, request->allowed[i].name), keep(made, request->allowed[i].label), 0});
+        offer(made, (offered_value){arena_string(&made->memory, request->allowed[i].name),
+                                    arena_string(&made->memory, request->allowed[i].label), 0});
     }
-    made->told.usual = keep(made, request->allowed[request->usual].name);
+    made->told.usual = arena_string(&made->memory, request->allowed[request->usual].name);
     buffer_put(&text, rule->label);
     for (size_t i = 0; i < rule->parameter_count; i++) {
         buffer_format(&text, "%s%s: ", i ? ", " : " (", rule->locals.items[i].label);
         put_value_as(asking->vm, rule->locals.items[i].type, request->arguments[i], AS_LABEL, &text);
         buffer_put(&text, i + 1 == rule->parameter_count ? ")" : "");
     }
-    made->title = keep(made, buffer_text(&text));
+    made->title = arena_string(&made->memory, buffer_text(&text));
     buffer_put(&text, rule->parameter_count ? "\n(" : " (");
     put_alternatives(made, &text);
     buffer_format(&text, "; Enter for %s)", request->allowed[request->usual].name);

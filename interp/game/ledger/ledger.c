@@ -111,7 +111,7 @@ static void write_trace(play *move, buffer *out) {
 /* Losses are numbers, and states are scales. A flag counts only if it outlasts the battle. */
 static bool is_worth_counting(const model_field *field) {
     type_tag tag = field->type.tag;
-    bool counts = tag == TYPE_NUMBER || tag == TYPE_FRACTION || tag == TYPE_SCALE;
+    bool counts = tag_is_numeric(tag) || tag == TYPE_SCALE;
     return !field->asked && field->reset != RESET_EACH_TURN &&
            (counts || (tag == TYPE_FLAG && field->reset == RESET_NEVER));
 }

@@ -129,7 +129,7 @@ static int compare_stories(const void *first, const void *second) {
     const unit_story *a = first;
     const unit_story *b = second;
     int sides = strcmp(a->side, b->side);
-    return sides ? sides : (a->unit > b->unit) - (a->unit < b->unit);
+    return sides ? sides : ORDER_OF(a->unit, b->unit);
 }
 
 static int compare_luck(const void *first, const void *second) {

@@ -19,7 +19,7 @@ static const char *const LEVEL_HEADINGS[] = {RANKED_LEVELS, "fleet",   "wing",  
                                              "battery",     "section", "command", "formation", "group",    NULL};
 
 static bool is_one_of(const char *heading, const char *const *words) {
-    while (*words && !typed_same(heading, strlen(heading), *words)) {
+    while (*words && !same_name(heading, *words)) {
         words++;
     }
     return *words;
@@ -27,7 +27,7 @@ static bool is_one_of(const char *heading, const char *const *words) {
 
 static size_t column_called(const delimited_row *row, const char *name) {
     for (size_t i = 0; i < row->cells.count; i++) {
-        if (typed_same(row->cells.items[i].text, strlen(row->cells.items[i].text), name)) {
+        if (same_name(row->cells.items[i].text, name)) {
             return i;
         }
     }
@@ -76,7 +76,7 @@ static bool outranks(const roster *sheet, const char *first, const char *second)
         return commands(upper, lower);
     }
     const char *const *rank = RANKED_HEADINGS;
-    while (*rank && !typed_same(first, strlen(first), *rank)) {
+    while (*rank && !same_name(first, *rank)) {
         rank++;
     }
     return *rank && is_one_of(second, rank + 1);
@@ -127,7 +127,7 @@ static bool repeats_header(const roster *sheet, const delimited_row *row) {
     bool same = row->cells.count == sheet->header->cells.count;
     for (size_t i = 0; same && i < row->cells.count; i++) {
         const char *text = row->cells.items[i].text;
-        same = typed_same(text, strlen(text), sheet->header->cells.items[i].text);
+        same = same_name(text, sheet->header->cells.items[i].text);
     }
     return same;
 }
@@ -191,7 +191,7 @@ static status add_level(roster *sheet, size_t column, bool is_lowest) {
     return STATUS_DONE;
 }
 
-/* "Size" is no slip for `side` if it is full of numbers, nor "Mien" for `men` if it has none. */
+/* "Size" is not a misspelling of `side` if it is full of numbers, nor "Mien" for `men` if it has none. */
 static bool could_hold(const roster *sheet, size_t column, const model_field *field) {
     type_tag tag = field->type.tag;
     bool any = false;

@@ -75,7 +75,7 @@ status find_in_roster(roster *sheet, const input *link, const char *typed, word 
         *out = unit_at(sheet, *out)->namesake;
     }
     if (!*out) {
-        return typed_same(name, strlen(name), "none") ? STATUS_DONE : refuse_link(sheet, link, name, self);
+        return same_name(name, "none") ? STATUS_DONE : refuse_link(sheet, link, name, self);
     }
     const model_kind *kind = sheet->recruits.items[*out - 1].kind;
     return kind ? check_kind(name, kind, link->type.kind, &sheet->cause) : STATUS_DONE;

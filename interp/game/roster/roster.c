@@ -11,14 +11,18 @@ enum { MOST_IN_LOOP_SHOWN = 8 };
 
 /* Export puts an apostrophe before whatever a spreadsheet would run. */
 const char *text_at(const delimited_row *row, size_t column) {
-    delimited_cell cell = delimited_at(row, column);
-    char first = cell.text[strspn(cell.text, "' ")];
-    return cell.text + (*cell.text == '\'' && first && strchr("=+-@\t\r", first));
+    const char *text = column < row->cells.count ? row->cells.items[column].text : "";
+    if (*text != '\'') {
+        return text;
+    }
+    char first = text[strspn(text, "' ")];
+    return text + (first && strchr("=+-@\t\r", first));
 }
 
 const char *filled_at(const delimited_row *row, size_t column) {
-    const char *text = delimited_at(row, column).text;
-    return !strcmp(text, "-") || !strcmp(text, "–") || !strcmp(text, "—") ? "" : text_at(row, column);
+    const char *text = column < row->cells.count ? row->cells.items[column].text : "";
+    bool may_be_dash = *text == '-' || *text == *"–";
+    return may_be_dash && (!strcmp(text, "-") || !strcmp(text, "–") || !strcmp(text, "—")) ? "" : text_at(row, column);
 }
 
 /* Advice about a value is worded for the prompt, as "riders=7". A cell holds only the 7. */
@@ -64,9 +68,8 @@ static status read_cell(roster *sheet, const input *what, const delimited_row *r
     }
     /* As in a spreadsheet, a lone apostrophe is the empty text. */
     text += what->type.tag == TYPE_TEXT && !text[strspn(text, "'")];
-    PASS(what->type.tag == TYPE_NUMBER || what->type.tag == TYPE_FRACTION
-             ? plain_number(&sheet->memory, what, sheet->separator, &sheet->cause, &text)
-             : STATUS_DONE);
+    PASS(tag_is_numeric(what->type.tag) ? plain_number(&sheet->memory, what, sheet->separator, &sheet->cause, &text)
+                                        : STATUS_DONE);
     value_reader reader = {.values = &sheet->now->vm->values, .found = &sheet->cause};
     PASS(check_settable(what->field, &sheet->cause));
     PASS(what->type.tag == TYPE_UNIT ? find_in_roster(sheet, what, text, unit, &value)

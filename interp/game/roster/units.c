@@ -54,8 +54,8 @@ static status find_formation(roster *sheet, const roster_unit *wanted, word *out
     PASS(last_called(sheet, wanted->own_name, strlen(wanted->own_name), out));
     for (; *out; *out = unit_at(sheet, *out)->namesake) {
         const roster_unit *known = unit_at(sheet, *out);
-        bool same_side = wanted->parent || !*side || !*side_text(sheet, *out) ||
-                         typed_same(side, strlen(side), side_text(sheet, *out));
+        bool same_side =
+            wanted->parent || !*side || !*side_text(sheet, *out) || same_name(side, side_text(sheet, *out));
         if (known->column == wanted->column && known->parent == wanted->parent && same_side &&
             !(known->described && wanted->described)) {
             break;
@@ -169,6 +169,9 @@ static bool lengthen_names(roster *sheet, const word *rivals, word *reached, boo
 }
 
 static status tell_namesakes_apart(roster *sheet) {
+    if (intern_count(&sheet->own_names) == sheet->units.count) {
+        return STATUS_DONE;
+    }
     word *rivals = arena_array(&sheet->memory, sheet->units.count + 1, sizeof *rivals);
     word *reached = arena_array(&sheet->memory, sheet->units.count + 1, sizeof *reached);
     PASS(rivals && reached ? find_rivals(sheet, rivals) : STATUS_NO_MEMORY);

@@ -36,8 +36,7 @@ static status convert(transfer *work, const model_field *old, const model_field 
         const model_kind *kind = work->recruits[*value].kind;
         return !kind || kind_takes_on(kind, field->type.kind) ? STATUS_DONE : STATUS_FAULT;
     }
-    bool numbers = (old->type.tag == TYPE_NUMBER || old->type.tag == TYPE_FRACTION) &&
-                   (field->type.tag == TYPE_NUMBER || field->type.tag == TYPE_FRACTION);
+    bool numbers = tag_is_numeric(old->type.tag) && tag_is_numeric(field->type.tag);
     if (old->type.tag != field->type.tag && !numbers) {
         return STATUS_FAULT;
     }

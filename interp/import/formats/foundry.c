@@ -19,7 +19,7 @@ typedef LIST(foundry_result) foundry_results;
 /* A name is plain text, and the rest is HTML. */
 static const char *words_of(importer *im, const json_t *object, const char *field) {
     const char *text = json_string_value(json_object_get(object, field));
-    char *copy = text ? arena_text(&im->memory, text, strlen(text)) : NULL;
+    char *copy = text ? arena_string(&im->memory, text) : NULL;
     size_t length = copy ? drop_terminal_codes(copy, strlen(copy)) : 0;
     if (length && !strcmp(field, "name")) {
         const char *start = copy;
@@ -39,7 +39,7 @@ static const char *text_of(const json_t *object, const char *field) {
 /* The last part of `Compendium.club.tables.RollTable.ID`, or NULL for NULL. */
 static const char *id_in(importer *im, const char *uuid) {
     const char *dot = uuid ? strrchr(uuid, '.') : NULL;
-    return uuid ? arena_format(&im->memory, "%s", dot ? dot + 1 : uuid) : NULL;
+    return uuid ? arena_string(&im->memory, dot ? dot + 1 : uuid) : NULL;
 }
 
 static const char *result_words(importer *im, const json_t *result) {

@@ -2,6 +2,7 @@
  * faces of two dice. Each is rewritten in its cells, which keep their places in the file. */
 #include "interp/import/importer.h"
 #include "lang/base/limits.h"
+#include "lang/base/value.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -72,15 +73,6 @@ static size_t find_weights(importer *im, const grid_cell *heading, grid body) {
     return found;
 }
 
-static int64_t common_factor(int64_t a, int64_t b) {
-    while (b) {
-        int64_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 /* Keeps the rows that have a weight above 0, and gives the sum of those; or 0 after an error. */
 static int64_t keep_weighted(importer *im, grid rows, size_t column, grid *kept) {
     int64_t total = 0;
@@ -111,7 +103,7 @@ static int64_t keep_weighted(importer *im, grid rows, size_t column, grid *kept)
 static bool number_weighted(importer *im, grid rows, grid_cell *heading, size_t column, int64_t total) {
     int64_t unit = WEIGHT_GRAIN;
     for (size_t i = 0; i < rows.rows.count; i++) {
-        unit = common_factor(unit, weight_of(&rows.rows.items[i][column]));
+        unit = common_divisor(unit, weight_of(&rows.rows.items[i][column]));
     }
     bool percent = strchr(rows.rows.items[0][column].text, '%') || strchr(heading->text, '%');
     if (total / unit > MOST_FACES || (percent && total != INT64_C(100) * WEIGHT_GRAIN)) {

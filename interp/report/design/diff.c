@@ -43,7 +43,7 @@ bool shows_whole(const comparison *compared) {
 static int in_natural_order(const void *first, const void *second) {
     const outcome_shift *a = *(const outcome_shift *const *)first;
     const outcome_shift *b = *(const outcome_shift *const *)second;
-    return a->order != b->order ? (a->order > b->order) - (a->order < b->order) : (a > b) - (a < b);
+    return a->order != b->order ? ORDER_OF(a->order, b->order) : ORDER_OF(a, b);
 }
 
 void order_outcomes(const comparison *compared, size_t count, const outcome_shift **out) {

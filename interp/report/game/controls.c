@@ -53,7 +53,7 @@ static const char *refusal_of(arena *memory, position *now, word unit, const mod
     }
     if (ready && run_entry(now, now->book->code->entries.rules[event->index].raise, arguments) == STATUS_FAULT &&
         refusal_in(&trial.found)) {
-        words = arena_format(memory, "%s", refusal_in(&trial.found));
+        words = arena_string(memory, refusal_in(&trial.found));
     }
     rehearsal_end(&trial);
     return words;

@@ -68,7 +68,7 @@ size_t listing_column(listing *table, const char *heading) {
             return i;
         }
     }
-    const char *copy = arena_text(&table->memory, heading, strlen(heading));
+    const char *copy = arena_string(&table->memory, heading);
     table->memory.failed |= !copy || !ARENA_PUSH(&table->memory, &table->headings, copy);
     return table->headings.count - 1;
 }

@@ -14,7 +14,7 @@ static const char *name_in(const unit_story *story) {
 }
 
 static bool is_side(const story_field *field, const unit_story *story) {
-    return *story->side && typed_same(field->label, strlen(field->label), "side");
+    return *story->side && same_name(field->label, "side");
 }
 
 /* How far the total is from what was to be expected, in standard deviations. */

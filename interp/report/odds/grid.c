@@ -45,9 +45,9 @@ static bool make_axis(const case_table *part, const band_list *bands, arena *mem
     bool made = true;
     for (size_t i = 0; made && i < bands->all.count; i++) {
         const band *shown = &bands->all.items[i];
-        made = ARENA_PUSH(memory, &out->values,
-                          (named_value){.name = arena_format(memory, "%s", shown->name),
-                                        .label = arena_format(memory, "%s", shown->label)});
+        made = ARENA_PUSH(
+            memory, &out->values,
+            (named_value){.name = arena_string(memory, shown->name), .label = arena_string(memory, shown->label)});
     }
     return made && !memory->failed;
 }

@@ -10,8 +10,8 @@ enum { MOST_STEPS_TOLD = 2000, MOST_FACES_TOLD = 100, MOST_LETS_SEEN = 50, SHORT
 static void add_step(explanation *out, step_kind kind, int depth, const char *amount, const char *label,
                      const char *ref) {
     arena *memory = &out->memory;
-    explained_step made = {kind, depth, arena_text(memory, amount, strlen(amount)),
-                           arena_text(memory, label, strlen(label)), arena_text(memory, ref, strlen(ref))};
+    explained_step made = {kind, depth, arena_string(memory, amount), arena_string(memory, label),
+                           arena_string(memory, ref)};
     memory->failed |= memory->failed || !ARENA_PUSH(memory, &out->steps, made);
 }
 

@@ -211,9 +211,7 @@ static void advise_whole_value(analysis *an, const ast_statement *assignment, co
         bool bracketed = assignment->kind != AST_ASSIGN && strchr(value, ' ');
         buffer_format(&parts, bracketed && changed ? "(%s)" : "%s", changed ? value : "");
     }
-    problem_advice(an->found, "change all its parts at once, as in %s = (%s)", name, buffer_text(&parts));
-    an->memory->failed |= parts.failed;
-    buffer_free(&parts);
+    problem_advice(an->found, "change all its parts at once, as in %s = (%s)", name, buffer_keep(&parts, an->memory));
 }
 
 static model_expr *check_place(checker *c, const ast_statement *assignment, prelude *first) {

@@ -56,9 +56,8 @@ typedef LIST(written_face) written_faces;
 static int lower_face(const void *a, const void *b) {
     const written_face *left = a;
     const written_face *right = b;
-    return left->face.value != right->face.value
-               ? (left->face.value > right->face.value) - (left->face.value < right->face.value)
-               : (left->row > right->row) - (left->row < right->row);
+    return left->face.value != right->face.value ? ORDER_OF(left->face.value, right->face.value)
+                                                 : ORDER_OF(left->row, right->row);
 }
 
 /* Gives the die each face once, lowest first, and notes the order in which they were first written. */

@@ -156,8 +156,7 @@ static const model_branch *settle_keys(coverage *cover) {
 static int by_number(const void *a, const void *b) {
     const keyed_row *left = *(keyed_row *const *)a;
     const keyed_row *right = *(keyed_row *const *)b;
-    return left->number != right->number ? (left->number > right->number) - (left->number < right->number)
-                                         : (left > right) - (left < right);
+    return left->number != right->number ? ORDER_OF(left->number, right->number) : ORDER_OF(left, right);
 }
 
 /* An amended table with one key is put back in order, running the way that it did. */

@@ -34,7 +34,7 @@ static int end_compare(const set_space *space, bool fractions, end a, end b) {
 
 static int sign_of(const set_space *space, bool fractions, end a) {
     int order = end_compare(space, fractions, a, (end){0});
-    return (order > 0) - (order < 0);
+    return ORDER_OF(order, 0);
 }
 
 /* `way` is the side on which to leave it open if it cannot be worked out. */

@@ -8,8 +8,7 @@
 #include "lang/analysis/wording.h"
 
 bool is_quantity(model_type type) {
-    return type.tag == TYPE_NUMBER || type.tag == TYPE_FRACTION ||
-           (type.tag == TYPE_ROLL && !type.scale && !type.shape);
+    return tag_is_numeric(type.tag) || (type.tag == TYPE_ROLL && !type.scale && !type.shape);
 }
 
 /* The nearest kind that both take on. */

@@ -7,21 +7,21 @@
 enum { MOST_LINE_BYTES = 240 };
 
 void advise_line(problems *found, span replaced, const char *format, ...) {
-    buffer put = SHORT_BUFFER;
     va_list arguments;
     va_start(arguments, format);
-    buffer_vformat(&put, format, arguments);
+    const char *put = arena_vformat(&found->memory, format, arguments);
     va_end(arguments);
+    if (!put) {
+        return;
+    }
     source_place line = span_place(replaced);
     size_t indent = strspn(line.text, " \t");
     size_t rest = line.before + line.marked;
     indent = indent < line.before ? indent : line.before;
     if (line.length > MOST_LINE_BYTES || line.marked < replaced.end - replaced.start) {
-        problem_advice(found, "write this part as: %s", buffer_text(&put));
+        problem_advice(found, "write this part as: %s", put);
     } else {
-        problem_advice(found, "write this line as: %.*s%s%.*s", (int)(line.before - indent), line.text + indent,
-                       buffer_text(&put), (int)(line.length - rest), line.text + rest);
+        problem_advice(found, "write this line as: %.*s%s%.*s", (int)(line.before - indent), line.text + indent, put,
+                       (int)(line.length - rest), line.text + rest);
     }
-    found->memory.failed |= put.failed;
-    buffer_free(&put);
 }
