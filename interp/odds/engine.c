@@ -108,7 +108,8 @@ const void *memo_find(const memo *known, const word *key, size_t length) {
 }
 
 const void *memo_keep(odds_engine *engine, memo *known, const word *key, size_t length, const void *value) {
-    if (!spend(engine, 8 + length) || !allocated(engine, LIST_RESERVE(&known->values, known->values.count + 1))) {
+    if (!value || !spend(engine, 8 + length) ||
+        !allocated(engine, LIST_RESERVE(&known->values, known->values.count + 1))) {
         return NULL;
     }
     int32_t number = intern(&known->keys, key, length * sizeof *key, NULL);

@@ -157,6 +157,12 @@ static inline bool spend(odds_engine *engine, uint64_t operations) {
 /* For work that is estimated before it is done: spends the operations, and checks that there is room for the bytes. */
 bool afford(odds_engine *engine, double operations, double bytes);
 
+/* Counts some bytes as in use, on an owner's account. The owner takes them off `engine->bytes` when it frees them. */
+static inline void charge(odds_engine *engine, size_t *account, size_t bytes) {
+    *account += bytes;
+    engine->bytes += bytes;
+}
+
 static inline bool allocated(odds_engine *engine, bool succeeded) {
     if (!succeeded) {
         engine_fail(engine, RUN_NO_MEMORY);
@@ -202,6 +208,7 @@ static inline word memo_world(const odds_engine *engine, word overlay) {
 }
 
 const void *memo_find(const memo *known, const word *key, size_t length);
+/* Gives the value, or NULL if that is NULL or it cannot be kept. */
 const void *memo_keep(odds_engine *engine, memo *known, const word *key, size_t length, const void *value);
 
 void engine_begin(odds_engine *engine, uint64_t work_limit); /* Starts a question about the world as it stands. */

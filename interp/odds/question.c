@@ -92,7 +92,7 @@ static bool look_further(odds_engine *engine, double left) {
 static bool afford_to_show(odds_engine *engine, const odds_answer *answer) {
     double size = (double)big_size(answer->denominator);
     double rows = (double)answer->count;
-    engine->could_round = engine->could_round || size > 4;
+    engine->could_round = engine->could_round || !big_is_short(answer->denominator);
     return afford(engine, rows * (10 + 4 * product_cost(size, size)), rows * (64 + 16 * size));
 }
 

@@ -70,9 +70,24 @@ run_status status_as_run(status result);
  * `out` may be NULL. */
 run_status machine_call(machine *vm, int32_t function_index, const word *arguments, word *out);
 
-/* Carries out `body->code[at]` on the caller's registers. It is any instruction that goes on to the next one,
- * but a call, a fold, TRY, CHANCE or MEAN. */
-run_status machine_step(machine *vm, const function *body, int32_t at, word *registers);
+run_status machine_step_in_full(machine *vm, const function *body, int32_t at, word *registers); /* For the next. */
+
+/* Carries out `body->code[at]` on the caller's registers. It is any instruction that goes on to the next one, but a
+ * call, a fold, TRY, CHANCE or MEAN. Most of what is run is too small to be worth a call, and is done here. */
+static inline run_status machine_step(machine *vm, const function *body, int32_t at, word *registers) {
+    const instruction *op = &body->code[at];
+    if (op->op != OP_MOVE && op->op != OP_ADD && !instruction_compares(op->op)) {
+        return machine_step_in_full(vm, body, at, registers);
+    }
+    word value = operand_value(vm->code, registers, op->b);
+    if (instruction_compares(op->op)) {
+        value = instruction_compare(op->op, value, operand_value(vm->code, registers, op->c));
+    } else if (op->op == OP_ADD && !number_add(value, operand_value(vm->code, registers, op->c), &value)) {
+        return machine_step_in_full(vm, body, at, registers);
+    }
+    registers[op->a] = value;
+    return RUN_DONE;
+}
 
 /* Answers a CHANCE or MEAN through the hook, for the values of its list, in the world that a HOLD recalls. */
 run_status machine_ask_odds(machine *vm, const function *body, int32_t at, const word *arguments, word *out);

@@ -171,26 +171,16 @@ static run_status make_parts(const execution *now) {
     return fault_of_value(now->vm, now->body, now->at, made);
 }
 
-run_status machine_step(machine *vm, const function *body, int32_t at, word *registers) {
+run_status machine_step_in_full(machine *vm, const function *body, int32_t at, word *registers) {
     const instruction *op = &body->code[at];
     const execution now = {vm, body, at, op, registers};
     switch (op->op) {
-    case OP_MOVE:
-        registers[op->a] = operand_of(&now, op->b);
-        return RUN_DONE;
+
     case OP_ADD:
     case OP_SUBTRACT:
     case OP_MULTIPLY:
     case OP_REMAINDER:
         return whole_arithmetic(&now);
-    case OP_MIN:
-    case OP_MAX:
-    case OP_EQUAL:
-    case OP_UNEQUAL:
-    case OP_LESS:
-    case OP_AT_MOST:
-        registers[op->a] = instruction_compare(op->op, operand_of(&now, op->b), operand_of(&now, op->c));
-        return RUN_DONE;
     case OP_TO_FRACTION:
     case OP_FRACTION_ADD:
     case OP_FRACTION_SUBTRACT:
@@ -274,6 +264,13 @@ run_status machine_step(machine *vm, const function *body, int32_t at, word *reg
         return vm->quiet ? RUN_DONE : execute_ask(&now);
     case OP_NOTE:
         return vm->quiet ? RUN_DONE : execute_note(&now);
+    case OP_MOVE: /* machine_step has done these. */
+    case OP_MIN:
+    case OP_MAX:
+    case OP_EQUAL:
+    case OP_UNEQUAL:
+    case OP_LESS:
+    case OP_AT_MOST:
     case OP_WHILE: /* It does nothing, and whoever runs the function deals with the rest. */
     case OP_FOLD_ROLL:
     case OP_FOLD_RANGE:

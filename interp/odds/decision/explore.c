@@ -157,10 +157,6 @@ static int32_t carry_out(explorer *search) {
     for (; engine_ok(engine); engine->work++) {
         const instruction *op = &body->code[call->at];
         switch (op->op) {
-        case OP_MOVE:
-            registers[op->a] = operand_value(code, registers, op->b);
-            call->at++;
-            break;
         case OP_WHILE:
         case OP_JUMP:
         case OP_JUMP_IF_QUIET:
@@ -191,15 +187,10 @@ static int32_t carry_out(explorer *search) {
         case OP_MEAN:
             return is_left_to_engine(search, op) ? meet_dice(search) : call_function(search, op);
         default:
-            if (instruction_compares(op->op)) { /* These are most of what is run, and too small to be worth a call. */
-                registers[op->a] = instruction_compare(op->op, operand_value(code, registers, op->b),
-                                                       operand_value(code, registers, op->c));
-            } else if (has_aim(game, op)) {
+            if (has_aim(game, op)) {
                 return ARRIVED;
-            } else {
-                engine_fail(engine, machine_step(game->vm, body, call->at, registers));
             }
-            call->at++;
+            engine_fail(engine, machine_step(game->vm, body, call->at++, registers));
         }
     }
     return NODE_UNKNOWN;

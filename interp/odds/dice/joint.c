@@ -3,10 +3,9 @@
 #include "interp/odds/tails/tail.h"
 #include "interp/odds/weights/series.h"
 #include "interp/odds/weights/sum.h"
+#include "interp/odds/weights/total.h"
 
 #include <math.h>
-
-enum { GAPS_FOR_EACH_SUM = 32 };
 
 /* A row is packed as the digits of one number, in a mixed radix that leaves room for the whole sum. The sum of many
  * rows is then the power of one polynomial: with up to 9 pins in all, 1 hit and 2 pins is x^12. */
@@ -51,7 +50,7 @@ static bool find_radix(const odds_engine *engine, const pool *dice, radix *out) 
             sums *= 1 + (double)dice->parts[i].count / (double)row;
         }
     }
-    return length < INT32_MAX && length < GAPS_FOR_EACH_SUM * sums;
+    return length < INT32_MAX && length < GAPS_FOR_EACH_ROW * sums;
 }
 
 /* The polynomial is divided by x^shift, so that its first term is not 0. */

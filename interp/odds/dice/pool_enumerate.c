@@ -155,7 +155,7 @@ const distribution *enumerate_faces(odds_engine *engine, word roll) {
     }
     rolls = enumerate_parts(engine, &dice, every_face, engine);
     give_back(engine, dice.space);
-    return rolls ? memo_keep(engine, &engine->pure_memo, key, COUNT_OF(key), rolls) : NULL;
+    return memo_keep(engine, &engine->pure_memo, key, COUNT_OF(key), rolls);
 }
 
 const distribution *enumerate_counts(odds_engine *engine, const pool *dice) {
@@ -217,7 +217,7 @@ const distribution *enumerate_first(odds_engine *engine, word roll) {
     }
     give_back(engine, dice.space);
     ways = distribution_from(engine, rows, 2);
-    return ways ? memo_keep(engine, &engine->pure_memo, key, COUNT_OF(key), ways) : NULL;
+    return memo_keep(engine, &engine->pure_memo, key, COUNT_OF(key), ways);
 }
 
 /* Its rows are the dice that have been laid out, and the others. */

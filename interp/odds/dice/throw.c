@@ -71,7 +71,7 @@ static const distribution *die_of(odds_engine *engine, throw_form form, word sid
         known = die ? distribution_finish(engine, die) : NULL;
     }
     give_back(engine, spare);
-    return known ? memo_keep(engine, &engine->pure_memo, key, COUNT_OF(key), known) : NULL;
+    return memo_keep(engine, &engine->pure_memo, key, COUNT_OF(key), known);
 }
 
 static bool can_throw(odds_engine *engine, const cursor *now, word count) {

@@ -200,8 +200,7 @@ const change *advance(odds_engine *engine, const cursor *now) {
         about->hits++;
     } else {
         about->misses++;
-        made = advance_afresh(engine, now);
-        made = made ? memo_keep(engine, known, key->words.items, key->words.count, made) : NULL;
+        made = memo_keep(engine, known, key->words.items, key->words.count, advance_afresh(engine, now));
     }
     give_back(engine, key);
     return made;

@@ -2,7 +2,7 @@
 
 #include "interp/odds/flow/advance.h"
 
-enum { SMALL_WEIGHT = 2, ARMS = 2 };
+enum { ARMS = 2 };
 
 typedef struct {
     const change *given; /* NULL if the arm cannot be taken. */
@@ -16,7 +16,7 @@ bool branch_suits(const flow *run, const group *joint, const weight *share) {
     return joint->spread->width > 1 && (op == OP_JUMP_IF || op == OP_JUMP_UNLESS) &&
            !outlives(&run->now, instruction_at(&run->now)->a) &&
            !is_live(&run->now.map->live, instruction_at(&run->now)->b, instruction_at(&run->now)->a) &&
-           is_worth_keeping(run->engine, (double)joint->spread->rows) && big_size(share->count) <= SMALL_WEIGHT;
+           is_worth_keeping(run->engine, (double)joint->spread->rows) && big_is_short(share->count);
 }
 
 static bool find_arm(odds_engine *engine, const group *joint, size_t column, bool truth, arm *out) {

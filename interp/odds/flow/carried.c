@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum {
+    MANY_STATES = 200,       /* With fewer, the flow does as well by itself. */
     PASSES_AT_ONCE = 32,     /* Then the flow has the states back, and may round their weights. */
     MOST_GAPS = 8,           /* Terms in all, for each one that is not 0. */
     FARTHEST_TOTAL = 1 << 30 /* So that no sum of totals or of lengths can overflow. */
@@ -60,11 +61,8 @@ static int32_t body_after(const plan *map, int32_t head) {
 static int32_t find_total(const carrier *work) {
     for (size_t i = 0; i < work->loop->width; i++) {
         int32_t reg = work->loop->columns[i];
-        cursor test = {work->run->now.map, work->head, NULL};
-        while (test.at < work->body && !mentions(&test, reg)) {
-            test.at++;
-        }
-        if (test.at == work->body && work->loop->uses[reg] == USE_ADDED) {
+        if (work->loop->uses[reg] == USE_ADDED &&
+            register_use_in(work->run->now.map, work->head, work->body, reg) == USE_NONE) {
             return reg;
         }
     }

@@ -10,24 +10,9 @@
 
 /* ---- What a pass does with each register ---- */
 
-static void note_use(struct counted_loop *loop, int32_t reg, register_use use) {
-    loop->uses[reg] = loop->uses[reg] == USE_NONE || loop->uses[reg] == use ? use : USE_ANY;
-}
-
 static void note_instruction(struct counted_loop *loop, const cursor *now) {
     const instruction *step = instruction_at(now);
     const instruction_plan *about = &now->map->steps[now->at];
-    register_use use = step->op == OP_ADD || (step->op == OP_SUBTRACT && step->a == step->b) ? USE_ADDED
-                       : step->op == OP_MIN                                                  ? USE_LEAST
-                       : step->op == OP_MAX                                                  ? USE_GREATEST
-                                                                                             : USE_ANY;
-    use = about->writes >= 0 && mentions(now, about->writes) == 1 ? use : USE_ANY;
-    for (size_t i = 0; i < about->reads.count; i++) {
-        note_use(loop, about->reads.items[i], about->reads.items[i] == about->writes ? use : USE_ANY);
-    }
-    if (about->writes >= 0) {
-        note_use(loop, about->writes, use);
-    }
     loop->reads_world = loop->reads_world || about->reads_world || about->role == ROLE_WORLD;
     loop->branches = loop->branches || about->role == ROLE_CONTROL;
     loop->unsuitable = loop->unsuitable || about->role == ROLE_CHANGER ||
@@ -72,15 +57,17 @@ static struct counted_loop *study(odds_engine *engine, const cursor *start) {
     register_use *uses = engine_array(engine, registers, sizeof *uses);
     int32_t *columns = engine_array(engine, registers, sizeof *columns);
     register_list live = plan_live(engine, start->map, repeat);
-    if (!loop || !uses || !columns || !spend(engine, (4 + live.count) * (uint64_t)(repeat - start->at))) {
+    if (!loop || !uses || !columns || !spend(engine, (4 + registers) * (uint64_t)(repeat - start->at))) {
         return NULL;
     }
     const instruction *first = instruction_at(start);
     *loop = (struct counted_loop){uses, columns, .roll = first->op == OP_NEXT_DIE ? first->b : NO_REGISTER};
-    for (cursor now = {start->map, start->at + (first->op == OP_NEXT_DIE), NULL}; now.at < repeat; now.at++) {
-        if (map->steps[now.at].role != ROLE_SILENT) {
-            note_instruction(loop, &now);
-        }
+    int32_t body = start->at + (first->op == OP_NEXT_DIE);
+    for (cursor now = {start->map, body, NULL}; now.at < repeat; now.at++) {
+        note_instruction(loop, &now);
+    }
+    for (int32_t reg = 0; (size_t)reg < registers; reg++) {
+        uses[reg] = register_use_in(start->map, body, repeat, reg);
     }
     int32_t head = map->body->code[repeat].b;
     int32_t counter = head + 1 == start->at ? map->body->code[head].a : NO_REGISTER;
@@ -88,7 +75,7 @@ static struct counted_loop *study(odds_engine *engine, const cursor *start) {
     if (first->op == OP_NEXT_DIE) {
         loop->unsuitable = loop->unsuitable || first->b < 0 || uses[first->b] != USE_NONE || first->c != counter ||
                            is_live(&map->live, repeat + 1, first->b);
-        note_use(loop, first->a, USE_ANY);
+        uses[first->a] = USE_ANY;
     }
     find_columns(loop, start, live);
     return loop;
@@ -176,8 +163,8 @@ static const distribution *find_pass(flow *run, struct counted_loop *loop, word 
     const distribution *ways = memo_find(kept, key, HEADER + live.count);
     if (!ways) {
         ways = die || loop->needs_flow ? NULL : solve_by_paths(run, loop, registers);
-        ways = ways || !engine_ok(engine) ? ways : solve_pass(run, loop, registers);
-        ways = ways ? memo_keep(engine, kept, key, HEADER + live.count, ways) : NULL;
+        ways = memo_keep(engine, kept, key, HEADER + live.count,
+                         ways || !engine_ok(engine) ? ways : solve_pass(run, loop, registers));
         loop->unsuitable = engine_ok(engine) && (!ways || (loop->passes == PASSES_DIFFER && ways->rows > FEW_ENDS));
     }
     give_back(engine, space);
@@ -206,8 +193,7 @@ void counted_apply(odds_engine *engine, const struct counted_loop *loop, const w
 
 static bool make_one_pass(flow *run, struct counted_loop *loop, const weight *share) {
     odds_engine *engine = run->engine;
-    size_t few = threshold(engine, loop->needs_flow ? MANY_STATES : FEW_ENDS);
-    const distribution *ways = ++loop->visits > few ? find_pass(run, loop, 0) : NULL;
+    const distribution *ways = ++loop->visits > threshold(engine, FEW_ENDS) ? find_pass(run, loop, 0) : NULL;
     scratch *before = ways ? borrow(engine, loop->width) : NULL;
     if (!before) {
         return false;

@@ -9,11 +9,10 @@
 
 #include "interp/odds/flow/flow.h"
 
-/* Until a loop has had this many states, and if a pass can end in more ways than this, the flow does better by itself:
- * it keeps independent registers apart, and merges states in the middle of a pass. */
-enum { MANY_STATES = 200, FEW_ENDS = 32 };
+/* Until a loop has had this many states, or if a pass can end in more ways, the flow does better by itself: it keeps
+ * independent registers apart, and merges states in the middle of a pass. */
+enum { FEW_ENDS = 32 };
 
-typedef enum { USE_NONE, USE_ADDED, USE_LEAST, USE_GREATEST, USE_ANY } register_use;
 typedef enum { PASSES_DIFFER, PASSES_ADD, PASSES_KEEP_EXTREMES } pass_kind;
 
 struct counted_loop {

@@ -52,7 +52,6 @@ static result evaluate_afresh(odds_engine *engine, const cursor *now) {
     case OP_FOLD_ROLL:
     case OP_FOLD_RANGE:
         return fold_all(engine, now);
-    case OP_CALL:
     case OP_CHANCE:
     case OP_MEAN:
         return evaluate_call(engine, now);
@@ -91,12 +90,8 @@ static result evaluate_once(odds_engine *engine, const cursor *now) {
     if (found.spread) {
         found = result_of(found.spread);
     } else {
-        uint64_t before = engine->work;
         found = evaluate_afresh(engine, now);
-        enum { WORTH_KEEPING = 200 };
-        if (found.spread || engine->work - before > WORTH_KEEPING) {
-            memo_keep(engine, known, key->words.items, key->words.count, result_spread(engine, found));
-        }
+        memo_keep(engine, known, key->words.items, key->words.count, result_spread(engine, found));
     }
     give_back(engine, key);
     return found;

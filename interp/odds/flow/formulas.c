@@ -6,8 +6,8 @@
 #include "interp/odds/markov/call.h"
 #include "interp/odds/weights/sum.h"
 
-/* With fewer rows than these, a call is better made for each, since each is then remembered. */
-enum { ROWS_WORTH_PASSING = 12, DICELESS_ROWS_WORTH_PASSING = 2048 };
+/* With fewer rows, a call that throws nothing is better made for each, since the machine can do that. */
+enum { DICELESS_ROWS_WORTH_PASSING = 2048 };
 
 double rows_if_alone(const odds_engine *engine, const cursor *now) {
     register_list reads = now->map->steps[now->at].reads;
@@ -94,7 +94,8 @@ static const distribution *call_with_groups(odds_engine *engine, const cursor *n
     const instruction *step = instruction_at(now);
     unsigned effects = engine->code->functions.items[step->b].effects;
     if ((effects & EFFECT_RECURS) ||
-        rows < (double)threshold(engine, effects & EFFECT_THROWS ? ROWS_WORTH_PASSING : DICELESS_ROWS_WORTH_PASSING)) {
+        (effects & EFFECT_THROWS ? !is_worth_keeping(engine, rows)
+                                 : rows < (double)threshold(engine, DICELESS_ROWS_WORTH_PASSING))) {
         return NULL;
     }
     scratch *arguments = arguments_at(engine, now, step->c);

@@ -18,12 +18,6 @@ static const group *group_new(odds_engine *engine, const distribution *spread, c
 }
 
 const group *group_make(odds_engine *engine, const distribution *spread, const int32_t *registers) {
-    if (spread && !spread->first_group) {
-        return ((distribution *)spread)->first_group = group_new(engine, spread, registers);
-    }
-    if (spread && memcmp(spread->first_group->registers, registers, spread->width * sizeof *registers) == 0) {
-        return spread->first_group;
-    }
     scratch *key = spread ? borrow(engine, 2 + spread->width) : NULL;
     if (!key) {
         return NULL;

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { FEW_STATES = 16, MOST_REGROUPED = 4096, SMALL_MASS = 4 };
+enum { FEW_STATES = 16, MOST_REGROUPED = 4096 };
 
 typedef struct {
     flow *run;
@@ -172,7 +172,7 @@ static tally *regroup(flow *run, tally *states, word *common) {
     int32_t denominator = tally_level(engine, states);
     tally_mass(states, mass->share.count);
     bool whole = mpz_cmp(mass->share.count, denominator_value(engine, denominator)) == 0;
-    tally *rows = whole || big_size(mass->share.count) <= SMALL_MASS ? tally_take(engine) : NULL;
+    tally *rows = whole || big_is_short(mass->share.count) ? tally_take(engine) : NULL;
     if (rows) {
         int32_t total = denominator_of(engine, mass->share.count);
         for (size_t i = 0; i < tally_count(states); i++) {

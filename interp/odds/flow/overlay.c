@@ -1,32 +1,9 @@
 #include "interp/odds/flow/overlay.h"
+#include "interp/odds/weights/distribution.h"
 
 typedef struct {
     word cell, order, before;
 } logged;
-
-static int by_cell_then_order(const void *a, const void *b) {
-    const logged *left = a;
-    const logged *right = b;
-    word difference = left->cell != right->cell ? left->cell - right->cell : left->order - right->order;
-    return (difference > 0) - (difference < 0);
-}
-
-/* Most of a log is an overlay that was written in order, which suits insertion. */
-static void sort_log(logged *writes, size_t count) {
-    enum { SHORT_LOG = 96 };
-    if (count > SHORT_LOG) {
-        qsort(writes, count, sizeof *writes, by_cell_then_order);
-        return;
-    }
-    for (size_t i = 1; i < count; i++) {
-        logged next = writes[i];
-        size_t place = i;
-        for (; place > 0 && writes[place - 1].cell > next.cell; place--) {
-            writes[place] = writes[place - 1];
-        }
-        writes[place] = next;
-    }
-}
 
 int32_t overlay_current(odds_engine *engine) {
     const world *state = &engine->vm->state;
@@ -43,7 +20,7 @@ int32_t overlay_current(odds_engine *engine) {
         world_change change = state->log.items[engine->log_base + i];
         writes[i] = (logged){(word)change.cell, (word)i, change.before};
     }
-    sort_log(writes, count);
+    qsort(writes, count, sizeof *writes, by_two_words);
     word *pairs = space->words.items;
     size_t length = 0;
     for (size_t i = 0; i < count; i++) {

@@ -57,8 +57,7 @@ static bool take_step(path_finder *work, path *way, const instruction_plan *abou
     cursor *now = &way->now;
     if (about->role == ROLE_PLAIN) {
         way->die = about->writes == way->die ? NO_REGISTER : way->die;
-        run_status ran = machine_step(work->engine->vm, now->map->body, now->at++, now->registers);
-        return ran == RUN_DONE || engine_fail(work->engine, ran);
+        return engine_fail(work->engine, machine_step(work->engine->vm, now->map->body, now->at++, now->registers));
     }
     opcode op = instruction_at(now)->op;
     if (op == OP_JUMP || op == OP_JUMP_IF || op == OP_JUMP_UNLESS || op == OP_SWITCH) {

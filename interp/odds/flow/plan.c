@@ -130,6 +130,24 @@ size_t mentions(const cursor *now, int32_t reg) {
     return count;
 }
 
+register_use register_use_in(plan *map, int32_t first, int32_t end, int32_t reg) {
+    register_use found = USE_NONE;
+    for (cursor now = {map, first, NULL}; now.at < end && found != USE_ANY; now.at++) {
+        const instruction *step = instruction_at(&now);
+        size_t reads = map->steps[now.at].role == ROLE_SILENT ? 0 : mentions(&now, reg);
+        bool writes = map->steps[now.at].writes == reg;
+        register_use use = !writes || reads != 1                                               ? USE_ANY
+                           : step->op == OP_ADD || (step->op == OP_SUBTRACT && step->b == reg) ? USE_ADDED
+                           : step->op == OP_MIN                                                ? USE_LEAST
+                           : step->op == OP_MAX                                                ? USE_GREATEST
+                                                                                               : USE_ANY;
+        if (reads || writes) {
+            found = found == USE_NONE || found == use ? use : USE_ANY;
+        }
+    }
+    return found;
+}
+
 scratch *arguments_at(odds_engine *engine, const cursor *now, int32_t list) {
     int32_t count = 0;
     const int32_t *operands = operand_list(engine->code, list, &count);

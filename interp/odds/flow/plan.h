@@ -104,6 +104,11 @@ static inline bool outlives(const cursor *now, int32_t reg) {
 
 size_t mentions(const cursor *now, int32_t reg);
 
+/* What the instructions from `first` up to `end` do with a register. The middle three make it an accumulator: they only
+ * add to it, or keep the least or the greatest in it, and never look at it. */
+typedef enum { USE_NONE, USE_ADDED, USE_LEAST, USE_GREATEST, USE_ANY } register_use;
+register_use register_use_in(plan *map, int32_t first, int32_t end, int32_t reg);
+
 static inline bool is_last_use(const cursor *now, int32_t reg) {
     return !outlives(now, reg) && mentions(now, reg) == 1;
 }

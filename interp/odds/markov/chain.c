@@ -16,11 +16,6 @@ enum {
     PASSES_WITHOUT_EXIT = 10000,
 };
 
-void chain_charge(chain *loop, size_t bytes) {
-    loop->bytes += bytes;
-    loop->engine->bytes += bytes;
-}
-
 tally *chain_pass(chain *loop, const word *state, size_t width, double least) {
     odds_engine *engine = loop->engine;
     scratch *copy = borrow(engine, width);
@@ -58,7 +53,7 @@ static bool add_edge(chain *loop, word *state, size_t width, weight *chance) {
     }
     weight frozen = {.denominator = chance->denominator};
     int32_t target = tally_find(engine, loop->states, state, width);
-    chain_charge(loop, 2 * (sizeof frozen + sizeof target) + big_size(chance->count) * sizeof(word));
+    charge(loop->engine, &loop->bytes, 2 * (sizeof frozen + sizeof target) + big_size(chance->count) * sizeof(word));
     return engine_ok(engine) &&
            allocated(engine, big_freeze(&loop->memory, frozen.count, chance->count) &&
                                  LIST_PUSH(&loop->chances, frozen) && LIST_PUSH(&loop->graph.targets, target) &&

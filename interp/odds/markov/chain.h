@@ -62,6 +62,4 @@ static inline bool chain_goes_on(const chain *loop, size_t state) {
  * it is for edges.h: it keeps groups, and where bounds will do it may drop paths that are lighter than that. */
 tally *chain_pass(chain *loop, const word *state, size_t width, double least);
 
-void chain_charge(chain *loop, size_t bytes); /* For memory that lasts as long as the chain. */
-
 #endif

@@ -97,7 +97,7 @@ const word *counters_cap(chain *loop, word *state, size_t width) {
     }
     for (size_t i = 0; reward && i < MOST_COUNTERS; i++) {
         reward[i] = WORD_UNKNOWN;
-        chain_charge(loop, sizeof *reward);
+        charge(loop->engine, &loop->bytes, sizeof *reward);
     }
     word *words = open->words.items;
     size_t results = 0;

@@ -6,27 +6,12 @@
 
 enum { MOST_PASSES = 1 << 14 }; /* A longer one may have no end, which is for the chain to say. */
 
-static bool is_only_added_to(const chain_rule *rule, int32_t reg) {
-    bool added = false;
-    cursor now = {rule->map, (int32_t)rule->where, NULL};
-    for (int32_t end = instruction_at(&now)->c; now.at < end; now.at++) {
-        const instruction *step = instruction_at(&now);
-        bool adds = step->op == OP_ADD || (step->op == OP_SUBTRACT && step->b == reg);
-        size_t reads = rule->map->steps[now.at].role == ROLE_SILENT ? 0 : mentions(&now, reg);
-        bool writes = rule->map->steps[now.at].writes == reg;
-        if ((reads || writes) && !(adds && writes && reads == 1)) {
-            return false;
-        }
-        added = added || writes;
-    }
-    return added;
-}
-
 /* Its place in the state, or 0. */
 static size_t find_total(odds_engine *engine, const chain_rule *rule, const word *state) {
     register_list live = plan_live(engine, rule->map, (int32_t)rule->where);
     for (size_t i = 0; i < live.count && spend(engine, 2); i++) {
-        if (is_known(state[STATE_REGISTERS + i]) && is_only_added_to(rule, live.items[i])) {
+        if (is_known(state[STATE_REGISTERS + i]) &&
+            register_use_in(rule->map, (int32_t)rule->where, (int32_t)rule->end, live.items[i]) == USE_ADDED) {
             return STATE_REGISTERS + i;
         }
     }

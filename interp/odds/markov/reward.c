@@ -63,7 +63,7 @@ static bool link_product(rewards *all, int32_t state, size_t edge, const linear_
                 return false;
             }
             link *made = &all->links.items[all->links.count++];
-            chain_charge(all->loop, 2 * sizeof *made + 64);
+            charge(all->loop->engine, &all->loop->bytes, 2 * sizeof *made + 64);
             mpq_init(&made->factor);
             size_t first = term_of(all, a, i, &made->factor);
             made->from = unknown_at(all, state, first, term_of(all, b, j, all->spare));

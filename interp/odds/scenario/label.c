@@ -29,7 +29,7 @@ static bool keep(odds_engine *engine, label_store *store, const tally *vectors, 
         made && entries && weights && big_freeze(&store->memory, made->mass, mass) && LIST_PUSH(&store->labels, made);
     for (size_t i = 0; kept && i < count; i++) {
         kept = big_freeze(&store->memory, weights[i], vectors->weights.items[order[2 * i + 1]].count);
-        entries[i] = (label_entry){.vector = (int32_t)order[2 * i], .weight = weights[i]};
+        entries[i] = (label_entry){.vector = order[2 * i], .weight = weights[i]};
     }
     if (kept) {
         made->count = count;
@@ -115,15 +115,6 @@ word label_of_nothing(odds_engine *engine, label_store *store) {
     return made;
 }
 
-static int by_value(const void *a, const void *b) {
-    const label_entry *left = a;
-    const label_entry *right = b;
-    if (left->value != right->value) {
-        return left->value < right->value ? -1 : 1;
-    }
-    return left->vector - right->vector;
-}
-
 bool entries_sort(odds_engine *engine, const label_store *store, label_entry *entries, size_t count, size_t offset) {
     bool sorted = true;
     for (size_t i = 0; i < count; i++) {
@@ -131,7 +122,7 @@ bool entries_sort(odds_engine *engine, const label_store *store, label_entry *en
         sorted = sorted && (i == 0 || entries[i - 1].value <= entries[i].value);
     }
     if (!sorted) {
-        qsort(entries, count, sizeof *entries, by_value);
+        qsort(entries, count, sizeof *entries, by_two_words);
     }
     return spend(engine, 1 + count * (sorted ? 1 : count > 256 ? 12 : 4));
 }

@@ -6,8 +6,8 @@
 #include "interp/odds/weights/tally.h"
 
 typedef struct {
-    int32_t vector;
-    word value;        /* Room to sort by one of its places. */
+    word value; /* Room to sort by one of its places. */
+    word vector;
     mpz_srcptr weight; /* NULL where only the vector is of interest. */
 } label_entry;
 
@@ -27,8 +27,8 @@ typedef struct {
 
 int32_t vector_of(odds_engine *engine, label_store *store, const word *values, size_t count);
 
-static inline const word *vector_values(const label_store *store, int32_t vector) {
-    return intern_key(&store->vectors, vector);
+static inline const word *vector_values(const label_store *store, word vector) {
+    return intern_key(&store->vectors, (int32_t)vector);
 }
 
 /* Each row of `vectors` is one vector's number. Multiplies `factor` by what is taken out of their weights. */

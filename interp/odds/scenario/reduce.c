@@ -322,22 +322,12 @@ static bool merge_nodes(diagram *odds, size_t at, axis side) {
             }
         }
         remake(odds, beside(at, side), far, facing, alike.count);
-        remake(odds, at, near, side, alike.count);
+        layer *merged = remake(odds, at, near, side, alike.count);
+        if (merged) {
+            merged->reduced[side] = true;
+        }
     }
     return classes_free(&alike) && far;
-}
-
-/* There is never a need for more nodes on one side of a layer than it has pairs of a label and a node on its other. */
-static bool drop_surplus_nodes(diagram *odds, size_t at, axis side) {
-    odds_engine *engine = odds->engine;
-    const layer *own = odds->layers.items[at];
-    tally *pairs = tally_take(engine);
-    for (size_t i = 0; pairs && i < own->count && tally_count(pairs) < own->sizes[side] && spend(engine, 2); i++) {
-        tally_number(engine, pairs, &(word){key_of(&own->edges[i], side)}, 1, NULL);
-    }
-    bool has_surplus = pairs && tally_count(pairs) < own->sizes[side];
-    tally_return(engine, pairs);
-    return has_surplus && diagram_remake_pair(odds, at - (side == AXIS_FROM), (const size_t[]){0, 1}, 2);
 }
 
 /* ---- Layers ---- */
@@ -385,9 +375,7 @@ static reduction reduce_layer(diagram *odds, size_t at, bool in_place) {
     }
     own->reduced[AXIS_LABEL] = true;
     for (axis side = AXIS_FROM; side <= AXIS_TO; side += AXIS_TO) {
-        if (!own->reduced[side] && own->sizes[side] > 1 &&
-            (merge_nodes(odds, at, side) || !engine_ok(odds->engine) || drop_surplus_nodes(odds, at, side) ||
-             !engine_ok(odds->engine))) {
+        if (!own->reduced[side] && own->sizes[side] > 1 && (merge_nodes(odds, at, side) || !engine_ok(odds->engine))) {
             return CHANGED_NEIGHBOUR;
         }
         own->reduced[side] = true;

@@ -226,9 +226,7 @@ static bool add_term(term_table *table, const word *row, weight *chance) {
     size_t width = term_width(table);
     weight_reduce_if_small(engine, chance);
     weight frozen = {.denominator = chance->denominator};
-    size_t bytes = 2 * (sizeof frozen + (width + big_size(chance->count)) * sizeof(word));
-    tree->bytes += bytes;
-    engine->bytes += bytes;
+    charge(engine, &tree->bytes, 2 * (sizeof frozen + (width + big_size(chance->count)) * sizeof(word)));
     if (!allocated(engine, big_freeze(&tree->memory, frozen.count, chance->count) &&
                                LIST_PUSH(&table->chances, frozen) &&
                                LIST_RESERVE(&table->labels, table->labels.count + width))) {

@@ -116,9 +116,7 @@ static bool add_leaf(decision_tree *tree, size_t node, const tally *ends) {
         ending.write_count = tree->writes.count - ending.first_write;
         tree->does_something = tree->does_something || ending.kind != ENDING_GOES_ON || ending.write_count ||
                                mpz_cmp(chance->count, denominator_value(engine, chance->denominator)) != 0;
-        size_t bytes = 2 * (sizeof ending + sizeof(tree_node) + ending.write_count * sizeof(tree_write));
-        tree->bytes += bytes;
-        engine->bytes += bytes;
+        charge(engine, &tree->bytes, 2 * (sizeof ending + sizeof(tree_node) + ending.write_count * sizeof(tree_write)));
         if (!allocated(engine, big_freeze(&tree->memory, ending.chance.count, chance->count) &&
                                    LIST_PUSH(&tree->endings, ending)) ||
             !spend(engine, 6 + 3 * ending.write_count)) {

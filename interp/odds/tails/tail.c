@@ -181,10 +181,7 @@ result tail_apply(odds_engine *engine, opcode op, word left, word right) {
 const distribution *combine_each(odds_engine *engine, opcode op, const distribution *a, const distribution *b) {
     tally *rows = a && b ? tally_take(engine) : NULL;
     scratch *both = borrow(engine, 0);
-    if (!rows || !both) {
-        return NULL;
-    }
-    for (size_t i = 0; i < a->rows; i++) {
+    for (size_t i = 0; rows && both && i < a->rows; i++) {
         weight first = {.count = {*a->weights[i]}, .denominator = a->denominator};
         for (size_t j = 0; j < b->rows; j++) {
             weight_multiply(engine, &both->share, &first, b->weights[j], b->denominator);
@@ -223,27 +220,20 @@ static result leave_range(odds_engine *engine, const function *body, int32_t at,
     return (result){0};
 }
 
-/* A variable means nothing outside the pass that it belongs to, so none may hide among parts. */
-word tail_parts(odds_engine *engine, const word *parts, size_t count) {
-    word plain[MOST_VALUE_PARTS] = {0};
-    bool known = true;
-    for (size_t i = 0; i < count; i++) {
-        known = known && !is_tail(parts[i]);
-        plain[i] = parts[i] - (is_tail(parts[i]) && form_of(engine, parts[i], false).count ? tail_form(parts[i]) : 0);
-    }
-    linear_form says = {.kind = FORM_PARTS};
-    allocated(engine, parts_make(&engine->vm->values, plain, count, &says.constant) == VALUE_OK);
-    return known ? says.constant : tail_with_form(engine, ANY_NUMBER, &says);
-}
-
+/* It is a tail if any of its parts is. A variable means nothing outside its own pass, so none may hide among them. */
 static result make_parts(odds_engine *engine, int32_t list, const word *registers) {
     int32_t count = 0;
     const int32_t *operands = operand_list(engine->code, list, &count);
-    word parts[MOST_VALUE_PARTS];
+    word parts[MOST_VALUE_PARTS] = {0};
+    bool known = true;
     for (int32_t i = 0; i < count; i++) {
-        parts[i] = operand_value(engine->code, registers, operands[i]);
+        word part = operand_value(engine->code, registers, operands[i]);
+        known = known && !is_tail(part);
+        parts[i] = part - (is_tail(part) && form_of(engine, part, false).count ? tail_form(part) : 0);
     }
-    return (result){.value = tail_parts(engine, parts, (size_t)count)};
+    linear_form says = {.kind = FORM_PARTS};
+    allocated(engine, parts_make(&engine->vm->values, parts, (size_t)count, &says.constant) == VALUE_OK);
+    return (result){.value = known ? says.constant : tail_with_form(engine, ANY_NUMBER, &says)};
 }
 
 word tail_part(odds_engine *engine, word whole, size_t index) {

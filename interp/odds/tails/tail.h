@@ -18,8 +18,7 @@ const distribution *combine_each(odds_engine *engine, opcode op, const distribut
 /* Any instruction that does not jump, one of whose operands is a tail. */
 result tail_step(odds_engine *engine, const function *body, int32_t at, word *registers);
 
-word tail_parts(odds_engine *engine, const word *parts, size_t count); /* A tail, if any of them is. */
-word tail_part(odds_engine *engine, word whole, size_t index);         /* Of any value with parts. */
+word tail_part(odds_engine *engine, word whole, size_t index); /* Of any value with parts. */
 
 bool fail_too_large(odds_engine *engine);
 

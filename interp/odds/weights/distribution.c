@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { SHARED_CELLS = 64, REDUCED_SIZE = 4 };
+enum { SHARED_CELLS = 64 };
 
 static distribution *numbered(odds_engine *engine, distribution *made) {
     made->id = (word)engine->distributions.count;
@@ -69,7 +69,7 @@ const distribution *distribution_finish(odds_engine *engine, distribution *made)
 /* Small weights are worth putting in lowest terms, since all that is built on them stays smaller. */
 static int32_t reduce_if_small(odds_engine *engine, tally *rows, int32_t denominator, mpz_t divisor) {
     mpz_set(divisor, denominator_value(engine, denominator));
-    if (big_size(divisor) > REDUCED_SIZE && tally_count(rows) > 1) {
+    if (!big_is_short(divisor) && tally_count(rows) > 1) {
         return denominator;
     }
     for (size_t i = 0; i < tally_count(rows) && mpz_cmp_ui(divisor, 1) != 0; i++) {
@@ -101,6 +101,11 @@ int by_first_word(const void *a, const void *b) {
     word left = *(const word *)a;
     word right = *(const word *)b;
     return (left > right) - (left < right);
+}
+
+int by_two_words(const void *a, const void *b) {
+    int order = by_first_word(a, b);
+    return order ? order : by_first_word((const word *)a + 1, (const word *)b + 1);
 }
 
 const distribution *distribution_from(odds_engine *engine, tally *rows, size_t width) {
@@ -159,23 +164,6 @@ const distribution *distribution_cut(odds_engine *engine, cut_kind kind) {
     return made ? distribution_finish(engine, made) : known;
 }
 
-const distribution *distribution_slice(odds_engine *engine, const distribution *spread, size_t first, size_t end) {
-    if (end - first == 1) {
-        return distribution_certain(engine, spread->cells[first]);
-    }
-    scratch *mass = borrow(engine, 0);
-    distribution *made = engine_array(engine, 1, sizeof *made);
-    if (!mass || !made || !spend(engine, 10 + 2 * (end - first))) {
-        return NULL;
-    }
-    *made = (distribution){
-        .rows = end - first, .width = 1, .cells = spread->cells + first, .weights = spread->weights + first};
-    distribution_mass(made, mass->share.count);
-    made->denominator = denominator_of(engine, mass->share.count);
-    give_back(engine, mass);
-    return distribution_finish(engine, made);
-}
-
 static mpz_t *reversed_weights(odds_engine *engine, const distribution *spread) {
     const word key[] = {KEY_REVERSED, spread->id};
     mpz_t *weights = (mpz_t *)memo_find(&engine->pure_memo, key, COUNT_OF(key));
@@ -222,9 +210,7 @@ const distribution *distribution_relabel(odds_engine *engine, const distribution
     if (memcmp(values, spread->cells, count * sizeof *values) == 0) {
         return spread;
     }
-    if (1 + rises + falls < count && big_size(denominator_value(engine, spread->denominator)) == 1) {
-        return NULL;
-    }
+
     for (size_t i = 0; falls && i < count / 2; i++) {
         word value = values[i];
         values[i] = values[count - 1 - i];

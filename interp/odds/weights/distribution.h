@@ -16,8 +16,6 @@ struct distribution {
     /* If not NULL, this is the sum of `exponent` draws from it. */
     const distribution *base;
     word exponent;
-
-    const struct group *first_group; /* That was made of it. This alone is set later, and spares most a memo. */
 };
 
 /* What an instruction gives: one value for certain, or with `spread` any of several. */
@@ -26,7 +24,8 @@ typedef struct {
     word value;
 } result;
 
-int by_first_word(const void *a, const void *b); /* For qsort, of items that begin with a word. */
+int by_first_word(const void *a, const void *b); /* For qsort, of items that begin with a word, */
+int by_two_words(const void *a, const void *b);  /* or with two. */
 
 /* Returns `rows` to the engine. Gives NULL if that is NULL, or after any failure. */
 const distribution *distribution_from(odds_engine *engine, tally *rows, size_t width);
@@ -44,11 +43,8 @@ void distribution_mass(const distribution *spread, mpz_t out);            /* The
 const distribution *distribution_project(odds_engine *engine, const distribution *spread, const word *columns,
                                          size_t width);
 
-/* The rows from `first` up to `end`, given that it is one of them. */
-const distribution *distribution_slice(odds_engine *engine, const distribution *spread, size_t first, size_t end);
-
 /* Gives each row of a whole distribution of one column a new value, and shares its weights. NULL, with no failure,
- * if the values both rise and fall, or if rows merge that are small enough to reduce. It may change `values`. */
+ * if the values both rise and fall. It may change `values`. */
 const distribution *distribution_relabel(odds_engine *engine, const distribution *spread, word *values);
 
 static inline bool distribution_is_certain(const distribution *spread) {

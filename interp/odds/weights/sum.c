@@ -3,7 +3,7 @@
 #include "interp/odds/tails/tail.h"
 #include "interp/odds/weights/total.h"
 
-enum { FEW_PAIRS = 32 };
+enum { FEW_COUNTS = 32 };
 
 static bool is_zero(const distribution *spread) {
     return distribution_is_certain(spread) && spread->cells[0] == 0;
@@ -21,8 +21,7 @@ const distribution *sum_of_two(odds_engine *engine, const distribution *a, const
     }
     lattice first;
     lattice second;
-    bool dense = a->rows > 1 && b->rows > 1 && (double)a->rows * (double)b->rows > FEW_PAIRS && lattice_of(a, &first) &&
-                 lattice_of(b, &second);
+    bool dense = a->rows > 1 && b->rows > 1 && lattice_of(a, &first) && lattice_of(b, &second);
     if (dense) {
         first.step = second.step = common_divisor(first.step, second.step);
     }
@@ -89,7 +88,7 @@ const distribution *sum_of_many(odds_engine *engine, const distribution *each, w
         known->base = each;
         known->exponent = count;
     }
-    return sum ? memo_keep(engine, &engine->pure_memo, key, COUNT_OF(key), sum) : NULL;
+    return memo_keep(engine, &engine->pure_memo, key, COUNT_OF(key), sum);
 }
 
 static const distribution *count_by_count(odds_engine *engine, const distribution *each, const distribution *counts) {
@@ -137,7 +136,7 @@ const distribution *sum_of_some(odds_engine *engine, const distribution *each, c
     }
     lattice along;
     word most = counts->rows ? counts->cells[counts->rows - 1] : 0;
-    if (counts->rows < FEW_PAIRS || (word)counts->rows < most / 4 || !lattice_of(each, &along) ||
+    if (counts->rows < FEW_COUNTS || (word)counts->rows < most / 4 || !lattice_of(each, &along) ||
         along.tail != NO_TAIL) {
         return count_by_count(engine, each, counts);
     }

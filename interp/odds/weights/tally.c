@@ -2,7 +2,7 @@
 
 enum {
     SPARE_BITS = 30, /* Beyond the reach, for the errors of many roundings to add up. */
-    WORDS_WORTH_ROUNDING = 4,
+
     ROW_OVERHEAD = 112, /* Bytes of index, weight and allocator for each row, allowing for lists that double. */
 
     KEPT_WHEN_SPARE = 1 << 20,
@@ -73,11 +73,6 @@ void tallies_free(odds_engine *engine) {
     LIST_FREE(&engine->tallies);
 }
 
-static void charge(odds_engine *engine, tally *rows, size_t bytes) {
-    rows->bytes += bytes;
-    engine->bytes += bytes;
-}
-
 int32_t tally_find(odds_engine *engine, tally *rows, const word *row, size_t width) {
     size_t count = tally_count(rows);
     if (!spend(engine, (count > CACHED_ROWS ? 24 : 4) + width / 2) ||
@@ -98,7 +93,7 @@ int32_t tally_find(odds_engine *engine, tally *rows, const word *row, size_t wid
         mpz_set_ui(share->count, 0);
     }
     share->denominator = DENOMINATOR_ONE;
-    charge(engine, rows, ROW_OVERHEAD + 3 * width * sizeof *row / 2);
+    charge(engine, &rows->bytes, ROW_OVERHEAD + 3 * width * sizeof *row / 2);
     return number;
 }
 
@@ -111,7 +106,7 @@ bool tally_add(odds_engine *engine, tally *rows, const word *row, size_t width, 
     weight *sum = &rows->weights.items[number];
     size_t size = big_size(sum->count);
     weight_add(engine, sum, count, denominator);
-    charge(engine, rows, (big_size(sum->count) - size) * sizeof(word));
+    charge(engine, &rows->bytes, (big_size(sum->count) - size) * sizeof(word));
     return engine_ok(engine);
 }
 
@@ -124,7 +119,7 @@ bool tally_add_product(odds_engine *engine, tally *rows, const word *row, size_t
     weight *sum = &rows->weights.items[number];
     size_t size = big_size(sum->count);
     weight_add_product(engine, sum, share, count, denominator);
-    charge(engine, rows, (big_size(sum->count) - size) * sizeof(word));
+    charge(engine, &rows->bytes, (big_size(sum->count) - size) * sizeof(word));
     return engine_ok(engine);
 }
 
@@ -158,7 +153,7 @@ int32_t tally_level(odds_engine *engine, tally *rows) {
     for (size_t i = 0; !is_level && i < count && engine_ok(engine); i++) {
         size_t size = big_size(weights[i].count);
         weight_raise(engine, &weights[i], denominator);
-        charge(engine, rows, (big_size(weights[i].count) - size) * sizeof(word));
+        charge(engine, &rows->bytes, (big_size(weights[i].count) - size) * sizeof(word));
     }
     return denominator;
 }
@@ -202,7 +197,7 @@ void tally_round(odds_engine *engine, tally *rows) {
     size_t bits = rounding_bits(engine);
     if (count == 0 ||
         big_size(denominator_value(engine, rows->weights.items[count - 1].denominator)) <=
-            bits / 64 + threshold(engine, WORDS_WORTH_ROUNDING) ||
+            bits / 64 + threshold(engine, SHORT_WEIGHT) ||
         !may_round(engine)) {
         return;
     }

@@ -2,8 +2,6 @@
 
 #include "interp/odds/tails/tail.h"
 
-enum { GAPS_FOR_EACH_ROW = 64 };
-
 bool lattice_suits(lattice along, size_t rows) {
     return (along.high - along.low) / along.step / GAPS_FOR_EACH_ROW < (word)rows;
 }

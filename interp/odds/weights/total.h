@@ -7,6 +7,8 @@
 
 #define NO_TAIL INT64_MAX
 
+enum { GAPS_FOR_EACH_ROW = 64 }; /* With more terms that are 0, a list of rows does better than a polynomial. */
+
 /* The values of a lattice distribution. Term i is the weight of low + i * step. A tail counts as its least value, so
  * only values below `tail` are exact. */
 typedef struct {

@@ -240,9 +240,9 @@ void weight_add_product(odds_engine *engine, weight *sum, const weight *share, c
 }
 
 void weight_reduce_if_small(odds_engine *engine, weight *share) {
-    enum { SMALL_SIZE = 3 };
+
     mpz_srcptr denominator = denominator_value(engine, share->denominator);
-    scratch *divisor = big_size(denominator) <= SMALL_SIZE ? borrow(engine, 0) : NULL;
+    scratch *divisor = big_is_short(denominator) ? borrow(engine, 0) : NULL;
     if (!divisor) {
         return;
     }

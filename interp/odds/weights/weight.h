@@ -56,6 +56,13 @@ static inline size_t big_size(const mpz_t value) {
     return (mpz_size(value) * sizeof(mp_limb_t) + 7) / 8;
 }
 
+/* Weights of up to this many words are cheap to put in lowest terms, and gain nothing by rounding. */
+enum { SHORT_WEIGHT = 4 };
+
+static inline bool big_is_short(const mpz_t value) {
+    return big_size(value) <= SHORT_WEIGHT;
+}
+
 /* The same as weight_at_least for several counts in an array, but one that is below 2^-64 may be given as 0. */
 void weights_at_least(odds_engine *engine, mpz_srcptr counts, size_t many, int32_t denominator, double *out);
 

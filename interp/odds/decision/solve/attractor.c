@@ -1,6 +1,7 @@
 #include "interp/odds/decision/solve/attractor.h"
 
-bool leads_to_marked(const process *game, int32_t at, edge_test *open_to_min) {
+/* In one move. */
+static bool leads_to_marked(const process *game, int32_t at, edge_test *open_to_min) {
     bool every = open_to_min && game->nodes.items[at].kind == NODE_MIN;
     size_t count = 0;
     const int32_t *edges = every ? edges_of(game, at, &count) : edges_taken(game, at, &count);

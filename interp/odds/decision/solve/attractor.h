@@ -11,11 +11,8 @@
 typedef bool edge_test(const process *game, int32_t at, int32_t next);
 edge_test any_edge;
 
-/* Whether play may go from here to a marked position in one move. MAX keeps to the strategy. So does MIN, if
- * `open_to_min` is NULL; otherwise each of its edges that passes that test must lead to one. */
-bool leads_to_marked(const process *game, int32_t at, edge_test *open_to_min);
-
-/* The attractor: marks each member from which play may come, in that way, to a marked position. */
+/* Marks each member from which play may come to a marked position. MAX keeps to the strategy. So does MIN, if
+ * `open_to_min` is NULL; otherwise each of its edges that passes that test must lead there. */
 bool attract(process *game, const component *part, edge_test *open_to_min);
 
 /* Marks just those members from which the strategy may lead out of the component. It spoils the marks of the

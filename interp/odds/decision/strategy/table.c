@@ -5,18 +5,18 @@
 #include "interp/odds/decision/strategy/table.h"
 
 #include "interp/odds/decision/strategy/features.h"
+#include "interp/odds/weights/distribution.h"
 #include "lang/base/roll.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { WORK_TO_COMPARE = 6, WORK_TO_SHORTEN = 30000000, MOST_COUNTED = 256 };
+enum { WORK_TO_COMPARE = 6, WORK_TO_SHORTEN = 30000000 };
 
 static const char any_value[] = "any";
 
 typedef struct {
-    word value;
-    size_t number;
+    word value, number;
 } sorted_case;
 
 typedef struct {
@@ -28,8 +28,8 @@ typedef struct {
     size_t rows;
     bool *cuts;   /* By column: some row has other than "any" there. */
     bool writing; /* Otherwise the rows are only counted. */
-    sorted_case *order, *sorted;
-    size_t starts[MOST_COUNTED + 1];
+    sorted_case *order;
+
     const char **cells; /* Of the row that is being made. */
     word *key;
     interner seen;
@@ -40,7 +40,7 @@ typedef struct {
 
 /* Adds a case to those seen. False if one that is alike in the columns from `first` on, but for the one to `skip`, has
  * another answer. */
-static bool agrees(tabling *work, size_t number, size_t first, size_t skip) {
+static bool agrees(tabling *work, word number, size_t first, size_t skip) {
     size_t length = 0;
     for (size_t i = first; i < work->columns.count; i++) {
         work->key[length] = work->columns.items[i]->values[number];
@@ -61,7 +61,7 @@ static void forget_seen(tabling *work) {
 static bool matters(tabling *work, size_t column) {
     forget_seen(work);
     for (size_t i = 0; i < work->cases.nodes.count; i++) {
-        if (!agrees(work, i, 0, column)) {
+        if (!agrees(work, (word)i, 0, column)) {
             return true;
         }
     }
@@ -109,37 +109,6 @@ static size_t choose_columns(tabling *work) {
         }
     }
     return all;
-}
-
-static int by_value(const void *first, const void *second) {
-    const sorted_case *a = first;
-    const sorted_case *b = second;
-    return a->value != b->value ? (a->value > b->value ? 1 : -1) : (a->number > b->number) - (a->number < b->number);
-}
-
-/* A counting sort, since a column's values are nearly always few and close together. */
-static void sort_cases(tabling *work, sorted_case *cases, size_t count) {
-    word low = cases[0].value;
-    word high = low;
-    for (size_t i = 1; i < count; i++) {
-        low = cases[i].value < low ? cases[i].value : low;
-        high = cases[i].value > high ? cases[i].value : high;
-    }
-    if ((uint64_t)high - (uint64_t)low >= MOST_COUNTED) {
-        qsort(cases, count, sizeof *cases, by_value);
-        return;
-    }
-    size_t *starts = memset(work->starts, 0, (size_t)(high - low + 2) * sizeof *starts);
-    for (size_t i = 0; i < count; i++) {
-        starts[cases[i].value - low + 1]++;
-    }
-    for (word value = 1; value <= high - low; value++) {
-        starts[value] += starts[value - 1];
-    }
-    for (size_t i = 0; i < count; i++) {
-        work->sorted[starts[cases[i].value - low]++] = cases[i];
-    }
-    memcpy(cases, work->sorted, count * sizeof *cases);
 }
 
 static bool has_ranges(const feature *about) {
@@ -199,7 +168,7 @@ static const char *run_text(tabling *work, const feature *about, word low, word 
 
 static void add_row(tabling *work, size_t from, size_t to) {
     process *game = work->game;
-    size_t first = work->order[from].number;
+    word first = work->order[from].number;
     strategy_row row = {arena_copy(&game->memory, work->cells, (work->columns.count + 1) * sizeof *work->cells),
                         .usual = true};
     for (size_t i = from; i < to; i++) {
@@ -230,7 +199,7 @@ static void add_rows(tabling *work, size_t column, size_t from, size_t to) {
     for (size_t i = from; i < to; i++) {
         order[i].value = about->values[order[i].number];
     }
-    sort_cases(work, order + from, to - from);
+    qsort(order + from, to - from, sizeof *order, by_two_words);
     spend(work->game->engine, WORK_TO_COMPARE * (to - from));
     for (size_t start = from, end; start < to && process_ok(work->game); start = end) {
         bool alone = !has_ranges(about) || order[start].value == ABSENT;
@@ -305,11 +274,11 @@ static void find_cases(tabling *work, double widest) {
     }
     size_t count = work->cases.nodes.count;
     work->order = process_array(game, count, sizeof *work->order);
-    work->sorted = process_array(game, count, sizeof *work->sorted);
+
     work->answers = process_array(game, count, sizeof *work->answers);
     for (size_t i = 0; work->order && work->answers && i < count; i++) {
         int32_t at = work->cases.nodes.items[i];
-        work->order[i].number = i;
+        work->order[i].number = (word)i;
         work->answers[i] = roll_fallen(&game->vm->values, offer_of(game, at)->allowed, (size_t)game->pick[at]);
     }
 }

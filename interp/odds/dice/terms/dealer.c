@@ -359,8 +359,7 @@ static const distribution *deal_nodes(const source_list *sources, const term *wa
     }
     const distribution *ends = memo_find(&engine->pure_memo, space->words.items, length);
     if (!ends) {
-        ends = deal_afresh(sources, nodes, count);
-        ends = ends ? memo_keep(engine, &engine->pure_memo, space->words.items, length, ends) : NULL;
+        ends = memo_keep(engine, &engine->pure_memo, space->words.items, length, deal_afresh(sources, nodes, count));
     }
     give_back(engine, space);
     return ends;

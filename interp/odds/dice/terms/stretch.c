@@ -7,8 +7,8 @@
 /* The order of dealing never changes the answer, but it can change the work a thousandfold. These are its bits. */
 enum { ORDER_UPWARDS = 1, ORDER_AS_READ = 2, ORDERS = 4 };
 
-/* Work, for the first try at a stretch and for a rehearsal. If no rehearsal ends, each is given as much as that try. */
-enum { FIRST_PATIENCE = 1000000, REHEARSAL_PATIENCE = 150000 };
+/* The work that an order is given, at its first try and in a rehearsal. */
+enum { PATIENCE = 1000000 };
 
 /* What has been learnt of the stretches that start at one instruction. */
 struct stretch_notes {
@@ -108,8 +108,9 @@ static bool execute_stretch(attempt *work, int order, bool rehearsing) {
 
 /* Deals the same stretch with only a few dice in each pool, in each order, and gives the one that was clearly least
  * work. Pairs that add up to 21 on d20s are best dealt as the rule reads them: 1, 20, 2, 19 and so on. */
-static int rehearse(attempt *work, int guess, uint64_t patience) {
-    int best = -1;
+static int rehearse(attempt *work, int guess) {
+    uint64_t patience = PATIENCE;
+    int best = guess;
     for (int i = 0; i < ORDERS; i++) {
         bool ready = execute_stretch(work, guess ^ i, true);
         if (i == 0 && !ready) {
@@ -130,7 +131,7 @@ static int rehearse(attempt *work, int guess, uint64_t patience) {
 /* At first the faces are dealt in the direction in which the rule seems to go through them. Only if that proves slow is
  * a better order sought, and then it is kept for the instruction. */
 static const distribution *deal_in_best_order(attempt *work, struct stretch_notes *notes) {
-    uint64_t patience = threshold(work->engine, FIRST_PATIENCE) + 1;
+    uint64_t patience = threshold(work->engine, PATIENCE) + 1;
     if (!notes->rehearsed) {
         bool ready = execute_stretch(work, notes->order, false);
         int guess = ready && work->run.rising > 0 && !work->run.sources.nested ? ORDER_UPWARDS : 0;
@@ -143,19 +144,12 @@ static const distribution *deal_in_best_order(attempt *work, struct stretch_note
         if (values || !engine_ok(work->engine)) {
             return values;
         }
-        int best = rehearse(work, guess, REHEARSAL_PATIENCE);
-        best = best < 0 ? rehearse(work, guess, FIRST_PATIENCE) : best;
-        notes->order = best < 0 ? guess : best;
+        notes->order = rehearse(work, guess);
         notes->rehearsed = true;
     }
     return execute_stretch(work, notes->order, false)
                ? deal_terms(&work->run.sources, work->end.wanted, work->end.count)
                : NULL;
-}
-
-static bool touches(const cursor *now, int32_t reg) {
-    const instruction_plan *about = &now->map->steps[now->at];
-    return about->role != ROLE_SILENT && (about->writes == reg || mentions(now, reg));
 }
 
 static void widen_notes(odds_engine *engine, const cursor *now, struct stretch_notes *notes, const executor *run) {
@@ -168,12 +162,8 @@ static void widen_notes(odds_engine *engine, const cursor *now, struct stretch_n
     notes->inputs = engine_array(engine, live.count + 1, sizeof *notes->inputs);
     notes->input_count = 0;
     for (size_t i = 0; notes->inputs && i < live.count && spend(engine, (uint64_t)(notes->last - notes->first)); i++) {
-        cursor inside = {now->map, notes->first, NULL};
-        while (inside.at <= notes->last && !touches(&inside, live.items[i])) {
-            inside.at++;
-        }
         notes->inputs[notes->input_count] = live.items[i];
-        notes->input_count += inside.at <= notes->last;
+        notes->input_count += register_use_in(now->map, notes->first, notes->last + 1, live.items[i]) != USE_NONE;
     }
     for (int32_t at = notes->first; at <= notes->last; at++) {
         const instruction_plan *about = &now->map->steps[at];

@@ -10,17 +10,6 @@ static term in_sum(substitution *change, const term_node *node) {
     return sum_finish(&sum);
 }
 
-/* A total is linear in the version, so it is gone through only for versions 0 and 1. */
-static term in_total(substitution *change, const term_node *node) {
-    word version = change->version;
-    change->version = 0;
-    term none = substitute(change, (term){node, 0});
-    change->version = 1;
-    term one = substitute(change, (term){node, 0});
-    change->version = version;
-    return term_add(change->engine, none, term_of(one.offset - none.offset), version);
-}
-
 static term in_branch(substitution *change, const term_node *node) {
     term test = substitute(change, node->operands[0]);
     if (!test.node) {
@@ -48,7 +37,7 @@ static term in_instruction(substitution *change, const term_node *node) {
 
 static term remake(substitution *change, const term_node *node) {
     if (node->kind == TERM_SUM) {
-        return node->is_total && change->version > 1 ? in_total(change, node) : in_sum(change, node);
+        return in_sum(change, node);
     }
     if (node->kind == TERM_IF_ZERO || node->kind == TERM_IF_NEGATIVE) {
         return in_branch(change, node);

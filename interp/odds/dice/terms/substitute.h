@@ -14,7 +14,7 @@ struct substitution {
     word first_face, last_face;
     total_finder *value_of;
     const void *user;
-    word version; /* Results are remembered by this, until substitution_forget. A count is linear in it. */
+    word version; /* Results are remembered by this, until substitution_forget. */
 
     interner seen;
     LIST(term) images;

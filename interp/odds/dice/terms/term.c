@@ -6,21 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Bounds are doubles, which are exact well beyond this. Any that lies further out is moved so that it stays true. */
-static const double WIDEST_BOUND = 0x1p50;
-
-static double as_low(double bound) {
-    return bound > WIDEST_BOUND ? WIDEST_BOUND : bound >= -WIDEST_BOUND ? bound : -INFINITY;
-}
-
-double term_low(term value) {
-    return as_low(as_low((double)value.offset) + (value.node ? value.node->low : 0));
-}
-
-double term_high(term value) {
-    return -as_low(as_low(-(double)value.offset) - (value.node ? value.node->high : 0));
-}
-
 static void add_total(term_node *node, int32_t total) {
     for (int i = 0; i < node->total_count && i < MOST_TOTALS; i++) {
         if (node->totals[i] == total) {
@@ -113,8 +98,8 @@ static const term_node *find_node(odds_engine *engine, const term_node *draft) {
 }
 
 term term_range(odds_engine *engine, double low, double high) {
-    low = as_low(low);
-    high = -as_low(-high);
+    low = as_lower_bound(low);
+    high = -as_lower_bound(-high);
     if (low == high) {
         return term_of((word)low);
     }
@@ -130,8 +115,8 @@ term term_unknown(odds_engine *engine) {
 term term_make(odds_engine *engine, term_kind kind, word label, const term *operands, size_t count, double low,
                double high) {
     term_node draft = {.kind = kind, .label = label, .operands = operands, .count = count};
-    draft.low = as_low(low);
-    draft.high = -as_low(-high);
+    draft.low = as_lower_bound(low);
+    draft.high = -as_lower_bound(-high);
     bool counts = kind == TERM_COUNT;
     bool vague = false;
     for (size_t i = 0; i < count; i++) {

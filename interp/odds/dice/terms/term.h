@@ -8,6 +8,8 @@
 
 #include "interp/odds/flow/plan.h"
 
+#include <math.h>
+
 enum {
     MOST_SOURCES = 12,   /* Pools that are dealt together. */
     MOST_TOTALS = 4,     /* That a node keeps track of. */
@@ -93,8 +95,18 @@ static inline bool term_passes(term_kind kind, word test) {
     return kind == TERM_IF_ZERO ? test == 0 : test < 0;
 }
 
-double term_low(term value);
-double term_high(term value);
+/* Bounds are doubles, which are exact well beyond 2^50. Any that lies further out is moved so that it stays true. */
+static inline double as_lower_bound(double bound) {
+    return bound > 0x1p50 ? 0x1p50 : bound >= -0x1p50 ? bound : -INFINITY;
+}
+
+static inline double term_low(term value) {
+    return as_lower_bound(as_lower_bound((double)value.offset) + (value.node ? value.node->low : 0));
+}
+
+static inline double term_high(term value) {
+    return -as_lower_bound(as_lower_bound(-(double)value.offset) - (value.node ? value.node->high : 0));
+}
 
 /* Finds or makes the node, unless its bounds leave it one value. Only a ROLL is kept without any count in it. */
 term term_make(odds_engine *engine, term_kind kind, word label, const term *operands, size_t count, double low,

@@ -51,7 +51,7 @@ static int32_t *find_page(edge_maker *maker, size_t place, word start) {
     for (size_t i = 0; added && i < PAGE_SIZE; i++) {
         edges->page_states.items[edges->page_states.count++] = NO_STATE;
     }
-    chain_charge(edges->loop, added ? 2 * (bytes + PAGE_SIZE * sizeof(int32_t)) : 0);
+    charge(edges->loop->engine, &edges->loop->bytes, added ? 2 * (bytes + PAGE_SIZE * sizeof(int32_t)) : 0);
     return edges->page_states.items + (size_t)number * PAGE_SIZE;
 }
 

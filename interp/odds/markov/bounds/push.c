@@ -115,7 +115,7 @@ static bool catch_up(heaviest *rough) {
     for (; rough->states.count < count; rough->states.count++) {
         bool goes_on = chain_goes_on(loop, rough->states.count);
         rough->states.items[rough->states.count] = (push_state){.stage = goes_on ? STAGE_NEW : STAGE_LEAVES};
-        chain_charge(loop, 2 * (sizeof(push_state) + sizeof(edge_range)));
+        charge(loop->engine, &loop->bytes, 2 * (sizeof(push_state) + sizeof(edge_range)));
     }
     return true;
 }
@@ -161,7 +161,7 @@ static bool push(heaviest *rough, int32_t state) {
         rough->graph.targets.count = rough->edges.chances.count = edges.first;
         rough->graph.nodes.items[state] = (edge_range){0};
     } else if (was != STAGE_KEPT) {
-        chain_charge(rough->loop, count * 2 * (sizeof *targets + sizeof *chances));
+        charge(rough->loop->engine, &rough->loop->bytes, count * 2 * (sizeof *targets + sizeof *chances));
     }
     return spend(rough->loop->engine, 1 + count / 3);
 }
