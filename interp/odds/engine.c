@@ -137,7 +137,7 @@ void engine_new_world(odds_engine *engine) {
 void engine_recover(odds_engine *engine) {
     engine->state = RUN_DONE;
     engine->borrowed = 0;
-    engine->depth = engine->loops = engine->unrolled = engine->putting_off = 0;
+    engine->depth = engine->loops = engine->unrolled = engine->deferring = 0;
     engine->probing = engine->again = false;
     engine->rough_ends = NULL;
     tallies_reclaim(engine);
@@ -154,7 +154,7 @@ void engine_forget(odds_engine *engine) {
     memo_free(&engine->world_memo);
     engine->plans = NULL;
     intern_free(&engine->forms);
-    intern_free(&engine->put_off);
+    intern_free(&engine->deferred);
     engine->has_tails = engine->counts_passes = engine->tails_in_cells = false;
     engine->cut = CUT_NONE;
     engine->generation = engine->vm->generation;

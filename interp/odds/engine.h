@@ -75,7 +75,7 @@ struct odds_engine {
     largest_work largest;
     size_t most_worlds; /* If not 0, a flow with more fails with RUN_NEEDS_CELL, and TOO_MANY_WORLDS is `needed`. */
 
-    /* Of a pass that is only followed roughly, or NULL. See markov/edges.h. */
+    /* Of a pass that is only followed roughly, or NULL. See markov/bounds/edges.h. */
     const tally *rough_ends; /* It may end with new groups, and drop its lightest paths. */
     size_t rough_bits;       /* Those are lighter than 2 to the minus this. */
 
@@ -95,9 +95,9 @@ struct odds_engine {
     word variables; /* How many chains have had some. */
     bool probing;   /* A pass is only being tried: see counter.h. */
 
-    interner hints;   /* A cycle of rules and its recursion_way, or a function and the complement of a loop's head. */
-    interner put_off; /* See recursion.h. */
-    int32_t putting_off; /* The cycle whose calls are being put off, plus one. */
+    interner hints;    /* A cycle of rules and its recursion_way, or a function and the complement of a loop's head. */
+    interner deferred; /* See recursion.h. */
+    int32_t deferring; /* The cycle whose calls are being deferred, plus one. */
     int unrolled;
 
     uint64_t work, work_limit, next_report;

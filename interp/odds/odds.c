@@ -49,7 +49,7 @@ static void report_budget(odds_engine *engine, span place) {
 
 static run_status answer_hook(void *user, const function *body, int32_t at, const word *arguments, word *out) {
     odds_engine *engine = user;
-    loan lent = question_begin(engine, NULL, AIM_CHANCE, usual_work(engine));
+    machine_settings saved = question_begin(engine, NULL, AIM_CHANCE, usual_work(engine));
     engine->depth = 1;
     *out = ask_within(engine, body, at, arguments);
     engine->depth = 0;
@@ -59,7 +59,7 @@ static run_status answer_hook(void *user, const function *body, int32_t at, cons
     uint64_t steps = engine->work / WORK_IN_A_STEP;
     uint64_t most = MOST_STEPS / FEWEST_ASKED_IN_A_RUN;
     engine->vm->steps += STEPS_TO_ASK + (steps < most ? steps : most);
-    return question_end(engine, lent);
+    return question_end(engine, saved);
 }
 
 odds_engine *odds_engine_new(machine *vm, const odds_options *options) {
@@ -108,14 +108,14 @@ static void add_moments(odds_engine *engine, const question *asked, odds_answer 
     if (!inner) {
         return;
     }
-    problems unheard = {0};
+    problems discarded = {0};
     problems *found = engine->vm->found;
-    engine->vm->found = &unheard;
+    engine->vm->found = &discarded;
     odds_answer exact;
     run_status ended = question_answer(inner, asked, AIM_MOMENTS, usual_work(engine) / SHARE_FOR_MOMENTS, &exact);
     engine->vm->found = found;
     engine->work += inner->work;
-    problems_free(&unheard);
+    problems_free(&discarded);
     if (ended == RUN_DONE) {
         answer_take_figures(engine, out, &exact);
     }
@@ -180,13 +180,13 @@ static model_type type_of_cell(odds_engine *engine, size_t cell) {
  * tried first. It serves if it is exact, and no cell holds a tail. */
 static bool find_joint_odds(odds_engine *engine, question *asked, odds_answer *out) {
     problems *found = engine->vm->found;
-    problems unheard = {0};
+    problems discarded = {0};
     const cell_watch *watch = asked->watch;
-    engine->vm->found = &unheard;
+    engine->vm->found = &discarded;
     bool serves =
         question_answer(engine, asked, AIM_ODDS, usual_work(engine), out) == RUN_DONE && !mpz_sgn(out->left_over);
     engine->vm->found = found;
-    problems_free(&unheard);
+    problems_free(&discarded);
     for (size_t row = 0; serves && row < out->count; row++) {
         memcpy(watch->values, intern_key(watch->worlds, (int32_t)out->values[row]), watch->cell_count * sizeof(word));
         for (size_t i = 0; i < watch->cell_count; i++) {

@@ -16,9 +16,9 @@ enum {
     SHARE_FOR_POLISH = 8, /* Once an answer will do, a better one is sought only within this part of the budget. */
 };
 
-loan question_begin(odds_engine *engine, const question *asked, odds_aim aim, uint64_t work) {
+machine_settings question_begin(odds_engine *engine, const question *asked, odds_aim aim, uint64_t work) {
     machine *vm = engine->vm;
-    loan lent = {vm->quiet, vm->state.logging, vm->state.log.count};
+    machine_settings saved = {vm->quiet, vm->state.logging, vm->state.log.count};
     int reach = aim == AIM_MOMENTS  ? FIRST_FOR_MOMENTS
                 : aim == AIM_CHANCE ? FIRST_REACH
                                     : (int)fmax(FIRST_REACH, 6 - log2(asked->tolerance));
@@ -37,29 +37,29 @@ loan question_begin(odds_engine *engine, const question *asked, odds_aim aim, ui
     engine->largest = (largest_work){0};
     intern_clear(&engine->hints);
     engine_begin(engine, work);
-    return lent;
+    return saved;
 }
 
-run_status question_end(odds_engine *engine, loan lent) {
+run_status question_end(odds_engine *engine, machine_settings saved) {
     machine *vm = engine->vm;
-    world_roll_back(&vm->state, lent.log_count);
-    vm->quiet = lent.quiet;
-    vm->state.logging = lent.logging;
+    world_roll_back(&vm->state, saved.log_count);
+    vm->quiet = saved.quiet;
+    vm->state.logging = saved.logging;
     engine->asked = NULL;
     return engine->state;
 }
 
 /* The work so far still counts. */
-static bool start_again(odds_engine *engine, loan lent) {
+static bool start_again(odds_engine *engine, machine_settings saved) {
     uint64_t work = engine->work;
-    world_roll_back(&engine->vm->state, lent.log_count);
+    world_roll_back(&engine->vm->state, saved.log_count);
     engine_recover(engine);
     engine_forget(engine);
     engine_begin(engine, engine->work_limit);
     return spend(engine, work);
 }
 
-static bool attempt(odds_engine *engine, loan lent, odds_answer *out) {
+static bool attempt(odds_engine *engine, machine_settings saved, odds_answer *out) {
     const question *asked = engine->asked;
     bool plays = !asked->within_flow && (engine->code->functions.items[asked->function_index].effects & EFFECT_WRITES);
     const distribution *spread = NULL;
@@ -70,7 +70,7 @@ static bool attempt(odds_engine *engine, loan lent, odds_answer *out) {
         if (spread && spread->rows && asked->given != NO_FUNCTION) {
             spread = distribution_given(engine, spread, asked->given, asked->arguments);
         }
-    } while (engine->again && start_again(engine, lent));
+    } while (engine->again && start_again(engine, saved));
     return spread && engine_ok(engine) && answer_from(engine, spread, out);
 }
 
@@ -97,11 +97,11 @@ static bool afford_to_show(odds_engine *engine, const odds_answer *answer) {
 }
 
 run_status question_answer(odds_engine *engine, const question *asked, odds_aim aim, uint64_t work, odds_answer *out) {
-    loan lent = question_begin(engine, asked, aim, work);
+    machine_settings saved = question_begin(engine, asked, aim, work);
     bool shown = aim == AIM_ODDS || aim == AIM_BOUNDS;
     int good_reach = 0; /* These first gave an answer that will do, though a path was cut off that need not be. */
     size_t good_passes = 0;
-    while (attempt(engine, lent, out)) {
+    while (attempt(engine, saved, out)) {
         double left = answer_left_over(out);
         bool good = !shown || (left <= asked->tolerance && afford_to_show(engine, out));
         if (good && (engine->cut != CUT_TOO_SOON || (shown && (left == 0 || engine->work > work / SHARE_FOR_POLISH)))) {
@@ -117,15 +117,15 @@ run_status question_answer(odds_engine *engine, const question *asked, odds_aim 
             engine_fail(engine, good && !shown ? RUN_DONE : RUN_OVER_BUDGET);
             break;
         }
-        start_again(engine, lent);
+        start_again(engine, saved);
     }
     if (engine->state == RUN_OVER_BUDGET && good_reach) {
         engine->reach = good_reach;
         engine->passes = good_passes;
         engine->work = 0;
         engine->work_limit = work;
-        start_again(engine, lent);
-        attempt(engine, lent, out);
+        start_again(engine, saved);
+        attempt(engine, saved, out);
     }
-    return question_end(engine, lent);
+    return question_end(engine, saved);
 }

@@ -1,5 +1,6 @@
-/* One rule for what has no end. A question is tried with exploding dice, counters and recursion followed only a little
- * way. If that leaves more than the tolerance unknown, it is tried again further, which is iterative deepening. */
+/* One rule for what has no end, which is iterative deepening. A question is tried with exploding dice, counters and
+ * recursion followed only a little way. If that leaves more than the tolerance unknown, it is tried again further.
+ * `d6! >= 100` first knows the die only as far as "at least 79", which settles nothing, and then looks twice as far. */
 #ifndef MUSTER_ODDS_QUESTION_H
 #define MUSTER_ODDS_QUESTION_H
 
@@ -29,16 +30,16 @@ typedef struct question {
     cell_watch *watch; /* Or NULL. */
 } question;
 
-/* The machine is lent to the engine for a question, and handed back as it was. */
+/* What a question changes in the machine, and puts back when it ends. */
 typedef struct {
     bool quiet, logging;
     size_t log_count;
-} loan;
+} machine_settings;
 
 uint64_t usual_work(const odds_engine *engine); /* The budget. */
 
-loan question_begin(odds_engine *engine, const question *asked, odds_aim aim, uint64_t work);
-run_status question_end(odds_engine *engine, loan lent);
+machine_settings question_begin(odds_engine *engine, const question *asked, odds_aim aim, uint64_t work);
+run_status question_end(odds_engine *engine, machine_settings saved);
 
 /* With AIM_CHANCE or AIM_MOMENTS, the answer is the best that was found. Otherwise it is within the tolerance. */
 run_status question_answer(odds_engine *engine, const question *asked, odds_aim aim, uint64_t work, odds_answer *out);

@@ -58,14 +58,14 @@ static const distribution *in_full(odds_engine *engine, plan *map, tally *ends) 
 
 status odds_of_region(odds_engine *engine, int32_t function_index, int32_t from, int32_t to, const word *registers,
                       uint64_t work, odds_region *out) {
-    loan lent = question_begin(engine, NULL, AIM_CHANCE, work);
+    machine_settings saved = question_begin(engine, NULL, AIM_CHANCE, work);
     cursor start = {plan_of(engine, function_index), from, (word *)registers};
     tally *ends = tally_take(engine);
     const distribution *spread = NULL;
     if (start.map && ends && flow_run(engine, &start, from, to, ends)) {
         spread = in_full(engine, start.map, ends);
     }
-    run_status ended = question_end(engine, lent);
+    run_status ended = question_end(engine, saved);
     *out = (odds_region){0};
     if (spread && ended == RUN_DONE) {
         *out = (odds_region){spread->rows,

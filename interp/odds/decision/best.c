@@ -1,7 +1,7 @@
 /* Finds the positions, solves them, and writes the strategy down. */
 #include "interp/odds/decision/explore.h"
-#include "interp/odds/decision/solve/gains.h"
 #include "interp/odds/decision/solve/outcomes.h"
+#include "interp/odds/decision/solve/rewards.h"
 #include "interp/odds/decision/solve/solve.h"
 #include "interp/odds/decision/strategy/features.h"
 #include "interp/odds/decision/strategy/table.h"
@@ -81,8 +81,8 @@ static bool lay_out(process *game) {
     return process_ok(game) && set_payments(game) && process_find_components(game);
 }
 
-/* False if it took gains and should not have. */
-static bool attempt(asking *asked, bool takes_gains) {
+/* False if it took rewards and should not have. */
+static bool attempt(asking *asked, bool takes_rewards) {
     process *game = asked->game;
     odds_engine *engine = asked->engine;
     process_free(game);
@@ -90,13 +90,13 @@ static bool attempt(asking *asked, bool takes_gains) {
     bool is_flag = game->type.tag == TYPE_FLAG;
     game->aims = asked->aims;
     game->reversed = !is_flag && !has_best(game);
-    game->takes_gains = takes_gains && game->type.tag == TYPE_NUMBER;
+    game->takes_rewards = takes_rewards && game->type.tag == TYPE_NUMBER;
     uint64_t most_work = is_flag && !engine->options.exact ? usual_work(engine) / 3 * 2 : UINT64_MAX;
 
     position_cursor here;
     bool ready = position_begin(&here, game) && explore(&here, asked->function_index, asked->arguments, most_work) &&
                  is_explored_enough(asked) && lay_out(game);
-    bool suits = !ready || !game->gains.count || gains_have_one_value(game) || !process_ok(game);
+    bool suits = !ready || !game->rewards.count || rewards_have_one_value(game) || !process_ok(game);
     bool solved = ready && suits && solve_game(game, asked->out);
     asked->out->positions = intern_count(&game->positions);
     uint64_t work = engine->work;
@@ -125,14 +125,14 @@ status odds_of_best(odds_engine *engine, int32_t function_index, const word *arg
     asking asked = {engine, function_index, arguments, aims, rule, out->game, .out = out};
     question outcome = {NO_FUNCTION, .type = type_as_outcome(rule->result),
                         .tolerance = engine->options.within > 0 ? engine->options.within : USUAL_BOUNDS};
-    loan lent = question_begin(engine, &outcome, AIM_CHANCE, usual_work(engine));
+    machine_settings saved = question_begin(engine, &outcome, AIM_CHANCE, usual_work(engine));
     void *hook_user = vm->odds_user;
     vm->odds_user = engine->inner;
     if (!attempt(&asked, true)) {
         attempt(&asked, false);
     }
     vm->odds_user = hook_user;
-    question_end(engine, lent);
+    question_end(engine, saved);
     vm->spare = (spare_slots){0};
     arena_free(&memory);
     out->sees_cards = engine_ok(engine) && can_deal(out->game, function_index);

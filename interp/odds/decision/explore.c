@@ -300,11 +300,11 @@ static void follow_answers(explorer *search, const instruction *op, node *made) 
 static void follow(explorer *search, int32_t number, node *made) {
     position_cursor *here = search->here;
     process *game = search->game;
-    word gain = position_gain(here, number);
-    if (gain) {
+    word reward = position_reward(here, number);
+    if (reward) {
         int32_t next = position_number(game, here->key.items, here->key.count);
-        *made = (node){NODE_GAIN, (int32_t)game->gains.count, made->first};
-        process_has(game, LIST_PUSH(&game->gains, gain) && LIST_PUSH(&game->edges, next));
+        *made = (node){NODE_REWARD, (int32_t)game->rewards.count, made->first};
+        process_has(game, LIST_PUSH(&game->rewards, reward) && LIST_PUSH(&game->edges, next));
         return;
     }
     if (!position_load(here, number) || !save(search, false)) {

@@ -1,4 +1,5 @@
-/* Finds the positions, breadth first. From each, the machine runs on to the next throw or choice that has an aim. */
+/* Finds the positions, breadth first. From each, the machine runs on to the next throw or choice that has an aim.
+ * In Pig, "throw again?" with 20 held is one position, and the d6 that follows is another, with six edges. */
 #ifndef MUSTER_ODDS_DECISION_EXPLORE_H
 #define MUSTER_ODDS_DECISION_EXPLORE_H
 

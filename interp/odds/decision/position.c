@@ -9,7 +9,7 @@ enum {
     LOW_BITS = 7,
     MORE = 1 << LOW_BITS,
     LONGEST_NUMBER = 10,
-    GAINED = -1, /* A key begins with one of these, or with the number of a world. */
+    REWARDED = -1, /* A key begins with one of these, or with the number of a world. */
     ENDED = -2,
     CELLS_PER_OPERATION = 8,
     WORK_TO_FIND = 12
@@ -182,8 +182,8 @@ int32_t position_number(process *game, const uint8_t *key, size_t length) {
 
 /* Empties the registers that are only added into the outcome, and gives what they would have added. A call's answer
  * counts as often as the register that waits for it. */
-static word take_gains(position_cursor *here) {
-    word gain = 0;
+static word take_rewards(position_cursor *here) {
+    word reward = 0;
     word times = 1;
     for (const position_frame *call = here->frames.items; times && call <= position_top(here); call++) {
         const function *body = body_of(here, call);
@@ -193,27 +193,27 @@ static word take_gains(position_cursor *here) {
             word *value = &here->registers.items[call->base + (size_t)*reg];
             word sum = 0;
             if (factors[*reg] != NO_FACTOR && number_multiply(*value, factors[*reg], &sum) &&
-                number_multiply(sum, times, &sum) && number_add(gain, sum, &sum)) {
-                gain = sum;
+                number_multiply(sum, times, &sum) && number_add(reward, sum, &sum)) {
+                reward = sum;
                 *value = 0;
             }
         }
         int32_t awaited = is_caller ? factors[body->code[call->at].a] : NO_FACTOR;
         times = awaited != NO_FACTOR && number_multiply(times, awaited, &times) ? times : 0;
     }
-    return gain;
+    return reward;
 }
 
-word position_gain(position_cursor *here, int32_t number) {
+word position_reward(position_cursor *here, int32_t number) {
     const uint8_t *key = intern_key(&here->game->positions, number);
     const uint8_t *end = key + intern_length(&here->game->positions, number);
-    if (get_number(&key) != GAINED || !begin_key(here, (size_t)(end - key))) {
+    if (get_number(&key) != REWARDED || !begin_key(here, (size_t)(end - key))) {
         return 0;
     }
-    word gain = get_number(&key);
+    word reward = get_number(&key);
     here->key.count = (size_t)(end - key);
     memcpy(here->key.items, key, here->key.count);
-    return gain;
+    return reward;
 }
 
 bool position_write_key(position_cursor *here) {
@@ -222,10 +222,10 @@ bool position_write_key(position_cursor *here) {
     if (!begin_key(here, 4 + 2 * here->frames.count + top->base + (size_t)body_of(here, top)->register_count)) {
         return false;
     }
-    word gain = here->game->takes_gains ? take_gains(here) : 0;
-    if (gain) {
-        put_number(here, GAINED);
-        put_number(here, gain);
+    word reward = here->game->takes_rewards ? take_rewards(here) : 0;
+    if (reward) {
+        put_number(here, REWARDED);
+        put_number(here, reward);
     }
     put_number(here, world_now);
     put_number(here, (word)here->frames.count);

@@ -39,11 +39,12 @@ void position_end(position_cursor *here); /* Puts the machine's world back. */
 bool position_call(position_cursor *here, int32_t function_index, const word *arguments);
 bool position_load(position_cursor *here, int32_t number);
 
-/* Writes `key`. If there are totals to take out, it is the key of a gain, which leads to the position without them. */
+/* Writes `key`. If there are totals to take out, it is the key of a reward, which leads to the position without them.
+ */
 bool position_write_key(position_cursor *here);
 
-/* If this node is a gain, gives its amount and writes the key of what it leads to. Otherwise gives 0. */
-word position_gain(position_cursor *here, int32_t number);
+/* If this node is a reward, gives its amount and writes the key of what it leads to. Otherwise gives 0. */
+word position_reward(position_cursor *here, int32_t number);
 
 /* The number of the position with this key, which is added if it is new. NODE_UNKNOWN after a failure. */
 int32_t position_number(process *game, const uint8_t *key, size_t length);

@@ -9,7 +9,7 @@ void process_charge(process *game, size_t bytes) {
     process_discharge(game);
     game->bytes += bytes;
     game->charged = game->bytes + game->memory.bytes + intern_memory(&game->positions) + intern_memory(&game->worlds) +
-                    game->gains.capacity * sizeof(word) + game->nodes.capacity * sizeof(node) +
+                    game->rewards.capacity * sizeof(word) + game->nodes.capacity * sizeof(node) +
                     game->edges.capacity * sizeof(int32_t);
     game->engine->bytes += game->charged;
 }
@@ -37,7 +37,7 @@ void process_free(process *game) {
     LIST_FREE(&game->edges);
     LIST_FREE(&game->endings);
     LIST_FREE(&game->throws);
-    LIST_FREE(&game->gains);
+    LIST_FREE(&game->rewards);
     LIST_FREE(&game->components);
     intern_free(&game->positions);
     intern_free(&game->worlds);

@@ -2,7 +2,7 @@
  * which the dice or one of the players picks the next. What the parts of best play share.
  *
  * Each ending pays from 0 to 1, and never ending pays 0. A position's value is what it pays on average when MAX plays
- * for the most and MIN for the least. (A game with gains pays otherwise: see gains.h.)
+ * for the most and MIN for the least. (A game with rewards pays otherwise: see rewards.h.)
  *
  * It has the engine's budget, and fails as that does. Its dice are worked out by the inner engine. */
 #ifndef MUSTER_ODDS_DECISION_PROCESS_H
@@ -12,7 +12,7 @@
 #include "interp/odds/engine.h"
 #include "lang/bytecode/liveness.h"
 
-typedef enum { NODE_END, NODE_CHANCE, NODE_GAIN, NODE_MAX, NODE_MIN } node_kind;
+typedef enum { NODE_END, NODE_CHANCE, NODE_REWARD, NODE_MAX, NODE_MIN } node_kind;
 
 /* The first nodes. The first two are endings with no outcome: one for play that never ends, and one for all that was
  * not explored, which may pay anything. */
@@ -20,7 +20,7 @@ enum { NODE_NEVER, NODE_UNKNOWN, NODE_START };
 
 typedef struct {
     node_kind kind;
-    int32_t about;  /* A place in `endings`, `throws`, `gains` or `offers`; or -1 for the first two nodes. */
+    int32_t about;  /* A place in `endings`, `throws`, `rewards` or `offers`; or -1 for the first two nodes. */
     uint32_t first; /* Its first edge. They go on up to the next node's. */
 } node;
 
@@ -65,10 +65,10 @@ typedef struct process {
     machine *vm;
     const program *code;
     const choice_aim *aims;
-    model_type type;  /* Of the outcome. */
-    mpq_t *span;      /* The outcome that pays 0, and how much more is that which pays 1. */
-    bool reversed;    /* The endings pay for being low, so the choices for the worst are MAX's. */
-    bool takes_gains; /* Totals that decide nothing are taken out of the positions. */
+    model_type type;    /* Of the outcome. */
+    mpq_t *span;        /* The outcome that pays 0, and how much more is that which pays 1. */
+    bool reversed;      /* The endings pay for being low, so the choices for the worst are MAX's. */
+    bool takes_rewards; /* Totals that decide nothing are taken out of the positions. */
 
     size_t bytes, charged; /* Besides those of its lists and its arena; and all that the engine has been told of. */
     arena memory;
@@ -79,7 +79,7 @@ typedef struct process {
     LIST(int32_t) edges;
     LIST(ending) endings;
     LIST(throw_table) throws;
-    LIST(word) gains;       /* What a node with one edge adds to the outcome. */
+    LIST(word) rewards;     /* What a node with one edge adds to the outcome. */
     bool incomplete;        /* Something leads to NODE_UNKNOWN. */
     bool is_explored;       /* Every position has been gone on from. */
     span unlimited, costly; /* For messages: dice whose total has no limit, and dice that ran through the budget. */
@@ -136,9 +136,9 @@ static inline const throw_table *throw_of(const process *game, int32_t at) {
 }
 
 /* What the node pays MAX. */
-static inline word gain_of(const process *game, int32_t at) {
+static inline word reward_of(const process *game, int32_t at) {
     const node *about = &game->nodes.items[at];
-    return about->kind != NODE_GAIN ? 0 : game->gains.items[about->about] * (game->reversed ? -1 : 1);
+    return about->kind != NODE_REWARD ? 0 : game->rewards.items[about->about] * (game->reversed ? -1 : 1);
 }
 
 static inline const offer *offer_of(const process *game, int32_t at) {

@@ -1,4 +1,5 @@
-/* FOLD_ROLL and FOLD_RANGE. Each die or number gives an independent piece, and pieces that are alike make a power. */
+/* FOLD_ROLL and FOLD_RANGE. Each die or number gives an independent piece, and pieces that are alike make a power. In
+ * `count(d in 10d6 where d = 6)` a piece is 1 one time in six, so the count is (5 + x)^10. */
 #ifndef MUSTER_ODDS_DICE_FOLD_H
 #define MUSTER_ODDS_DICE_FOLD_H
 

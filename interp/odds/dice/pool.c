@@ -142,7 +142,7 @@ static bool make_roll(odds_engine *engine, const pool *dice, bool in_order, word
     return value_made(engine, made) && known;
 }
 
-bool pool_stand_in(odds_engine *engine, const pool *dice, word *out) {
+bool pool_lowest_roll(odds_engine *engine, const pool *dice, word *out) {
     return make_roll(engine, dice, false, out);
 }
 

@@ -38,7 +38,7 @@ typedef enum { JOIN_UNORDERED, JOIN_SHUFFLED, JOIN_IN_ORDER } joining;
 word pool_join(odds_engine *engine, word roll, word other, joining how);
 
 /* A plain roll in no order, in which each hidden die shows its lowest face. False if that is a tail, or on failure. */
-bool pool_stand_in(odds_engine *engine, const pool *dice, word *out);
+bool pool_lowest_roll(odds_engine *engine, const pool *dice, word *out);
 
 static inline const distribution *faces_of(const odds_engine *engine, pool_part part) {
     return engine->distributions.items[part.faces];

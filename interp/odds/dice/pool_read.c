@@ -69,7 +69,7 @@ static result by_machine(odds_engine *engine, const cursor *now) {
         word *value = &space->words.items[about->reads.items[i]];
         *value = now->registers[about->reads.items[i]];
         pool dice;
-        known = (is_pool(*value) ? pool_open(engine, *value, &dice) && pool_stand_in(engine, &dice, value)
+        known = (is_pool(*value) ? pool_open(engine, *value, &dice) && pool_lowest_roll(engine, &dice, value)
                                  : is_known(*value)) &&
                 known;
     }

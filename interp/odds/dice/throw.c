@@ -102,12 +102,12 @@ result throw_dice(odds_engine *engine, const cursor *now) {
 
 bool throw_if_sound(odds_engine *engine, const plan *map, int32_t at, word count, word sides, word *roll) {
     throw_form form = engine->code->throws.items[map->body->code[at].d];
-    problems unheard = {0};
+    problems discarded = {0};
     problems *found = engine->vm->found;
-    engine->vm->found = &unheard;
+    engine->vm->found = &discarded;
     run_status checked = machine_check_throw(engine->vm, map->body, at, count, sides);
     engine->vm->found = found;
-    problems_free(&unheard);
+    problems_free(&discarded);
     const distribution *die =
         checked != RUN_FAULT && engine_fail(engine, checked) && count ? die_of(engine, form, sides) : NULL;
     *roll = die ? pool_of_part(engine, (pool_part){die->id, count, form.style == THROW_DRAWN, form.ordered}) : 0;

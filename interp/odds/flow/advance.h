@@ -1,4 +1,5 @@
-/* Carries out an instruction that changes nothing, on operands that may be groups and pools. */
+/* Carries out an instruction that changes nothing, on operands that may be groups and pools. Unless it has a formula,
+ * their rows are multiplied out: `a * b` on two d6s is done 36 times, and gives a group of 18 rows. */
 #ifndef MUSTER_ODDS_FLOW_ADVANCE_H
 #define MUSTER_ODDS_FLOW_ADVANCE_H
 

@@ -24,7 +24,7 @@ typedef struct {
     limbs; /* Each term has `stride` of them, which is enough for the denominator, and so for any sum. */
     size_t terms, stride;
     int32_t denominator;
-} layer;
+} generation;
 
 typedef struct {
     size_t from, to;
@@ -39,7 +39,7 @@ typedef struct {
     struct counted_loop *loop;
     int32_t head, body, total;
     register_list live;
-    layer now, next;
+    generation now, next;
     LIST(edge) edges;
     scratch *spare;
 } carrier;
@@ -69,7 +69,8 @@ static int32_t find_total(const carrier *work) {
     return NO_REGISTER;
 }
 
-/* Gives the number, in the next layer, of the state that is in the flow's registers, which now spans these totals. */
+/* Gives the number, in the next generation, of the state that is in the flow's registers, which now spans these totals.
+ */
 static size_t reach(carrier *work, word overlay, word low, word high) {
     word *row = work->run->row;
     row[STATE_WHERE] = work->head;
@@ -78,7 +79,7 @@ static size_t reach(carrier *work, word overlay, word low, word high) {
         int32_t reg = work->live.items[i];
         row[STATE_REGISTERS + i] = reg == work->total ? 0 : work->run->now.registers[reg];
     }
-    layer *next = &work->next;
+    generation *next = &work->next;
     int32_t number = tally_find(work->engine, next->states, row, STATE_REGISTERS + work->live.count);
     bool room = number != NOT_INTERNED && allocated(work->engine, LIST_RESERVE(&next->extents, (size_t)number + 1));
     if (!room || !next->extents.items) {
@@ -94,7 +95,7 @@ static size_t reach(carrier *work, word overlay, word low, word high) {
     return (size_t)number;
 }
 
-/* Makes room for the next layer's terms, unless they would be mostly gaps when so many are `filled`. */
+/* Makes room for the next generation's terms, unless they would be mostly gaps when so many are `filled`. */
 static bool lay_out(carrier *work, double filled) {
     double length = 0;
     bool near = true;
@@ -105,7 +106,7 @@ static bool lay_out(carrier *work, double filled) {
         near = is_near(totals->low) && is_near(totals->high) && length < FARTHEST_TOTAL;
     }
     work->loop->resists_carrying = !near || length > MOST_GAPS * filled;
-    layer *next = &work->next;
+    generation *next = &work->next;
     next->stride = mpz_size(denominator_value(work->engine, next->denominator));
     double limbs = length * (double)next->stride;
     if (work->loop->resists_carrying || !afford(work->engine, limbs / 8, 4 * limbs * sizeof(mp_limb_t)) ||
@@ -117,12 +118,12 @@ static bool lay_out(carrier *work, double filled) {
     return true;
 }
 
-static mp_limb_t *term_for(const layer *in, size_t state, word total) {
+static mp_limb_t *term_for(const generation *in, size_t state, word total) {
     const extent *totals = &in->extents.items[state];
     return in->limbs.items + (totals->first + (size_t)(total - totals->low)) * in->stride;
 }
 
-static bool widen(odds_engine *engine, layer *in, size_t stride) {
+static bool widen(odds_engine *engine, generation *in, size_t stride) {
     if (!allocated(engine, LIST_RESERVE(&in->limbs, in->terms * stride))) {
         return false;
     }
@@ -136,7 +137,7 @@ static bool widen(odds_engine *engine, layer *in, size_t stride) {
 }
 
 static void turn_over(carrier *work) {
-    layer done = work->now;
+    generation done = work->now;
     work->now = work->next;
     work->next = done;
     tally_return(work->engine, done.states);
@@ -242,7 +243,7 @@ static void add_along(carrier *work, const edge *along, int32_t denominator) {
     }
 }
 
-static double filled_terms(const layer *in) {
+static double filled_terms(const generation *in) {
     size_t filled = 0;
     for (size_t i = 0; i < in->terms; i++) {
         filled += !mpn_zero_p(in->limbs.items + i * in->stride, (mp_size_t)in->stride);
@@ -277,7 +278,7 @@ static bool make_pass(carrier *work) {
     return engine_ok(engine);
 }
 
-static void layer_free(odds_engine *engine, layer *old) {
+static void generation_free(odds_engine *engine, generation *old) {
     tally_return(engine, engine_ok(engine) ? old->states : NULL);
     LIST_FREE(&old->extents);
     LIST_FREE(&old->limbs);
@@ -312,8 +313,8 @@ bool carry_through_loop(flow *run, tally *states) {
         hand_back(&work, i, work.head);
     }
     give_back(engine, work.spare);
-    layer_free(engine, &work.now);
-    layer_free(engine, &work.next);
+    generation_free(engine, &work.now);
+    generation_free(engine, &work.next);
     LIST_FREE(&work.edges);
     return carried || !engine_ok(engine);
 }

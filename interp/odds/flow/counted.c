@@ -2,8 +2,8 @@
 
 #include "interp/odds/dice/extremes.h"
 #include "interp/odds/dice/joint.h"
+#include "interp/odds/flow/face_ranges.h"
 #include "interp/odds/flow/overlay.h"
-#include "interp/odds/flow/paths.h"
 #include "interp/odds/tails/tail.h"
 
 #include <string.h>
@@ -120,11 +120,12 @@ static const distribution *solve_pass(flow *run, const struct counted_loop *loop
     return regular && ways && ways->whole ? ways : NULL;
 }
 
-static const distribution *solve_by_paths(flow *run, struct counted_loop *loop, word *registers) {
+static const distribution *solve_by_ranges(flow *run, struct counted_loop *loop, word *registers) {
     odds_engine *engine = run->engine;
     const cursor start = {run->now.map, run->now.at, registers};
-    const distribution *ways = follow_paths(engine, &start, start.map->steps[start.at].pass_end,
-                                            (register_list){loop->columns, loop->width}, threshold(engine, FEW_ENDS));
+    const distribution *ways =
+        follow_face_ranges(engine, &start, start.map->steps[start.at].pass_end,
+                           (register_list){loop->columns, loop->width}, threshold(engine, FEW_ENDS));
     loop->needs_flow = !ways;
     return ways;
 }
@@ -162,7 +163,7 @@ static const distribution *find_pass(flow *run, struct counted_loop *loop, word 
     memo *kept = loop->reads_world ? &engine->world_memo : &engine->pure_memo;
     const distribution *ways = memo_find(kept, key, HEADER + live.count);
     if (!ways) {
-        ways = die || loop->needs_flow ? NULL : solve_by_paths(run, loop, registers);
+        ways = die || loop->needs_flow ? NULL : solve_by_ranges(run, loop, registers);
         ways = memo_keep(engine, kept, key, HEADER + live.count,
                          ways || !engine_ok(engine) ? ways : solve_pass(run, loop, registers));
         loop->unsuitable = engine_ok(engine) && (!ways || (loop->passes == PASSES_DIFFER && ways->rows > FEW_ENDS));

@@ -24,7 +24,7 @@ struct counted_loop {
     pass_kind passes;
     bool reads_world, branches, unsuitable;
     bool resists_carrying; /* See carried.h. */
-    bool needs_flow;       /* See paths.h. */
+    bool needs_flow;       /* See face_ranges.h. */
     size_t visits;
 };
 

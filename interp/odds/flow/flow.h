@@ -1,4 +1,6 @@
-/* Pushes weighted states through one function. They wait for one another where paths join, and equal ones merge.
+/* Forward dynamic programming over one function. Weighted states are pushed through it, wait for one another where
+ * paths join, and merge if they are equal. After `if d6 > 4 { hits += 1 }` six paths are two states, as the die is
+ * dead.
  *
  * A state is a row: where it is, its overlay, and then the registers that are live there. One that has returned has
  * its value in their place, and one that has made a tail call has the function and its arguments. */
@@ -40,7 +42,7 @@ void state_add_never(odds_engine *engine, tally *ends);
 
 /* ---- Between the files of a flow ---- */
 
-/* Whether it is a pass that is only followed roughly. See markov/edges.h. */
+/* Whether it is a pass that is only followed roughly. See markov/bounds/edges.h. */
 static inline bool flow_is_rough(const flow *run) {
     return run->ends == run->engine->rough_ends;
 }

@@ -1,6 +1,9 @@
-/* What is independent stays apart. A group is a distribution whose columns are registers, each of which holds the
- * group's word in place of a value. An instruction makes a new group from those that it reads, and is remembered by
- * their words, so the same work on the same dice is done once however many paths lead to it. */
+/* A state is kept factored: what is independent stays apart. After `let a = 10d6` and `let b = 10d6` there is one state
+ * with two groups of 51 rows, and not 2,601 states.
+ *
+ * A group is a distribution whose columns are registers, each of which holds the group's word in place of a value. An
+ * instruction makes a new group from those that it reads, and is memoised by their words, so the same work on the same
+ * dice is done once however many paths lead to it. */
 #ifndef MUSTER_ODDS_FLOW_GROUP_H
 #define MUSTER_ODDS_FLOW_GROUP_H
 

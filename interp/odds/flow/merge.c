@@ -212,7 +212,7 @@ static size_t counter_place(const flow *run, int32_t at) {
 
 /* Only those with the most passes to go set out. The others wait for them just behind the loop's last jump, so that
  * each pass is made once, by all the states that have that many to go. */
-static tally *hold_back(flow *run, tally *states, size_t counter) {
+static tally *delay_shorter_loops(flow *run, tally *states, size_t counter) {
     odds_engine *engine = run->engine;
     word most = 0;
     word least = LARGEST_NUMBER;
@@ -309,5 +309,5 @@ tally *flow_take(flow *run) {
     }
     give_back(run->engine, common);
     size_t counter = states ? counter_place(run, states->at) : 0;
-    return counter ? hold_back(run, states, counter) : states;
+    return counter ? delay_shorter_loops(run, states, counter) : states;
 }

@@ -121,8 +121,8 @@ static const distribution *solve_once(odds_engine *engine, int32_t function_inde
 static const distribution *solve(odds_engine *engine, int32_t function_index, const word *arguments) {
     const function *body = &engine->code->functions.items[function_index];
     recursion_way way = recursion_way_of(engine, body);
-    if (way == RECUR_AS_CHAIN && engine->putting_off == body->cycle + 1) {
-        return recursion_put_off(engine, function_index, arguments);
+    if (way == RECUR_AS_CHAIN && engine->deferring == body->cycle + 1) {
+        return recursion_defer(engine, function_index, arguments);
     }
     if (way != RECUR_UNROLLED) {
         return solve_once(engine, function_index, arguments, way);

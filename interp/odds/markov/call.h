@@ -1,4 +1,5 @@
-/* A function is solved once for each set of arguments and, if it looks at the world, each world. */
+/* Memoisation. A function is solved once for each set of arguments and, if it looks at the world, each world. A volley
+ * that calls `shot(4)` sixty times solves it once. */
 #ifndef MUSTER_ODDS_MARKOV_CALL_H
 #define MUSTER_ODDS_MARKOV_CALL_H
 

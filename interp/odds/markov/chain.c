@@ -120,15 +120,15 @@ static size_t explore(chain *loop, size_t *passes) {
 }
 
 /* Leaves edges only to the states that `rough` has followed, unless there turned out to be no others. */
-static bool truncate(chain *loop, const heaviest *rough, size_t expanded) {
+static bool truncate(chain *loop, const forward_push *rough, size_t expanded) {
     size_t known = tally_count(loop->states);
     bool complete = true;
     for (size_t state = expanded; state < known; state++) {
-        complete = complete && (!chain_goes_on(loop, state) || heaviest_followed(rough, state));
+        complete = complete && (!chain_goes_on(loop, state) || push_followed(rough, state));
     }
     bool going = note_origin(loop, NO_STATE);
     for (size_t state = 0; going && state < (complete ? tally_count(loop->states) : known); state++) {
-        if (chain_goes_on(loop, state) && !complete && !heaviest_followed(rough, state)) {
+        if (chain_goes_on(loop, state) && !complete && !push_followed(rough, state)) {
             loop->graph.nodes.items[state] = (edge_range){0};
             engine_cut(loop->engine, CUT_ALWAYS);
         } else if (chain_goes_on(loop, state) && state >= expanded) {
@@ -144,12 +144,12 @@ static bool solve(chain *loop, tally *exits) {
     size_t expanded = note_origin(loop, NO_STATE) ? explore(loop, &passes) : 0;
     bool rounds = expanded < tally_count(loop->states) && engine->aim == AIM_BOUNDS;
     if (expanded < tally_count(loop->states) && engine_ok(engine)) {
-        heaviest rough = {.loop = loop};
-        if (heaviest_follow(&rough)) {
-            rounds ? heaviest_exits(&rough, exits) : truncate(loop, &rough, expanded);
+        forward_push rough = {.loop = loop};
+        if (push_follow(&rough)) {
+            rounds ? push_exits(&rough, exits) : truncate(loop, &rough, expanded);
         }
         passes += passes > FEWEST_PASSES ? rough.order.count : 0; /* In a wide chain, a state is not a pass. */
-        heaviest_free(&rough);
+        push_free(&rough);
     }
     if (engine_ok(engine) && !rounds) {
         (engine->aim == AIM_MOMENTS && loop->counter_count ? reward_exits : absorb)(loop, exits);

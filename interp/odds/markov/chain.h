@@ -2,7 +2,7 @@
  * through them (absorb.h). `while d6 < 6 {}` has one state, which leads to itself 5 times in 6, and otherwise out.
  *
  * A chain may have no last state. A count that decides nothing then stops at "at least n" (counter.h). If that does not
- * end it, only the heaviest states are followed (heaviest.h), and the rest are cut off. */
+ * end it, only the heaviest states are followed (bounds/push.h), and the rest are cut off. */
 #ifndef MUSTER_ODDS_MARKOV_CHAIN_H
 #define MUSTER_ODDS_MARKOV_CHAIN_H
 
@@ -14,7 +14,7 @@ typedef struct chain_rule chain_rule;
 
 struct chain_rule {
     word where; /* States that are here go round again. */
-    word end;   /* So do those that have paused after `where` and before this: see edges.h. */
+    word end;   /* So do those that have paused after `where` and before this: see bounds/edges.h. */
     plan *map;  /* Of a loop. */
     span place;
     bool (*pass)(odds_engine *engine, const chain_rule *rule, const word *state, tally *next);
@@ -59,7 +59,7 @@ static inline bool chain_goes_on(const chain *loop, size_t state) {
 }
 
 /* One pass from a state, which may lie in `loop->states`. The caller returns the tally. Unless `least` is 0,
- * it is for edges.h: it keeps groups, and where bounds will do it may drop paths that are lighter than that. */
+ * it is for bounds/edges.h: it keeps groups, and where bounds will do it may drop paths that are lighter than that. */
 tally *chain_pass(chain *loop, const word *state, size_t width, double least);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "interp/odds/flow/flow.h"
 #include "interp/odds/flow/overlay.h"
-#include "interp/odds/markov/prefix.h"
+#include "interp/odds/markov/peel.h"
 
 enum { MOST_OPEN_LOOPS = 2000 }; /* Each takes room on the C stack. */
 
@@ -63,7 +63,7 @@ tally *loop_solve(odds_engine *engine, plan *map, int32_t head, tally *starts) {
     }
     engine->loops++;
     tally *ends =
-        chain_solve(engine, &rule, map->body->code[head].op == OP_WHILE ? prefix_skip(engine, &rule, starts) : starts);
+        chain_solve(engine, &rule, map->body->code[head].op == OP_WHILE ? peel_loop(engine, &rule, starts) : starts);
     engine->loops--;
     return ends;
 }

@@ -82,7 +82,7 @@ bool recursion_has_no_end(odds_engine *engine, const function *body) {
     return engine_fail(engine, RUN_OVER_BUDGET);
 }
 
-const distribution *recursion_put_off(odds_engine *engine, int32_t function_index, const word *arguments) {
+const distribution *recursion_defer(odds_engine *engine, int32_t function_index, const word *arguments) {
     size_t count = (size_t)engine->code->functions.items[function_index].parameter_count;
     scratch *call = borrow(engine, 1 + count);
     if (!call) {
@@ -91,7 +91,7 @@ const distribution *recursion_put_off(odds_engine *engine, int32_t function_inde
     for (size_t i = 0; i <= count; i++) {
         call->words.items[i] = i ? arguments[i - 1] : function_index;
     }
-    int32_t number = intern(&engine->put_off, call->words.items, (1 + count) * sizeof(word), NULL);
+    int32_t number = intern(&engine->deferred, call->words.items, (1 + count) * sizeof(word), NULL);
     give_back(engine, call);
     linear_form answer = form_of_variable(engine, ~(word)number);
     return allocated(engine, number != NOT_INTERNED)
@@ -126,32 +126,32 @@ static void add_call(odds_engine *engine, tally *next, const word *call, word ov
 
 static void add_return(odds_engine *engine, tally *next, const word *state, word value, const weight *share) {
     linear_form rest = form_of(engine, is_tail(value) ? value : ANY_NUMBER, false);
-    linear_form put_off = form_take(&rest, INT64_MIN, -1);
-    if (put_off.count == 0) {
+    linear_form deferred = form_take(&rest, INT64_MIN, -1);
+    if (deferred.count == 0) {
         const word row[] = {WHERE_RETURNED, state[STATE_OVERLAY],
                             times_plus(engine, state[CALL_FACTOR], value, state[CALL_SUM])};
         tally_add_weight(engine, next, row, COUNT_OF(row), share);
         return;
     }
-    rest.kind = put_off.kind;
-    rest.constant = put_off.constant;
+    rest.kind = deferred.kind;
+    rest.constant = deferred.constant;
     word added = rest.kind == FORM_EXACT && !rest.count ? whole_of(engine, rest.constant)
                                                         : tail_with_form(engine, ANY_NUMBER, &rest);
-    add_call(engine, next, intern_key(&engine->put_off, (int32_t)~put_off.terms[0].variable), state[STATE_OVERLAY],
-             times_plus(engine, state[CALL_FACTOR], whole_of(engine, put_off.terms[0].factor), 0),
+    add_call(engine, next, intern_key(&engine->deferred, (int32_t)~deferred.terms[0].variable), state[STATE_OVERLAY],
+             times_plus(engine, state[CALL_FACTOR], whole_of(engine, deferred.terms[0].factor), 0),
              times_plus(engine, state[CALL_FACTOR], added, state[CALL_SUM]), share);
 }
 
 static bool pass_call(odds_engine *engine, const chain_rule *rule, const word *state, tally *next) {
     (void)rule;
-    int32_t outside = engine->putting_off;
-    engine->putting_off = engine->code->functions.items[state[CALL_FUNCTION]].cycle + 1;
+    int32_t outside = engine->deferring;
+    engine->deferring = engine->code->functions.items[state[CALL_FUNCTION]].cycle + 1;
     tally *ends = tally_take(engine);
     if (!ends || !overlay_apply(engine, state[STATE_OVERLAY]) ||
         !flow_function(engine, (int32_t)state[CALL_FUNCTION], state + CALL_ARGUMENTS, ends, NULL)) {
         return false;
     }
-    engine->putting_off = outside;
+    engine->deferring = outside;
     for (size_t i = 0; i < tally_count(ends) && engine_ok(engine); i++) {
         const word *end = tally_row(ends, i);
         if (end[STATE_WHERE] == WHERE_RETURNED) {
@@ -167,7 +167,7 @@ static bool pass_call(odds_engine *engine, const chain_rule *rule, const word *s
 }
 
 tally *recursion_solve(odds_engine *engine, int32_t function_index, const word *arguments, tally *ends) {
-    const distribution *answer = recursion_put_off(engine, function_index, arguments);
+    const distribution *answer = recursion_defer(engine, function_index, arguments);
     if (!answer) {
         return NULL;
     }

@@ -18,6 +18,6 @@ bool recursion_has_no_end(odds_engine *engine, const function *body); /* Fails, 
 tally *recursion_solve(odds_engine *engine, int32_t function_index, const word *arguments, tally *ends);
 
 /* Within that, a call gives a variable that stands for its answer. */
-const distribution *recursion_put_off(odds_engine *engine, int32_t function_index, const word *arguments);
+const distribution *recursion_defer(odds_engine *engine, int32_t function_index, const word *arguments);
 
 #endif

@@ -1,13 +1,13 @@
 #include "interp/odds/scenario/join.h"
 
 #include "interp/odds/scenario/order.h"
+#include "interp/odds/scenario/products.h"
 #include "interp/odds/scenario/reduce.h"
-#include "interp/odds/scenario/terms.h"
 
 enum { CROWDED_EDGES = 4096 };
 
 typedef struct {
-    term_table table;
+    product_table table;
     scenario_path *path;
     layer_range old;
     LIST(const place_column *) columns; /* The old ones, and then the new. */
@@ -74,7 +74,7 @@ static bool order_new_columns(joining *work) {
 }
 
 /* The scenario ends here, or never does. */
-static void finish(joining *work, const word *term, const weight *share, const weight *chance) {
+static void finish(joining *work, const word *product, const weight *share, const weight *chance) {
     odds_engine *engine = work->path->engine;
     if (!work->after) {
         work->before = diagram_weigh(&work->path->odds, work->old.first, AXIS_FROM);
@@ -87,17 +87,17 @@ static void finish(joining *work, const word *term, const weight *share, const w
     const weight *after = &work->after->weights.items[work->route[work->width + 1]];
     weight_multiply(engine, work->part, share, chance->count, chance->denominator);
     weight_multiply(engine, work->part, work->part, before->count, before->denominator);
-    if (term[0] == ENDING_NEVER) {
+    if (product[0] == ENDING_NEVER) {
         tally_add_endless(engine, &work->path->run->outcomes, work->part, after->count, after->denominator);
     } else {
-        tally_add_product(engine, &work->path->run->outcomes, term + 1, 1, work->part, after->count,
+        tally_add_product(engine, &work->path->run->outcomes, product + 1, 1, work->part, after->count,
                           after->denominator);
     }
 }
 
 static bool join_route(void *user, const word *route, const weight *share) {
     joining *work = user;
-    term_table *table = &work->table;
+    product_table *table = &work->table;
     odds_engine *engine = work->path->engine;
     size_t sources = table->hands.count;
     for (size_t i = 0; i < sources; i++) {
@@ -105,17 +105,17 @@ static bool join_route(void *user, const word *route, const weight *share) {
     }
     work->route[0] = route[0];
     work->route[work->width + 1] = route[sources + 1];
-    size_t number = terms_for(table, work->asked);
-    for (size_t i = engine_ok(engine) ? table->first_term.items[number] : 0;
-         engine_ok(engine) && i < table->first_term.items[number + 1]; i++) {
-        const word *term = table->labels.items + i * term_width(table);
+    size_t number = products_for(table, work->asked);
+    for (size_t i = engine_ok(engine) ? table->first_product.items[number] : 0;
+         engine_ok(engine) && i < table->first_product.items[number + 1]; i++) {
+        const word *product = table->labels.items + i * product_width(table);
         const weight *chance = &table->chances.items[i];
-        if (term[0] != ENDING_GOES_ON) {
-            finish(work, term, share, chance);
+        if (product[0] != ENDING_GOES_ON) {
+            finish(work, product, share, chance);
             continue;
         }
         for (size_t column = 0; column < table->columns.count; column++) {
-            work->route[work->steps[sources + column]] = term[1 + column];
+            work->route[work->steps[sources + column]] = product[1 + column];
         }
         tally_add_product(engine, work->routes, work->route, work->width + 2, share, chance->count,
                           chance->denominator);
@@ -148,7 +148,7 @@ static bool replace_layers(joining *work) {
 static bool join(decision_tree *tree) {
     joining work = {.table.tree = tree, .path = tree->path};
     odds_engine *engine = work.path->engine;
-    bool going = terms_start(&work.table);
+    bool going = products_start(&work.table);
     size_t sources = work.table.hands.count;
     scratch *space = going ? borrow(engine, 2 * (sources + work.table.columns.count) + 3) : NULL;
     work.routes = tally_take(engine);
@@ -163,7 +163,7 @@ static bool join(decision_tree *tree) {
         }
         give_back(engine, space);
     }
-    terms_free(&work.table);
+    products_free(&work.table);
     LIST_FREE(&work.columns);
     return engine_ok(engine);
 }

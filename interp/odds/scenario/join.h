@@ -1,5 +1,6 @@
-/* Applies a decision tree to a path's diagram. The layers that it reads are brought together, each route through them
- * is multiplied by its terms (terms.h), and new layers take their place. */
+/* The apply operation of a decision diagram, with a decision tree as the other operand. The layers that the tree reads
+ * are brought together, each route through them is multiplied by what the tree does there (products.h), and new layers
+ * take their place. `if squad.routed { fled += 1 }` remakes the layers of that squad and of `fled`, and no others. */
 #ifndef MUSTER_ODDS_SCENARIO_JOIN_H
 #define MUSTER_ODDS_SCENARIO_JOIN_H
 

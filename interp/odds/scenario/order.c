@@ -12,7 +12,7 @@ static void reverse(layer **layers, size_t first, size_t end) {
 
 /* Moves some layers to just before layer `to`, and gives where they then start. It is a rotation, by three reversals.
  */
-static size_t shift(diagram *odds, layer_range moved, size_t to) {
+static size_t rotate_to(diagram *odds, layer_range moved, size_t to) {
     size_t first = to < moved.first ? to : moved.first;
     size_t middle = to < moved.first ? moved.first : moved.end;
     size_t end = to < moved.first ? moved.end : to;
@@ -26,10 +26,10 @@ static size_t shift(diagram *odds, layer_range moved, size_t to) {
 }
 
 /* Moves an independent layer to just before layer `to`. It gets an edge for each node there. */
-static bool thread_in(diagram *odds, size_t at, size_t to) {
+static bool insert_independent(diagram *odds, size_t at, size_t to) {
     odds_engine *engine = odds->engine;
     size_t nodes = to < odds->layers.count ? odds->layers.items[to]->sizes[AXIS_FROM] : 1;
-    at = shift(odds, (layer_range){at, at + 1}, to);
+    at = rotate_to(odds, (layer_range){at, at + 1}, to);
     const layer *own = odds->layers.items[at];
     tally *edges = nodes > 1 ? tally_take(engine) : NULL;
     for (word node = 0; edges && node < (word)nodes; node++) {
@@ -50,18 +50,18 @@ static bool swap_with_next(diagram *odds, size_t at) {
 /* Moves the layer at `at`, which is outside `group`, to one end of it. A cluster that is new to the group goes after
  * the group's own, even if the other side is nearer. Clusters then lie in the order in which they were met, which is
  * the order in which a later count is likely to go through them. */
-static bool bring(diagram *odds, size_t at, layer_range *group) {
+static bool move_next_to(diagram *odds, size_t at, layer_range *group) {
     if (layer_is_alone(odds->layers.items[at])) {
         size_t end = group->end++;
         group->first -= at < end;
         group->end -= at < end;
-        return thread_in(odds, at, end);
+        return insert_independent(odds, at, end);
     }
     layer_range own = diagram_cluster(odds, at);
     layer_range goal = {diagram_cluster(odds, group->first).first, diagram_cluster(odds, group->end - 1).end};
     if (own.end <= goal.first || own.first >= goal.end) {
         size_t size = own.end - own.first;
-        at += shift(odds, own, goal.end) - own.first;
+        at += rotate_to(odds, own, goal.end) - own.first;
         size_t first = group->first - (own.first < goal.first ? size : 0);
         *group = (layer_range){first, first + group->end - group->first};
     }
@@ -87,7 +87,7 @@ bool diagram_gather(diagram *odds, const place_column *const *columns, size_t co
         if (out->first == out->end) {
             *out = (layer_range){at, at + 1};
         } else {
-            bring(odds, at, out);
+            move_next_to(odds, at, out);
         }
     }
     return engine_ok(odds->engine);
@@ -96,13 +96,13 @@ bool diagram_gather(diagram *odds, const place_column *const *columns, size_t co
 bool diagram_arrange(diagram *odds, const place_column *const *columns) {
     for (size_t to = 0; to < odds->layers.count && engine_ok(odds->engine); to++) {
         size_t at = diagram_find(odds, columns[to]);
-        if (at == to || (layer_is_alone(odds->layers.items[at]) && thread_in(odds, at, to))) {
+        if (at == to || (layer_is_alone(odds->layers.items[at]) && insert_independent(odds, at, to))) {
             continue;
         }
         layer_range own = diagram_cluster(odds, at);
         if (own.first > to) {
             size_t next = odds->layers.items[to]->sizes[AXIS_FROM] == 1 ? to : diagram_cluster(odds, to).end;
-            at = shift(odds, own, next) + at - own.first;
+            at = rotate_to(odds, own, next) + at - own.first;
         }
         while (at > to && swap_with_next(odds, at - 1)) {
             at--;
@@ -120,7 +120,7 @@ bool diagram_lead_with_shared(diagram *odds, diagram *other) {
             size_t found = shared && mine->holders > 1 ? diagram_find(other, mine->column) : other->layers.count;
             shared = found < other->layers.count && other->layers.items[found] == mine;
         }
-        front = shared ? shift(odds, own, front) + own.end - own.first : front;
+        front = shared ? rotate_to(odds, own, front) + own.end - own.first : front;
     }
     return engine_ok(odds->engine);
 }

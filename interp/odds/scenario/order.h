@@ -1,5 +1,6 @@
-/* Moves the layers of a diagram. A whole cluster moves for nothing. Within one, a layer passes its neighbours one at a
- * time, as in the sifting of a decision diagram, and the nodes that it passes come to know what they must of it. */
+/* Moves the layers of a diagram. A whole cluster moves for nothing. Within one, a layer is swapped with its neighbours
+ * one at a time, as in the sifting of a decision diagram. If a count of the routed passes a squad that has nothing to
+ * do with it, that squad's nodes are multiplied by the counts so far. */
 #ifndef MUSTER_ODDS_SCENARIO_ORDER_H
 #define MUSTER_ODDS_SCENARIO_ORDER_H
 

@@ -79,7 +79,7 @@ static bool add_writes(decision_tree *tree, const word *state) {
     return going;
 }
 
-static bool meets_the_others(decision_tree *tree, word where) {
+static bool ends_with_the_others(decision_tree *tree, word where) {
     if (tree->continuing++ == 0 || where == tree->where) {
         tree->where = where;
         return true;
@@ -110,7 +110,7 @@ static bool add_leaf(decision_tree *tree, size_t node, const tally *ends) {
                               .first_write = tree->writes.count};
         ending.outcome = ending.kind == ENDING_FINISHES ? state[STATE_REGISTERS] : 0;
         if (ending.kind == ENDING_GOES_ON &&
-            (!meets_the_others(tree, state[STATE_WHERE]) || !add_writes(tree, state))) {
+            (!ends_with_the_others(tree, state[STATE_WHERE]) || !add_writes(tree, state))) {
             return false;
         }
         ending.write_count = tree->writes.count - ending.first_write;

@@ -1,7 +1,7 @@
 /* What a tail says beyond its bound: a linear form, such as 2x + 7.
  *
  * A variable is a value that is being solved for: a loop's counter (reward.h), or the answer to a call that has been
- * put off (recursion.h). The constant may be a stand-in, which is moment matching: the endless values of a tail give
+ * deferred (recursion.h). The constant may be a stand-in, which is moment matching: the endless values of a tail give
  * way to two that have the same mean and variance. Those go through the rule as any number does, so that if the rule
  * only adds and scales them, its own mean and variance come out exactly. Anything else that is done to a tail leaves no
  * form. */

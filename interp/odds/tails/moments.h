@@ -1,4 +1,5 @@
-/* Means and variances: of a distribution whose tails have stand-ins, and stand-ins for given moments. See form.h. */
+/* Means and variances: of a distribution whose tails have stand-ins, and stand-ins for given moments. A tail with a
+ * mean of 20 and a variance of 3 can be stood in for by 23 one time in four, and otherwise 19. See form.h. */
 #ifndef MUSTER_ODDS_TAILS_MOMENTS_H
 #define MUSTER_ODDS_TAILS_MOMENTS_H
 

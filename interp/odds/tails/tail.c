@@ -102,7 +102,7 @@ static interval product_of_tails(interval a, interval b) {
                       .high = NO_HIGH};
 }
 
-static bool is_put_off(const linear_form *says) {
+static bool is_deferred(const linear_form *says) {
     for (word i = 0; i < says->count; i++) {
         if (says->terms[i].variable < 0) {
             return true;
@@ -149,7 +149,7 @@ static result apply(odds_engine *engine, opcode op, word left, word right, bool 
     case OP_FRACTION_COMPARE:
         return apart ? (result){.value = a.low > b.high ? 1 : -1} : decided(engine, false, false, left, right);
     case OP_EQUAL:
-        if (is_put_off(&a.says)) { /* This is `not`: see recursion.c. */
+        if (is_deferred(&a.says)) { /* This is `not`: see recursion.c. */
             return from_interval(engine, subtracted(engine, interval_of(engine, 1, false), a));
         }
         return decided(engine, false, apart, left, right);

@@ -1,4 +1,5 @@
-/* Sums of independent whole numbers. Each of these accepts NULL for a distribution, and then gives NULL. */
+/* Sums of independent whole numbers, by convolution: 2d6 is the square of x + x^2 + ... + x^6, and the term 6x^7 says
+ * that 6 rolls make 7. Each of these accepts NULL for a distribution, and then gives NULL. */
 #ifndef MUSTER_ODDS_WEIGHTS_SUM_H
 #define MUSTER_ODDS_WEIGHTS_SUM_H
 

@@ -1,4 +1,5 @@
-/* Weighted rows of words, still being gathered. Equal rows merge. */
+/* Weighted rows of words, still being gathered: a hash map from a row to its weight, so equal rows merge. Adding the
+ * total of each of the 36 rolls of 2d6 leaves 11 rows. */
 #ifndef MUSTER_ODDS_WEIGHTS_TALLY_H
 #define MUSTER_ODDS_WEIGHTS_TALLY_H
 

@@ -1,4 +1,5 @@
-/* A distribution of whole numbers as a polynomial, and back again. */
+/* A distribution of whole numbers as a polynomial, which is its generating function; and back again. 10, 20 or 40, at
+ * odds of 1 to 2 to 1, is 1 + 2x + x^3, from 10 in steps of 10. */
 #ifndef MUSTER_ODDS_WEIGHTS_TOTAL_H
 #define MUSTER_ODDS_WEIGHTS_TOTAL_H
 

@@ -1,5 +1,6 @@
 /* A weight is a whole number over a denominator. A question has few denominators, so they are numbered, and their
- * products and common multiples are worked out once. Nothing is put in lowest terms until the end. */
+ * products and common multiples are worked out once. Little is put in lowest terms until the end: 3/36 + 5/36 is one
+ * addition of whole numbers. */
 #ifndef MUSTER_ODDS_WEIGHTS_WEIGHT_H
 #define MUSTER_ODDS_WEIGHTS_WEIGHT_H
 

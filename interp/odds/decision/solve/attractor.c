@@ -65,7 +65,7 @@ static bool switch_to_marked(process *game, int32_t at, edge_test *open) {
     return false;
 }
 
-void free_the_stuck(process *game, const component *part, edge_test *open, bool with_help) {
+void make_proper(process *game, const component *part, edge_test *open, bool with_help) {
     edge_test *open_to_min = with_help ? NULL : open;
     for (bool switched = true; switched && attract(game, part, open_to_min);) {
         switched = false;
@@ -85,7 +85,7 @@ bool lead_to_endings(process *game, edge_test *open) {
         game->marked[at] = game->nodes.items[at].kind == NODE_END && at != NODE_NEVER;
     }
     for (size_t i = 0; i < game->components.count && process_ok(game); i++) {
-        free_the_stuck(game, &game->components.items[i], open, true);
+        make_proper(game, &game->components.items[i], open, true);
     }
     return process_ok(game);
 }

@@ -21,9 +21,9 @@ bool mark_leavers(process *game, const component *part);
 
 bool all_marked(const process *game, const component *part);
 
-/* Switches decisions, to edges that are `open`, until all that can be is led to a marked position: with MIN's help, or
- * else whichever of its open edges MIN takes. */
-void free_the_stuck(process *game, const component *part, edge_test *open, bool with_help);
+/* Makes the strategy proper, which is to say that it ends. Switches decisions, to edges that are `open`, until all that
+ * can be is led to a marked position: with MIN's help, or else whichever of its open edges MIN takes. */
+void make_proper(process *game, const component *part, edge_test *open, bool with_help);
 
 /* Does that, with help, for the whole game. Just those positions are left marked from which play may then end. */
 bool lead_to_endings(process *game, edge_test *open);

@@ -43,7 +43,7 @@ bool set_payments(process *game) {
         game->endings.items[i].pays = &pays[i];
         value_of(game, game->endings.items[i].value, pays[i]);
     }
-    if (game->type.tag == TYPE_FLAG || game->gains.count) {
+    if (game->type.tag == TYPE_FLAG || game->rewards.count) {
         mpq_set_si(game->span[1], game->reversed ? -1 : 1, 1);
     } else {
         find_span(game, pays);

@@ -1,7 +1,10 @@
 /* Policy iteration, a component at a time; for two sides, Hoffman and Karp's strategy iteration. With the strategy
  * fixed the game is a Markov chain, whose values are one linear system. MIN then switches wherever another answer is
  * lower, until none is; then MAX switches wherever one is higher; and so on until nobody switches. It starts from a
- * guess in floating point, so one round is usually enough. */
+ * guess in floating point, so one round is usually enough.
+ *
+ * With a d6 that may be thrown once more, "always keep it" is worth 3.5. Then 1, 2 and 3 switch to throwing again,
+ * which makes it 4.25, and nothing else switches. */
 #include "interp/odds/decision/solve/policy_iteration.h"
 
 #include "interp/odds/decision/solve/attractor.h"
@@ -65,8 +68,8 @@ static bool evaluate(solver *work) {
         int32_t at = part->members[i];
         size_t count = 0;
         const int32_t *edges = edges_taken(game, at, &count);
-        if (gain_of(game, at)) {
-            big_set_word(mpq_numref(value_of(work, at)), gain_of(game, at));
+        if (reward_of(game, at)) {
+            big_set_word(mpq_numref(value_of(work, at)), reward_of(game, at));
         }
         for (size_t j = 0; game->marked[at] && j < count; j++) {
             if (is_unknown(game, at, edges[j])) {
@@ -106,7 +109,7 @@ static bool improve(process *game, const component *part, node_kind player) {
 }
 
 /* A position is marked if its value is above 0. Where MIN can keep it at 0, perhaps by never ending, no equation could
- * say so; those are found first, and what remains must end, however MIN plays. With gains, all are marked, for
+ * say so; those are found first, and what remains must end, however MIN plays. With rewards, all are marked, for
  * the first strategy ends, and so does any that is better. */
 static void solve_component(solver *work) {
     process *game = work->game;
@@ -129,7 +132,7 @@ static void solve_component(solver *work) {
 
 bool exact_values(process *game) {
     solver work;
-    bool ready = solver_begin(&work, game) && (!game->gains.count || lead_to_endings(game, any_edge));
+    bool ready = solver_begin(&work, game) && (!game->rewards.count || lead_to_endings(game, any_edge));
     game->exact = ready ? process_fractions(game, node_count(game)) : NULL;
     for (size_t i = 0; game->exact && i < game->components.count && process_ok(game); i++) {
         work.part = &game->components.items[i];
@@ -141,7 +144,7 @@ bool exact_values(process *game) {
         if (first->about >= 0) {
             mpq_set(game->exact[work.part->members[0]], *game->endings.items[first->about].pays);
         }
-        game->marked[work.part->members[0]] = game->gains.count || mpq_sgn(game->exact[work.part->members[0]]) > 0;
+        game->marked[work.part->members[0]] = game->rewards.count || mpq_sgn(game->exact[work.part->members[0]]) > 0;
     }
     linear_free(&work.system);
     return process_ok(game);

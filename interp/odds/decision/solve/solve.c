@@ -1,8 +1,8 @@
 #include "interp/odds/decision/solve/solve.h"
 
-#include "interp/odds/decision/solve/gains.h"
 #include "interp/odds/decision/solve/outcomes.h"
 #include "interp/odds/decision/solve/policy_iteration.h"
+#include "interp/odds/decision/solve/rewards.h"
 #include "interp/odds/decision/solve/ties.h"
 #include "interp/odds/decision/solve/value_iteration.h"
 #include "interp/odds/engine.h"
@@ -132,12 +132,12 @@ static bool follow(process *game, bool is_exact, best_answer *out) {
 }
 
 /* A total that has no limit is followed further and further, until little enough is left. */
-static bool follow_with_gains(process *game, bool is_exact, best_answer *out) {
-    size_t most = gains_can_repeat(game) ? FURTHER * node_count(game) : SIZE_MAX;
+static bool follow_with_rewards(process *game, bool is_exact, best_answer *out) {
+    size_t most = rewards_can_repeat(game) ? FURTHER * node_count(game) : SIZE_MAX;
     for (bool done = false; !done && process_ok(game); most *= FURTHER) {
         process chain;
         process_begin(&chain, game->engine, game->type);
-        done = gains_unfold(game, most, &chain) && follow(&chain, is_exact, out);
+        done = rewards_unfold(game, most, &chain) && follow(&chain, is_exact, out);
         process_free(&chain);
     }
     return process_ok(game);
@@ -147,8 +147,8 @@ bool solve_game(process *game, best_answer *out) {
     bool is_exact = !game->incomplete && try_exactly(game, choose_exactly, out);
     odds_figure mean = out->odds.mean;
     bool done = false;
-    if (game->gains.count) {
-        done = (is_exact || choose_within_bounds(game, NULL)) && follow_with_gains(game, is_exact, out);
+    if (game->rewards.count) {
+        done = (is_exact || choose_within_bounds(game, NULL)) && follow_with_rewards(game, is_exact, out);
     } else if (is_exact) {
         done = follow(game, true, out);
     } else {
@@ -158,7 +158,7 @@ bool solve_game(process *game, best_answer *out) {
     if (done && game->type.tag != TYPE_FLAG && !mpz_sgn(out->odds.never_ends)) {
         if (is_exact) {
             out->odds.mean = mean;
-        } else if (out->odds.bounded || game->gains.count) {
+        } else if (out->odds.bounded || game->rewards.count) {
             bound_mean(game, out);
         }
     }

@@ -24,7 +24,7 @@ static void prefer_usual(process *game, const component *part) {
         game->marked[at] = game->exact ? !mpq_sgn(game->exact[at]) : game->bounds[at].low == 0;
     }
     if (part->cyclic) {
-        free_the_stuck(game, part, is_as_good, false);
+        make_proper(game, part, is_as_good, false);
     }
     for (size_t i = 0; i < part->count; i++) {
         game->marked[part->members[i]] = true;

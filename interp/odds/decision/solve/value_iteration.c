@@ -1,12 +1,14 @@
 /* Value iteration, a component at a time: a position's value is replaced by the mean, the highest or the lowest of
- * those that it leads to, over and over (Gauss-Seidel sweeps of the Bellman equations).
+ * those that it leads to, over and over (Gauss-Seidel sweeps of the Bellman equations). A shot that wins half
+ * the time, and may be tried again, is worth 1/2, then 3/4, then 7/8.
  *
  * Starting from 0, the values only rise towards the truth, so they are lower bounds at every stage. Coming down from 1
  * would not do for the upper bounds: a player who can pass for ever would keep the value 1. So they are guessed, as a
  * little above where the rise has slowed, and then raised until no sweep raises any. Values that no sweep raises are
  * above the truth, by Park's induction. This is known as optimistic value iteration.
  *
- * With gains, values may fall as well as rise. There is then only one solution, so both bounds are guessed and tested.
+ * With rewards, values may fall as well as rise. There is then only one solution, so both bounds are guessed and
+ * tested.
  */
 #include "interp/odds/decision/solve/value_iteration.h"
 
@@ -60,9 +62,9 @@ static interval rough_mean_of(const process *game, const int32_t *edges, size_t 
     return (interval){mean.low * kept, mean.high * kept};
 }
 
-static interval plus(interval next, word gain) {
-    double error = 2 * DBL_EPSILON * (fabs((double)gain) + greater(-next.low, next.high));
-    return (interval){next.low + (double)gain - error, next.high + (double)gain + error};
+static interval plus(interval next, word reward) {
+    double error = 2 * DBL_EPSILON * (fabs((double)reward) + greater(-next.low, next.high));
+    return (interval){next.low + (double)reward - error, next.high + (double)reward + error};
 }
 
 static inline interval best_of(const process *game, const int32_t *edges, size_t count, node_kind kind) {
@@ -83,12 +85,12 @@ static interval backed_up(const process *game, int32_t at) {
     if (kind == NODE_CHANCE || kind == NODE_END) {
         return kind == NODE_END ? pays(game, at) : mean_of(game, edges, count, throw_of(game, at)->shares);
     }
-    return kind == NODE_GAIN ? plus(game->bounds[edges[0]], gain_of(game, at)) : best_of(game, edges, count, kind);
+    return kind == NODE_REWARD ? plus(game->bounds[edges[0]], reward_of(game, at)) : best_of(game, edges, count, kind);
 }
 
-/* Gives the most by which a bound moved. Without gains none falls below 0. */
+/* Gives the most by which a bound moved. Without rewards none falls below 0. */
 static double sweep(process *game, const component *part) {
-    double least = game->gains.count ? -INFINITY : 0;
+    double least = game->rewards.count ? -INFINITY : 0;
     interval moved = {0, 0};
     for (size_t i = 0; i < part->count; i++) {
         int32_t at = part->members[i];
@@ -107,15 +109,15 @@ static double sweep(process *game, const component *part) {
     return greater(moved.low, moved.high);
 }
 
-/* Moves each bound outwards as far as one step takes it, and gives whether none had to move. Without gains the lower
+/* Moves each bound outwards as far as one step takes it, and gives whether none had to move. Without rewards the lower
  * bounds hold already, and may rise. */
 static bool test_bounds(process *game, const component *part) {
     bool hold = true;
     for (size_t i = 0; i < part->count; i++) {
         interval *value = &game->bounds[part->members[i]];
         interval next = backed_up(game, part->members[i]);
-        hold &= next.high <= value->high && (next.low >= value->low || !game->gains.count);
-        *value = (interval){game->gains.count ? lesser(next.low, value->low) : greater(next.low, value->low),
+        hold &= next.high <= value->high && (next.low >= value->low || !game->rewards.count);
+        *value = (interval){game->rewards.count ? lesser(next.low, value->low) : greater(next.low, value->low),
                             greater(next.high, value->high)};
     }
     return hold;
@@ -139,7 +141,7 @@ static void settle_from_zero(process *game, const component *part, double settle
     for (size_t i = 0; i < part->count; i++) {
         game->bounds[part->members[i]] = (interval){0, 0};
     }
-    settled = game->gains.count ? greater(settled, MARGIN * DBL_EPSILON) : settled;
+    settled = game->rewards.count ? greater(settled, MARGIN * DBL_EPSILON) : settled;
     for (bool moving = true; moving && spend(game->engine, work);) {
         double moved = sweep(game, part);
         moving = moved > settled * scale_of(game->bounds[part->members[0]]) && most_sweeps--;
@@ -150,7 +152,7 @@ static void guess_and_test(process *game, const component *part, double guess) {
     guess *= scale_of(game->bounds[part->members[0]]);
     for (size_t i = 0; i < part->count; i++) {
         interval *value = &game->bounds[part->members[i]];
-        if (game->gains.count) {
+        if (game->rewards.count) {
             *value = (interval){value->low - guess, value->high + guess};
         } else if (value->high > 0) {
             value->high = lesser(1, value->high + guess);

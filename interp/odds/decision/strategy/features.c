@@ -219,7 +219,7 @@ const char *describe_widest(position_cursor *here) {
     for (size_t at = NODE_START; at + 1 < game->nodes.count; at += 1 + game->nodes.count / SAMPLES) {
         node_kind kind = game->nodes.items[at].kind;
         process_has(game,
-                    kind == NODE_END || kind == NODE_GAIN || ARENA_PUSH(&game->memory, &cases.nodes, (int32_t)at));
+                    kind == NODE_END || kind == NODE_REWARD || ARENA_PUSH(&game->memory, &cases.nodes, (int32_t)at));
     }
     const feature *most = NULL;
     double widest = 0;

@@ -1,5 +1,5 @@
-/* Cards that are turned up one at a time need only be told apart as far as the rule tells them apart. "Deal until an
- * ace" knows two kinds of card, so its states are how many have gone, and not which.
+/* Lumping. Cards that are turned up one at a time need only be told apart as far as the rule tells them apart. "Deal
+ * until an ace" knows two kinds of card, so its states are how many have gone, and not which.
  *
  * Cards are alike if, wherever the function may yet turn one up, they take the same branches and leave the same values
  * behind. That is found from the bytecode alone, so it holds in every state. */

@@ -68,7 +68,7 @@ static size_t gather(term_sum *sum, term *out) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         const term_node *node = term_node_of(sum->engine, pairs[2 * i] + (pairs[2 * i] < 0 ? COUNTS_FIRST : 0));
-        if (kept && out[kept - 1].node == node && !term_is_vague(out[kept - 1])) {
+        if (kept && out[kept - 1].node == node && !term_is_inexact(out[kept - 1])) {
             add_checked(sum, &out[kept - 1].offset, pairs[2 * i + 1], 1);
             kept -= out[kept - 1].offset == 0;
         } else {
@@ -244,7 +244,7 @@ static bool is_choice(term value) {
 
 /* An arm need not make the same test again. */
 static term given_test(odds_engine *engine, term_kind kind, term test, term arm, bool passed) {
-    bool again = arm.node && arm.node->kind == kind && !test.node->vague && term_same(arm.node->operands[0], test);
+    bool again = arm.node && arm.node->kind == kind && !test.node->inexact && term_same(arm.node->operands[0], test);
     return again ? operand_of(engine, arm, passed ? 1 : 2) : arm;
 }
 

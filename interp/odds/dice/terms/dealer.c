@@ -6,9 +6,9 @@
 #include <math.h>
 #include <string.h>
 
-/* A residue is what is left of the terms: a bit for each source that they still read, and then each term, packed.
- * A state is the number of a residue and the number of a stock, in one word. */
-enum { RESIDUE_SOURCES, RESIDUE_TERMS, NONE = -1, MISDEALT = -2 };
+/* A residual is what partial evaluation has left of the terms: a bit for each source that they still read, and then
+ * each term, packed. A state is the number of a residual and the number of a stock, in one word. */
+enum { RESIDUAL_SOURCES, RESIDUAL_TERMS, NONE = -1, MISDEALT = -2 };
 
 typedef struct {
     odds_engine *engine;
@@ -17,8 +17,8 @@ typedef struct {
     size_t wanted;
     uint64_t deadline; /* On the engine's work. */
 
-    tally *residues, *states;
-    tally *next_residues, *next_states;
+    tally *residuals, *states;
+    tally *next_residuals, *next_states;
     tally *ends; /* The wanted terms, packed, and the stock that has their hidden dice. */
 
     term *before, *after;
@@ -28,11 +28,11 @@ typedef struct {
     LIST(const distribution *) sums; /* and what came of each. */
 } dealer;
 
-static word state_of(word residue, word stock) {
-    return (word)((uint64_t)residue << 32) | stock;
+static word state_of(word residual, word stock) {
+    return (word)((uint64_t)residual << 32) | stock;
 }
 
-static word residue_in(word state) {
+static word residual_in(word state) {
     return state >> 32;
 }
 
@@ -40,8 +40,8 @@ static word stock_in(word state) {
     return state & INT32_MAX;
 }
 
-/* The next round's residue that has the terms `after`. A pile matters only while its hand does. */
-static word find_residue(dealer *deal, size_t round) {
+/* The next round's residual that has the terms `after`. A pile matters only while its hand does. */
+static word find_residual(dealer *deal, size_t round) {
     uint32_t read = 0;
     if (term_same(deal->after[0], term_of(MISDEAL))) {
         return MISDEALT;
@@ -57,11 +57,11 @@ static word find_residue(dealer *deal, size_t round) {
             read |= term_sources(deal->after[from->pile_term]);
         }
     }
-    deal->row[RESIDUE_SOURCES] = read;
+    deal->row[RESIDUAL_SOURCES] = read;
     for (size_t i = 0; i < deal->order.terms.count; i++) {
-        term_pack(deal->after[i], deal->row + RESIDUE_TERMS + 2 * i);
+        term_pack(deal->after[i], deal->row + RESIDUAL_TERMS + 2 * i);
     }
-    return tally_find(deal->engine, deal->next_residues, deal->row, RESIDUE_TERMS + 2 * deal->order.terms.count);
+    return tally_find(deal->engine, deal->next_residuals, deal->row, RESIDUAL_TERMS + 2 * deal->order.terms.count);
 }
 
 static void add_end(dealer *deal, word stock, const weight *share, const mpz_t ways) {
@@ -126,7 +126,7 @@ static void finish_by_totals(dealer *deal, word stock, const total_list *totals,
     }
 }
 
-/* `successors` has the next residue for each number of dice that has been shown to this one. */
+/* `successors` has the next residual for each number of dice that has been shown to this one. */
 static word successor(dealer *deal, scratch *successors, word shown) {
     while ((word)successors->words.count <= shown) {
         if (!allocated(deal->engine, LIST_PUSH(&successors->words, NONE))) {
@@ -138,7 +138,7 @@ static word successor(dealer *deal, scratch *successors, word shown) {
         for (size_t i = 0; i < deal->order.terms.count; i++) {
             deal->after[i] = substitute(&deal->by_round, deal->before[i]);
         }
-        successors->words.items[shown] = find_residue(deal, deal->stocks.round + 1);
+        successors->words.items[shown] = find_residual(deal, deal->stocks.round + 1);
     }
     return successors->words.items[shown];
 }
@@ -150,14 +150,14 @@ static void make_moves(dealer *deal, word stock, word copies, scratch *successor
     stock_moves(&deal->stocks, stock, copies, &first, &end);
     for (size_t i = first; i < end; i++) {
         const word *move = tally_row(moves, i);
-        word residue = successor(deal, successors, move[MOVE_SHOWN]);
+        word residual = successor(deal, successors, move[MOVE_SHOWN]);
         if (!engine_ok(deal->engine)) {
             return;
         }
-        if (residue == MISDEALT) {
+        if (residual == MISDEALT) {
             continue;
         }
-        word state = state_of(residue, move[MOVE_STOCK]);
+        word state = state_of(residual, move[MOVE_STOCK]);
         tally_add_product(deal->engine, deal->next_states, &state, 1, share, moves->weights.items[i].count,
                           DENOMINATOR_ONE);
     }
@@ -178,12 +178,12 @@ static word take_from_pile(dealer *deal) {
     return copies;
 }
 
-/* Moves the states that have this residue: the one numbered `first`, and each that `links` leads to from there. */
-static void move_residue(dealer *deal, size_t residue, word first, const word *links) {
+/* Moves the states that have this residual: the one numbered `first`, and each that `links` leads to from there. */
+static void move_residual(dealer *deal, size_t residual, word first, const word *links) {
     odds_engine *engine = deal->engine;
     scratch *successors = borrow(engine, 0);
     for (size_t i = 0; i < deal->order.terms.count; i++) {
-        deal->before[i] = term_unpack(engine, tally_row(deal->residues, residue) + RESIDUE_TERMS + 2 * i);
+        deal->before[i] = term_unpack(engine, tally_row(deal->residuals, residual) + RESIDUAL_TERMS + 2 * i);
     }
     total_list totals = totals_in(&deal->stocks, deal->before, deal->order.terms.count);
     word copies = take_from_pile(deal);
@@ -207,12 +207,12 @@ static void move_residue(dealer *deal, size_t residue, word first, const word *l
 static void release_sources(dealer *deal, weight *share) {
     for (size_t i = 0; i < tally_count(deal->states) && engine_ok(deal->engine); i++) {
         word state = *tally_row(deal->states, i);
-        word read = tally_row(deal->residues, (size_t)residue_in(state))[RESIDUE_SOURCES];
+        word read = tally_row(deal->residuals, (size_t)residual_in(state))[RESIDUAL_SOURCES];
         if (stock_row(&deal->stocks, stock_in(state))[STOCK_HELD] & ~read) {
             mpz_set(share->count, deal->states->weights.items[i].count);
             mpz_set_ui(deal->states->weights.items[i].count, 0);
             word stock = stock_keep(&deal->stocks, stock_in(state), (uint32_t)read, share->count);
-            state = state_of(residue_in(state), stock < 0 ? 0 : stock);
+            state = state_of(residual_in(state), stock < 0 ? 0 : stock);
             tally_add(deal->engine, deal->states, &state, 1, share->count, DENOMINATOR_ONE);
         }
     }
@@ -226,7 +226,7 @@ static void turn_over(odds_engine *engine, tally **present, tally **next) {
 
 static void play_round(dealer *deal) {
     odds_engine *engine = deal->engine;
-    turn_over(engine, &deal->residues, &deal->next_residues);
+    turn_over(engine, &deal->residuals, &deal->next_residuals);
     turn_over(engine, &deal->states, &deal->next_states);
     tally_return(engine, deal->summed);
     deal->summed = tally_take(engine);
@@ -236,14 +236,14 @@ static void play_round(dealer *deal) {
         return;
     }
     release_sources(deal, &space->share);
-    size_t residues = tally_count(deal->residues);
-    if (!allocated(engine, LIST_RESERVE(&space->words, residues + tally_count(deal->states)))) {
+    size_t residuals = tally_count(deal->residuals);
+    if (!allocated(engine, LIST_RESERVE(&space->words, residuals + tally_count(deal->states)))) {
         return;
     }
-    word *firsts = memset(space->words.items, NONE, residues * sizeof(word));
-    word *links = firsts + residues;
+    word *firsts = memset(space->words.items, NONE, residuals * sizeof(word));
+    word *links = firsts + residuals;
     for (size_t i = tally_count(deal->states); i-- > 0;) {
-        word *first = &firsts[residue_in(*tally_row(deal->states, i))];
+        word *first = &firsts[residual_in(*tally_row(deal->states, i))];
         links[i] = *first;
         *first = mpz_sgn(deal->states->weights.items[i].count) ? (word)i : *first;
     }
@@ -254,8 +254,8 @@ static void play_round(dealer *deal) {
         deal->by_round.last_face = round->last_face;
         substitution_forget(&deal->by_round);
     }
-    for (size_t i = 0; i < residues && spend(engine, 4) && engine->work < deal->deadline; i++) {
-        move_residue(deal, i, firsts[i], links);
+    for (size_t i = 0; i < residuals && spend(engine, 4) && engine->work < deal->deadline; i++) {
+        move_residual(deal, i, firsts[i], links);
     }
     give_back(engine, space);
     stocks_next_round(&deal->stocks);
@@ -288,19 +288,19 @@ static const distribution *play(dealer *deal, const term *wanted) {
     odds_engine *engine = deal->engine;
     size_t terms = deal->order.terms.count;
     int32_t all_ways = stocks_start(&deal->stocks, &deal->order, wanted, deal->wanted);
-    tally **tallies[] = {&deal->residues,    &deal->states, &deal->next_residues,
+    tally **tallies[] = {&deal->residuals,   &deal->states, &deal->next_residuals,
                          &deal->next_states, &deal->ends,   &deal->summed};
     for (size_t i = 0; i < COUNT_OF(tallies); i++) {
         *tallies[i] = tally_take(engine);
     }
-    scratch *space = borrow(engine, 6 * terms + RESIDUE_TERMS);
+    scratch *space = borrow(engine, 6 * terms + RESIDUAL_TERMS);
     if (!space) {
         return NULL;
     }
     deal->before = (term *)space->words.items;
     deal->after = memcpy(deal->before + terms, deal->order.terms.items, terms * sizeof(term));
     deal->row = (word *)(deal->after + terms);
-    find_residue(deal, 0);
+    find_residual(deal, 0);
     for (size_t i = 0; engine_ok(engine) && i < tally_count(deal->stocks.rows); i++) {
         tally_add(engine, deal->next_states, &(word){state_of(0, (word)i)}, 1,
                   deal->stocks.rows->weights.items[i].count, DENOMINATOR_ONE);
@@ -323,7 +323,7 @@ static const distribution *play(dealer *deal, const term *wanted) {
 static const distribution *deal_afresh(const source_list *sources, const term *wanted, size_t count) {
     odds_engine *engine = sources->engine;
     dealer deal = {.engine = engine, .wanted = count};
-    deal.deadline = sources->patience ? engine->work + sources->patience : UINT64_MAX;
+    deal.deadline = sources->work_allowed ? engine->work + sources->work_allowed : UINT64_MAX;
     deal.by_round = (substitution){.engine = engine, .value_of = count_in_round, .user = &deal};
     deal.by_zeros = substitution_of_all(engine, count_is_zero, NULL);
     const distribution *ends = schedule_make(&deal.order, sources, wanted, count) ? play(&deal, wanted) : NULL;
@@ -399,7 +399,7 @@ const distribution *deal_terms(const source_list *sources, const term *wanted, s
     return distribution_from(engine, rows, count - 1);
 }
 
-bool deal_rehearse(const source_list *sources, const term *wanted, size_t count) {
+bool deal_pilot(const source_list *sources, const term *wanted, size_t count) {
     return deal_afresh(sources, wanted, count) != NULL;
 }
 

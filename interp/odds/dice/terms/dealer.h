@@ -10,11 +10,11 @@
 #include "interp/odds/weights/distribution.h"
 
 /* It has a column for each term but the first, which is a fault: see TERM_FAULT. A roll may be given as a pool.
- * NULL, with no failure, if the sources' `patience` runs out. */
+ * NULL, with no failure, if the sources' `work_allowed` runs out. */
 const distribution *deal_terms(const source_list *sources, const term *wanted, size_t count);
 
 /* Does the same work, only to see how much that is: nothing is remembered or reported. */
-bool deal_rehearse(const source_list *sources, const term *wanted, size_t count);
+bool deal_pilot(const source_list *sources, const term *wanted, size_t count);
 
 /* The total of a pool that has no `counts`; or else the dice that it keeps. */
 const distribution *deal_pool(odds_engine *engine, word roll, bool total);

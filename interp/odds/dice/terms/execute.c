@@ -20,7 +20,7 @@ term frame_peek(const executor *run, const frame *here, int32_t reg) {
     return value;
 }
 
-/* Its parts take turns to keep a die, until it has half of them or REHEARSED_DICE, and a few kinds have one each. */
+/* Its parts take turns to keep a die, until it has half of them or PILOT_DICE, and a few kinds have one each. */
 static word few_of(executor *run, word roll) {
     odds_engine *engine = run->engine;
     pool dice;
@@ -28,8 +28,8 @@ static word few_of(executor *run, word roll) {
         return 0;
     }
     word room = (pool_size(&dice) + 1) / 2;
-    room = room < REHEARSED_DICE ? room : REHEARSED_DICE;
-    room = room < (word)dice.count && dice.count <= REHEARSED_KINDS ? (word)dice.count : room;
+    room = room < PILOT_DICE ? room : PILOT_DICE;
+    room = room < (word)dice.count && dice.count <= PILOT_KINDS ? (word)dice.count : room;
     run->scale = fmin(run->scale, (double)room / (double)pool_size(&dice));
     pool few = dice;
     few.keep = (word)copysign(ceil(fabs((double)dice.keep) * run->scale), (double)dice.keep);
@@ -46,7 +46,7 @@ static word few_of(executor *run, word roll) {
 }
 
 bool frame_add_source(executor *run, frame *here, word roll, int32_t origin) {
-    if (!source_of_pool(&run->sources, run->rehearsing ? few_of(run, roll) : roll)) {
+    if (!source_of_pool(&run->sources, run->is_pilot ? few_of(run, roll) : roll)) {
         return false;
     }
     run->origins[run->sources.count - 1] = origin;
@@ -143,9 +143,9 @@ static term calculate(odds_engine *engine, opcode op, term a, term b) {
 }
 
 /* Whether arithmetic on it is far from overflowing, which only the machine would notice. */
-static bool is_modest(term value) {
+static bool is_far_from_overflow(term value) {
     const double far = 0x1p31;
-    return term_is_vague(value) || (term_low(value) > -far && term_high(value) < far);
+    return term_is_inexact(value) || (term_low(value) > -far && term_high(value) < far);
 }
 
 static bool arithmetic(executor *run, frame *here, int32_t at, term *out) {
@@ -156,7 +156,7 @@ static bool arithmetic(executor *run, frame *here, int32_t at, term *out) {
         return false;
     }
     bool adds = (step->op == OP_ADD || step->op == OP_SUBTRACT) && (term_is(a, TERM_RESULT) || term_is(b, TERM_RESULT));
-    if (!adds && (!is_modest(a) || !is_modest(b))) {
+    if (!adds && (!is_far_from_overflow(a) || !is_far_from_overflow(b))) {
         return as_machine(run, here, at, out);
     }
     *out = calculate(run->engine, step->op, a, b);

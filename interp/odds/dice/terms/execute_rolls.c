@@ -25,10 +25,10 @@ static bool fail_below(executor *run, frame *here, int32_t at, term size, term r
     return true;
 }
 
-/* A rehearsal's few dice may have no 10th, or no best 10 to choose. It is only the work that is wanted, and not the
+/* A pilot run's few dice may have no 10th, or no best 10 to choose. It is only the work that is wanted, and not the
  * answer, so such a number is shrunk as the dice were. */
 static term to_scale(const executor *run, term roll, term number) {
-    double size = run->rehearsing ? term_high(roll_total(run->engine, roll, false)) : 0;
+    double size = run->is_pilot ? term_high(roll_total(run->engine, roll, false)) : 0;
     if (size < 2 || number.node || (double)number.offset < size) {
         return number;
     }
@@ -59,8 +59,8 @@ static bool one_die(executor *run, frame *here, int32_t at, term roll, term *out
 
 /* A MISDEAL must not be lost where arms are joined, so a hand of unknown size is dealt only if every path deals it. */
 static bool deal_from_pile(executor *run, const frame *here, term pile, term size) {
-    term few = run->rehearsing ? term_extreme(run->engine, TERM_MIN, size, term_of(REHEARSED_DICE)) : size;
-    if (!term_is(pile, TERM_ROLL) || (size.node && (run->nesting || here->returned.node || size.node->vague)) ||
+    term few = run->is_pilot ? term_extreme(run->engine, TERM_MIN, size, term_of(PILOT_DICE)) : size;
+    if (!term_is(pile, TERM_ROLL) || (size.node && (run->nesting || here->returned.node || size.node->inexact)) ||
         !source_of_pile(&run->sources, pile, few)) {
         return false;
     }

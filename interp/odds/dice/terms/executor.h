@@ -5,7 +5,7 @@
 #include "interp/odds/dice/terms/execute.h"
 #include "interp/odds/dice/terms/rolls.h"
 
-enum { BLOCKED = -2, REHEARSED_DICE = 3, REHEARSED_KINDS = 6 };
+enum { BLOCKED = -2, PILOT_DICE = 3, PILOT_KINDS = 6 };
 
 typedef struct {
     odds_engine *engine;
@@ -13,11 +13,11 @@ typedef struct {
     int32_t origins[MOST_SOURCES]; /* The register that each pool was in. */
     int32_t from, to;
     int32_t first, last; /* Of the outermost function's instructions that it has tried. */
-    bool dice_live;  /* Some hidden dice may yet be read. If not, no more are opened and no loop is unrolled blindly. */
-    bool rehearsing; /* Each pool is cut down to a few dice. */
-    double scale;    /* The least share of its dice that any has kept. */
-    bool repeated;   /* The outermost function has gone round a loop. */
-    bool ordered;    /* Some of them have an order. */
+    bool dice_live; /* Some hidden dice may yet be read. If not, no more are opened and no loop is unrolled blindly. */
+    bool is_pilot;  /* Each pool is cut down to a few dice. */
+    double scale;   /* The least share of its dice that any has kept. */
+    bool repeated;  /* The outermost function has gone round a loop. */
+    bool ordered;   /* Some of them have an order. */
     int32_t wanting, counting_down;
     int nesting;
     size_t steps;

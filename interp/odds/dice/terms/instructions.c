@@ -12,7 +12,7 @@ static cursor labelled(odds_engine *engine, word label) {
 
 static bool are_known(const term *operands, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (operands[i].node && (operands[i].node->sources || operands[i].node->vague)) {
+        if (operands[i].node && (operands[i].node->sources || operands[i].node->inexact)) {
             return false;
         }
     }
@@ -43,12 +43,12 @@ static run_status run_alone(odds_engine *engine, cursor now, const term *operand
 
 /* The dice may never fall so, and an error is therefore not yet one. */
 static bool succeeds(odds_engine *engine, cursor now, const term *operands, word *out) {
-    problems unheard = {0};
+    problems discarded = {0};
     problems *found = engine->vm->found;
-    engine->vm->found = &unheard;
+    engine->vm->found = &discarded;
     run_status ended = run_alone(engine, now, operands, out);
     engine->vm->found = found;
-    problems_free(&unheard);
+    problems_free(&discarded);
     return ended != RUN_FAULT && engine_fail(engine, ended);
 }
 
@@ -76,7 +76,8 @@ static bool find_rows(const lookup *table, term key, double *low, double *high) 
 }
 
 /* Narrows the bounds of what it gives, and says whether it is sure to succeed. */
-static bool foresee(const program *code, const instruction *step, const term *operands, double *low, double *high) {
+static bool bound_result(const program *code, const instruction *step, const term *operands, double *low,
+                         double *high) {
     model_type type;
     switch (step->op) {
     case OP_LOOKUP:
@@ -113,7 +114,7 @@ term term_instruction(odds_engine *engine, term_kind kind, word label, const ter
         }
         return term_of(term_id(term_make(engine, kind, label, operands, count, 0, INT32_MAX)));
     }
-    bool safe = foresee(engine->code, instruction_at(&now), operands, &low, &high);
+    bool safe = bound_result(engine->code, instruction_at(&now), operands, &low, &high);
     if (kind == TERM_FAULT) {
         return term_make(engine, kind, label, operands, count, 0, safe ? 0 : INT32_MAX);
     }

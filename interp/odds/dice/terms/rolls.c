@@ -146,7 +146,7 @@ bool source_of_pile(source_list *sources, term pile, term wanted) {
     bool fits = sources->count < MOST_SOURCES && !cards.node && size > 0 && size <= cards.offset;
     for (term rest = pile; fits && rest.node; rest = roll_rest(rest)) {
         const term_node *left = roll_count(rest).node;
-        fits = !rest.node->vague &&
+        fits = !rest.node->inexact &&
                (!left || (left->first_face == rest.node->label && left->last_face == left->first_face));
         faces[count++] = (face_entry){rest.node->label, 0, (word)fmin((double)size, term_high(roll_count(rest)))};
     }
@@ -184,7 +184,7 @@ term roll_total(odds_engine *engine, term roll, bool of_faces) {
 
 /* The best 3 of 10d6 are 3 dice, which a sum over their faces would not show. */
 static term with_size(term roll, term size) {
-    if (roll.node && !roll.node->vague) {
+    if (roll.node && !roll.node->inexact) {
         ((term_node *)roll.node)->size = size;
     }
     return roll;
@@ -198,9 +198,9 @@ term roll_within(odds_engine *engine, term part, term whole) {
 
 /* Cuts off the ways in which a tail may be out of its place among the faces or, if dice are to be `matched`, in which
  * two tails may be alike. */
-static void doubt_tails(source_list *sources, term roll, bool matched) {
+static void cut_unordered_tails(source_list *sources, term roll, bool matched) {
     odds_engine *engine = sources->engine;
-    if (!term_is_vague(roll)) {
+    if (!term_is_inexact(roll)) {
         return;
     }
     word highest = -LARGEST_NUMBER;
@@ -223,7 +223,7 @@ static void doubt_tails(source_list *sources, term roll, bool matched) {
 
 term roll_sorted(source_list *sources, term roll, term place, bool from_top) {
     odds_engine *engine = sources->engine;
-    doubt_tails(sources, roll, false);
+    cut_unordered_tails(sources, roll, false);
     if (from_top == sources->upwards) {
         place = term_add(engine, term_add(engine, roll_total(engine, roll, false), term_of(1), 1), place, -1);
     }
@@ -249,7 +249,7 @@ static term split_at(odds_engine *engine, term roll, term number, bool keeps) {
 
 term roll_keep(source_list *sources, term roll, term keep, bool highest) {
     odds_engine *engine = sources->engine;
-    doubt_tails(sources, roll, false);
+    cut_unordered_tails(sources, roll, false);
     bool keeps = highest != sources->upwards;
     term size = roll_total(engine, roll, false);
     term first = at_least_none(engine, keeps ? keep : term_add(engine, size, keep, -1));
@@ -266,7 +266,7 @@ static term doubles_in(odds_engine *engine, term roll) {
 }
 
 term roll_doubles(source_list *sources, term roll) {
-    doubt_tails(sources, roll, true);
+    cut_unordered_tails(sources, roll, true);
     return doubles_in(sources->engine, roll);
 }
 
@@ -303,8 +303,8 @@ term roll_without(source_list *sources, term a, term b) {
     for (size_t i = 0; i < sources->count; i++) {
         within = within || (term_same(sources->items[i].pile, a) && term_same(sources->items[i].roll, b));
     }
-    if (term_is_vague(a) || term_is_vague(b)) {
-        doubt_tails(sources, roll_together(sources, a, b), true);
+    if (term_is_inexact(a) || term_is_inexact(b)) {
+        cut_unordered_tails(sources, roll_together(sources, a, b), true);
     }
     return roll_within(sources->engine, pair_up(sources, a, b, within ? PAIR_SUBTRACT : PAIR_TAKE_AWAY, term_of(0)), a);
 }

@@ -24,10 +24,10 @@ typedef struct {
 
 typedef struct {
     odds_engine *engine;
-    bool upwards;      /* Faces are dealt lowest first. */
-    bool as_read;      /* Or rather, in the order in which the rule reads them. */
-    uint64_t patience; /* If not 0, dealing gives up after this much work. */
-    bool nested;       /* Some pool has dice of several sizes, which become alike only if the high faces go first. */
+    bool upwards;          /* Faces are dealt lowest first. */
+    bool as_read;          /* Or rather, in the order in which the rule reads them. */
+    uint64_t work_allowed; /* If not 0, dealing gives up after this much work. */
+    bool nested; /* Some pool has dice of several sizes, which become alike only if the high faces go first. */
     size_t count;
     source items[MOST_SOURCES];
     term fault; /* What has been added since the caller last cleared it: see TERM_FAULT. */

@@ -33,7 +33,7 @@ static word number_of(stock_list *stocks, word *row, size_t round) {
 }
 
 /* Multiplies by the ways in which the part's dice can fall on the faces that are left. */
-static void let_fall(const stock_list *stocks, const word *row, size_t number, mpz_t ways) {
+static void multiply_by_all_ways(const stock_list *stocks, const word *row, size_t number, mpz_t ways) {
     odds_engine *engine = stocks->engine;
     const scheduled_part *part = &stocks->order->parts.items[number];
     mpz_srcptr faces = weight_from(stocks->order, number, stocks->round);
@@ -118,7 +118,7 @@ int32_t stocks_start(stock_list *stocks, schedule *order, const term *wanted, si
         if (is_pile(stocks, part->source)) {
             row[stocks->cards_at + part->source] = order->sources->items[part->source].cards;
         }
-        let_fall(stocks, row, i, space->share.count);
+        multiply_by_all_ways(stocks, row, i, space->share.count);
     }
     add_starts(stocks, row, 0, weight_one()->count);
     if (engine_ok(engine)) {
@@ -157,7 +157,7 @@ word stock_keep(stock_list *stocks, word stock, uint32_t sources, mpz_t ways) {
             continue;
         }
         if (row[STOCK_PARTS + i]) {
-            let_fall(stocks, row, i, ways);
+            multiply_by_all_ways(stocks, row, i, ways);
         }
         if (row[STOCK_PARTS + i] && roll != NO_ROLL) {
             word *hidden = &row[stocks->rolls_at + (size_t)roll];

@@ -7,13 +7,13 @@
 /* The order of dealing never changes the answer, but it can change the work a thousandfold. These are its bits. */
 enum { ORDER_UPWARDS = 1, ORDER_AS_READ = 2, ORDERS = 4 };
 
-/* The work that an order is given, at its first try and in a rehearsal. */
-enum { PATIENCE = 1000000 };
+/* The work that an order is given, at its first try and in a pilot run. */
+enum { WORK_TO_TRY = 1000000 };
 
 /* What has been learnt of the stretches that start at one instruction. */
 struct stretch_notes {
     int order;           /* Of the latest. */
-    bool rehearsed;      /* One was slow to deal, and so that order is now kept. */
+    bool has_piloted;    /* One was slow to deal, and so that order is now kept. */
     int32_t first, last; /* None has tried an instruction outside these, */
     int32_t *inputs;     /* so only these registers can make a difference to them, */
     size_t input_count;
@@ -77,7 +77,7 @@ typedef struct {
 } attempt;
 
 /* Leaves the wanted terms in `end`, and says whether there are any to deal. */
-static bool execute_stretch(attempt *work, int order, bool rehearsing) {
+static bool execute_stretch(attempt *work, int order, bool is_pilot) {
     const cursor *now = work->now;
     executor *run = &work->run;
     *run = (executor){
@@ -87,7 +87,7 @@ static bool execute_stretch(attempt *work, int order, bool rehearsing) {
         .to = work->to,
         .first = now->at,
         .last = now->at,
-        .rehearsing = rehearsing,
+        .is_pilot = is_pilot,
         .scale = 1,
         .dice_live = true,
         .wanting = NO_REGISTER,
@@ -108,8 +108,8 @@ static bool execute_stretch(attempt *work, int order, bool rehearsing) {
 
 /* Deals the same stretch with only a few dice in each pool, in each order, and gives the one that was clearly least
  * work. Pairs that add up to 21 on d20s are best dealt as the rule reads them: 1, 20, 2, 19 and so on. */
-static int rehearse(attempt *work, int guess) {
-    uint64_t patience = PATIENCE;
+static int best_order_by_pilots(attempt *work, int guess) {
+    uint64_t work_allowed = WORK_TO_TRY;
     int best = guess;
     for (int i = 0; i < ORDERS; i++) {
         bool ready = execute_stretch(work, guess ^ i, true);
@@ -118,10 +118,10 @@ static int rehearse(attempt *work, int guess) {
         }
         if (ready) {
             uint64_t before = work->engine->work;
-            work->run.sources.patience = patience;
-            if (deal_rehearse(&work->run.sources, work->end.wanted, work->end.count)) {
+            work->run.sources.work_allowed = work_allowed;
+            if (deal_pilot(&work->run.sources, work->end.wanted, work->end.count)) {
                 best = guess ^ i;
-                patience = 1 + (work->engine->work - before) / 2;
+                work_allowed = 1 + (work->engine->work - before) / 2;
             }
         }
     }
@@ -131,21 +131,21 @@ static int rehearse(attempt *work, int guess) {
 /* At first the faces are dealt in the direction in which the rule seems to go through them. Only if that proves slow is
  * a better order sought, and then it is kept for the instruction. */
 static const distribution *deal_in_best_order(attempt *work, struct stretch_notes *notes) {
-    uint64_t patience = threshold(work->engine, PATIENCE) + 1;
-    if (!notes->rehearsed) {
+    uint64_t work_allowed = threshold(work->engine, WORK_TO_TRY) + 1;
+    if (!notes->has_piloted) {
         bool ready = execute_stretch(work, notes->order, false);
         int guess = ready && work->run.rising > 0 && !work->run.sources.nested ? ORDER_UPWARDS : 0;
         if (!ready || (guess != notes->order && !execute_stretch(work, guess, false))) {
             return NULL;
         }
         notes->order = guess;
-        work->run.sources.patience = patience;
+        work->run.sources.work_allowed = work_allowed;
         const distribution *values = deal_terms(&work->run.sources, work->end.wanted, work->end.count);
         if (values || !engine_ok(work->engine)) {
             return values;
         }
-        notes->order = rehearse(work, guess);
-        notes->rehearsed = true;
+        notes->order = best_order_by_pilots(work, guess);
+        notes->has_piloted = true;
     }
     return execute_stretch(work, notes->order, false)
                ? deal_terms(&work->run.sources, work->end.wanted, work->end.count)

@@ -1,4 +1,5 @@
-/* Puts numbers in place of some of the counts or totals in a term, and simplifies what is left. */
+/* Partial evaluation: puts numbers in place of some of the counts or totals in a term, and simplifies what is left.
+ * With no sixes, "1 if there are sixes, otherwise the fives" becomes "the fives". */
 #ifndef MUSTER_ODDS_DICE_TERMS_SUBSTITUTE_H
 #define MUSTER_ODDS_DICE_TERMS_SUBSTITUTE_H
 

@@ -23,7 +23,7 @@ static void take_in(term_node *node, const term_node *operand) {
     node->first_face = operand->first_face < node->first_face ? operand->first_face : node->first_face;
     node->last_face = operand->last_face > node->last_face ? operand->last_face : node->last_face;
     node->depth = operand->depth < node->depth ? node->depth : operand->depth + 1;
-    node->vague = node->vague || operand->vague;
+    node->inexact = node->inexact || operand->inexact;
     node->is_total = node->is_total && operand->kind == TERM_COUNT;
     node->total_count = operand->total_count > MOST_TOTALS ? operand->total_count : node->total_count;
     for (int i = 0; i < operand->total_count && node->total_count <= MOST_TOTALS; i++) {
@@ -36,7 +36,7 @@ static void summarise(term_node *node) {
     node->sources = counts ? 1U << count_detail(node, COUNT_SOURCE) : 0;
     node->first_face = counts ? node->label : INT64_MAX;
     node->last_face = counts ? node->label : INT64_MIN;
-    node->vague = node->kind == TERM_RANGE || (node->kind == TERM_ROLL && is_tail(node->label));
+    node->inexact = node->kind == TERM_RANGE || (node->kind == TERM_ROLL && is_tail(node->label));
     node->is_total = counts || node->kind == TERM_SUM;
     for (size_t i = 0; i < node->count; i++) {
         if (node->operands[i].node) {
@@ -118,12 +118,12 @@ term term_make(odds_engine *engine, term_kind kind, word label, const term *oper
     draft.low = as_lower_bound(low);
     draft.high = -as_lower_bound(-high);
     bool counts = kind == TERM_COUNT;
-    bool vague = false;
+    bool inexact = false;
     for (size_t i = 0; i < count; i++) {
         counts = counts || term_sources(operands[i]);
-        vague = vague || term_is_vague(operands[i]);
+        inexact = inexact || term_is_inexact(operands[i]);
     }
-    if (kind != TERM_ROLL && (draft.low == draft.high || (!counts && (vague || kind != TERM_FAULT)))) {
+    if (kind != TERM_ROLL && (draft.low == draft.high || (!counts && (inexact || kind != TERM_FAULT)))) {
         return term_range(engine, low, high);
     }
     return (term){.node = find_node(engine, &draft)};

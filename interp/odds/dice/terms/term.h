@@ -56,7 +56,7 @@ struct term_node {
     word first_face, last_face; /* The faces of its counts lie between these, */
     uint32_t sources;           /* and this has a bit for each of their sources. */
     int depth;
-    bool vague;    /* It holds a RANGE, so it may differ from itself. */
+    bool inexact;  /* It holds a RANGE, so it may differ from itself. */
     bool is_total; /* It is a COUNT, or a SUM of nothing but COUNTs. */
 
     int total_count; /* It reads the dice only through these totals, unless this is over MOST_TOTALS. */
@@ -71,8 +71,8 @@ static inline bool term_is(term value, term_kind kind) {
     return value.node && value.node->kind == kind;
 }
 
-static inline bool term_is_vague(term value) {
-    return value.node && value.node->vague;
+static inline bool term_is_inexact(term value) {
+    return value.node && value.node->inexact;
 }
 
 static inline bool term_same(term a, term b) {

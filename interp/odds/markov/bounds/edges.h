@@ -1,4 +1,4 @@
-/* A state's edges, for a chain that is only followed roughly (heaviest.h). Their chances are doubles, rounded down.
+/* A state's edges, for a chain that is only followed roughly (push.h). Their chances are doubles, rounded down.
  *
  * The pass leaves independent registers apart, so both sides' losses in a firefight are two short lists. They are
  * multiplied out here, and pairs that are too unlikely to matter are never made.

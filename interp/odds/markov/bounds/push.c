@@ -34,7 +34,7 @@ static bool tends_to_fall(const chain *loop, size_t at) {
 }
 
 /* The corner of the starts from which the chain moves away. */
-static bool find_origin(heaviest *rough) {
+static bool find_origin(forward_push *rough) {
     const chain *loop = rough->loop;
     for (size_t start = 0; start < loop->starts && engine_ok(loop->engine); start++) {
         while (chain_goes_on(loop, start) && rough->origin.count < tally_width(loop->states, start) &&
@@ -54,7 +54,7 @@ static bool find_origin(heaviest *rough) {
     return engine_ok(loop->engine);
 }
 
-static double distance(const heaviest *rough, size_t state) {
+static double distance(const forward_push *rough, size_t state) {
     const odds_engine *engine = rough->loop->engine;
     const tally *states = rough->loop->states;
     const word *row = tally_row(states, state);
@@ -74,7 +74,7 @@ static double distance(const heaviest *rough, size_t state) {
     return sum;
 }
 
-static bool enqueue(heaviest *rough, int32_t state) {
+static bool enqueue(forward_push *rough, int32_t state) {
     queued_state added = {distance(rough, (size_t)state), state};
     if (!allocated(rough->loop->engine, LIST_PUSH(&rough->queue, added))) {
         return false;
@@ -89,7 +89,7 @@ static bool enqueue(heaviest *rough, int32_t state) {
     return spend(rough->loop->engine, 16);
 }
 
-static int32_t dequeue(heaviest *rough) {
+static int32_t dequeue(forward_push *rough) {
     queued_state *heap = rough->queue.items;
     int32_t nearest = heap[0].state;
     queued_state last = heap[--rough->queue.count];
@@ -105,7 +105,7 @@ static int32_t dequeue(heaviest *rough) {
     return nearest;
 }
 
-static bool catch_up(heaviest *rough) {
+static bool catch_up(forward_push *rough) {
     chain *loop = rough->loop;
     size_t count = tally_count(loop->states);
     if (!digraph_grow(loop->engine, &rough->graph, count) ||
@@ -120,7 +120,7 @@ static bool catch_up(heaviest *rough) {
     return true;
 }
 
-static bool push(heaviest *rough, int32_t state) {
+static bool push(forward_push *rough, int32_t state) {
     double held = (double)rough->states.items[state].waiting * SHRINK;
     push_stage was = rough->states.items[state].stage;
     double least = was == STAGE_PUSHED ? ldexp(1, -UNIT_BITS) : (double)rough->least / held;
@@ -167,7 +167,7 @@ static bool push(heaviest *rough, int32_t state) {
 }
 
 static void mark_if_closed(void *user, const int32_t *members, size_t count, const int32_t *places) {
-    heaviest *rough = user;
+    forward_push *rough = user;
     for (size_t member = 0; member < count; member++) {
         edge_range edges = rough->graph.nodes.items[members[member]];
         if (rough->states.items[members[member]].stage != STAGE_KEPT || !rough->states.items[members[member]].whole) {
@@ -185,7 +185,7 @@ static void mark_if_closed(void *user, const int32_t *members, size_t count, con
 }
 
 /* Pushes each state that holds enough, the old ones and then the new. False if there was none. */
-static bool sweep(heaviest *rough) {
+static bool sweep(forward_push *rough) {
     odds_engine *engine = rough->loop->engine;
     bool moved = false;
     for (size_t i = 0; i < rough->order.count && engine_ok(engine); i++) {
@@ -206,7 +206,7 @@ static bool sweep(heaviest *rough) {
     return spend(engine, 1 + rough->states.count / 2) && moved;
 }
 
-static uint64_t still_waiting(const heaviest *rough) {
+static uint64_t still_waiting(const forward_push *rough) {
     uint64_t sum = 0;
     for (size_t i = 0; i < rough->states.count; i++) {
         sum += rough->states.items[i].stage < STAGE_TRAPPED ? rough->states.items[i].waiting : 0;
@@ -214,7 +214,7 @@ static uint64_t still_waiting(const heaviest *rough) {
     return sum;
 }
 
-bool heaviest_follow(heaviest *rough) {
+bool push_follow(forward_push *rough) {
     chain *loop = rough->loop;
     odds_engine *engine = loop->engine;
     rough->edges = (rough_edges){.loop = loop, .graph = &rough->graph};
@@ -243,7 +243,7 @@ bool heaviest_follow(heaviest *rough) {
     return engine_ok(engine);
 }
 
-bool heaviest_exits(const heaviest *rough, tally *exits) {
+bool push_exits(const forward_push *rough, tally *exits) {
     odds_engine *engine = rough->loop->engine;
     const tally *states = rough->loop->states;
     scratch *space = borrow(engine, 0);
@@ -266,7 +266,7 @@ bool heaviest_exits(const heaviest *rough, tally *exits) {
     return engine_ok(engine);
 }
 
-void heaviest_free(heaviest *rough) {
+void push_free(forward_push *rough) {
     LIST_FREE(&rough->states);
     edges_free(&rough->edges);
     LIST_FREE(&rough->order);

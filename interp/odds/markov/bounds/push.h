@@ -1,6 +1,7 @@
 /* Follows the heaviest states of a chain, by the push method that is known from PageRank. Weight waits at each state. A
  * state that holds enough hands it on along its edges, until little is waiting anywhere. Every step rounds down, so the
  * weight that has left by each way is a lower bound on its chance, and what is missing from 1 bounds the error of all.
+ * If 0.7 has left by winning and 0.299 by losing, the chance of a win is from 0.7 to 0.701.
  *
  * New states go in order of their distance from the start. In a fight where both sides only lose men, that is a
  * topological order: each state is pushed once, and its edges need not be kept. */
@@ -32,13 +33,13 @@ typedef struct {
     LIST(queued_state) queue; /* A binary heap. */
     LIST(word) origin;        /* The row from which distances are measured. */
     uint64_t least;           /* Less weight than this is left waiting. */
-} heaviest;
+} forward_push;
 
-bool heaviest_follow(heaviest *rough);
-bool heaviest_exits(const heaviest *rough, tally *exits);
-void heaviest_free(heaviest *rough);
+bool push_follow(forward_push *rough);
+bool push_exits(const forward_push *rough, tally *exits);
+void push_free(forward_push *rough);
 
-static inline bool heaviest_followed(const heaviest *rough, size_t state) {
+static inline bool push_followed(const forward_push *rough, size_t state) {
     return rough->states.items[state].stage >= STAGE_PUSHED;
 }
 

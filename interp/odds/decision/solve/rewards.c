@@ -1,4 +1,4 @@
-#include "interp/odds/decision/solve/gains.h"
+#include "interp/odds/decision/solve/rewards.h"
 
 #include "interp/odds/decision/solve/attractor.h"
 #include "interp/odds/decision/throws.h"
@@ -6,10 +6,10 @@
 enum { WORK_TO_UNFOLD = 8 };
 
 /* Marks the members from which play must leave the component or, with `losses`, else lose again and again. */
-static bool must_get_on(process *game, const component *part, bool losses) {
+static bool must_leave(process *game, const component *part, bool losses) {
     for (size_t i = 0; i < part->count; i++) {
         int32_t at = part->members[i];
-        game->marked[at] = losses && gain_of(game, at) < 0;
+        game->marked[at] = losses && reward_of(game, at) < 0;
     }
     for (bool more = true; more && spend(game->engine, part->count);) {
         more = false;
@@ -29,16 +29,16 @@ static bool must_get_on(process *game, const component *part, bool losses) {
     return all_marked(game, part);
 }
 
-static bool is_lone_loser(const process *game, const component *part) {
+static bool only_loses(const process *game, const component *part) {
     for (size_t i = 0; i < part->count; i++) {
-        if (game->nodes.items[part->members[i]].kind == NODE_MIN || gain_of(game, part->members[i]) > 0) {
+        if (game->nodes.items[part->members[i]].kind == NODE_MIN || reward_of(game, part->members[i]) > 0) {
             return false;
         }
     }
     return true;
 }
 
-bool gains_have_one_value(process *game) {
+bool rewards_have_one_value(process *game) {
     bool has_one = lead_to_endings(game, any_edge);
     for (int32_t at = NODE_START; (size_t)at < node_count(game); at++) {
         has_one &= game->marked[at];
@@ -48,14 +48,14 @@ bool gains_have_one_value(process *game) {
     }
     for (size_t i = 0; has_one && i < game->components.count; i++) {
         const component *part = &game->components.items[i];
-        has_one = !part->cyclic || must_get_on(game, part, is_lone_loser(game, part));
+        has_one = !part->cyclic || must_leave(game, part, only_loses(game, part));
     }
     return has_one && process_ok(game);
 }
 
-bool gains_can_repeat(const process *game) {
+bool rewards_can_repeat(const process *game) {
     for (int32_t at = 0; (size_t)at < node_count(game); at++) {
-        if (gain_of(game, at) && game->components.items[game->component_of[at]].cyclic) {
+        if (reward_of(game, at) && game->components.items[game->component_of[at]].cyclic) {
             return true;
         }
     }
@@ -68,14 +68,14 @@ typedef struct {
     word total;
 } place;
 
-/* Goes on through gains and decisions, to the next throw or the end. */
+/* Goes on through rewards and decisions, to the next throw or the end. */
 static int32_t place_number(const process *game, process *chain, place from) {
     const node *next = &game->nodes.items[from.at];
     bool fits = true;
     for (; next->kind != NODE_END && next->kind != NODE_CHANCE && spend(chain->engine, 1);
          next = &game->nodes.items[from.at]) {
         size_t count = 0;
-        fits &= next->kind != NODE_GAIN || number_add(from.total, game->gains.items[next->about], &from.total);
+        fits &= next->kind != NODE_REWARD || number_add(from.total, game->rewards.items[next->about], &from.total);
         from.at = *edges_taken(game, (int32_t)from.at, &count);
     }
     if (next->kind == NODE_END) {
@@ -107,7 +107,7 @@ static node unfold_one(const process *game, process *chain, int32_t number, bool
     return made;
 }
 
-bool gains_unfold(const process *game, size_t most, process *chain) {
+bool rewards_unfold(const process *game, size_t most, process *chain) {
     for (size_t i = 0; i < game->throws.count && process_ok(chain); i++) {
         process_has(chain, LIST_PUSH(&chain->throws, game->throws.items[i]));
     }

@@ -1,4 +1,4 @@
-#include "interp/odds/scenario/terms.h"
+#include "interp/odds/scenario/products.h"
 
 #include "interp/odds/weights/distribution.h"
 
@@ -8,7 +8,7 @@ static bool always_written(const decision_tree *tree, size_t target) {
     return target != NO_SOURCE && tree->targets.items[target].writers == tree->continuing;
 }
 
-static bool add_origin(term_table *table, word place, size_t source, size_t offset) {
+static bool add_origin(product_table *table, word place, size_t source, size_t offset) {
     decision_tree *tree = table->tree;
     int32_t target = intern_find(&tree->target_places, &place, sizeof place);
     place_origin origin = {place, place_unit(tree->path, place), source, offset,
@@ -18,7 +18,7 @@ static bool add_origin(term_table *table, word place, size_t source, size_t offs
 }
 
 /* An unknown place that only some endings write keeps its old value in the others, or else stays forgotten. */
-static bool find_origins(term_table *table) {
+static bool find_origins(product_table *table) {
     decision_tree *tree = table->tree;
     scenario_path *path = tree->path;
     for (size_t i = 0; i < tree->targets.count && engine_ok(path->engine); i++) {
@@ -49,13 +49,13 @@ static bool find_origins(term_table *table) {
     return engine_ok(path->engine);
 }
 
-bool terms_start(term_table *table) {
+bool products_start(product_table *table) {
     decision_tree *tree = table->tree;
     odds_engine *engine = tree->path->engine;
     size_t count = find_origins(table) ? table->origins.count : 0;
     word *places = arena_array(&tree->path->run->labels.memory, count + 1, sizeof *places);
     if (!allocated(engine, places && LIST_RESERVE(&table->values, 1 + count + tree->targets.count) &&
-                               LIST_PUSH(&table->first_term, 0))) {
+                               LIST_PUSH(&table->first_product, 0))) {
         return false;
     }
     if (count) {
@@ -78,7 +78,7 @@ bool terms_start(term_table *table) {
 
 /* One new column at one ending. */
 typedef struct {
-    term_table *table;
+    product_table *table;
     const place_origin *origins;
     size_t count;
     tally *vectors;
@@ -86,7 +86,7 @@ typedef struct {
 
 /* Adds a vector for each way of taking one entry from each of the unit's sources, from `source` on. */
 static bool add_vectors(column_maker *maker, size_t source, const weight *share) {
-    term_table *table = maker->table;
+    product_table *table = maker->table;
     scenario_path *path = table->tree->path;
     odds_engine *engine = path->engine;
     word *values = table->values.items;
@@ -120,7 +120,7 @@ static bool add_vectors(column_maker *maker, size_t source, const weight *share)
     return engine_ok(engine);
 }
 
-static tally *vectors_of(term_table *table, size_t column, const weight *share) {
+static tally *vectors_of(product_table *table, size_t column, const weight *share) {
     const place_column *own = &table->columns.items[column];
     column_maker maker = {table, table->origins.items + (own->places - table->columns.items[0].places), own->count,
                           tally_take(table->tree->path->engine)};
@@ -128,7 +128,7 @@ static tally *vectors_of(term_table *table, size_t column, const weight *share) 
 }
 
 /* The sources of units that have no new column count only for their weight. So do all, if the scenario finishes. */
-static void weigh_the_rest(term_table *table, bool all, weight *share, mpz_t mass) {
+static void weigh_the_rest(product_table *table, bool all, weight *share, mpz_t mass) {
     for (size_t source = 0; source < table->hands.count; source++) {
         const entries_in_hand *hand = &table->hands.items[source];
         bool kept = false;
@@ -144,10 +144,10 @@ static void weigh_the_rest(term_table *table, bool all, weight *share, mpz_t mas
 }
 
 /* Adds to `found` rows like those of `labels`, but with a vector in place of the main column's label. */
-static bool add_ending(term_table *table, const tree_ending *ending) {
+static bool add_ending(product_table *table, const tree_ending *ending) {
     decision_tree *tree = table->tree;
     odds_engine *engine = tree->path->engine;
-    size_t width = term_width(table);
+    size_t width = product_width(table);
     scratch *space = borrow(engine, width);
     scratch *mass = borrow(engine, 0);
     if (!space || !mass || !spend(engine, 6 + tree->targets.count / 2)) {
@@ -189,7 +189,7 @@ static bool add_ending(term_table *table, const tree_ending *ending) {
 }
 
 /* Hands each child of the node the entries that have its value. */
-static bool walk(term_table *table, const tree_node *node) {
+static bool walk(product_table *table, const tree_node *node) {
     decision_tree *tree = table->tree;
     odds_engine *engine = tree->path->engine;
     for (size_t i = 0; node->is_leaf && i < node->count && engine_ok(engine); i++) {
@@ -220,10 +220,10 @@ static bool walk(term_table *table, const tree_node *node) {
     return going;
 }
 
-static bool add_term(term_table *table, const word *row, weight *chance) {
+static bool add_product(product_table *table, const word *row, weight *chance) {
     decision_tree *tree = table->tree;
     odds_engine *engine = tree->path->engine;
-    size_t width = term_width(table);
+    size_t width = product_width(table);
     weight_reduce_if_small(engine, chance);
     weight frozen = {.denominator = chance->denominator};
     charge(engine, &tree->bytes, 2 * (sizeof frozen + (width + big_size(chance->count)) * sizeof(word)));
@@ -237,12 +237,12 @@ static bool add_term(term_table *table, const word *row, weight *chance) {
     return engine_ok(engine);
 }
 
-/* Makes one term of each set of rows in `found` that differ only in the main column. */
-static bool gather(term_table *table) {
+/* Makes one product of each set of rows in `found` that differ only in the main column. */
+static bool gather(product_table *table) {
     odds_engine *engine = table->tree->path->engine;
     tally *found = table->found;
     size_t count = tally_count(found);
-    size_t width = term_width(table);
+    size_t width = product_width(table);
     size_t main = 1 + table->main_column;
     scratch *space = borrow(engine, width + 2 * count);
     tally *rests = tally_take(engine);
@@ -273,14 +273,14 @@ static bool gather(term_table *table) {
             row[main] = label_of(engine, &table->tree->path->run->labels, vectors, chance);
             tally_return(engine, vectors);
         }
-        add_term(table, row, chance);
+        add_product(table, row, chance);
     }
     tally_return(engine, rests);
     give_back(engine, space);
     return engine_ok(engine);
 }
 
-size_t terms_for(term_table *table, const word *labels) {
+size_t products_for(product_table *table, const word *labels) {
     odds_engine *engine = table->tree->path->engine;
     bool added = false;
     int32_t number = intern(&table->asked, labels, table->hands.count * sizeof *labels, &added);
@@ -298,17 +298,17 @@ size_t terms_for(term_table *table, const word *labels) {
         hand->high = space ? ways->count : 0;
     }
     if (engine_ok(engine) && walk(table, table->tree->nodes.items) && gather(table)) {
-        allocated(engine, LIST_PUSH(&table->first_term, table->chances.count));
+        allocated(engine, LIST_PUSH(&table->first_product, table->chances.count));
         tally_return(engine, table->found);
         give_back(engine, first);
     }
     return (size_t)number;
 }
 
-void terms_free(term_table *table) {
+void products_free(product_table *table) {
     LIST_FREE(&table->origins);
     LIST_FREE(&table->columns);
-    LIST_FREE(&table->first_term);
+    LIST_FREE(&table->first_product);
     LIST_FREE(&table->labels);
     LIST_FREE(&table->chances);
     LIST_FREE(&table->hands);

@@ -1,4 +1,4 @@
-#include "interp/odds/flow/paths.h"
+#include "interp/odds/flow/face_ranges.h"
 
 #include "interp/odds/flow/flow.h"
 #include "lang/base/fraction.h"
@@ -12,21 +12,21 @@ typedef struct {
     size_t spare;  /* How many more paths there may be. */
     scratch *rows; /* Each has the columns, and then how many faces lead there. They are too few to need a tally. */
     word sides;
-} path_finder;
+} range_splitter;
 
 typedef struct {
     cursor now;
     bool thrown;
     int32_t die;     /* The register that still holds it, or NO_REGISTER. */
     word face, last; /* The faces from `face` to `last` have all come this way. */
-} path;
+} face_range;
 
-static word cut_at(const path *way, word last, word face) {
+static word cut_at(const face_range *way, word last, word face) {
     return face >= way->face && face < last ? face : last;
 }
 
 /* The last face for which the instruction, which reads the die, does what it does for the first. */
-static word last_alike(const odds_engine *engine, const path *way) {
+static word last_alike(const odds_engine *engine, const face_range *way) {
     const instruction *step = instruction_at(&way->now);
     bool orders = step->op == OP_LESS || step->op == OP_AT_MOST;
     if ((!orders && step->op != OP_EQUAL && step->op != OP_UNEQUAL) || step->b == step->c) {
@@ -38,7 +38,7 @@ static word last_alike(const odds_engine *engine, const path *way) {
     return !orders || !with_lower ? cut_at(way, last, other - 1) : last;
 }
 
-static bool throw_die(path_finder *work, path *way) {
+static bool throw_die(range_splitter *work, face_range *way) {
     odds_engine *engine = work->engine;
     const instruction *step = instruction_at(&way->now);
     word sides = operand_at(engine, &way->now, step->c);
@@ -48,12 +48,12 @@ static bool throw_die(path_finder *work, path *way) {
         return false;
     }
     work->sides = sides;
-    *way = (path){way->now, true, step->a, 1, sides};
+    *way = (face_range){way->now, true, step->a, 1, sides};
     way->now.registers[step->a] = 1;
     return true;
 }
 
-static bool take_step(path_finder *work, path *way, const instruction_plan *about) {
+static bool take_step(range_splitter *work, face_range *way, const instruction_plan *about) {
     cursor *now = &way->now;
     if (about->role == ROLE_PLAIN) {
         way->die = about->writes == way->die ? NO_REGISTER : way->die;
@@ -74,7 +74,7 @@ static bool has_register(register_list list, int32_t reg) {
     return register_position(list, reg) < list.count;
 }
 
-static bool add_row(path_finder *work, const path *way) {
+static bool add_row(range_splitter *work, const face_range *way) {
     size_t width = work->columns.count;
     size_t end = work->rows->words.count;
     if (!allocated(work->engine, LIST_RESERVE(&work->rows->words, end + width + 1)) ||
@@ -95,17 +95,17 @@ static bool add_row(path_finder *work, const path *way) {
     return true;
 }
 
-static bool follow(path_finder *work, path way);
+static bool follow(range_splitter *work, face_range way);
 
 /* Sends the faces up to `last` on by themselves. */
-static bool part_ways(path_finder *work, path *way, word last) {
+static bool part_ways(range_splitter *work, face_range *way, word last) {
     size_t count = (size_t)way->now.map->body->register_count;
     scratch *space = work->spare && spend(work->engine, 4 + count / 4) ? borrow(work->engine, count) : NULL;
     if (!space) {
         return false;
     }
     work->spare--;
-    path lower = *way;
+    face_range lower = *way;
     lower.last = last;
     lower.now.registers = memcpy(space->words.items, way->now.registers, count * sizeof(word));
     bool done = follow(work, lower);
@@ -114,7 +114,7 @@ static bool part_ways(path_finder *work, path *way, word last) {
     return done;
 }
 
-static bool follow(path_finder *work, path way) {
+static bool follow(range_splitter *work, face_range way) {
     bool going = spend(work->engine, (uint64_t)(work->end - way.now.at) / 2);
     while (going && way.now.at < work->end) {
         const instruction_plan *about = &way.now.map->steps[way.now.at];
@@ -128,7 +128,7 @@ static bool follow(path_finder *work, path way) {
     return going && add_row(work, &way);
 }
 
-static const distribution *gather_rows(const path_finder *work) {
+static const distribution *gather_rows(const range_splitter *work) {
     odds_engine *engine = work->engine;
     size_t width = work->columns.count;
     size_t count = work->rows->words.count / (width + 1);
@@ -151,16 +151,16 @@ static const distribution *gather_rows(const path_finder *work) {
     return made && engine_ok(engine) ? distribution_finish(engine, made) : NULL;
 }
 
-const distribution *follow_paths(odds_engine *engine, const cursor *start, int32_t end, register_list columns,
-                                 size_t most) {
+const distribution *follow_face_ranges(odds_engine *engine, const cursor *start, int32_t end, register_list columns,
+                                       size_t most) {
     size_t count = (size_t)start->map->body->register_count;
     scratch *space = borrow(engine, count);
-    path_finder work = {engine, end, columns, most, borrow(engine, 0), 1};
+    range_splitter work = {engine, end, columns, most, borrow(engine, 0), 1};
     if (!space || !work.rows) {
         return NULL;
     }
     cursor now = {start->map, start->at, memcpy(space->words.items, start->registers, count * sizeof(word))};
-    const distribution *ways = follow(&work, (path){now, false, NO_REGISTER, 1, 1}) ? gather_rows(&work) : NULL;
+    const distribution *ways = follow(&work, (face_range){now, false, NO_REGISTER, 1, 1}) ? gather_rows(&work) : NULL;
     give_back(engine, space);
     return ways;
 }

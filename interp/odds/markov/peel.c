@@ -1,4 +1,4 @@
-#include "interp/odds/markov/prefix.h"
+#include "interp/odds/markov/peel.h"
 
 #include "interp/odds/weights/sum.h"
 
@@ -65,7 +65,7 @@ static bool follow(chain *loop, word *state, size_t width, size_t total, tally *
     return ended && tally_count(draws) && engine_ok(engine);
 }
 
-tally *prefix_skip(odds_engine *engine, const chain_rule *rule, tally *starts) {
+tally *peel_loop(odds_engine *engine, const chain_rule *rule, tally *starts) {
     size_t total = tally_count(starts) == 1 ? find_total(engine, rule, tally_row(starts, 0)) : 0;
     size_t width = total ? tally_width(starts, 0) : 0;
     scratch *space = total ? borrow(engine, width) : NULL;
