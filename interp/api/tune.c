@@ -39,11 +39,11 @@ static const model_rule *find_chart(const model *rules, const model_kind *taker,
 
 static status find_reach(const muster_ruleset *rules, const model_rule *chart, key_range *out) {
     problems ignored = {0};
-    model *forecast;
-    status ended = analyse(&(analysis_request){.earlier = rules->rules, .find_reach = true}, &ignored, &forecast);
+    model *analysed;
+    status ended = analyse(&(analysis_request){.earlier = rules->rules, .find_reach = true}, &ignored, &analysed);
     if (ended == STATUS_DONE) {
-        *out = forecast->rules.items[chart->index]->table->reach;
-        model_free(forecast);
+        *out = analysed->rules.items[chart->index]->table->reach;
+        model_free(analysed);
     }
     problems_free(&ignored);
     return ended;

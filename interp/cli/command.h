@@ -96,7 +96,7 @@ const char *option_value(const invocation *call, const char *name); /* NULL if n
 /* ---- option_values.c ---- */
 
 /* These leave *out alone if the option is not given. They say what is wrong, and are false, for EXIT_USAGE. */
-bool option_number(const invocation *call, const char *name, uint64_t least, uint64_t most, uint64_t *out);
+
 bool option_budget(const invocation *call, double *out);
 bool option_within(const invocation *call, double *out);
 bool option_simulation(const invocation *call, muster_simulation *out); /* Without --trials, `trials` is 0. */

@@ -29,7 +29,7 @@ static bool read_whole_number(const char *text, uint64_t *out) {
     return *text;
 }
 
-bool option_number(const invocation *call, const char *name, uint64_t least, uint64_t most, uint64_t *out) {
+static bool option_number(const invocation *call, const char *name, uint64_t least, uint64_t most, uint64_t *out) {
     const char *text = option_value(call, name);
     uint64_t number;
     if (!text) {

@@ -56,7 +56,7 @@ typedef struct {
     const char *name, *label;
     named_value now;
     case_table *odds;
-} field_forecast;
+} field_odds;
 
 typedef struct play play;
 
@@ -92,10 +92,10 @@ struct play {
     const char *remark_text;
     LIST(field_change) changes;
     LIST(muster_step) steps;
-    case_table *odds;               /* Of a check. */
-    LIST(field_forecast) forecasts; /* Of an event. */
-    const char *dice;               /* That were thrown. */
-    const char *answers;            /* As in a step. */
+    case_table *odds;            /* Of a check. */
+    LIST(field_odds) event_odds; /* Of an event. */
+    const char *dice;            /* That were thrown. */
+    const char *answers;         /* As in a step. */
     campaign story;
     bool called_for_check, can_redo;
 

@@ -141,7 +141,7 @@ void put_typed(buffer *out, const char *name) {
 static status refuse_name(const position *now, const char *start, const word *matches, size_t count, problems *found) {
     buffer names = {0};
     for (size_t i = 0; i < count; i++) {
-        buffer_put(&names, i == 0 ? "" : i + 1 < count ? ", " : " or ");
+        buffer_put(&names, list_separator(i, count, " or "));
         put_typed(&names, i == MOST_LISTED - 1 ? "another" : unit_name(now->vm, matches[i]));
     }
     if (count) {

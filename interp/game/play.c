@@ -205,8 +205,8 @@ void play_finish(play *move) {
     interview_free(&move->asking);
     position_free(move->next);
     cases_free(move->odds);
-    for (size_t i = 0; i < move->forecasts.count; i++) {
-        cases_free(move->forecasts.items[i].odds);
+    for (size_t i = 0; i < move->event_odds.count; i++) {
+        cases_free(move->event_odds.items[i].odds);
     }
     trace_free(&move->record);
     buffer_free(&move->ledger);

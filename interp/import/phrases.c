@@ -1,6 +1,7 @@
 #include "interp/import/phrases.h"
 
 #include "lang/base/arena.h"
+#include "lang/base/unicode.h"
 
 #include <string.h>
 
@@ -53,7 +54,7 @@ void make_plain(const char *text, size_t length, char *out) {
             *out++ = narrowed(text + at);
             at += WIDE_BYTES;
         } else {
-            *out++ = (char)(text[at] >= 'A' && text[at] <= 'Z' ? text[at] - 'A' + 'a' : text[at]);
+            *out++ = ascii_lower(text[at]);
             at++;
         }
     }

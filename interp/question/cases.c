@@ -10,17 +10,13 @@
 enum { LEAST_TRIALS_FOR_A_MEAN = 30 };     /* With fewer, the mean is too far from a normal distribution. */
 static const double Z = 1.959963984540054; /* 95% of a normal distribution is within Z deviations of its mean. */
 
-const char *cases_text(case_table *table, const char *text) {
-    return text ? arena_string(&table->memory, text) : NULL;
-}
-
 case_table *cases_new(const char *name, const char *label, model_type type) {
     case_table *table = calloc(1, sizeof *table);
     if (!table) {
         return NULL;
     }
-    table->name = cases_text(table, name);
-    table->label = cases_text(table, label);
+    table->name = arena_string(&table->memory, name);
+    table->label = arena_string(&table->memory, label);
     table->type = type;
     size_t parts = type.tag == TYPE_PARTS ? type.shape->parts.count : 0;
     bool made = !table->memory.failed && ARENA_RESERVE(&table->memory, &table->parts, parts);
@@ -335,7 +331,7 @@ bool cases_add_counts(case_table *table, const value_store *store, const word *v
 }
 
 bool cases_add_failure(case_table *table, const char *reason) {
-    case_odds odds = {.first = table->outcomes.count, .failure = cases_text(table, reason)};
+    case_odds odds = {.first = table->outcomes.count, .failure = arena_string(&table->memory, reason)};
     bool kept = odds.failure;
     for (size_t i = 0; kept && i < table->parts.count; i++) {
         kept = cases_add_failure(table->parts.items[i], reason);

@@ -113,9 +113,6 @@ bool cases_bound_mean(case_table *table, case_odds *odds, double low, double hig
 bool cases_finish(case_table *table); /* Puts columns and outcomes in their natural order. */
 size_t cases_bytes(const case_table *table);
 
-/* A copy that lasts as long as the table. NULL stays NULL, and is also given when `memory.failed`. */
-const char *cases_text(case_table *table, const char *text);
-
 /* A value in each style. All are NULL when memory runs out. */
 named_value name_value(arena *memory, const value_store *store, model_type type, word value);
 

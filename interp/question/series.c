@@ -49,7 +49,7 @@ status solve_side_by_side(const question_pair *pair, const solving *how, case_ta
     if (ended == STATUS_DONE) {
         case_table *table = run.table;
         table->type = second.tag == TYPE_FRACTION && first.tag == TYPE_NUMBER ? second : first;
-        table->label = cases_text(table, pair->label);
+        table->label = arena_string(&table->memory, pair->label);
         size_t shared = 0;
         for (size_t i = 0; i < table->inputs.count; i++) {
             table->inputs.items[i].stride *= 2;

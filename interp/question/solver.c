@@ -192,7 +192,7 @@ bool solver_add_series(solver *run, case_series series, const char *name, const 
 
 bool solver_name_case(solver *run, const char *name, const char *label) {
     case_table *table = run->table;
-    named_value named = {.name = cases_text(table, name), .label = cases_text(table, label)};
+    named_value named = {.name = arena_string(&table->memory, name), .label = arena_string(&table->memory, label)};
     named.figure = named.name;
     return named.name && named.label &&
            ARENA_PUSH(&table->memory, &table->inputs.items[table->inputs.count - 1].values, named);

@@ -107,16 +107,16 @@ status read_aims(sweep *cases, const solving *how, choice_aim **out) {
 static const char **copy_texts(case_table *table, const char *const *texts, size_t count) {
     const char **copy = arena_array(&table->memory, count + 1, sizeof *copy);
     for (size_t i = 0; copy && i < count; i++) {
-        copy[i] = cases_text(table, texts[i]);
+        copy[i] = arena_string(&table->memory, texts[i]);
     }
     return copy;
 }
 
 static case_strategy copy_strategy(case_table *table, const strategy_table *from) {
     const model_rule *choice = from->choice;
-    case_strategy made = {.name = cases_text(table, choice->name),
-                          .label = cases_text(table, choice->label),
-                          .unit = cases_text(table, choice->owner ? choice->owner->name : NULL),
+    case_strategy made = {.name = arena_string(&table->memory, choice->name),
+                          .label = arena_string(&table->memory, choice->label),
+                          .unit = arena_string(&table->memory, choice->owner ? choice->owner->name : NULL),
                           .aim = from->aim,
                           .headings = copy_texts(table, from->headings.items, from->headings.count),
                           .width = from->headings.count,
@@ -125,8 +125,8 @@ static case_strategy copy_strategy(case_table *table, const strategy_table *from
                           .too_large = from->too_large};
     for (size_t i = 0; made.rows && i < from->rows.count; i++) {
         const strategy_row *row = &from->rows.items[i];
-        made.rows[i] =
-            (strategy_row){copy_texts(table, row->cells, made.width), cases_text(table, row->answer), row->usual};
+        made.rows[i] = (strategy_row){copy_texts(table, row->cells, made.width),
+                                      arena_string(&table->memory, row->answer), row->usual};
     }
     return made;
 }

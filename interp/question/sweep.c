@@ -202,8 +202,8 @@ void advise_on_missing_unit(const sweep *cases) {
 }
 
 static bool add_table_input(case_table *table, const sweep *cases, const sweep_input *swept, size_t stride) {
-    case_input made = {.name = cases_text(table, swept->what.name),
-                       .label = cases_text(table, swept->what.label),
+    case_input made = {.name = arena_string(&table->memory, swept->what.name),
+                       .label = arena_string(&table->memory, swept->what.label),
                        .type = swept->what.type.tag,
                        .swept = swept->swept,
                        .stride = stride};
@@ -221,7 +221,7 @@ case_table *sweep_new_table(const sweep *cases) {
     if (!table) {
         return NULL;
     }
-    table->given = cases_text(table, cases->given_text);
+    table->given = arena_string(&table->memory, cases->given_text);
     bool made = true;
     for (size_t i = 0, stride = cases->case_count; made && i < cases->inputs.count; i++) {
         stride /= cases->inputs.items[i].values.count;

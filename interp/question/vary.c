@@ -130,7 +130,8 @@ static status add_changes(solver *run, sweep *cases, const trial_input *varied) 
     case_table *table = run->table;
     const input *what = &varied->tried.what;
     const value_store *store = &cases->vm->values;
-    varied_input made = {cases_text(table, what->name), cases_text(table, what->label), .first = table->cases.count};
+    varied_input made = {arena_string(&table->memory, what->name), arena_string(&table->memory, what->label),
+                         .first = table->cases.count};
     made.usual = varied->usual == WORD_UNKNOWN ? (named_value){"", "", ""}
                                                : name_value(&table->memory, store, what->type, varied->usual);
     status ended = STATUS_DONE;

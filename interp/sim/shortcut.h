@@ -7,7 +7,7 @@
 #ifndef MUSTER_SIM_SHORTCUT_H
 #define MUSTER_SIM_SHORTCUT_H
 
-#include "interp/odds/decision/region.h"
+#include "interp/odds/odds.h"
 #include "interp/sim/alias.h"
 #include "interp/sim/regions.h"
 

@@ -30,4 +30,9 @@ void buffer_free_scratch(buffer *scratch, buffer *result); /* If the scratch has
  * arena's `failed`. */
 const char *buffer_keep(buffer *text, arena *memory);
 
+/* What goes before an item of a list such as "a, b or c", whose `last` is " or ". */
+static inline const char *list_separator(size_t index, size_t count, const char *last) {
+    return !index ? "" : index + 1 < count ? ", " : last;
+}
+
 #endif

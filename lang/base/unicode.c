@@ -105,7 +105,7 @@ void unicode_fold(buffer *out, const char *text, size_t length) {
             fold_beyond_ascii(out, text, length);
             return;
         }
-        room[at] = (char)(text[at] >= 'A' && text[at] <= 'Z' ? text[at] - 'A' + 'a' : text[at]);
+        room[at] = ascii_lower(text[at]);
     }
     out->length += length;
 }
@@ -155,7 +155,7 @@ static bool same_when_folded(const char *typed, size_t length, const char *name)
 
 bool typed_same(const char *typed, size_t length, const char *name) {
     for (size_t at = 0;; at++) {
-        char ours = at < length ? typed[at] : '\0';
+        char ours = (char)(at < length ? typed[at] : '\0');
         if ((unsigned char)(ours | name[at]) > 0x7F) {
             return same_when_folded(typed, length, name);
         }
@@ -167,4 +167,11 @@ bool typed_same(const char *typed, size_t length, const char *name) {
 
 bool same_name(const char *typed, const char *name) {
     return typed_same(typed, strlen(typed), name);
+}
+
+bool name_is_among(const char *typed, const char *const *names) {
+    while (*names && !same_name(typed, *names)) {
+        names++;
+    }
+    return *names;
 }

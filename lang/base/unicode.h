@@ -22,9 +22,13 @@ void unicode_fold(buffer *out, const char *text, size_t length);
 /* The same for what a player types, where a hyphen or a space stands for an underscore. */
 void unicode_fold_typed(buffer *out, const char *text, size_t length);
 
+static inline char ascii_lower(char letter) {
+    return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+}
+
 /* What unicode_fold_typed makes of one ASCII character. */
 static inline char unicode_fold_typed_ascii(char letter) {
-    return (char)(letter == '-' || letter == ' ' ? '_' : letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+    return (char)(letter == '-' || letter == ' ' ? '_' : ascii_lower(letter));
 }
 
 /* Adds text that cannot steer a terminal: controls other than tab and newline, and stray bytes, become U+FFFD. */
@@ -32,6 +36,7 @@ void unicode_put_printable(buffer *out, const char *text, size_t length);
 
 /* Whether two names are the same as a player types them: in any case, with `-` or a space for `_`. */
 bool typed_same(const char *typed, size_t length, const char *name);
-bool same_name(const char *typed, const char *name); /* The same, for a whole string. */
+bool same_name(const char *typed, const char *name);             /* The same, for a whole string. */
+bool name_is_among(const char *typed, const char *const *names); /* They end with NULL. */
 
 #endif

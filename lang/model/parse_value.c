@@ -12,10 +12,6 @@
 
 enum { MOST_VALUES_LISTED = 20, MOST_DIGITS = 18, PER_CENT = 100 };
 
-static bool is_spelt(const char *typed, const char *name) {
-    return same_name(typed, name);
-}
-
 /* Reads a piece of a value, such as one die of a roll. */
 static status parse_piece(const typed_value *whole, model_type type, const char *text, size_t length, word *out) {
     for (; length && (*text == ' ' || *text == '\t'); length--) {
@@ -75,20 +71,11 @@ void value_complain_of_range(const value_store *values, const char *name, model_
     value_write(values, type, value, out);
 }
 
-static bool is_one_of(const char *text, const char *const *words, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (is_spelt(text, words[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 status parse_flag(const typed_value *value, word *out) {
-    static const char *const yes[] = {"yes", "y", "true", "on", "1", "x"};
-    static const char *const no[] = {"no", "n", "false", "off", "0"};
-    *out = is_one_of(value->text, yes, COUNT_OF(yes));
-    return *out || is_one_of(value->text, no, COUNT_OF(no)) ? STATUS_DONE : refuse(value, "yes or no");
+    static const char *const yes[] = {"yes", "y", "true", "on", "1", "x", NULL};
+    static const char *const no[] = {"no", "n", "false", "off", "0", NULL};
+    *out = name_is_among(value->text, yes);
+    return *out || name_is_among(value->text, no) ? STATUS_DONE : refuse(value, "yes or no");
 }
 
 /* "12", "-1.5" or ".5", as a whole number over a power of ten. It changes `text`. */
@@ -166,11 +153,7 @@ static status refuse_scale_value(const typed_value *value, const model_scale *sc
     for (size_t i = 0; i < scale->values.count; i++) {
         suggest_offer(&guess, scale->values.items[i].name);
         if (i < MOST_VALUES_LISTED) {
-            buffer_format(&names, "%s%s",
-                          !i                            ? ""
-                          : i + 1 < scale->values.count ? ", "
-                                                        : " or ",
-                          scale->values.items[i].name);
+            buffer_format(&names, "%s%s", list_separator(i, scale->values.count, " or "), scale->values.items[i].name);
         }
     }
     problem_error(found, (span){0}, "\"%s\" cannot be \"%s\"", value->name, text);
@@ -189,7 +172,7 @@ status parse_scale_value(const typed_value *value, word *out) {
     for (int by_label = 0; by_label < 2; by_label++) {
         for (size_t i = 0; i < scale->values.count; i++) {
             const model_scale_value *named = &scale->values.items[i];
-            if (is_spelt(text, by_label ? named->label : named->name)) {
+            if (same_name(text, by_label ? named->label : named->name)) {
                 *out = (word)i;
                 return STATUS_DONE;
             }
@@ -269,7 +252,7 @@ static status parse_cards(const typed_value *pile, const char *text, size_t leng
 
 status parse_pile(const typed_value *value, word *out) {
     static const char between[] = ",;+ \t";
-    bool is_empty = is_spelt(value->text, "none");
+    bool is_empty = same_name(value->text, "none");
     LIST(word) cards = {0};
     for (const char *at = value->text; !is_empty && *(at += strspn(at, between)); at += strcspn(at, ",;+")) {
         word copies;
@@ -295,7 +278,7 @@ status parse_pile(const typed_value *value, word *out) {
 status parse_unit(const typed_value *value, word *out) {
     const value_reader *reader = value->reader;
     *out = 0;
-    if (!*value->text || is_spelt(value->text, "none")) {
+    if (!*value->text || same_name(value->text, "none")) {
         return STATUS_DONE;
     }
     if (!reader->find_unit) {

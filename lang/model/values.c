@@ -352,7 +352,7 @@ void type_describe(model_type type, buffer *out) {
     buffer_format(out, "%s%s", types[type.tag].described, declared ? declared : "");
     buffer_put(out, !type.shape ? "" : type.shape->parts.count > 1 ? " with the parts " : " with the part ");
     for (size_t i = 0; type.shape && i < type.shape->parts.count; i++) {
-        buffer_put(out, !i ? "" : i + 1 < type.shape->parts.count ? ", " : " and ");
+        buffer_put(out, list_separator(i, type.shape->parts.count, " and "));
         buffer_put(out, type.shape->parts.items[i].name);
     }
 }

@@ -1,5 +1,6 @@
 /* Which words are keywords where they stand. Anywhere else they are names, so a unit can have a `result` or an `end`.
  * No rule here looks past the end of its line, and a line's end always follows, so the next token always exists. */
+#include "lang/base/unicode.h"
 #include "lang/syntax/tokens.h"
 
 #include <string.h>
@@ -10,8 +11,7 @@ bool token_spells(const token_list *tokens, const token *word, const char *lower
         return false;
     }
     for (size_t i = 0; i < length; i++) {
-        char letter = tokens->source->text[word->start + i];
-        if ((letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter) != lower_case[i]) {
+        if (ascii_lower(tokens->source->text[word->start + i]) != lower_case[i]) {
             return false;
         }
     }

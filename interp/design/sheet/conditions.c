@@ -5,14 +5,10 @@
 
 enum { MOST_VALUES_LISTED = 4 };
 
-static void prose_list_mark(sheet_writer *w, size_t index, size_t count) {
-    sheet_put(w, !index ? "" : index + 1 < count ? ", " : " or ");
-}
-
 void prose_values(sheet_writer *w, model_type type, word first, word last) {
     word count = (first < last ? last - first : first - last) + 1;
     for (word i = 0; i < count; i++) {
-        prose_list_mark(w, (size_t)i, (size_t)count);
+        sheet_put(w, list_separator((size_t)i, (size_t)count, " or "));
         sheet_put_value(w, type, first < last ? first + i : first - i);
     }
 }
@@ -63,7 +59,7 @@ static void prose_membership(sheet_writer *w, const model_expr *expr, bool truth
         if (expr->tag == EXPR_BETWEEN) {
             sheet_put(w, i == 1 ? "from " : " to ");
         } else {
-            prose_list_mark(w, i - 1, expr->count - 1);
+            sheet_put(w, list_separator(i - 1, expr->count - 1, " or "));
         }
         prose_within(w, expr->operands[i], BINDS_SUM);
     }

@@ -22,7 +22,7 @@ status show_log(play *move);
 status adopt_rules(play *move);                           /* adopt.c */
 status choose_dice(play *move);                           /* whose_dice.c */
 status work_out_check(play *move, const word *arguments); /* odds.c */
-status work_out_event(play *move, const word *arguments); /* forecast.c */
+status work_out_event(play *move, const word *arguments); /* event_odds.c */
 status show_report(play *move);                           /* ledger/story.c */
 
 void begin_change(play *move); /* The command is one that the journal lists. */

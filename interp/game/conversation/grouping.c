@@ -1,7 +1,7 @@
 /* Which facts are asked together with one that the rules have just read, so that a player is not asked a dozen
  * questions in a row. The rules that are under way are rehearsed from their start, with every fact as it stands, to see
  * what else they read. When a company halts and reads `in_cover` of one platoon, that finds the other platoons that
- * will obey. It is only a forecast: anything missed is asked when it is reached. */
+ * will obey. It is only a guess: anything missed is asked when it is reached. */
 #include "interp/game/conversation/interview.h"
 
 #include "interp/game/rehearsal.h"

@@ -18,13 +18,6 @@ static const char *const RANKED_HEADINGS[] = {RANKED_LEVELS, NULL};
 static const char *const LEVEL_HEADINGS[] = {RANKED_LEVELS, "fleet",   "wing",    "squadron",  "flotilla", "troop",
                                              "battery",     "section", "command", "formation", "group",    NULL};
 
-static bool is_one_of(const char *heading, const char *const *words) {
-    while (*words && !same_name(heading, *words)) {
-        words++;
-    }
-    return *words;
-}
-
 static size_t column_called(const delimited_row *row, const char *name) {
     for (size_t i = 0; i < row->cells.count; i++) {
         if (same_name(row->cells.items[i].text, name)) {
@@ -79,7 +72,7 @@ static bool outranks(const roster *sheet, const char *first, const char *second)
     while (*rank && !same_name(first, *rank)) {
         rank++;
     }
-    return *rank && is_one_of(second, rank + 1);
+    return *rank && name_is_among(second, rank + 1);
 }
 
 /* ---- Which row is the header ---- */
@@ -91,12 +84,13 @@ static size_t name_column_of(roster *sheet, const delimited_row *row) {
     bool is_plain = best != NO_SUCH_COLUMN;
     for (size_t i = 0; !is_plain && row + 1 < sheet->end && i < row->cells.count; i++) {
         const char *heading = row->cells.items[i].text;
-        bool is_level = (kind_called(sheet, heading) || (row->cells.count > 1 && is_one_of(heading, LEVEL_HEADINGS))) &&
-                        !kind_called(sheet, delimited_at(row + 1, i).text);
+        bool is_level =
+            (kind_called(sheet, heading) || (row->cells.count > 1 && name_is_among(heading, LEVEL_HEADINGS))) &&
+            !kind_called(sheet, delimited_at(row + 1, i).text);
         is_level &= best == NO_SUCH_COLUMN || !outranks(sheet, heading, row->cells.items[best].text);
-        if ((is_level || is_one_of(heading, NAME_HEADINGS)) && !any_field_called(sheet, heading)) {
+        if ((is_level || name_is_among(heading, NAME_HEADINGS)) && !any_field_called(sheet, heading)) {
             best = i;
-            is_plain = is_one_of(heading, NAME_HEADINGS);
+            is_plain = name_is_among(heading, NAME_HEADINGS);
         }
     }
     return best;
@@ -112,7 +106,7 @@ static const delimited_row *find_header(roster *sheet, const delimited_rows *row
         size_t score = has_name ? (size_t)PLAIN_HEADING * (1 + (column_called(row, "kind") != NO_SUCH_COLUMN)) : 0;
         for (size_t c = 0; !has_name && best < PLAIN_HEADING && c < row->cells.count && c < MOST_TITLE_ROWS; c++) {
             const char *heading = row->cells.items[c].text;
-            score += is_one_of(heading, NAME_HEADINGS) || is_one_of(heading, LEVEL_HEADINGS) ||
+            score += name_is_among(heading, NAME_HEADINGS) || name_is_among(heading, LEVEL_HEADINGS) ||
                      kind_called(sheet, heading) || any_field_called(sheet, heading) || c == column_called(row, "kind");
         }
         if (score > best && name_column_of(sheet, row) != NO_SUCH_COLUMN) {
@@ -140,7 +134,7 @@ bool is_about_a_unit(const roster *sheet, const delimited_row *row) {
     for (size_t i = 0; i < sheet->levels.count; i++) {
         column = *text_at(row, sheet->levels.items[i].column) ? sheet->levels.items[i].column : column;
     }
-    if (is_one_of(text_at(row, column), TOTALS) && !kind_called(sheet, text_at(row, sheet->kind_column))) {
+    if (name_is_among(text_at(row, column), TOTALS) && !kind_called(sheet, text_at(row, sheet->kind_column))) {
         problem_warning(sheet->found, delimited_at(row, column).where,
                         "row %zu is left out, because it is a total and not a unit", row->number);
         return false;
@@ -164,7 +158,7 @@ static bool is_level(roster *sheet, size_t column) {
     const char *heading = sheet->header->cells.items[column].text;
     const model_kind *kind = kind_called(sheet, heading);
     return sheet->parent_column == NO_SUCH_COLUMN && !any_field_called(sheet, heading) &&
-           (kind ? can_command(sheet, kind) : is_one_of(heading, LEVEL_HEADINGS));
+           (kind ? can_command(sheet, kind) : name_is_among(heading, LEVEL_HEADINGS));
 }
 
 static bool repeats_itself(const roster *sheet, size_t column) {

@@ -310,7 +310,7 @@ void report_play(const play *move, const explanation *told, report *out) {
         report_cases(move->odds, out);
         break;
     case SHOW_EVENT_ODDS:
-        report_forecast(move, out);
+        report_event_odds(move, out);
         break;
     case SHOW_REPORT:
         report_story(move, out);

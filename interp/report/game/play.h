@@ -20,7 +20,7 @@ void report_broken(const text_list *broken, report *out);
 void report_story(const play *move, report *out); /* Text, JSON, Markdown, HTML */
 void report_summary_of_battle(const battle_story *battle, report *out);
 void json_battles(const campaign *story, report *out);
-void report_forecast(const play *move, report *out); /* Text, JSON */
+void report_event_odds(const play *move, report *out); /* Text, JSON */
 void report_roster(const position *now, report *out);
 void report_log(const play *move, report *out);
 void report_play_help(const play *move, report *out);

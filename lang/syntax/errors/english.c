@@ -1,4 +1,5 @@
 /* Messages for English that a rulebook would print, where the language has a sign or a rule: "at least 3". */
+#include "lang/base/unicode.h"
 #include "lang/syntax/errors/mistakes.h"
 
 typedef struct {
@@ -34,8 +35,7 @@ static const phrase *phrase_of(const mistake *m, const token *word) {
         return NULL;
     }
     for (size_t i = 0; i < length; i++) {
-        char letter = m->where.file->text[word->start + i];
-        spelt[1 + i] = (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+        spelt[1 + i] = ascii_lower(m->where.file->text[word->start + i]);
     }
     spelt[1 + length] = ' ';
     for (size_t i = 0; i < COUNT_OF(phrases); i++) {

@@ -1,6 +1,7 @@
 /* Translates the dice of other tools (Roll20, Foundry, chat bots) and of rulebooks into ours. */
 #include "lang/base/buffer.h"
 #include "lang/base/list.h"
+#include "lang/base/unicode.h"
 #include "lang/syntax/errors/advice.h"
 
 #include <string.h>
@@ -45,7 +46,7 @@ static const char *cut_dice(const char *at, dice_pieces pieces) {
             return NULL;
         }
         for (size_t i = 0; i < length; i++, at++) {
-            pieces[piece][i] = (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
+            pieces[piece][i] = ascii_lower(*at);
         }
     }
     return at;

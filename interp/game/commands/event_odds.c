@@ -11,16 +11,16 @@ typedef struct {
     word doomed;   /* The latest unit that may be removed. That is found before any of its fields. */
     mpq_t removal; /* Its chance. */
     bool removal_is_exact;
-} forecaster;
+} event_work;
 
-static status add_forecast(play *move, field_forecast next, model_type type, word now, odds_engine *engine,
-                           const odds_answer *answer) {
+static status add_odds(play *move, field_odds next, model_type type, word now, odds_engine *engine,
+                       const odds_answer *answer) {
     const char *name =
         next.unit ? arena_format(&move->memory, "%s.%s", unit_name(move->now->vm, next.unit), next.name) : next.name;
     next.now = name_value(&move->memory, &move->now->vm->values, type, now);
-    PASS(allocated(!move->memory.failed && ARENA_PUSH(&move->memory, &move->forecasts, next)));
+    PASS(allocated(!move->memory.failed && ARENA_PUSH(&move->memory, &move->event_odds, next)));
     case_table *table = table_of_odds(move, name, next.unit, next.label, type, engine, answer);
-    move->forecasts.items[move->forecasts.count - 1].odds = table;
+    move->event_odds.items[move->event_odds.count - 1].odds = table;
     return allocated(table);
 }
 
@@ -33,7 +33,7 @@ static status as_name(play *move, word unit, word *out) {
     return allocated(name && store_keep(&move->now->vm->values, name, strlen(name), out) == VALUE_OK);
 }
 
-static status forecast_field(play *move, word unit, const model_field *field, odds_engine *engine, odds_answer answer) {
+static status add_field_odds(play *move, word unit, const model_field *field, odds_engine *engine, odds_answer answer) {
     model_type type = field->type;
     word now = stored_value(move->now, unit, field);
     if (type.tag == TYPE_UNIT) {
@@ -45,8 +45,8 @@ static status forecast_field(play *move, word unit, const model_field *field, od
         answer.values = names;
         type = (model_type){.tag = TYPE_TEXT};
     }
-    field_forecast next = {.unit = unit, .field = field, .name = field->name, .label = field->label};
-    return add_forecast(move, next, type, now, engine, &answer);
+    field_odds next = {.unit = unit, .field = field, .name = field->name, .label = field->label};
+    return add_odds(move, next, type, now, engine, &answer);
 }
 
 /* ---- A unit that may be removed ---- */
@@ -56,7 +56,7 @@ static bool is_exact(const odds_answer *answer) {
 }
 
 /* `answer` is of its kind, which is 0 once it has been removed and otherwise never changes. */
-static status forecast_removal(forecaster *work, word unit, odds_answer answer) {
+static status add_removal_odds(event_work *work, word unit, odds_answer answer) {
     word stays[2] = {0};
     work->doomed = unit;
     work->removal_is_exact = is_exact(&answer);
@@ -69,13 +69,13 @@ static status forecast_removal(forecaster *work, word unit, odds_answer answer) 
     }
     answer.values = stays;
     answer.mean = answer.variance = (odds_figure){0};
-    field_forecast next = {.unit = unit, .name = "in play", .label = "Still in the game"};
-    return add_forecast(work->move, next, (model_type){.tag = TYPE_FLAG}, true, work->move->now->odds, &answer);
+    field_odds next = {.unit = unit, .name = "in play", .label = "Still in the game"};
+    return add_odds(work->move, next, (model_type){.tag = TYPE_FLAG}, true, work->move->now->odds, &answer);
 }
 
 /* A removed unit's fields are all 0, so the odds given that it stays are found by taking the chance of removal from the
  * outcome 0, and scaling up. With removal at 1/3, {0: 1/2, 2: 1/2} becomes {0: 1/4, 2: 3/4}. */
-static status forecast_survivor(forecaster *work, const model_field *field, odds_answer answer) {
+static status add_survivor_odds(event_work *work, const model_field *field, odds_answer answer) {
     play *move = work->move;
     word now = stored_value(move->now, work->doomed, field);
     mpz_t *weights = arena_array(&move->memory, answer.count + 1, sizeof *weights); /* The last is their sum. */
@@ -102,7 +102,7 @@ static status forecast_survivor(forecaster *work, const model_field *field, odds
     answer.variance = (odds_figure){0};
     answer.weights = (const mpz_t *)weights;
     answer.denominator = weights[answer.count];
-    status result = can_change ? forecast_field(move, work->doomed, field, NULL, answer) : STATUS_DONE;
+    status result = can_change ? add_field_odds(move, work->doomed, field, NULL, answer) : STATUS_DONE;
     mpq_clear(mean);
     for (size_t i = 0; i <= answer.count; i++) {
         mpz_clear(weights[i]);
@@ -113,22 +113,22 @@ static status forecast_survivor(forecaster *work, const model_field *field, odds
 /* ---- The whole ---- */
 
 static status take_cell(void *user, size_t cell, const odds_answer *answer) {
-    forecaster *work = user;
+    event_work *work = user;
     position *now = work->move->now;
     word unit = unit_of_cell(now, cell);
     const saved_form *form = form_of(now, unit);
     const model_field *field = NULL;
     PASS(allocated(form));
     if (unit && cell == cell_of(now, unit, UNIT_KIND)) {
-        return forecast_removal(work, unit, *answer);
+        return add_removal_odds(work, unit, *answer);
     }
     for (size_t i = 0; i < form->field_count; i++) {
         field = cell_of(now, unit, form->slots.items[i].slot) == cell ? form->slots.items[i].field : field;
     }
     if (field && unit && unit == work->doomed) {
-        return work->removal_is_exact && is_exact(answer) ? forecast_survivor(work, field, *answer) : STATUS_DONE;
+        return work->removal_is_exact && is_exact(answer) ? add_survivor_odds(work, field, *answer) : STATUS_DONE;
     }
-    return field ? forecast_field(work->move, unit, field, now->odds, *answer) : STATUS_DONE;
+    return field ? add_field_odds(work->move, unit, field, now->odds, *answer) : STATUS_DONE;
 }
 
 /* What is due already is not this event's doing. It is put back with all else when the command ends. */
@@ -147,7 +147,7 @@ status work_out_event(play *move, const word *arguments) {
     const entry_points *entries = &move->now->book->code->entries;
     const int32_t after[] = {entries->finish, entries->resolve, entries->finish};
     bool finishes = entries->finish != NO_FUNCTION;
-    forecaster work = {.move = move};
+    event_work work = {.move = move};
     PASS(set_aside_due(move));
     mpq_init(work.removal);
     status result = odds_of_changes(move->now->odds, entries->rules[move->rule->index].raise, arguments,

@@ -32,8 +32,8 @@ static void write_json(const play *move, report *out) {
     json_open_array(out, "outcomes");
     json_close(out);
     json_open_object(out, "parts");
-    for (size_t i = 0; i < move->forecasts.count; i++) {
-        const field_forecast *each = &move->forecasts.items[i];
+    for (size_t i = 0; i < move->event_odds.count; i++) {
+        const field_odds *each = &move->event_odds.items[i];
         json_open_object(out, each->odds->name);
         json_text(out, "label", each->odds->label);
         json_unit(out, "unit", move->now, each->unit);
@@ -50,7 +50,7 @@ static void write_json(const play *move, report *out) {
 }
 
 /* "0 → 2" if that is certain, and otherwise "0 → 0 (11.1%), 1 (44.4%) or 2 (44.4%); mean 1.33". */
-static void write_values(const field_forecast *each, wrapped_line *line, report *out) {
+static void write_values(const field_odds *each, wrapped_line *line, report *out) {
     const case_table *table = each->odds;
     const case_odds *odds = &table->cases.items[0];
     const case_column *columns = table->columns.items;
@@ -85,8 +85,8 @@ static void write_values(const field_forecast *each, wrapped_line *line, report 
 
 /* The unit that the event happens to, or else all the others. */
 static void write_units(const play *move, bool own, size_t columns, report *out) {
-    for (size_t i = 0; i < move->forecasts.count && report_flush(out); i++) {
-        const field_forecast *each = &move->forecasts.items[i];
+    for (size_t i = 0; i < move->event_odds.count && report_flush(out); i++) {
+        const field_odds *each = &move->event_odds.items[i];
         if ((each->unit == move->unit) != own) {
             continue;
         }
@@ -104,16 +104,16 @@ static void write_units(const play *move, bool own, size_t columns, report *out)
 static void write_text(const play *move, report *out) {
     size_t columns = 0;
     double doubt = 0;
-    for (size_t i = 0; i < move->forecasts.count; i++) {
-        const field_forecast *each = &move->forecasts.items[i];
+    for (size_t i = 0; i < move->event_odds.count; i++) {
+        const field_odds *each = &move->event_odds.items[i];
         columns = columns_to_fit_within(columns, each->name, WIDEST_FIELD);
         doubt = fmax(doubt, each->odds->cases.items[0].left_over.decimal);
     }
     report_styled(out, STYLE_BOLD, shown_name(move->now, move->unit));
     buffer_put(&out->text, ": ");
     report_styled(out, STYLE_BOLD, move->rule->label);
-    buffer_put(&out->text, move->forecasts.count ? "\nWhat it would do, with the checks that it sets off:\n"
-                                                 : "\nAs things stand, that would change nothing.\n");
+    buffer_put(&out->text, move->event_odds.count ? "\nWhat it would do, with the checks that it sets off:\n"
+                                                  : "\nAs things stand, that would change nothing.\n");
     write_units(move, true, columns, out);
     write_units(move, false, columns, out);
     buffer_put(&out->text, doubt > 0 || move->remark.length ? "\n" : "");
@@ -125,6 +125,6 @@ static void write_text(const play *move, report *out) {
     report_text(out, move->remark_text);
 }
 
-void report_forecast(const play *move, report *out) {
+void report_event_odds(const play *move, report *out) {
     (out->form == MUSTER_JSON ? write_json : write_text)(move, out);
 }
