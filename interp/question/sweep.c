@@ -19,7 +19,6 @@ static status read_word(sweep *cases, const input_list *offered, const char *who
     }
     sweep_input read = {.what = *what};
     status ended = read_sweep_values(cases, typed[length] ? typed + length + 1 : NULL, &read, count);
-    read.what.type.percent |= what->type.tag == TYPE_FRACTION && strchr(typed, '%'); /* Shown as it was typed. */
     return ended == STATUS_DONE && !ARENA_PUSH(&cases->memory, &cases->inputs, read) ? STATUS_NO_MEMORY : ended;
 }
 

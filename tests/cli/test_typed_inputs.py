@@ -11,7 +11,8 @@ class TypedInputs(NerveTest):
                                  "check strike for Knight (foe: Knight) = d6 > foe.armour\n")
         self.assertShows(self.error("odds", "duel.rules", "strike"), "foe.armour=VALUE")
 
-    def test_a_sweep_typed_in_percentages_is_shown_in_them(self):
+    def test_a_program_gets_fractions_however_they_were_typed(self):
         self.write("rout.rules", "unit Mob { lost: 0..10 = 0, losses is lost / 10 }\n"
                                  "check stays for Mob = d6 > losses * 6\n")
-        self.assertShows(self.out("odds", "rout.rules", "stays", "losses=0%..20%"), "5%", "15%")
+        cases = self.json("odds", "rout.rules", "stays", "losses=5%,10%")["cases"]
+        self.assertEqual([case["inputs"]["losses"] for case in cases], ["1/20", "1/10"])

@@ -6,7 +6,8 @@
 static void write_bookkeeping(report *out) {
     static const char *const unknown[] = {"systemId",       "systemVersion",    "createdTime",     "modifiedTime",
                                           "lastModifiedBy", "compendiumSource", "duplicateSource", "exportSource"};
-    buffer_put(json_raw(out, "flags"), "{}");
+    json_open_object(out, "flags");
+    json_close(out);
     json_open_object(out, "_stats");
     json_text(out, "coreVersion", "13.344");
     for (size_t i = 0; i < COUNT_OF(unknown); i++) {
@@ -51,7 +52,9 @@ void report_foundry_table(const roll_table *table, report *out) {
     json_flag(out, "replacement", true);
     json_flag(out, "displayRoll", true);
     json_text(out, "folder", NULL);
-    buffer_put(json_raw(out, "ownership"), "{\"default\": 0}");
+    json_open_object(out, "ownership");
+    json_whole(out, "default", 0);
+    json_close(out);
     write_bookkeeping(out);
     json_end(out);
     buffer_free_scratch(&name, &out->text);
