@@ -115,13 +115,12 @@ result evaluate(odds_engine *engine, const cursor *now) {
     if (tails) {
         return tail_step(engine, now->map->body, now->at, now->registers);
     }
-    word *written = about->writes >= 0 ? &now->registers[about->writes] : NULL;
-    word before = written ? *written : 0;
+    word unused = 0;
+    word *written = about->writes >= 0 ? &now->registers[about->writes] : &unused;
+    word before = *written;
     engine_fail(engine, machine_step(engine->vm, now->map->body, now->at, now->registers));
-    result found = {.value = written ? *written : 0};
-    if (written) {
-        *written = before;
-    }
+    result found = {.value = *written};
+    *written = before;
     engine->work += 2;
     return found;
 }
