@@ -1,4 +1,4 @@
-/* The limits on what Muster accepts that several files share. docs/limits.md states every limit for users. */
+/* The limits on what Muster accepts that several files share. docs/limits.md states those that a user can meet. */
 #ifndef MUSTER_BASE_LIMITS_H
 #define MUSTER_BASE_LIMITS_H
 
