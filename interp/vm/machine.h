@@ -70,7 +70,8 @@ run_status status_as_run(status result);
  * `out` may be NULL. */
 run_status machine_call(machine *vm, int32_t function_index, const word *arguments, word *out);
 
-run_status machine_step_in_full(machine *vm, const function *body, int32_t at, word *registers); /* For the next. */
+/* Has a case for every instruction. Callers use machine_step. */
+run_status machine_step_in_full(machine *vm, const function *body, int32_t at, word *registers);
 
 /* Carries out `body->code[at]` on the caller's registers. It is any instruction that goes on to the next one, but a
  * call, a fold, TRY, CHANCE or MEAN. Most of what is run is too small to be worth a call, and is done here. */
