@@ -262,7 +262,7 @@ class Questions(LimitTest):
 
     def test_the_answers_of_a_whole_sweep(self):
         """Each case has its own text of half a MiB, which is kept as a value and as a name."""
-        self.write("t.rules", 'check q(n: number) {\nlet t = "x"\nfor i in 1..19 { t = "{t}{t}" }\nreturn "{t}{n}"\n}')
+        self.write("t.rules", 'check q(n: number) {\nlet t = "x"\nfor i in 1..19 { t = "{t}{t}" }\nreturn "{n}{t}"\n}')
         subprocess.run([MUSTER, "odds", self.folder / "t.rules", "q", "n=1..200", "--svg"], stdout=subprocess.DEVNULL,
                        check=True)
         self.assertShows(self.error("odds", "t.rules", "q", "n=1..401", status=3), "this sweep is over its budget")
