@@ -19,7 +19,7 @@ status list_due_of(arena *memory, const position *now, word unit, due_list *out)
 static int compare_turns(const void *first, const void *second) {
     const due_check *a = first;
     const due_check *b = second;
-    return a->height != b->height ? (a->height < b->height ? -1 : 1) : ORDER_OF(a->unit, b->unit);
+    return a->height != b->height ? ORDER_OF(a->height, b->height) : ORDER_OF(a->unit, b->unit);
 }
 
 status list_due(arena *memory, const position *now, due_list *out) {

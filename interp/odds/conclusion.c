@@ -75,8 +75,8 @@ static void find_figures(odds_engine *engine, const distribution *spread, bool f
 
 static bool may_be_hidden(odds_engine *engine, word tail, word value, bool fractions) {
     word end = tail_end(tail);
-    int order = fractions ? fraction_compare(&engine->vm->values, value, fraction_of_whole(engine, end))
-                          : (value > end) - (value < end);
+    int order =
+        fractions ? fraction_compare(&engine->vm->values, value, fraction_of_whole(engine, end)) : ORDER_OF(value, end);
     return is_at_least(tail) ? order >= 0 : order <= 0;
 }
 

@@ -38,7 +38,7 @@ static int compare_columns(const void *first, const void *second) {
         }
     }
     if (table->type.tag == TYPE_TEXT) {
-        return a->order != b->order ? (a->order < b->order ? -1 : 1) : compare_texts(a->name, b->name);
+        return a->order != b->order ? ORDER_OF(a->order, b->order) : compare_texts(a->name, b->name);
     }
     return type_compare(&table->values, &table->type, a->value, b->value);
 }

@@ -68,8 +68,7 @@ bool words_name_inputs(const input_list *offered, const char *const *words, size
 
 bool inputs_for_words(arena *memory, const model *rules, const model_rule *rule, const model_kind *kind,
                       const char *const *words, size_t count, input_list *out) {
-    return inputs_add_parameters(memory, rule, out) && (!kind || inputs_add_fields(memory, rules, kind, out)) &&
-           inputs_add_fields(memory, rules, NULL, out) &&
+    return inputs_add_own(memory, rules, rule, kind, out) &&
            (words_name_inputs(out, words, count) || inputs_add_held(memory, out));
 }
 

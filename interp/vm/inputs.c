@@ -54,15 +54,15 @@ bool inputs_add_held(arena *memory, input_list *out) {
     return true;
 }
 
-static bool add_own_inputs(arena *memory, const model *rules, const model_rule *rule, const model_kind *kind,
-                           input_list *out) {
+bool inputs_add_own(arena *memory, const model *rules, const model_rule *rule, const model_kind *kind,
+                    input_list *out) {
     return inputs_add_parameters(memory, rule, out) && (!kind || inputs_add_fields(memory, rules, kind, out)) &&
            inputs_add_fields(memory, rules, NULL, out);
 }
 
 bool inputs_of_question(arena *memory, const model *rules, const model_rule *rule, const model_kind *kind,
                         input_list *out) {
-    return add_own_inputs(memory, rules, rule, kind, out) && inputs_add_held(memory, out);
+    return inputs_add_own(memory, rules, rule, kind, out) && inputs_add_held(memory, out);
 }
 
 /* A default that reads other fields makes them matter too. `setup` lists each field after those that it reads. */
@@ -92,7 +92,7 @@ static bool find_read(const program *code, const model_rule *rule, const model_k
 bool inputs_read(arena *memory, const program *code, const model_rule *rule, const model_kind *kind, input_list *out) {
     size_t kept = out->count;
     bool *read = arena_array(memory, code->rules->fields.count, sizeof *read);
-    if (!read || !find_read(code, rule, kind, read) || !add_own_inputs(memory, code->rules, rule, kind, out)) {
+    if (!read || !find_read(code, rule, kind, read) || !inputs_add_own(memory, code->rules, rule, kind, out)) {
         return false;
     }
     for (size_t i = kept; i < out->count; i++) {
@@ -114,7 +114,7 @@ bool inputs_of_action(arena *memory, const program *code, const model_rule *rule
     bool *by_answer = arena_array(memory, code->rules->fields.count, sizeof *by_answer);
     bool *by_action = arena_array(memory, code->rules->fields.count, sizeof *by_action);
     if (!by_answer || !by_action || !find_read(code, rule, kind, by_answer) ||
-        !program_fields_read(code, action, true, by_action) || !add_own_inputs(memory, code->rules, rule, kind, out)) {
+        !program_fields_read(code, action, true, by_action) || !inputs_add_own(memory, code->rules, rule, kind, out)) {
         return false;
     }
     for (size_t i = kept; i < out->count; i++) {

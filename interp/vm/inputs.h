@@ -24,11 +24,13 @@ typedef struct {
 bool inputs_add_parameters(arena *memory, const model_rule *rule, input_list *out);
 bool inputs_add_fields(arena *memory, const model *rules, const model_kind *kind, input_list *out); /* NULL: game */
 
+/* The rule's parameters, the fields of `kind` (which may be NULL), and the game's. */
+bool inputs_add_own(arena *memory, const model *rules, const model_rule *rule, const model_kind *kind, input_list *out);
+
 /* Adds `foe.skill` and the like, for each input in the list that holds a unit. */
 bool inputs_add_held(arena *memory, input_list *out);
 
-/* All that a question about `rule` accepts: its parameters, the fields of `kind` (which may be NULL), the game's, and
- * those of the units that they hold. */
+/* All that a question about `rule` accepts: its own inputs, and the fields of the units that they hold. */
 bool inputs_of_question(arena *memory, const model *rules, const model_rule *rule, const model_kind *kind,
                         input_list *out);
 

@@ -104,8 +104,7 @@ static run_status look_up(const execution *now) {
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
         const lookup_arm *arm = &table->arms[middle];
-        int order = table->fractions ? fraction_compare(&now->vm->values, key, arm->from)
-                                     : (key > arm->from) - (key < arm->from);
+        int order = table->fractions ? fraction_compare(&now->vm->values, key, arm->from) : ORDER_OF(key, arm->from);
         *(order > 0 || (order == 0 && !arm->above) ? &low : &high) = middle;
     }
     if (table->arms[low].missing) {

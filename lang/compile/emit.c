@@ -152,20 +152,16 @@ static bool fold_fractions(compiler *c, opcode op, word left, word right, word *
 
 /* What would be an error is left for the machine, which reports it only if it is reached. */
 static bool fold_constants(compiler *c, opcode op, word left, word right, word *out) {
+    if (instruction_compares(op)) {
+        *out = instruction_compare(op, left, right);
+        return true;
+    }
     switch (op) {
     case OP_ADD:
     case OP_SUBTRACT:
         return number_add(left, op == OP_ADD ? right : -right, out);
     case OP_MULTIPLY:
         return number_multiply(left, right, out);
-    case OP_MIN:
-    case OP_MAX:
-    case OP_EQUAL:
-    case OP_UNEQUAL:
-    case OP_LESS:
-    case OP_AT_MOST:
-        *out = instruction_compare(op, left, right);
-        return true;
     case OP_TO_FRACTION:
     case OP_FRACTION_ADD:
     case OP_FRACTION_SUBTRACT:

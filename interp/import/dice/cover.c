@@ -41,10 +41,7 @@ void settle_zeros(import_chart *chart) {
 static int by_low(const void *first, const void *second) {
     const keyed *a = first;
     const keyed *b = second;
-    if (a->range.low != b->range.low) {
-        return a->range.low < b->range.low ? -1 : 1;
-    }
-    return a->row < b->row ? -1 : a->row > b->row;
+    return a->range.low != b->range.low ? ORDER_OF(a->range.low, b->range.low) : ORDER_OF(a->row, b->row);
 }
 
 static bool sort_keys(importer *im, const import_chart *chart, keyed_list *out) {

@@ -122,10 +122,7 @@ static void read_result(importer *im, const import_chart *chart, const json_t *j
 static int by_low(const void *first, const void *second) {
     const foundry_result *a = first;
     const foundry_result *b = second;
-    if (a->range.low != b->range.low) {
-        return a->range.low < b->range.low ? -1 : 1;
-    }
-    return a->number < b->number ? -1 : a->number > b->number;
+    return a->range.low != b->range.low ? ORDER_OF(a->range.low, b->range.low) : ORDER_OF(a->number, b->number);
 }
 
 /* The row that begins at `range.low` has the words of all the open results. Gives the roll at which it ends. */

@@ -100,7 +100,7 @@ static int32_t level_with_endless(odds_engine *engine, tally *rows, int32_t deno
 int by_first_word(const void *a, const void *b) {
     word left = *(const word *)a;
     word right = *(const word *)b;
-    return (left > right) - (left < right);
+    return ORDER_OF(left, right);
 }
 
 int by_two_words(const void *a, const void *b) {

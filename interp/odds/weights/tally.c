@@ -124,13 +124,14 @@ bool tally_add_product(odds_engine *engine, tally *rows, const word *row, size_t
 }
 
 void tally_add_endless(odds_engine *engine, tally *rows, const weight *share, const mpz_t count, int32_t denominator) {
-    if (mpz_sgn(count) && !rows->has_endless) {
+    if (!mpz_sgn(count)) {
+        return;
+    }
+    if (!rows->has_endless) {
         mpz_init(rows->endless.count);
         rows->has_endless = true;
     }
-    if (mpz_sgn(count)) {
-        weight_add_product(engine, &rows->endless, share ? share : weight_one(), count, denominator);
-    }
+    weight_add_product(engine, &rows->endless, share ? share : weight_one(), count, denominator);
 }
 
 void tally_move_endless(odds_engine *engine, tally *into, const tally *from) {

@@ -333,7 +333,7 @@ bool execute_fold(executor *run, frame *here, int32_t at, term *out) {
     give_back(engine, operands);
     if (done && term_sources(*out) && out->node->first_face == out->node->last_face) {
         word face = out->node->first_face;
-        run->rising += run->last_face == WORD_UNKNOWN ? 0 : (face > run->last_face) - (face < run->last_face);
+        run->rising += run->last_face == WORD_UNKNOWN ? 0 : ORDER_OF(face, run->last_face);
         run->last_face = face;
     }
     return done;
